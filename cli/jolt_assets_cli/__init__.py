@@ -1,0 +1,1 @@
+"""The `jolt-assets` command. Its flags and output are public; its Python modules are not."""

@@ -1,0 +1,89 @@
+"""What every stage reports, and the results that hold it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Severity(StrEnum):
+    """How much a finding matters. Errors fail a run, warnings fail a strict one, notes never do."""
+
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+
+class Basis(StrEnum):
+    """Whose rule a finding rests on."""
+
+    UPSTREAM = "upstream"
+    """The GameMaker extension's documentation states it."""
+    ENGINE = "engine"
+    """Jolt rejects it, or silently changes it."""
+    PROJECT = "project"
+    """jolt-assets defines it."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Finding:
+    """One problem, where it is, and the way out."""
+
+    code: str
+    severity: Severity
+    basis: Basis
+    message: str
+    hint: str = ""
+    """What to change."""
+    path: str = ""
+    pointer: str = ""
+    """A JSON Pointer to the value; for a missing field, to the object that lacks it."""
+    line: int | None = None
+    """From 1. None in a binary file."""
+    column: int | None = None
+    """From 1, in Unicode code points."""
+    key: str | None = None
+    """The key of the nearest enclosing record that has one."""
+    actual: str | None = None
+    expected: str | None = None
+    fixable: bool = False
+    """Whether `fix` repairs it."""
+    source_line: str | None = None
+    """The text around the finding, cut short if the line is long."""
+    source_offset: int = 0
+    """Where in `source_line` the finding's column falls."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class FileReport:
+    """The findings of one file, in the order of its text."""
+
+    path: str
+    findings: tuple[Finding, ...] = ()
+    reported_on: str | None = None
+    """For a buffer found in a folder: the document that uses it, and carries its findings."""
+    looks_foreign: bool = False
+    """Whether another tool seems to have written it, so that the upstream profile would suit."""
+
+    def passes(self, *, strict: bool = False) -> bool:
+        """Whether the file has no error, nor a warning if `strict`."""
+        failing = (Severity.ERROR, Severity.WARNING) if strict else (Severity.ERROR,)
+        return not any(finding.severity in failing for finding in self.findings)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Report:
+    """The result of a run over any number of files."""
+
+    files: tuple[FileReport, ...]
+    strict: bool = False
+
+    @property
+    def findings(self) -> list[Finding]:
+        """The findings of all files."""
+        return [finding for file in self.files for finding in file.findings]
+
+    @property
+    def ok(self) -> bool:
+        """Whether there is no error, nor a warning in a strict run."""
+        return all(file.passes(strict=self.strict) for file in self.files)

@@ -1,0 +1,53 @@
+"""Every limit and threshold, shared by the models, the rules and the docs."""
+
+import math
+from typing import Final
+
+MEBIBYTE: Final = 1024 * 1024
+
+# Stated by the upstream loader.
+MAX_VERSION: Final = 3
+MAX_SHAPES_PER_BODY: Final = 64
+MAX_CONVEX_POINTS: Final = 4096
+MAX_HULL_VERTICES: Final = 256
+MAX_MESH_VERTICES: Final = 65536
+MAX_MESH_TRIANGLES: Final = 131072
+MIN_SAMPLE_COUNT: Final = 4
+MAX_SAMPLE_COUNT: Final = 512
+MAX_BUFFER_BYTES: Final = 8 * MEBIBYTE
+MAX_CACHE_KEY_LENGTH: Final = 255
+MAX_KEY_LENGTH: Final = 64
+MAX_LAYERS: Final = 32
+MAX_DETENTS: Final = 256
+MAX_PERIODIC_DETENTS: Final = 3600
+MAX_RELEASE_ANGLE: Final = 45.0
+
+# Float32, in which Jolt holds every number.
+FLOAT32_MAX: Final = 3.4028234663852886e38
+FLOAT32_OVERFLOW: Final = 2.0**128 - 2.0**103  # the least number that rounds to infinity
+FLOAT32_UNDERFLOW: Final = 2.0**-150  # the greatest number that rounds to zero
+
+# Jolt's constants and defaults.
+DENSITY: Final = 1000.0  # kg/m³
+PENETRATION_SLOP: Final = 0.02  # m
+MAX_LINEAR_SPEED: Final = 500.0  # m/s
+MAX_ANGULAR_SPEED: Final = 15 * math.pi  # rad/s
+MIN_INERTIA: Final = 1e-6  # kg·m², length of the vector of principal moments
+HULL_TOLERANCE: Final = 1e-3  # m
+MIN_CROSS_PRODUCT_SQUARED: Final = 1e-12  # m⁴, for a mesh's triangles and a hull's first one
+MESH_GRID_BITS: Final = 21
+WELD_DISTANCE: Final = 1e-4  # m
+HEIGHT_BLOCK_SIZE: Final = 2
+HEIGHT_SAMPLE_BITS: Final = 8
+
+# Our own.
+MAX_DOCUMENT_BYTES: Final = 64 * MEBIBYTE
+MAX_NESTING: Final = 64
+MIN_SWITCH_POSITIONS: Final = 2
+MAX_SWITCH_POSITIONS: Final = 16
+DEFAULT_MAX_BODIES: Final = 10000
+QUATERNION_TOLERANCE: Final = 1e-3
+# Rounding all four components to one decimal changes a quaternion's length by this much at most.
+QUATERNION_ROUNDING: Final = 0.1
+# Lets a point on the rim of a joystick's disc be written with three decimals.
+UNIT_DISC_TOLERANCE: Final = 1e-3
