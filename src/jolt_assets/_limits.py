@@ -51,3 +51,7 @@ QUATERNION_TOLERANCE: Final = 1e-3
 QUATERNION_ROUNDING: Final = 0.1
 # Lets a point on the rim of a joystick's disc be written with three decimals.
 UNIT_DISC_TOLERANCE: Final = 1e-3
+# A hull is reported when Jolt's tolerance takes this share of its volume.
+HULL_VOLUME_LOSS: Final = 0.05
+# A stored height may be off by the penetration slop, or by this share of a cell if that is more.
+HEIGHT_ERROR_PER_CELL: Final = 0.01

@@ -24,6 +24,8 @@ class Mark(Enum):
     """A file may say `null`. In every other field None means "left out"."""
     UPSTREAM = auto()
     """The upstream pages give the field and its type."""
+    UPSTREAM_NAME = auto()
+    """The upstream pages give the field, but not its type."""
     UPSTREAM_RANGE = auto()
     """The upstream pages give its range."""
     ENGINE_RANGE = auto()
@@ -87,12 +89,13 @@ def new_id() -> str:
     return str(uuid.uuid4())
 
 
+ID = "A UUID, unique in the document whatever its letter case."
+
+
 class Record(Model):
     """An entry of one of the document's lists."""
 
-    id: Annotated[Uuid, WRITTEN] = Field(
-        default_factory=new_id, description="A UUID, unique in the document whatever its letter case."
-    )
+    id: Annotated[Uuid, WRITTEN] = Field(default_factory=new_id, description=ID)
     key: Key | None = Field(
         default=None,
         description="The name that programs use: a-z, then up to 63 of a-z, 0-9 and _. Unique in its list.",

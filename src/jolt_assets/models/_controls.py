@@ -9,16 +9,21 @@ from pydantic import Field
 from jolt_assets import _limits as limits
 from jolt_assets.models._base import (
     DIMENSION,
+    ID,
     REQUIRED_KEY,
     UPSTREAM,
     UPSTREAM_RANGE,
     WRITTEN,
     Alternatives,
+    Mark,
     Record,
+    new_id,
 )
 from jolt_assets.models._drives import (
     AngularDetent,
     AngularDrive,
+    AnyDetent,
+    AnyDrive,
     JoystickDetent,
     LinearDetent,
     LinearDrive,
@@ -39,6 +44,7 @@ from jolt_assets.models._values import (
     Size,
     String,
     Tilt,
+    Uuid,
     Vec3,
     Whole,
 )
@@ -58,8 +64,9 @@ _DISC_HEIGHT = "Full height of the moving cylinder in metres along the control's
 class ControlBase(Record):
     """What every control has."""
 
+    id: Annotated[Uuid, WRITTEN, UPSTREAM, UPSTREAM_RANGE] = Field(default_factory=new_id, description=ID)
     key: Annotated[Key, UPSTREAM, UPSTREAM_RANGE] = Field(description=REQUIRED_KEY.format("controls"))
-    type: Annotated[String, WRITTEN] = Field(description="The kind of control.")
+    type: Annotated[String, WRITTEN, UPSTREAM] = Field(description="The kind of control.")
     position: Annotated[Vec3, WRITTEN, UPSTREAM] = Field(
         default=ORIGIN,
         description="In metres, in the parent's frame: the pivot, or the centre of a button or pull handle "
@@ -183,7 +190,7 @@ class Joystick(ControlBase):
         default=(0.0, 0.0), description="The tilt [x, y] at creation, in the unit disc."
     )
     auto_return: Annotated[Bool, WRITTEN, UPSTREAM] = Field(default=True, description=_AUTO_RETURN)
-    target: Annotated[Tilt, WRITTEN] = Field(
+    target: Annotated[Tilt, WRITTEN, Mark.UPSTREAM_NAME] = Field(
         default=(0.0, 0.0), description="The tilt [x, y] that auto_return pulls towards, in the unit disc."
     )
     drive: Annotated[AngularDrive, UPSTREAM] = Field(description=_DRIVE)
@@ -230,6 +237,21 @@ class Crank(RotaryControl):
     handle_height: _Length = Field(
         description="Full height of the handle in metres along the control's Z axis, above 0."
     )
+
+
+class AnyControl(ControlBase):
+    """What can be checked of a control whose type we do not know."""
+
+    size: Annotated[Size | None, DIMENSION] = None
+    travel: Annotated[Positive | None, DIMENSION] = None
+    radius: Annotated[Positive | None, DIMENSION] = None
+    height: Annotated[Positive | None, DIMENSION] = None
+    auto_return: Annotated[Bool | None, UPSTREAM] = None
+    drive: Annotated[AnyDrive | None, UPSTREAM] = None
+    detents: Annotated[list[AnyDetent], UPSTREAM, UPSTREAM_RANGE] = Field(
+        default_factory=list, max_length=limits.MAX_DETENTS
+    )
+    periodic_detents: Annotated[PeriodicDetents | None, UPSTREAM] = None
 
 
 Control: TypeAlias = Annotated[

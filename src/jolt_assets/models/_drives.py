@@ -76,6 +76,17 @@ class JoystickDetent(_Detent):
     max_torque: _Positive = Field(description=_TORQUE)
 
 
+class AnyDrive(_Spring):
+    """What can be checked of the drive of an unknown control."""
+
+    max_force: Annotated[Positive | None, UPSTREAM, UPSTREAM_RANGE] = Field(default=None, description=_FORCE)
+    max_torque: Annotated[Positive | None, UPSTREAM, UPSTREAM_RANGE] = Field(default=None, description=_TORQUE)
+
+
+class AnyDetent(_Detent, AnyDrive):
+    """What can be checked of a detent of an unknown control."""
+
+
 class PeriodicDetents(_Spring):
     """Evenly spaced notches of a wheel or crank, one step = 360° / count apart."""
 

@@ -160,8 +160,9 @@ class HeightField(ShapeBase):
         default=None,
         description="The distance [x, y] in metres between samples along the shape's axes, each above 0.",
     )
-    heights: list[Number | None] | None = Field(
+    heights: Annotated[list[Number | None] | None, UPSTREAM_RANGE] = Field(
         default=None,
+        max_length=limits.MAX_SAMPLE_COUNT**2,
         description="sample_count² heights in metres along the shape's Z axis; a row is one Y, a column "
         "one X, and null is a hole. A cell splits from (x, y) to (x+1, y+1).",
     )

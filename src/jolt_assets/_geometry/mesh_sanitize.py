@@ -1,0 +1,94 @@
+"""The triangles that Jolt drops from a mesh, by its own float32 arithmetic."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from jolt_assets import _limits as limits
+from jolt_assets._geometry.vectors import Floats32, Indices, Mask
+
+_GRID_STEPS = np.float32(2**limits.MESH_GRID_BITS - 1)
+_LEAST_EXTENT = np.float32(1e-20)
+
+
+@dataclass(frozen=True)
+class Sanitized:
+    """The fate of each triangle in one pass. At most one mask is set for a triangle."""
+
+    too_small: Mask
+    collapsed: Mask
+    """Two corners fall on one point of the grid that Jolt stores vertices on."""
+    duplicate: Mask
+    grid_step: float
+    """The coarsest step of that grid, in metres."""
+
+    @property
+    def kept(self) -> Mask:
+        return ~(self.too_small | self.collapsed | self.duplicate)
+
+
+def sanitize(vertices: Floats32, triangles: Indices) -> Sanitized:
+    """One pass, as Jolt makes it, over at least one triangle with finite corners and indices in range.
+
+    Dropping a triangle can shrink the bounds and so move the grid: Jolt then rejects the mesh if
+    `collapsed_triangles` finds any among the survivors.
+    """
+    too_small = small_triangles(vertices, triangles)
+    collapsed, grid_step = collapsed_triangles(vertices, triangles)
+    collapsed &= ~too_small
+    duplicate = np.zeros(len(triangles), bool)
+    sound = np.flatnonzero(~(too_small | collapsed))
+    duplicate[sound] = duplicate_triangles(triangles[sound])
+    return Sanitized(too_small, collapsed, duplicate, grid_step)
+
+
+def small_triangles(vertices: Floats32, triangles: Indices) -> Mask:
+    """Which triangles have an area of 0.5 mm² or less, whatever the size of the mesh."""
+    corners = vertices.T.take(triangles.T, axis=1)  # axis, corner, triangle
+    with np.errstate(over="ignore", invalid="ignore"):
+        (ux, vx), (uy, vy), (uz, vz) = corners[:, 1:] - corners[:, :1]
+        x, y, z = uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx
+        small: Mask = x * x + y * y + z * z <= np.float32(limits.MIN_CROSS_PRODUCT_SQUARED)
+    return small
+
+
+def collapsed_triangles(vertices: Floats32, triangles: Indices) -> tuple[Mask, float]:
+    """Which triangles have two corners on one grid point, and the grid's coarsest step."""
+    is_used = np.zeros(len(vertices), bool)
+    is_used[triangles] = True
+    used = np.ascontiguousarray(vertices[is_used].T)
+    low = used.min(axis=1, keepdims=True)
+    with np.errstate(over="ignore", invalid="ignore"):
+        extent = np.maximum(used.max(axis=1, keepdims=True) - low, _LEAST_EXTENT)
+        x, y, z = ((used - low) * (_GRID_STEPS / extent) + np.float32(0.5)).astype(np.int64)
+    cell = np.zeros(len(vertices), np.int64)
+    cell[is_used] = (x << 2 * limits.MESH_GRID_BITS) | (y << limits.MESH_GRID_BITS) | z
+    a, b, c = cell[triangles.T]
+    return (a == b) | (b == c) | (c == a), float(extent.max() / _GRID_STEPS)
+
+
+def duplicate_triangles(triangles: Indices) -> Mask:
+    """Which triangles repeat an earlier one's indices in the same cyclic order."""
+    keys = cyclic_keys(triangles)
+    duplicate = np.zeros(len(keys), bool)
+    ordered = np.sort(keys)
+    repeats = ordered[1:] == ordered[:-1]
+    if repeats.any():
+        duplicate[np.argsort(keys, kind="stable")[1:][repeats]] = True
+    return duplicate
+
+
+def cyclic_keys(triangles: Indices) -> Indices:
+    """A number for each triangle, the same for (a, b, c), (b, c, a) and (c, a, b)."""
+    count = int(triangles.max(initial=0)) + 1
+    a, b, c = triangles.T
+    if count**3 < 2**63:
+        keys: Indices = (a * count + b) * count + c
+        np.minimum(keys, (b * count + c) * count + a, out=keys)
+        np.minimum(keys, (c * count + a) * count + b, out=keys)
+        return keys
+    start = triangles.argmin(axis=1)[:, None]
+    rotated = np.take_along_axis(triangles, (start + np.arange(3)) % 3, axis=1)
+    return np.unique(rotated, axis=0, return_inverse=True)[1].ravel()
