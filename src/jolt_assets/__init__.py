@@ -1,19 +1,72 @@
-"""A toolchain for Jolt Physics assets."""
+"""A toolchain for Jolt Physics assets.
 
-from jolt_assets._errors import InputError, InvalidAssetError, JoltAssetsError
-from jolt_assets._findings import Basis, FileReport, Finding, Report, Severity
+The public API is what this module, `jolt_assets.models` and `jolt_assets.jcol` list in `__all__`.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from jolt_assets._version import __version__
-from jolt_assets.models import Document
+
+if TYPE_CHECKING:
+    from jolt_assets._api import load, save, validate
+    from jolt_assets._config import Config
+    from jolt_assets._errors import InputError, InvalidAssetError, JoltAssetsError
+    from jolt_assets._findings import Basis, FileReport, Finding, Report, Severity
+    from jolt_assets._fix import FixResult, fix
+    from jolt_assets._reference import explain
+    from jolt_assets._schema import json_schema
+    from jolt_assets._summary import LimitUse, Summary, inspect
+    from jolt_assets._validation.run import validate_each
+    from jolt_assets.models import Document
 
 __all__ = [
     "Basis",
+    "Config",
     "Document",
     "FileReport",
     "Finding",
+    "FixResult",
     "InputError",
     "InvalidAssetError",
     "JoltAssetsError",
+    "LimitUse",
     "Report",
     "Severity",
+    "Summary",
     "__version__",
+    "explain",
+    "fix",
+    "inspect",
+    "json_schema",
+    "load",
+    "save",
+    "validate",
+    "validate_each",
 ]
+
+# Names are imported on first use, so that a command pays only for what it runs.
+_HOMES = {
+    "_api": ("load", "save", "validate"),
+    "_config": ("Config",),
+    "_errors": ("InputError", "InvalidAssetError", "JoltAssetsError"),
+    "_findings": ("Basis", "FileReport", "Finding", "Report", "Severity"),
+    "_fix": ("FixResult", "fix"),
+    "_reference": ("explain",),
+    "_schema": ("json_schema",),
+    "_summary": ("LimitUse", "Summary", "inspect"),
+    "_validation.run": ("validate_each",),
+    "models": ("Document",),
+}
+
+if not TYPE_CHECKING:  # a type checker would take any misspelt name for one of these
+
+    def __getattr__(name: str) -> Any:
+        for home, names in _HOMES.items():
+            if name in names:
+                globals()[name] = getattr(import_module(f"{__name__}.{home}"), name)
+                return globals()[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

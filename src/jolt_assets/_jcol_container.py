@@ -5,6 +5,7 @@ from __future__ import annotations
 import struct
 import zlib
 from enum import IntEnum
+from pathlib import Path
 
 from jolt_assets import _limits as limits
 from jolt_assets._errors import JoltAssetsError
@@ -49,6 +50,17 @@ def too_large(size: int) -> JcolError:
     limit = f"{limits.MAX_BUFFER_BYTES // limits.MEBIBYTE} MiB"
     message = f"the buffer has {size:,} bytes, past the limit of {limit}"
     return JcolError("jcol-too-large", message, actual=f"{size:,} bytes", expected=f"at most {limit}")
+
+
+def has_signature(path: Path) -> bool:
+    """Whether a file is one of our buffers, whatever its name."""
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return file.read(len(SIGNATURE)) == SIGNATURE
+    except OSError:
+        return False
 
 
 def check_container(data: bytes) -> tuple[Kind, int, int]:

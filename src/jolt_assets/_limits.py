@@ -55,3 +55,6 @@ UNIT_DISC_TOLERANCE: Final = 1e-3
 HULL_VOLUME_LOSS: Final = 0.05
 # A stored height may be off by the penetration slop, or by this share of a cell if that is more.
 HEIGHT_ERROR_PER_CELL: Final = 0.01
+# Losing a skin as thick as the tolerance costs a hull at most area * tolerance / volume of its volume, and
+# measured on Jolt about half of that. Below this ratio a hull is left alone, without being rebuilt.
+SAFE_HULL_SKIN: Final = 0.09

@@ -35,3 +35,10 @@ def height_field_geometry(
     """A height field from the flat list of a document, in which None is a hole."""
     filled = [limits.FLOAT32_MAX if height is None else height for height in heights]
     return jcol.HeightFieldGeometry(np.reshape(filled, (sample_count, sample_count)), cell_size)
+
+
+def shape_type(geometry: jcol.Geometry) -> str:
+    """The `type` of the shape that takes some geometry."""
+    if isinstance(geometry, jcol.ConvexGeometry):
+        return "convex"
+    return "mesh" if isinstance(geometry, jcol.MeshGeometry) else "heightfield"

@@ -44,3 +44,9 @@ def stored_heights(heights: Floats32, holes: Mask) -> Floats:
     place = np.minimum(np.floor((levels[:size, :size] - low) / sample_step), _BLOCK_STEPS - 1)
     stored: Floats = lowest + step * (low + (place + 0.5) * sample_step)
     return stored
+
+
+def error_bound(heights: Floats32, holes: Mask) -> float:
+    """No stored height is off by more than this, which is far quicker to find than the real error."""
+    solid = heights[~holes]
+    return (float(solid.max()) - float(solid.min())) / _BLOCK_STEPS

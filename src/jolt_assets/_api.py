@@ -1,0 +1,86 @@
+"""Validating, loading and saving."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from jolt_assets import _limits as limits
+from jolt_assets._buffer_paths import BufferPathError, buffer_parts, resolve_buffer
+from jolt_assets._config import Config
+from jolt_assets._errors import InputError, InvalidAssetError
+from jolt_assets._files import FileTooLargeError, StrPath, read_bounded, reason, write_atomically
+from jolt_assets._findings import Report
+from jolt_assets._rules import files
+from jolt_assets._serialization import document_bytes
+from jolt_assets._validation.run import Run, validate_each
+from jolt_assets._validation.source import Source, as_finding
+from jolt_assets.models import Convex, Document, HeightField, Mesh
+
+_IN_MEMORY = Path("<document>")
+
+
+def validate(target: StrPath | Document, /, *more: StrPath, config: Config | None = None) -> Report:
+    """Check files, folders and patterns, or one document in memory, against every rule.
+
+    No config file is read unless you pass `Config.find()`. Raises InputError if a path names nothing, or
+    if there is nothing to check. The lines of a document in memory are those that `save` would write.
+    """
+    config = config or Config()
+    if not isinstance(target, Document):
+        return Report(files=tuple(validate_each([target, *more], config)), strict=config.strict)
+    if more:
+        raise TypeError("validate takes one document, or any number of paths")
+    report = Run(config).check_source(Source(document_bytes(target)), _IN_MEMORY, target.folder or Path())
+    return Report(files=(report,), strict=config.strict)
+
+
+def load(path: StrPath) -> Document:
+    """Read a document, checking it and its buffers.
+
+    Raises InvalidAssetError if it has errors (warnings pass), and InputError if it can't be read.
+    """
+    path = Path(path)
+    try:
+        source = Source.read(path)
+    except FileTooLargeError as error:
+        raise InvalidAssetError([as_finding(files.unreadable(error), str(path))], str(path)) from None
+    except OSError as error:
+        raise InputError("unreadable-file", f"cannot read the file: {reason(error)}", str(path)) from error
+    _raise_on_errors(source, path, path.parent)
+    return Document.model_validate(source.data).in_folder(path.parent)
+
+
+def save(document: Document, path: StrPath) -> None:
+    """Write a document atomically, at the lowest version that holds it.
+
+    Buffers that the document's old folder has and the new one lacks are copied along. Raises
+    InvalidAssetError, and writes nothing, if the document has errors; buffers are not checked.
+    """
+    path, content = Path(path), document_bytes(document)
+    if len(content) > limits.MAX_DOCUMENT_BYTES:
+        raise InvalidAssetError([as_finding(files.unreadable(FileTooLargeError(len(content))), str(path))], str(path))
+    _raise_on_errors(Source(content), path, folder=None)
+    if document.folder is not None:
+        _copy_buffers(document, document.folder, path.parent)
+    write_atomically(path, content)
+
+
+def _raise_on_errors(source: Source, path: Path, folder: Path | None) -> None:
+    report = Run(Config()).check_source(source, path, folder)
+    if not report.passes():
+        raise InvalidAssetError(report.findings, str(path))
+
+
+def _copy_buffers(document: Document, old_folder: Path, new_folder: Path) -> None:
+    shapes = [*document.shapes, *(shape for body in document.bodies for shape in body.shapes)]
+    for reference in {
+        shape.buffer for shape in shapes if isinstance(shape, Convex | Mesh | HeightField) and shape.buffer
+    }:
+        try:
+            copy = new_folder.joinpath(*buffer_parts(reference))
+            if not copy.exists():
+                write_atomically(copy, read_bounded(resolve_buffer(old_folder, reference), limits.MAX_BUFFER_BYTES))
+        except BufferPathError:
+            continue  # it has yet to be written, or `validate` will say what is wrong
+        except OSError as error:
+            raise InputError("unreadable-file", f"cannot copy the buffer: {reason(error)}", reference) from error

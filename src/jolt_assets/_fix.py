@@ -1,0 +1,98 @@
+"""Repairs that keep a document's meaning."""
+
+from __future__ import annotations
+
+import difflib
+import os
+import re
+import uuid
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from jolt_assets._config import Config
+from jolt_assets._files import StrPath, write_atomically
+from jolt_assets._findings import FileReport, Finding
+from jolt_assets._jsontext.editing import set_values
+from jolt_assets._jsontext.positions import JsonPath, pointer
+from jolt_assets._rules.identity import NewId
+from jolt_assets._rules.rule import Problem
+from jolt_assets._validation.discovery import Candidate, file_identity
+from jolt_assets._validation.document import check_document
+from jolt_assets._validation.policy import file_report
+from jolt_assets._validation.run import Run
+from jolt_assets._validation.source import Source
+
+_NEW_FIELD_AFTER = {"version": ("format",), "configuration_id": ("version", "format")}
+_ID_NAMESPACE = uuid.UUID("6f1b0c0e-5d0b-4c57-9a35-1f6c2f0b7a41")
+
+
+@dataclass(frozen=True, kw_only=True)
+class FixResult:
+    """What `fix` did to one file, or would do."""
+
+    repaired: tuple[Finding, ...]
+    remaining: FileReport
+    """The findings of the file as repaired."""
+    diff: str
+    """A unified diff; empty if there is nothing to repair."""
+
+
+def fix(*paths: StrPath, config: Config | None = None, write: bool = True) -> list[FixResult]:
+    """Normalise rounded quaternions, add missing ids and set versions, in files, folders and patterns.
+
+    Only the repaired values change: layout, encoding and line ends stay. A file that is not plain JSON is
+    left alone, as is a finding that `config` hides. With `write` off, no file changes.
+    """
+    return list(fix_each(paths, config or Config(), write=write))
+
+
+def fix_each(paths: Iterable[StrPath], config: Config, *, write: bool) -> Iterator[FixResult]:
+    run = Run(config)
+
+    def fix_file(candidate: Candidate) -> FixResult | None:
+        source = run.open(candidate)
+        if not isinstance(source, Source):
+            return FixResult(repaired=(), remaining=source, diff="") if source else None
+        path = candidate.path
+        problems = _repairable(source, path, config)
+        repaired, diff = file_report(path, problems, source.finding, config), ""
+        if problems:
+            text = _repaired_text(source, problems, path)
+            content, diff = source.decoded.encode(text), _diff(source.decoded.text, text, repaired.path)
+            if write:
+                write_atomically(path, content)
+            source = Source(content)
+        return FixResult(repaired=repaired.findings, remaining=run.check_source(source, path, path.parent), diff=diff)
+
+    return run.over([os.fspath(path) for path in paths], fix_file)
+
+
+def _repairable(source: Source, path: Path, config: Config) -> list[Problem]:
+    if source.problems or not (isinstance(source.data, dict) and source.is_ours):
+        return []
+    problems = check_document(source.data, None, geometry=False).problems
+    return [
+        problem
+        for problem in problems
+        if problem.repair
+        and any(found.fixable for found in file_report(path, [problem], source.finding, config).findings)
+    ]
+
+
+def _repaired_text(source: Source, problems: list[Problem], path: Path) -> str:
+    assert source.locator is not None
+    # Derived, not random, so that --diff shows the very ids that a later run writes. The text goes in, so
+    # that a record added later at the same place gets another; the path, so that two copies differ.
+    seed = uuid.uuid5(_ID_NAMESPACE, ascii((file_identity(path), source.decoded.text)))
+    values: dict[JsonPath, Any] = {}
+    for place, value in (problem.repair for problem in problems if problem.repair):
+        values[place] = str(uuid.uuid5(seed, pointer(place))) if value is NewId else value
+    return set_values(source.locator, values, _NEW_FIELD_AFTER)
+
+
+def _diff(old: str, new: str, name: str) -> str:
+    old_lines, new_lines = (re.findall(r"[^\n]*\n|[^\n]+", text) for text in (old, new))
+    lines = difflib.unified_diff(old_lines, new_lines, name, name)
+    return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)

@@ -1,0 +1,61 @@
+"""JSON that people can read and diff: a vector on one line, a vertex to a line."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import Any
+
+_INDENT = "  "
+_WIDTH = 120
+_LARGEST_PLAIN_WHOLE = 1e15
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def format_json(value: Any) -> str:
+    """The text of a file, with its final newline."""
+    return _format(value, "", 0) + "\n"
+
+
+def format_inline(value: Any) -> str:
+    """A value on one line. A whole number has no decimal point."""
+    if isinstance(value, float) and value.is_integer() and abs(value) < _LARGEST_PLAIN_WHOLE:
+        return str(int(value))
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(format_inline, value))}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{format_inline(name)}: {format_inline(item)}" for name, item in value.items()) + "}"
+    if isinstance(value, str):  # UTF-8 can't hold half a surrogate pair, but an escape can
+        return _SURROGATE.sub(lambda match: f"\\u{ord(match[0]):04x}", _encode(value))
+    return _encode(value)
+
+
+def _format(value: Any, indent: str, column: int, row_length: int = 0) -> str:
+    if not value or not isinstance(value, dict | list | tuple):
+        return format_inline(value)
+    items = value.values() if isinstance(value, dict) else value
+    is_flat = not any(isinstance(item, dict | list | tuple) for item in items)
+    is_record = isinstance(value, dict) and ("id" in value or not indent)
+    if is_flat and not is_record and not row_length and len(value) < _WIDTH:
+        inline = format_inline(value)
+        if column + len(inline) < _WIDTH or (len(value) <= 4 and not isinstance(value, dict)):
+            return inline
+
+    inner = indent + _INDENT
+    if isinstance(value, dict):
+        lines = [_member(value, name, inner) for name in value]
+    elif is_flat:
+        step = row_length or 8
+        lines = [format_inline(value[start : start + step])[1:-1] for start in range(0, len(value), step)]
+    else:
+        lines = [_format(item, inner, len(inner)) for item in value]
+    opening, closing = "{}" if isinstance(value, dict) else "[]"
+    return f"{opening}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{closing}"
+
+
+def _member(owner: dict[str, Any], name: str, indent: str) -> str:
+    label = f"{format_inline(name)}: "
+    count = owner.get("sample_count") if name == "heights" else None  # a grid is written a row to a line
+    row_length = count if isinstance(count, int) and count > 0 else 0
+    return label + _format(owner[name], indent, len(indent) + len(label), row_length)

@@ -1,0 +1,102 @@
+"""A team's own JSON Schema, on top of our rules."""
+
+from __future__ import annotations
+
+import json
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote, urljoin
+
+from jolt_assets import _limits as limits
+from jolt_assets._errors import InputError
+from jolt_assets._files import read_bounded, reason
+from jolt_assets._jsontext.decoding import decode_text
+from jolt_assets._rules.rule import ERROR, PROJECT, Problems, Rules
+from jolt_assets._wording import shorten, show
+
+if TYPE_CHECKING:
+    from referencing import Resource
+
+RULES = Rules()
+_LONGEST_MESSAGE = 200
+
+SCHEMA_VIOLATION = RULES.define(
+    "schema-violation",
+    ERROR,
+    PROJECT,
+    summary="A document does not meet the schema given with --schema.",
+    explanation="The schema is your team's, and its `description` at the failing place is shown as the way out. "
+    "A `$ref` may name files in or below the schema's folder. Nothing is fetched from a network.",
+    hint="Change the value to meet your team's schema.",
+)
+
+
+class StudioSchema:
+    """A schema file, ready to check documents. jsonschema is slow to import, so it is loaded only here."""
+
+    def __init__(self, path: Path) -> None:
+        from jsonschema import Draft202012Validator, SchemaError, validators
+        from referencing import Registry
+
+        self._path = path
+        self._siblings: dict[str, Resource[Any]] = {}
+        schema = _read_schema(path)
+        known = isinstance(schema, dict) and isinstance(schema.get("$schema"), str)
+        dialect = validators.validator_for(schema, Draft202012Validator) if known else Draft202012Validator
+        try:
+            dialect.check_schema(schema)
+        except SchemaError as error:
+            raise self._broken(f"at {error.json_path}, {shorten(error.message, _LONGEST_MESSAGE)}") from error
+        self._base = urljoin(str(schema.get("$id", "")), ".") if isinstance(schema, dict) else ""
+        registry: Registry[Any] = Registry(retrieve=self._sibling)  # type: ignore[call-arg]
+        self._validator = dialect(schema, registry=registry, format_checker=dialect.FORMAT_CHECKER)
+
+    def check(self, data: Any) -> Problems:
+        from jsonschema.exceptions import best_match
+        from referencing.exceptions import Unresolvable
+
+        try:
+            violations = [best_match([error]) for error in self._validator.iter_errors(data)]
+        except Unresolvable as error:
+            cause = "only files in or below its folder are read, and nothing is fetched from a network"
+            raise self._broken(f"cannot resolve the $ref {show(error.ref)}: {cause}") from error
+        except RecursionError as error:
+            raise self._broken("a $ref leads back to itself") from error
+        except (re.error, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+            raise self._broken(f"it cannot be applied: {error}") from error
+        for violation in violations:
+            actual = show(violation.instance)
+            said = shorten(violation.message.replace(repr(violation.instance), actual, 1), _LONGEST_MESSAGE)
+            advice = violation.schema.get("description") if isinstance(violation.schema, dict) else None
+            yield SCHEMA_VIOLATION.at(
+                tuple(violation.absolute_path),
+                f"{said} ({self._path.name})",
+                actual,
+                f"{violation.validator or 'schema'}: {show(violation.validator_value)}",
+                hint=advice if isinstance(advice, str) else "",
+            )
+
+    def _sibling(self, uri: str) -> Resource[Any]:
+        from referencing import Resource
+        from referencing.jsonschema import DRAFT202012
+
+        from jolt_assets._buffer_paths import resolve_buffer
+
+        if uri not in self._siblings:
+            # Held to the rules of a buffer path, which refuse a URL and a way out of the folder.
+            path = resolve_buffer(self._path.parent, unquote(uri.removeprefix(self._base)))
+            self._siblings[uri] = Resource.from_contents(_read_schema(path), default_specification=DRAFT202012)
+        return self._siblings[uri]
+
+    def _broken(self, cause: str) -> InputError:
+        return InputError("bad-schema", f"the schema is not usable: {cause}", str(self._path))
+
+
+def _read_schema(path: Path) -> Any:
+    try:
+        return json.loads(decode_text(read_bounded(path, limits.MAX_DOCUMENT_BYTES)).text)
+    except OSError as error:
+        raise InputError("bad-schema", f"cannot read the schema: {reason(error)}", str(path)) from error
+    except (ValueError, RecursionError) as error:
+        raise InputError("bad-schema", f"the schema is not JSON: {error}", str(path)) from error

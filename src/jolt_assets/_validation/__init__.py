@@ -1,0 +1,1 @@
+"""Running the rules: from paths, through documents and buffers, to reports."""

@@ -1,0 +1,132 @@
+"""From the paths that a user gave to the files to check."""
+
+from __future__ import annotations
+
+import glob
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from jolt_assets._errors import InputError
+from jolt_assets._files import reason
+
+_SUFFIXES = (".json", ".jcol")
+_FOREIGN_FOLDERS = frozenset({"node_modules", "__pycache__", "site-packages"})
+
+
+class Candidate(NamedTuple):
+    """A file that may be an asset."""
+
+    path: Path
+    is_named: bool
+    """Whether the user named it, so that it must be one."""
+    error: OSError | None = None
+    """Set for a folder that could not be listed."""
+
+    @property
+    def is_buffer(self) -> bool:
+        return self.path.suffix.lower() == ".jcol"
+
+
+@dataclass
+class Discovery:
+    """Documents come first, so that it is known which buffers they use."""
+
+    candidates: list[Candidate] = field(default_factory=list)
+    failures: list[InputError] = field(default_factory=list)
+    """One for each path that names nothing."""
+
+
+def discover(paths: Iterable[str]) -> Discovery:
+    """Expand folders and patterns, which Windows shells leave to the program. Each file is listed once."""
+    found: dict[str, Candidate] = {}
+    result = Discovery()
+    for given in paths:
+        try:
+            for candidate in _expand(given):
+                identity = file_identity(candidate.path)
+                if candidate.is_named or identity not in found:
+                    found[identity] = candidate
+        except InputError as error:
+            result.failures.append(error)
+    result.candidates = sorted(found.values(), key=lambda candidate: candidate.is_buffer)
+    return result
+
+
+def file_identity(path: Path) -> str:
+    """The same text for every path to one file."""
+    return os.path.normcase(os.path.realpath(path))
+
+
+def _expand(given: str) -> Iterator[Candidate]:
+    try:
+        os.stat(given)
+    except (OSError, ValueError) as error:
+        if not any(character in given for character in "*?["):
+            cause = reason(error) if isinstance(error, OSError) else "it is not a valid path"
+            raise InputError("path-not-found", cause, given) from error
+        yield from _match(given)
+    else:
+        yield from _walk(Path(given), set()) if os.path.isdir(given) else [Candidate(Path(given), is_named=True)]
+
+
+def _match(pattern: str) -> Iterator[Candidate]:
+    start, *rest = _split_at_double_star(pattern)
+    if rest:  # glob's own ** follows link loops, and walks into node_modules
+        folders = (folder for top in glob.glob(start) for folder, _ in _folders(Path(top), set()))
+        matches = {match for folder in folders for match in glob.glob(os.path.join(glob.escape(str(folder)), rest[0]))}
+    else:
+        matches = set(glob.glob(pattern))
+    if not matches:
+        raise InputError("path-not-found", "no file matches the pattern", pattern)
+    visited: set[str] = set()
+    for match in map(Path, sorted(matches)):
+        if match.is_dir():
+            yield from _walk(match, visited)
+        elif match.suffix.lower() in _SUFFIXES:
+            yield Candidate(match, is_named=False)
+
+
+def _split_at_double_star(pattern: str) -> list[str]:
+    parts = Path(pattern).parts
+    if "**" not in parts:
+        return [pattern]
+    at = parts.index("**")
+    return [os.path.join(*parts[:at] or "."), os.path.join(*parts[at + 1 :] or "*")]
+
+
+def _walk(top: Path, visited: set[str]) -> Iterator[Candidate]:
+    for folder, names in _folders(top, visited):
+        if isinstance(names, OSError):
+            yield Candidate(folder, is_named=False, error=names)
+        else:
+            yield from (Candidate(folder / name, is_named=False) for name in names if name.lower().endswith(_SUFFIXES))
+
+
+def _folders(top: Path, visited: set[str]) -> Iterator[tuple[Path, list[str] | OSError]]:
+    """Each folder with its file names, in a fixed order. Links are followed, once."""
+    pending = [top]
+    while pending:
+        folder = pending.pop()
+        if (identity := file_identity(folder)) in visited:
+            continue
+        visited.add(identity)
+        try:
+            with os.scandir(folder) as listing:
+                entries = sorted((entry.name, _is_folder(entry)) for entry in listing if not entry.name.startswith("."))
+        except OSError as error:
+            yield folder, error
+            continue
+        yield folder, [name for name, is_folder in entries if not is_folder]
+        pending += [
+            folder / name for name, is_folder in reversed(entries) if is_folder and name not in _FOREIGN_FOLDERS
+        ]
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:  # a link to itself
+        return False

@@ -1,0 +1,83 @@
+"""Runs every rule on one document."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from jolt_assets._geometry.inner_ball import Point, is_plainly_sound
+from jolt_assets._jsontext.positions import JsonPath
+from jolt_assets._rules import (
+    bodies,
+    controls,
+    conveyors,
+    detents,
+    document,
+    identity,
+    inertia,
+    joints,
+    primitives,
+    references,
+    structure,
+)
+from jolt_assets._rules.rule import Problem, Problems
+from jolt_assets._rules.tree import Tree
+from jolt_assets.models import Convex, HeightField, Mesh
+
+_CHECKS: tuple[Callable[[Tree], Problems], ...] = (
+    document.check_version,
+    document.check_content,
+    identity.check_ids,
+    identity.check_keys,
+    bodies.check_rotations,
+    bodies.check_bodies,
+    primitives.check_dimensions,
+    primitives.check_cache_keys,
+    controls.check_controls,
+    detents.check_detents,
+    joints.check_joints,
+    conveyors.check_conveyors,
+    references.check_references,
+)
+
+
+@dataclass
+class CheckedDocument:
+    """What the rules found, and what a run over several files needs to remember."""
+
+    problems: list[Problem] = field(default_factory=list)
+    configuration_id: str | None = None
+    buffers: list[Path] = field(default_factory=list)
+
+
+def check_document(data: dict[str, Any], folder: Path | None, *, geometry: bool = True) -> CheckedDocument:
+    """Check a parsed document. Without a folder, its buffers are not looked for."""
+    result = CheckedDocument()
+    tree = structure.read_tree(data, result.problems)
+    result.configuration_id = tree.root.get("configuration_id")
+    for check in _CHECKS:
+        result.problems.extend(check(tree))
+    hulls = _check_geometry(tree, folder, result) if geometry else {}
+    result.problems.extend(inertia.check_inertia(tree, hulls))
+    return result
+
+
+def _check_geometry(tree: Tree, folder: Path | None, result: CheckedDocument) -> inertia.SoundHulls:
+    hulls: dict[JsonPath, Sequence[Point]] = {}
+    for shape in tree.shapes:
+        if shape.model not in (Convex, Mesh, HeightField):
+            continue
+        if (points := shape.get("points")) and "buffer" not in shape.raw and is_plainly_sound(points):
+            hulls[shape.path] = points
+            continue
+        from jolt_assets._validation.geometry import check_shape  # brings in numpy
+
+        checked = check_shape(shape, folder)
+        result.problems += checked.problems
+        if checked.buffer:
+            result.buffers.append(checked.buffer)
+        if checked.hull_points:
+            hulls[shape.path] = checked.hull_points
+    return hulls

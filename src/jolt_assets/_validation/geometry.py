@@ -1,0 +1,87 @@
+"""Runs the geometry rules on a shape's arrays, wherever they are kept."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import numpy as np
+
+from jolt_assets import jcol
+from jolt_assets._buffer_paths import BufferPathError, resolve_buffer
+from jolt_assets._findings import Severity
+from jolt_assets._geometry.inner_ball import Point
+from jolt_assets._rules import buffers, heightfields, hulls, meshes
+from jolt_assets._rules.rule import Problem, Problems
+from jolt_assets._rules.tree import Node
+from jolt_assets._shape_geometry import height_field_geometry, shape_type
+from jolt_assets._wording import show
+from jolt_assets.models import Convex, Mesh
+
+
+class CheckedGeometry:
+    """The problems of one shape's geometry, and what later rules need of it."""
+
+    def __init__(self) -> None:
+        self.problems: list[Problem] = []
+        self.buffer: Path | None = None
+        self.hull_points: list[Point] | None = None
+        """The points of a convex shape that has a volume."""
+
+    def check(self, geometry: jcol.Geometry) -> list[Problem]:
+        if isinstance(geometry, jcol.HeightFieldGeometry):
+            return list(heightfields.check_height_field(geometry))
+        if isinstance(geometry, jcol.MeshGeometry):
+            return list(meshes.check_mesh(geometry.vertices, geometry.triangles.astype(np.intp)))
+        found = list(hulls.check_hull(geometry.points))
+        if not any(problem.rule.severity is Severity.ERROR for problem in found):
+            self.hull_points = geometry.points.tolist()
+        return found
+
+    def check_buffer(self, path: Path, wanted_type: str | None = None) -> Problems:
+        self.buffer = path
+        geometry = buffers.read_buffer(path)
+        if isinstance(geometry, Problem):
+            yield geometry
+        elif wanted_type not in (None, shape_type(geometry)):
+            yield buffers.wrong_kind(shape_type(geometry), str(wanted_type))
+        else:
+            yield from list(buffers.check_content(geometry)) or self.check(geometry)
+
+
+def check_lone_buffer(path: Path) -> list[Problem]:
+    return [problem._replace(path=()) for problem in CheckedGeometry().check_buffer(path)]
+
+
+def check_shape(shape: Node, folder: Path | None) -> CheckedGeometry:
+    """Check a convex, mesh or height-field shape. Without a folder, its buffer is not looked for."""
+    result = CheckedGeometry()
+    inline = _inline_geometry(shape)
+    if inline is not None:
+        found = [inline] if isinstance(inline, Problem) else result.check(inline)
+        result.problems += [problem._replace(path=shape.path + problem.path) for problem in found]
+    reference = shape.get("buffer")
+    if reference is not None and folder is not None:
+        try:
+            found = list(result.check_buffer(resolve_buffer(folder, reference), shape.get("type")))
+        except BufferPathError as error:
+            found = [buffers.bad_path(error)]
+        result.problems += [
+            problem._replace(path=shape.at("buffer"), message=f"{show(reference)}: {problem.message}")
+            for problem in found
+        ]
+    return result
+
+
+def _inline_geometry(shape: Node) -> jcol.Geometry | Problem | None:
+    if shape.model is Convex:
+        points = shape.get("points")
+        return None if points is None else jcol.ConvexGeometry(points)
+    if shape.model is Mesh:
+        vertices, triangles = shape.get("vertices"), shape.get("triangles")
+        return None if vertices is None or triangles is None else jcol.MeshGeometry(vertices, triangles)
+    count, heights = shape.get("sample_count"), shape.get("heights")
+    if count is None or heights is None:
+        return None
+    if len(heights) != count * count:
+        return heightfields.wrong_height_count(len(heights), count)
+    return height_field_geometry(count, heights, shape.get("cell_size") or (1, 1))
