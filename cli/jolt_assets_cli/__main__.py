@@ -1,0 +1,3 @@
+from jolt_assets_cli.main import main
+
+main()

@@ -1,0 +1,68 @@
+import sys
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+
+from jolt_assets import FileReport
+from jolt_assets_cli import _options as options
+from jolt_assets_cli._exit_status import CLEAN, FAILED
+from jolt_assets_cli._terminal import visible, write_exactly
+
+
+def fix(
+    paths: options.Paths,
+    check: Annotated[
+        bool, typer.Option("--check", help="Change nothing; fail if there is something to repair.")
+    ] = False,
+    diff: Annotated[bool, typer.Option("--diff", help="As --check, and print the changes as a patch.")] = False,
+    profile: options.ProfileOption = None,
+    select: options.Select = None,
+    ignore: options.Ignore = None,
+    config_file: options.ConfigFile = None,
+    no_config: options.NoConfig = False,
+) -> None:
+    """Apply the repairs that keep the meaning: normalise rounded quaternions, add missing ids, set the version.
+
+    Fails if errors remain that it can't repair.
+    """
+    from jolt_assets._fix import fix_each
+    from jolt_assets._wording import counted
+
+    config = options.read_config(paths, config_file, no_config)
+    config = options.with_flags(config, profile=profile, select=select, ignore=ignore)
+    write = not (check or diff)
+    messages = sys.stderr if diff else sys.stdout  # a patch stands alone
+    repairs = changed_files = errors = 0
+    for result in fix_each(paths, config, write=write):
+        if diff:
+            _print_patch(result.diff)
+        for finding in result.repaired:
+            verb = "fixed" if write else "would fix"
+            line = f"{finding.path}:{finding.line}:{finding.column}: {verb} [{finding.code}]: {finding.message}"
+            print(visible(line), file=messages)
+        for line in _remaining_errors(result.remaining):
+            errors += 1
+            print(visible(line), file=messages)
+        repairs += len(result.repaired)
+        changed_files += bool(result.repaired)
+
+    done = f"{'Fixed' if write else 'Would fix'} {counted(repairs, 'finding')} in {counted(changed_files, 'file')}."
+    left = f" {counted(errors, 'error')} left for you: see `jolt-assets validate`." if errors else ""
+    print((done if repairs else "Nothing to fix.") + left, file=messages)
+    raise typer.Exit(FAILED if errors or (repairs and not write) else CLEAN)
+
+
+def _print_patch(patch: str) -> None:
+    if sys.stdout.isatty():
+        sys.stdout.writelines(visible(line.expandtabs()) + "\n" for line in patch.splitlines())
+    else:
+        write_exactly(patch)
+
+
+def _remaining_errors(report: FileReport) -> Iterator[str]:
+    from jolt_assets_cli._reporters.base import location
+
+    for finding in report.findings:
+        if finding.severity == "error":
+            yield f"{location(finding)}: cannot fix [{finding.code}]: {finding.message}"

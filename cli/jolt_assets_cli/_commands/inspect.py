@@ -1,0 +1,85 @@
+from __future__ import annotations
+
+import json
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import jolt_assets
+from jolt_assets_cli import _options as options
+from jolt_assets_cli._exit_status import CLEAN, FAILED
+from jolt_assets_cli._terminal import visible
+
+if TYPE_CHECKING:
+    from jolt_assets import Summary
+
+_ERRORS_SHOWN = 5
+
+
+class SummaryFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+def inspect(
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="A document or a .jcol buffer.", show_default=False)],
+    output_format: Annotated[SummaryFormat, typer.Option("--format", help="How to print it.")] = SummaryFormat.TEXT,
+    profile: options.ProfileOption = None,
+    config_file: options.ConfigFile = None,
+    no_config: options.NoConfig = False,
+) -> None:
+    """Summarise a document or buffer, and show how near it comes to each limit."""
+    config = options.with_flags(options.read_config([str(path)], config_file, no_config), profile=profile)
+    summary = jolt_assets.inspect(path, config)
+    if output_format is SummaryFormat.JSON:
+        _print_json(summary)
+    else:
+        _print_text(summary)
+    raise typer.Exit(CLEAN if summary.report.passes() else FAILED)
+
+
+def _print_json(summary: Summary) -> None:
+    from jolt_assets_cli._reporters.json_report import file_data
+
+    records = {
+        category: [{"key": key, "description": description} for key, description in entries]
+        for category, entries in summary.records.items()
+    }
+    limits = [asdict(use) for use in summary.limits]
+    print(
+        json.dumps(
+            {**file_data(summary.report), "facts": summary.facts, "records": records, "limits": limits}, indent=2
+        )
+    )
+
+
+def _print_text(summary: Summary) -> None:
+    from jolt_assets_cli._reporters.base import Tally, location
+
+    _print_table(summary.report.path, list(summary.facts.items()))
+    for category, entries in summary.records.items():
+        _print_table(category.capitalize(), entries)
+    if summary.limits:
+        rows = [
+            (use.name, f"{use.used:,} of {use.limit:,}", f"{use.used / use.limit:.0%}", use.pointer)
+            for use in summary.limits
+        ]
+        _print_table("Limits used", rows)
+    errors = [finding for finding in summary.report.findings if finding.severity == "error"]
+    for error in errors[:_ERRORS_SHOWN]:
+        print(visible(f"{location(error)}: error[{error.code}]: {error.message}"))
+    tally = Tally()
+    tally.add(summary.report)
+    print(f"{tally.findings_in_words().capitalize()}." + " See `jolt-assets validate`." * bool(summary.report.findings))
+
+
+def _print_table(title: str, rows: list[tuple[str, str]] | list[tuple[str, str, str, str]]) -> None:
+    cells = [[visible(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    print(visible(title))
+    for row in cells:
+        print("  " + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+    print()

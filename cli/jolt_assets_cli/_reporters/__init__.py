@@ -1,0 +1,82 @@
+"""The formats that findings are reported in. They serve every command that has findings."""
+
+from __future__ import annotations
+
+import io
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TextIO
+
+from jolt_assets import FileReport, InputError
+from jolt_assets._files import write_atomically
+from jolt_assets_cli._exit_status import CLEAN, FAILED
+from jolt_assets_cli._options import Format
+from jolt_assets_cli._progress import ProgressBar
+from jolt_assets_cli._reporters.base import Reporter, Tally
+
+
+def report(
+    files: Iterable[FileReport],
+    output_format: Format,
+    output: Path | None = None,
+    *,
+    strict: bool = False,
+    progress: ProgressBar | None = None,
+) -> int:
+    """Report files as they come, and give the exit status.
+
+    If `files` ends in an InputError, what came before it is still reported, in well-formed output.
+    """
+    captured = io.StringIO()
+    reporter, tally = _reporter(output_format)(captured if output else _stdout(output_format), strict), Tally()
+    failure = None
+    try:
+        for file in files:
+            if progress and sys.stdout.isatty() and (file.findings or output_format is not Format.TEXT):
+                progress.clear()
+            tally.add(file, strict=strict)
+            reporter.add(file)
+    except InputError as error:
+        failure = error
+    if progress:
+        progress.clear()
+    if tally.files:
+        reporter.finish(tally)
+        if output:
+            write_atomically(output, captured.getvalue().encode("utf-8", "backslashreplace"))
+            print(tally.in_words(), file=sys.stderr)
+    if failure:
+        raise failure
+    return FAILED if tally.failed_files else CLEAN
+
+
+def _stdout(output_format: Format) -> TextIO:
+    # GitHub's runner reads UTF-8 whatever the code page. The other formats for programs are plain ASCII.
+    if output_format is Format.GITHUB and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    return sys.stdout
+
+
+def _reporter(output_format: Format) -> type[Reporter]:
+    match output_format:
+        case Format.TEXT:
+            from jolt_assets_cli._reporters.text import TextReporter
+
+            return TextReporter
+        case Format.JSON:
+            from jolt_assets_cli._reporters.json_report import JsonReporter
+
+            return JsonReporter
+        case Format.SARIF:
+            from jolt_assets_cli._reporters.sarif import SarifReporter
+
+            return SarifReporter
+        case Format.GITHUB:
+            from jolt_assets_cli._reporters.github import GithubReporter
+
+            return GithubReporter
+        case Format.JUNIT:
+            from jolt_assets_cli._reporters.junit import JunitReporter
+
+            return JunitReporter

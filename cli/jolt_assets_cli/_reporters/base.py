@@ -1,0 +1,89 @@
+"""What the reporters share."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TextIO
+
+from jolt_assets import FileReport, Finding, Severity
+from jolt_assets._wording import counted
+
+PROFILE_ADVICE = (
+    "Another tool seems to have written {}. For the upstream add-on's files use --profile upstream, "
+    "which enforces only what upstream and Jolt require."
+)
+
+
+@dataclass
+class Tally:
+    """The counts of a run."""
+
+    files: int = 0
+    failed_files: int = 0
+    fixable: int = 0
+    severities: Counter[Severity] = field(default_factory=Counter)
+    foreign_files: list[str] = field(default_factory=list)
+
+    def add(self, file: FileReport, *, strict: bool = False) -> None:
+        self.files += 1
+        self.failed_files += not file.passes(strict=strict)
+        self.fixable += sum(finding.fixable for finding in file.findings)
+        self.severities.update(finding.severity for finding in file.findings)
+        if file.looks_foreign:
+            self.foreign_files.append(file.path)
+
+    def findings_in_words(self) -> str:
+        counts = [counted(self.severities[severity], severity) for severity in Severity if self.severities[severity]]
+        return ", ".join(counts) or "no findings"
+
+    def in_words(self) -> str:
+        return f"Checked {counted(self.files, 'file')}: {self.findings_in_words()}."
+
+    def profile_advice(self) -> str | None:
+        if not self.foreign_files:
+            return None
+        first, *others = self.foreign_files
+        return PROFILE_ADVICE.format(first + f" and {counted(len(others), 'other file')}" * bool(others))
+
+
+class Reporter(ABC):
+    """Is given each file in turn, and then the totals."""
+
+    def __init__(self, stream: TextIO, strict: bool) -> None:
+        self.stream = stream
+        self.strict = strict
+
+    @abstractmethod
+    def add(self, file: FileReport) -> None: ...
+
+    @abstractmethod
+    def finish(self, tally: Tally) -> None: ...
+
+
+def location(finding: Finding) -> str:
+    """`path:line:column`, which editors and terminals turn into a link."""
+    return finding.path if finding.line is None else f"{finding.path}:{finding.line}:{finding.column}"
+
+
+def details(finding: Finding) -> list[tuple[str, str]]:
+    """What a finding says besides its message, with labels."""
+    where = [finding.pointer, finding.key and f"key {finding.key}", f"{finding.basis} rule"]
+    values = finding.actual or ""
+    if finding.expected:
+        values += f"; expected {finding.expected}"
+    hint = finding.hint + " (`jolt-assets fix` does this.)" * finding.fixable
+    labelled = [("at", ", ".join(filter(None, where))), ("found", values), ("fix", hint)]
+    return [(label, text) for label, text in labelled if text]
+
+
+def full_text(finding: Finding) -> str:
+    return "\n".join([finding.message, *(f"{label}: {text}" for label, text in details(finding))])
+
+
+def relative_path(path: str) -> str:
+    """A path from the current folder if it is below that, as CI services match paths to the repository's."""
+    given = Path(path)
+    return given.relative_to(Path.cwd()).as_posix() if given.is_relative_to(Path.cwd()) else path

@@ -1,0 +1,69 @@
+"""Writing to a terminal, whatever its code page, so that users' text stays text."""
+
+from __future__ import annotations
+
+import codecs
+import contextlib
+import io
+import os
+import re
+import sys
+from typing import TextIO
+
+# Control characters, and those that break a line or reverse the text around them.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_PLAIN_SPELLINGS = {"×": "x", "≤": "<=", "±": "+/-", "²": "^2", "³": "^3", "¹": "1", "·": "*", "°": " deg"}
+_STYLES = {"error": "1;31", "warning": "1;33", "note": "1;36", "good": "1;32", "bold": "1", "dim": "2"}
+
+
+def prepare_streams() -> None:
+    codecs.register_error("plain-spelling", _spell_plainly)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="plain-spelling")
+
+
+def visible(text: str) -> str:
+    """Text on one line, with anything that a terminal would act on written as an escape."""
+    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+class Painter:
+    """Colours text, if a stream is a terminal that takes colour."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._enabled = _takes_colour(stream)
+
+    def __call__(self, text: str, style: str) -> str:
+        return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if self._enabled else text
+
+
+def complain(message: str) -> None:
+    """Say why a command could not run."""
+    lines = "\n".join(map(visible, message.split("\n")))
+    print(f"{Painter(sys.stderr)('error', 'error')}: {lines}", file=sys.stderr)
+
+
+def write_exactly(text: str) -> None:
+    """Print UTF-8 without changing line ends, for output that another program reads."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace"))
+
+
+def abandon_output() -> None:
+    """After a closed pipe or a full disk, keep Python from failing again as it flushes on exit."""
+    with contextlib.suppress(OSError, ValueError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _takes_colour(stream: TextIO) -> bool:
+    if os.environ.get("NO_COLOR") or not stream.isatty() or os.environ.get("TERM") == "dumb":
+        return False
+    # Windows' old console prints escapes as they are. Its modern terminals announce themselves.
+    return os.name != "nt" or any(name in os.environ for name in ("WT_SESSION", "TERM_PROGRAM", "TERM"))
+
+
+def _spell_plainly(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    characters = error.object[error.start : error.end]
+    return "".join(_PLAIN_SPELLINGS.get(character) or ascii(character)[1:-1] for character in characters), error.end
