@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from jolt_assets import _limits as limits
-from jolt_assets._geometry import inner_ball
+from jolt_assets._geometry import screens
 from jolt_assets._geometry.hull_growth import GrowingHull
 from jolt_assets._geometry.vectors import Floats, Floats32, Indices, cross, dot
 
@@ -76,7 +76,7 @@ def find_seed(points: ArrayLike) -> Seed:
     cloud: Floats32 = np.asarray(points, np.float32).reshape(-1, 3)
     if len(cloud) < 3:
         return Seed(Flaw.NO_AREA, (), 0.0, 0.0)
-    noise_floor = inner_ball.noise_floor(float(np.abs(cloud).max(axis=0).sum(dtype=np.float64)))
+    noise_floor = screens.noise_floor(float(np.abs(cloud).max(axis=0).sum(dtype=np.float64)))
     with np.errstate(over="ignore", invalid="ignore"):
         a = int(dot(cloud, cloud).argmax())
         to_a = cloud[a] - cloud

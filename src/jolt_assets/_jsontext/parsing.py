@@ -18,7 +18,7 @@ _COMMENTS = re.compile(f"{_STRING}|(?P<found>{_COMMENT})")
 _TRAILING_COMMAS = re.compile(rf"{_STRING}|[\[{{:,]\s*+,++|(?P<found>,)(?=\s*+[\]}}])")
 _BRACKETS = re.compile(rf"{_STRING}|{_COMMENT}|(?P<open>[\[{{])|(?P<close>[\]}}])")
 _ESCAPES = re.compile(rb"\\.")
-_NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}/#'))
 _AS_SQUARE = bytes.maketrans(b"{}", b"[]")
 _LONGEST_INTEGER = 400  # digits; no float holds more, and Python refuses to convert many more
 
@@ -151,10 +151,12 @@ def _offset_of_excess_nesting(text: str) -> int | None:
 def _is_plainly_shallow(text: str) -> bool:
     """A test that runs in C: strip innermost pairs of brackets, a level at a time, until none is left."""
     data = text.encode("utf-8", "replace")
-    if b"/*" in data or b"#" in data or b"//" in data.replace(b"://", b""):
-        return False  # a comment may hold quotes and brackets
-    structure = _ESCAPES.sub(b"", data).translate(_AS_SQUARE, _NOT_STRUCTURE).replace(b'""', b"")
+    if b"\\" in data:
+        data = _ESCAPES.sub(b"", data)
+    structure = data.translate(_AS_SQUARE, _NOT_STRUCTURE).replace(b'""', b"")
     brackets = b"".join(structure.split(b'"')[::2])
+    if b"/" in brackets or b"#" in brackets:
+        return False  # a comment may hold quotes and brackets
     for levels in range(limits.MAX_NESTING + 1):
         if b"[]" not in brackets:
             return levels + brackets.count(b"[") <= limits.MAX_NESTING

@@ -17,6 +17,7 @@ from jolt_assets.models._world import DEFAULT_LAYER
 
 RULES = Rules()
 _KNOWN_VERSIONS = f"1 to {limits.MAX_VERSION}"
+_CATEGORIES = {field.name: field.since_version for field in layout_of(Document).nested}
 
 NOT_A_DOCUMENT = RULES.define(
     "not-a-document",
@@ -68,7 +69,7 @@ EMPTY_DOCUMENT = RULES.define(
 
 def lowest_version(fields: Container[str]) -> int:
     """The lowest version that has all of a document's fields."""
-    return max(field.since_version for field in layout_of(Document).nested if field.name in fields or field.required)
+    return max((since for name, since in _CATEGORIES.items() if name in fields), default=1)
 
 
 def not_a_document(data: Any) -> Problem:
@@ -91,15 +92,15 @@ def check_version(tree: Tree) -> Problems:
         message = f"unknown version {show(raw['version'])}: this release reads versions {_KNOWN_VERSIONS}"
         yield UNKNOWN_VERSION.at(("version",), message, show(raw["version"]), _KNOWN_VERSIONS)
     elif version < needed:
-        for field in layout_of(Document).nested:
-            if field.name in raw and field.since_version > version:
+        for name, since in _CATEGORIES.items():
+            if name in raw and since > version:
                 yield VERSION_TOO_LOW.at(
-                    (field.name,),
-                    f"`{field.name}` needs version {field.since_version}, but the document's `version` is {version}",
+                    (name,),
+                    f"`{name}` needs version {since}, but the document's `version` is {version}",
                     f"version {version}",
-                    f"version {field.since_version} or later",
+                    f"version {since} or later",
                     hint=hint,
-                    basis=UPSTREAM if field.name == "controls" else PROJECT,
+                    basis=UPSTREAM if name == "controls" else PROJECT,
                     repair=repair,
                     at_name=True,
                 )

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from jolt_assets import _limits as limits
 from jolt_assets._geometry import primitives
-from jolt_assets._geometry.inner_ball import Point, inner_radius
+from jolt_assets._geometry.screens import Point, inner_radius
 from jolt_assets._jsontext.positions import JsonPath
 from jolt_assets._rules.rule import ENGINE, ERROR, WARNING, Problems, Rules
 from jolt_assets._rules.tree import BodyView, Node, Tree

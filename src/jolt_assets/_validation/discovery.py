@@ -6,6 +6,7 @@ import glob
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,11 +43,14 @@ class Discovery:
 def discover(paths: Iterable[str]) -> Discovery:
     """Expand folders and patterns, which Windows shells leave to the program. Each file is listed once."""
     found: dict[str, Candidate] = {}
-    result = Discovery()
+    result, folder_identity = Discovery(), cache(file_identity)
     for given in paths:
         try:
             for candidate in _expand(given):
-                identity = file_identity(candidate.path)
+                folder, name = os.path.split(candidate.path)
+                identity = os.path.join(folder_identity(folder), os.path.normcase(name))
+                if os.path.islink(identity):
+                    identity = file_identity(identity)
                 if candidate.is_named or identity not in found:
                     found[identity] = candidate
         except InputError as error:
@@ -55,7 +59,7 @@ def discover(paths: Iterable[str]) -> Discovery:
     return result
 
 
-def file_identity(path: Path) -> str:
+def file_identity(path: str | Path) -> str:
     """The same text for every path to one file."""
     return os.path.normcase(os.path.realpath(path))
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from jolt_assets._geometry.inner_ball import Point, is_plainly_sound
+from jolt_assets._geometry import screens
 from jolt_assets._jsontext.positions import JsonPath
 from jolt_assets._rules import (
     bodies,
@@ -23,7 +23,7 @@ from jolt_assets._rules import (
     structure,
 )
 from jolt_assets._rules.rule import Problem, Problems
-from jolt_assets._rules.tree import Tree
+from jolt_assets._rules.tree import Node, Tree
 from jolt_assets.models import Convex, HeightField, Mesh
 
 _CHECKS: tuple[Callable[[Tree], Problems], ...] = (
@@ -65,12 +65,13 @@ def check_document(data: dict[str, Any], folder: Path | None, *, geometry: bool 
 
 
 def _check_geometry(tree: Tree, folder: Path | None, result: CheckedDocument) -> inertia.SoundHulls:
-    hulls: dict[JsonPath, Sequence[Point]] = {}
+    hulls: dict[JsonPath, Sequence[screens.Point]] = {}
     for shape in tree.shapes:
         if shape.model not in (Convex, Mesh, HeightField):
             continue
-        if (points := shape.get("points")) and "buffer" not in shape.raw and is_plainly_sound(points):
-            hulls[shape.path] = points
+        if _is_plain(shape):
+            if shape.model is Convex:
+                hulls[shape.path] = shape.get("points")
             continue
         from jolt_assets._validation.geometry import check_shape  # brings in numpy
 
@@ -81,3 +82,14 @@ def _check_geometry(tree: Tree, folder: Path | None, result: CheckedDocument) ->
         if checked.hull_points:
             hulls[shape.path] = checked.hull_points
     return hulls
+
+
+def _is_plain(shape: Node) -> bool:
+    if "buffer" in shape.raw:
+        return False
+    if points := shape.get("points"):
+        return screens.is_plain_hull(points)
+    if (vertices := shape.get("vertices")) and (triangles := shape.get("triangles")):
+        return screens.is_plain_mesh(vertices, triangles)
+    count, heights = shape.get("sample_count"), shape.get("heights")
+    return bool(count and heights) and screens.is_plain_height_field(count, heights)

@@ -9,7 +9,7 @@ import numpy as np
 from jolt_assets import jcol
 from jolt_assets._buffer_paths import BufferPathError, resolve_buffer
 from jolt_assets._findings import Severity
-from jolt_assets._geometry.inner_ball import Point
+from jolt_assets._geometry.screens import Point
 from jolt_assets._rules import buffers, heightfields, hulls, meshes
 from jolt_assets._rules.rule import Problem, Problems
 from jolt_assets._rules.tree import Node

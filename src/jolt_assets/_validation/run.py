@@ -83,7 +83,7 @@ class Run:
         path = candidate.path
         if candidate.error:
             return self._unplaced(path, [files.unreadable(candidate.error)])
-        if candidate.is_buffer or (candidate.is_named and has_signature(path)):
+        if candidate.is_buffer or (path.suffix.lower() != ".json" and has_signature(path)):
             return self._check_buffer(candidate)
         try:
             source = Source.read(path)
