@@ -65,6 +65,8 @@ def run(arguments: list[str]) -> int:
         finally:
             sys.stdout.flush()
     except SystemExit as stop:
+        if isinstance(stop.__context__, BrokenPipeError):  # typer gives 1, which would claim findings
+            return COULD_NOT_RUN
         return stop.code if isinstance(stop.code, int) else 0
     except JoltAssetsError as error:
         terminal.complain(str(error))

@@ -16,6 +16,7 @@ from jolt_assets._files import StrPath, write_atomically
 from jolt_assets._findings import FileReport, Finding
 from jolt_assets._jsontext.editing import set_values
 from jolt_assets._jsontext.positions import JsonPath, pointer
+from jolt_assets._rules.document import UNKNOWN_VERSION
 from jolt_assets._rules.identity import NewId
 from jolt_assets._rules.rule import Problem
 from jolt_assets._validation.discovery import Candidate, file_identity
@@ -42,8 +43,8 @@ class FixResult:
 def fix(*paths: StrPath, config: Config | None = None, write: bool = True) -> list[FixResult]:
     """Normalise rounded quaternions, add missing ids and set versions, in files, folders and patterns.
 
-    Only the repaired values change: layout, encoding and line ends stay. A file that is not plain JSON is
-    left alone, as is a finding that `config` hides. With `write` off, no file changes.
+    Only the repaired values change: layout, encoding and line ends stay. A file that is not plain JSON of a
+    known version is left alone, as is a finding that `config` hides. With `write` off, no file changes.
     """
     return list(fix_each(paths, config or Config(), write=write))
 
@@ -73,6 +74,8 @@ def _repairable(source: Source, path: Path, config: Config) -> list[Problem]:
     if source.problems or not (isinstance(source.data, dict) and source.is_ours):
         return []
     problems = check_document(source.data, None, geometry=False).problems
+    if any(problem.rule is UNKNOWN_VERSION for problem in problems):
+        return []  # a later format may mean something else by the same fields
     return [
         problem
         for problem in problems

@@ -73,15 +73,14 @@ def check_container(data: bytes) -> tuple[Kind, int, int]:
         raise _truncated(len(data), f"at least {_OVERHEAD}")
 
     _, _, kind_number, a, b, declared = HEADER.unpack_from(data)
-    intact = _checksum_holds(data)
+    intact, held = _checksum_holds(data), len(data) - _OVERHEAD
+    if not intact and _has_flipped_header_bit(data):
+        raise _bad_checksum(data, "a bit of the header's kind or counts")
     if not Kind.CONVEX <= kind_number <= Kind.HEIGHTFIELD:
-        if not intact:
-            raise _bad_checksum(data)
         message = f"the header gives kind {kind_number} at byte {_KIND_AT}, which is no kind of geometry"
         raise JcolError("jcol-bad-header", message, actual=str(kind_number), expected="1, 2 or 3")
 
-    kind, held = Kind(kind_number), len(data) - _OVERHEAD
-    needed = {Kind.CONVEX: 12 * a, Kind.MESH: 12 * (a + b), Kind.HEIGHTFIELD: 8 + 4 * a * a}[kind]
+    kind, needed = Kind(kind_number), _payload_size(kind_number, a, b)
     stray_count = b != 0 and kind is not Kind.MESH
     if stray_count or needed != declared or (intact and declared != held):
         raise _wrong_counts(kind, a, b, needed, declared, held, intact)
@@ -90,6 +89,23 @@ def check_container(data: bytes) -> tuple[Kind, int, int]:
     if not intact:
         raise _bad_checksum(data)
     return kind, a, b
+
+
+def _payload_size(kind: int, a: int, b: int) -> int:
+    if kind == Kind.HEIGHTFIELD:
+        return 8 + 4 * a * a
+    return 12 * (a + b) if kind == Kind.MESH else 12 * a
+
+
+def _has_flipped_header_bit(data: bytes) -> bool:
+    """Whether putting one bit back would mend the file, in which case its writer told no lie."""
+    header = int.from_bytes(data[: HEADER.size], "little")
+    for bit in range(8 * _KIND_AT, 8 * HEADER.size):
+        mended = (header ^ 1 << bit).to_bytes(HEADER.size, "little")
+        _, _, kind, a, b, declared = HEADER.unpack(mended)
+        if declared == _payload_size(kind, a, b) and _checksum_holds(mended + data[HEADER.size :]):
+            return True
+    return False
 
 
 def _check_signature(data: bytes) -> None:

@@ -72,9 +72,7 @@ def test_any_flipped_bit_is_named_as_damage(data):
     for bit in range(8 * len(data)):
         damaged = bytearray(data)
         damaged[bit // 8] ^= 1 << bit % 8
-        error = refusal(bytes(damaged))
-        assert error.code == "jcol-checksum" or (12 <= bit // 8 < 24 and error.code == "jcol-count-mismatch")
-        assert "checksum" in error.message
+        assert refusal(bytes(damaged)).code == "jcol-checksum"
 
 
 @pytest.mark.parametrize(
@@ -82,6 +80,7 @@ def test_any_flipped_bit_is_named_as_damage(data):
     [
         (patched(12, "<I", 2**32 - 1), "jcol-count-mismatch"),
         (patched(16, "<I", 1), "jcol-count-mismatch"),
+        (patched(12, "<I", 999)[:-4] + MESH[-4:], "jcol-count-mismatch"),
         (patched(20, "<I", 0), "jcol-count-mismatch"),
         (patched(12, "<III", 10**8, 0, 12 * 10**8), "jcol-count-mismatch"),
         (patched(16, "<I", 1, data=jcol.encode(GEOMETRIES[0])), "jcol-count-mismatch"),

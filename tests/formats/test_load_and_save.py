@@ -25,6 +25,7 @@ def reversed_fields(value):
 def test_a_load_and_save_keeps_every_value_in_a_stable_order(tmp_path):
     data = everything()
     text = saved(load(write(tmp_path / "a.json", data)), tmp_path)
+    data["joints"][0]["type"] = "ball"  # the one default that is spelt out
     assert json.loads(text) == data
     assert saved(load(write(tmp_path / "b.json", reversed_fields(data))), tmp_path) == text
     assert saved(load(tmp_path / "saved.json"), tmp_path) == text

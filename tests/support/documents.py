@@ -85,7 +85,7 @@ def periodic(**fields):
 
 
 def body(key="door", **fields):
-    return _merged({"id": new_id(), "key": key, "motion": "dynamic", "shapes": [shape()]}, fields)
+    return _merged({"id": new_id(), "motion": "dynamic", "shapes": [shape()]}, {"key": key, **fields})
 
 
 def joint(kind="hinge", **fields):

@@ -171,7 +171,10 @@ def _unknown_fields(node: Node, layout: Layout, family: Family | None) -> Proble
         if name in layout.names:
             continue
         yield from _overflows(value, node.at(name))
-        if is_known_type:
+        if not name.isascii() and name.encode(errors="ignore").decode() != name:  # no model could hold it
+            message = f"the field name {show(name)} has half a surrogate pair"
+            yield values.WRONG_TYPE.at(node.at(name), message, show(name), "whole characters", hint="Rename the field.")
+        elif is_known_type:
             advice, is_slip = _advice_on_unknown(name, node, layout, family)
             message = f"the {_noun(layout.model)} has an unknown field {show(name)}{advice}"
             hint = "Correct the field, or remove it." if is_slip else ""
