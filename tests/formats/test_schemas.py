@@ -10,7 +10,7 @@ from jsonschema import Draft202012Validator
 
 from jolt_assets import Document, InputError, json_schema
 from jolt_assets._validation.document import check_document
-from tests.support.documents import MISSING, SHAPES, body, document, everything, shape
+from tests.support.documents import MISSING, SHAPES, body, document, everything, places, shape
 
 EXPRESSIBLE = {
     *("missing-field", "unknown-type", "conflicting-fields", "wrong-type", "wrong-length", "out-of-range"),
@@ -91,15 +91,6 @@ def small_documents():
 
 
 SMALL_DOCUMENTS = list(small_documents())
-
-
-def places(value):
-    """Every container and step in some data, with only the start of a long array."""
-    steps = list(value) if isinstance(value, dict) else range(min(len(value), 2))
-    for step in steps:
-        yield value, step
-        if isinstance(value[step], dict | list):
-            yield from places(value[step])
 
 
 def change(container, step, value):

@@ -131,6 +131,15 @@ def everything():
     )
 
 
+def places(value):
+    """Every container and step in some data, with only the start of a long array."""
+    steps = list(value) if isinstance(value, dict) else range(min(len(value), 2))
+    for step in steps:
+        yield value, step
+        if isinstance(value[step], dict | list):
+            yield from places(value[step])
+
+
 def write(path, data):
     """Write data as JSON, or text or bytes as they are."""
     if not isinstance(data, str | bytes):

@@ -244,6 +244,8 @@ BROKEN = [
 SOUND = {
     "everything": everything(),
     "only controls": document(shapes=[], controls=[control()]),
+    "a button with upstream's figures": document(shapes=[], controls=[control(
+        size=[0.12, 0.12, 0.03], mass=0.15, auto_return=True, drive={"max_force": 12, "frequency": 12, "damping": 1})]),
     "a version higher than needed": document(version=3),
     "whole numbers with a point": document(version=3.0, controls=[control("switch", positions=2.0)]),
     "the edges of float32": document(shape("sphere", radius=1.5e-45, position=[3.4028235e38, 0, 0])),
