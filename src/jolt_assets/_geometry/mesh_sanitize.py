@@ -11,6 +11,9 @@ from jolt_assets._geometry.vectors import Floats32, Indices, Mask
 
 _GRID_STEPS = np.float32(2**limits.MESH_GRID_BITS - 1)
 _LEAST_EXTENT = np.float32(1e-20)
+# So many triangles at a time stay in the processor's cache.
+_BLOCK = 8192
+_TABLE_SIZE = 262139  # a prime
 
 
 @dataclass(frozen=True)
@@ -46,11 +49,14 @@ def sanitize(vertices: Floats32, triangles: Indices) -> Sanitized:
 
 def small_triangles(vertices: Floats32, triangles: Indices) -> Mask:
     """Which triangles have an area of 0.5 mm² or less, whatever the size of the mesh."""
-    corners = vertices.T.take(triangles.T, axis=1)  # axis, corner, triangle
+    axes = np.ascontiguousarray(vertices.T)
+    small = np.empty(len(triangles), bool)
     with np.errstate(over="ignore", invalid="ignore"):
-        (ux, vx), (uy, vy), (uz, vz) = corners[:, 1:] - corners[:, :1]
-        x, y, z = uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx
-        small: Mask = x * x + y * y + z * z <= np.float32(limits.MIN_CROSS_PRODUCT_SQUARED)
+        for start in range(0, len(triangles), _BLOCK):
+            corners = axes.take(triangles[start : start + _BLOCK].T, axis=1)  # axis, corner, triangle
+            (ux, vx), (uy, vy), (uz, vz) = corners[:, 1:] - corners[:, :1]
+            x, y, z = uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx
+            small[start : start + _BLOCK] = x * x + y * y + z * z <= np.float32(limits.MIN_CROSS_PRODUCT_SQUARED)
     return small
 
 
@@ -58,14 +64,14 @@ def collapsed_triangles(vertices: Floats32, triangles: Indices) -> tuple[Mask, f
     """Which triangles have two corners on one grid point, and the grid's coarsest step."""
     is_used = np.zeros(len(vertices), bool)
     is_used[triangles] = True
-    used = np.ascontiguousarray(vertices[is_used].T)
+    used = np.ascontiguousarray(vertices.compress(is_used, axis=0).T)
     low = used.min(axis=1, keepdims=True)
     with np.errstate(over="ignore", invalid="ignore"):
         extent = np.maximum(used.max(axis=1, keepdims=True) - low, _LEAST_EXTENT)
         x, y, z = ((used - low) * (_GRID_STEPS / extent) + np.float32(0.5)).astype(np.int64)
     cell = np.zeros(len(vertices), np.int64)
     cell[is_used] = (x << 2 * limits.MESH_GRID_BITS) | (y << limits.MESH_GRID_BITS) | z
-    a, b, c = cell[triangles.T]
+    a, b, c = cell.take(triangles).T
     return (a == b) | (b == c) | (c == a), float(extent.max() / _GRID_STEPS)
 
 
@@ -74,16 +80,21 @@ def duplicate_triangles(triangles: Indices) -> Mask:
     keys = cyclic_keys(triangles)
     duplicate = np.zeros(len(keys), bool)
     ordered = np.sort(keys)
-    repeats = ordered[1:] == ordered[:-1]
-    if repeats.any():
-        duplicate[np.argsort(keys, kind="stable")[1:][repeats]] = True
+    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
+    if len(repeated):
+        # A table of remainders picks out the few triangles that are worth a stable sort.
+        table = np.zeros(_TABLE_SIZE, bool)
+        table[repeated % _TABLE_SIZE] = True
+        suspects = np.flatnonzero(table.take(keys % _TABLE_SIZE))
+        suspects = suspects[np.argsort(keys[suspects], kind="stable")]
+        duplicate[suspects[1:][keys[suspects[1:]] == keys[suspects[:-1]]]] = True
     return duplicate
 
 
 def cyclic_keys(triangles: Indices) -> Indices:
     """A number for each triangle, the same for (a, b, c), (b, c, a) and (c, a, b)."""
     count = int(triangles.max(initial=0)) + 1
-    a, b, c = triangles.T
+    a, b, c = np.ascontiguousarray(triangles.T)
     if count**3 < 2**63:
         keys: Indices = (a * count + b) * count + c
         np.minimum(keys, (b * count + c) * count + a, out=keys)

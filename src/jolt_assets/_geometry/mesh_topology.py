@@ -10,8 +10,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from jolt_assets import _limits as limits
+from jolt_assets._geometry.clusters import coincident_leaders, label_components, sorted_with_order
 from jolt_assets._geometry.mesh_sanitize import cyclic_keys, duplicate_triangles
 from jolt_assets._geometry.vectors import Floats, Floats32, Indices, Mask, cross, dot
+
+__all__ = [
+    "Edges",
+    "Orientation",
+    "Surface",
+    "coincident_leaders",
+    "find_edges",
+    "inspect_surface",
+    "label_components",
+    "measure_triangles",
+    "orient",
+    "two_sided_triangles",
+]
 
 
 @dataclass(frozen=True)
@@ -35,6 +49,10 @@ class Orientation:
     """Wound against the rest of their surface: inward on a closed one, else with the smaller area."""
     inside_out: Mask
     """Part of a closed shell that faces wholly inward, and is not a cavity in another."""
+    shell: Indices
+    """A label for each triangle, shared by those that join edge to edge. -1 if it is two-sided or a repeat."""
+    unorientable: Mask
+    """Part of a surface with only one side, such as a Möbius strip, which no reversing can mend."""
 
 
 @dataclass(frozen=True)
@@ -63,10 +81,8 @@ def inspect_surface(vertices: Floats32, triangles: Indices) -> Surface:
 
 
 def find_edges(triangles: Indices) -> Edges:
-    keys = _edge_keys(triangles)
-    order = np.argsort(keys, kind="stable")
-    ordered = keys[order]
-    begins = np.ones(len(keys) + 2, bool)
+    ordered, order = sorted_with_order(_edge_keys(triangles))
+    begins = np.ones(len(order) + 2, bool)
     begins[1:-2] = ordered[1:] != ordered[:-1]
     pairs = np.flatnonzero(begins[:-2] & ~begins[1:-1] & begins[2:])
     first, second = order[pairs], order[pairs + 1]
@@ -77,6 +93,10 @@ def find_edges(triangles: Indices) -> Edges:
 def two_sided_triangles(triangles: Indices) -> Mask:
     """Which triangles have a reversed copy."""
     front, back = cyclic_keys(np.concatenate([triangles, triangles[:, ::-1]])).reshape(2, -1)
+    either = np.sort(np.minimum(front, back))
+    if (either[1:] != either[:-1]).all():
+        alone: Mask = front == back
+        return alone
     back = np.sort(back)
     found: Mask = back[np.minimum(np.searchsorted(back, front), len(back) - 1)] == front
     return found
@@ -87,33 +107,28 @@ def orient(points: Floats, triangles: Indices, edges: Edges | None = None) -> Or
     judged = ~two_sided_triangles(triangles)
     if edges is None:
         judged &= ~duplicate_triangles(triangles)
-    against, inside_out = np.zeros((2, len(triangles)), bool)
+    if len(triangles) and judged.all():
+        return _orient_one_sided(points, triangles, edges or find_edges(triangles))
+    against, inside_out, unorientable = np.zeros((3, len(triangles)), bool)
+    shell = np.full(len(triangles), -1)
     if judged.any():
-        if edges is None or not judged.all():
-            edges = find_edges(triangles[judged])
-        against[judged], inside_out[judged] = _orient_one_sided(points, triangles[judged], edges)
-    return Orientation(against, inside_out)
+        found = _orient_one_sided(points, triangles[judged], find_edges(triangles[judged]))
+        against[judged], inside_out[judged] = found.against_neighbours, found.inside_out
+        shell[judged], unorientable[judged] = np.flatnonzero(judged)[found.shell], found.unorientable
+    return Orientation(against, inside_out, shell, unorientable)
 
 
-def label_components(count: int, a: Indices, b: Indices) -> Indices:
-    """For each of `count` nodes, the least node that the links a[i]-b[i] join it to.
-
-    scipy.sparse.csgraph would do, but it takes longer to import than this takes on the largest mesh.
-    """
-    labels = np.arange(count)
-    while len(a):
-        np.minimum.at(labels, np.maximum(a, b), np.minimum(a, b))
-        while ((jumped := labels[labels]) != labels).any():
-            labels = jumped
-        a, b = labels[a], labels[b]
-        apart = a != b
-        a, b = a[apart], b[apart]
-    return labels
+def measure_triangles(points: Floats, triangles: Indices, shell: Indices) -> tuple[Floats, Floats]:
+    """Twice each triangle's area, and six times its share of its shell's volume. A label is a triangle's index."""
+    # Measuring from a point of the shell keeps a small, distant one precise.
+    a, b, c = (points.take(corner, axis=0) for corner in triangles.T)
+    normals = cross(b - a, c - a)
+    return np.sqrt(dot(normals, normals)), dot(a - a.take(shell, axis=0), normals)
 
 
 def _edge_keys(triangles: Indices) -> Indices:
     starts, ends = triangles.ravel(), triangles[:, [1, 2, 0]].ravel()
-    keys: Indices = (np.minimum(starts, ends) << 32) | np.maximum(starts, ends)
+    keys: Indices = np.minimum(starts, ends) * (int(starts.max(initial=0)) + 1) + np.maximum(starts, ends)
     return keys
 
 
@@ -136,22 +151,7 @@ def _weld_open_edges(points: Floats, triangles: Indices, open_edges: Indices) ->
     return merged[triangles]
 
 
-def coincident_leaders(points: Floats, distance: float) -> Indices:
-    """For each point, the first of the cluster of points that lie within `distance` of each other."""
-    # Points that are close are close along any line too, and most meshes have none.
-    along = np.sort(points @ np.array([0.48, 0.6, 0.64]))
-    if (along[1:] - along[:-1] > distance).all():
-        return np.arange(len(points))
-    from scipy.spatial import KDTree
-
-    # Exact copies go first, as n of them would make n² pairs; snapping does the same for a dense speck.
-    snapped = np.round(points / (distance / 4)) + 0.0
-    _, firsts, copy_of = np.unique(snapped, axis=0, return_index=True, return_inverse=True)
-    near = firsts[KDTree(points[firsts]).query_pairs(distance, output_type="ndarray")]
-    return label_components(len(points), near[:, 0], near[:, 1])[firsts[copy_of.ravel()]]
-
-
-def _orient_one_sided(points: Floats, triangles: Indices, edges: Edges) -> tuple[Mask, Mask]:
+def _orient_one_sided(points: Floats, triangles: Indices, edges: Edges) -> Orientation:
     count = len(triangles)
     one, other = edges.first // 3, edges.second // 3
     if edges.same_way.any():
@@ -166,17 +166,17 @@ def _orient_one_sided(points: Floats, triangles: Indices, edges: Edges) -> tuple
         shell = label_components(count, one, other)
         reverse = one_sided_strip = np.zeros(count, bool)
 
-    # Measuring from a point of the shell keeps a small, distant one precise.
-    a, b, c = points[triangles.T] - points[triangles[shell, 0]]
-    normals = cross(b - a, c - a)
-    areas, sign = np.sqrt(dot(normals, normals)), np.where(reverse, -1, 1)
     neighbours = np.bincount(np.concatenate([one, other]), minlength=count)
     closed = (np.bincount(shell, neighbours < 3, count) == 0)[shell]
-    volume = np.bincount(shell, sign * dot(a, normals), count)[shell]
+    if not closed.any() and not edges.same_way.any():
+        return Orientation(reverse, reverse, shell, one_sided_strip)
+    areas, volumes = measure_triangles(points, triangles, shell)
+    sign = np.where(reverse, -1, 1)
+    volume = np.bincount(shell, sign * volumes, count)[shell]
     closed &= np.abs(volume) > limits.WELD_DISTANCE * np.bincount(shell, areas, count)[shell]
     reverse = reverse ^ np.where(closed, volume < 0, np.bincount(shell, sign * areas, count)[shell] < 0)
     if not reverse.any() and not one_sided_strip.any():
-        return reverse, reverse
+        return Orientation(reverse, reverse, shell, one_sided_strip)
 
     inside_out = closed & (np.bincount(shell, ~reverse, count) == 0)[shell]
     against = reverse & ~inside_out & ~one_sided_strip
@@ -185,7 +185,7 @@ def _orient_one_sided(points: Floats, triangles: Indices, edges: Edges) -> tuple
     if inside_out.any() and outward.any():
         solid = np.where(reverse[:, None], triangles[:, ::-1], triangles)[outward]
         inside_out &= ~_cavities(points, triangles, np.where(inside_out, shell, -1), solid)
-    return against, inside_out
+    return Orientation(against, inside_out, shell, one_sided_strip)
 
 
 def _cavities(points: Floats, triangles: Indices, shell: Indices, solid: Indices) -> Mask:

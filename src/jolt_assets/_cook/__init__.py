@@ -1,0 +1,1 @@
+"""Cooking: geometry that Jolt takes unchanged, in buffers."""

@@ -1,0 +1,187 @@
+"""Repairing a triangle mesh, so that Jolt drops nothing and every face collides from the right side."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from jolt_assets import _limits as limits
+from jolt_assets._cook.strays import part_from_strays
+from jolt_assets._cook.winding import inside_out_before_welding, turned, wrongly_wound
+from jolt_assets._geometry.clusters import coincident_leaders
+from jolt_assets._geometry.mesh_chunks import within_limits
+from jolt_assets._geometry.mesh_sanitize import collapsed_triangles, duplicate_triangles, small_triangles
+from jolt_assets._geometry.mesh_topology import measure_triangles
+from jolt_assets._geometry.vectors import Floats32, Indices, Mask
+
+
+class Piece(NamedTuple):
+    """A mesh within the limits, which Jolt takes as it is."""
+
+    vertices: Floats32
+    triangles: Indices
+
+
+@dataclass(frozen=True)
+class MeshRepairs:
+    """How much of each repair a mesh needed."""
+
+    welded_vertices: int = 0
+    loose_vertices: int = 0
+    """Those that no triangle used, or only one that was dropped."""
+    degenerate_triangles: int = 0
+    collapsed_triangles: int = 0
+    """Those with two corners on one point of Jolt's grid."""
+    duplicate_triangles: int = 0
+    reversed_triangles: int = 0
+
+
+@dataclass(frozen=True)
+class RepairedMesh:
+    """What became of a mesh."""
+
+    pieces: list[Piece]
+    """None if no triangle is left. Several, the largest first, if the mesh is past the limits or has strays."""
+    repairs: MeshRepairs
+    has_strays: bool = False
+    """Whether distant triangles got a piece of their own, because they would have made Jolt drop good ones."""
+    area_lost: float = 0.0
+    """The share of the surface that the degenerate and collapsed triangles made up."""
+
+
+class Welded(NamedTuple):
+    """A welded mesh's triangles, and which of them to drop wherever they end up."""
+
+    triangles: Indices
+    degenerate: Mask
+    duplicate: Mask
+    welded_vertices: int
+
+    @property
+    def joining(self) -> Mask:
+        """The triangles that make up the surface. Slivers do, since a shell without them would not be closed."""
+        a, b, c = self.triangles.T
+        distinct: Mask = (a != b) & (b != c) & (c != a)
+        return distinct & ~self.duplicate
+
+
+class Settled(NamedTuple):
+    """Pieces in which no triangle collapses."""
+
+    pieces: list[Piece]
+    used_vertices: int
+    """Those along a cut count once."""
+    has_strays: bool = False
+
+
+def repair_mesh(vertices: ArrayLike, triangles: ArrayLike, *, turn_outward: bool = True) -> RepairedMesh:
+    """Weld, drop what Jolt would drop, and mend the winding. Repairing a piece again changes nothing.
+
+    Takes (n, 3) vertices that are finite as float32, and (m, 3) indices in range. What stays keeps its order.
+    Without `turn_outward`, a closed shell may face inward, as a room does.
+    """
+    points = np.asarray(vertices, np.float32).reshape(-1, 3)
+    given = np.asarray(triangles, np.intp).reshape(-1, 3)
+    if not len(given):
+        return RepairedMesh([], MeshRepairs(loose_vertices=len(points)))
+    welded, reverse = _welded_and_wound(points, given, turn_outward)
+    sound = ~(welded.degenerate | welded.duplicate)
+    pieces, used_vertices, has_strays = settle(points, welded.triangles.compress(sound, axis=0))
+
+    kept, reversed_triangles = sum(len(piece.triangles) for piece in pieces), int((reverse & sound).sum())
+    area_lost = 0.0
+    if len(pieces) > 1 or kept < welded.joining.sum():
+        # Dropping and cutting make new shells, which may be wound otherwise than the whole.
+        for index, (corners, faces) in enumerate(pieces):
+            wrong = wrongly_wound(corners.astype(np.float64), faces, turn_outward=turn_outward)
+            pieces[index] = Piece(corners, turned(faces, wrong))
+            reversed_triangles += int(wrong.sum())
+        whole = _area(points, welded.triangles[welded.joining])
+        area_lost = max(1 - sum(_area(*piece) for piece in pieces) / whole, 0.0) if whole else 0.0
+    repairs = MeshRepairs(
+        welded_vertices=welded.welded_vertices,
+        loose_vertices=len(points) - welded.welded_vertices - used_vertices,
+        degenerate_triangles=int(welded.degenerate.sum()),
+        collapsed_triangles=int(sound.sum()) - kept,
+        duplicate_triangles=int((welded.duplicate & ~welded.degenerate).sum()),
+        reversed_triangles=reversed_triangles,
+    )
+    return RepairedMesh(pieces, repairs, has_strays, area_lost)
+
+
+def weld_and_mark(vertices: Floats32, triangles: Indices) -> Welded:
+    """Point each triangle at the first of the vertices that coincide, and find the faults that remain."""
+    used = np.flatnonzero(_is_used(len(vertices), triangles))
+    if len(used) == len(vertices):
+        leaders = merged = coincident_leaders(vertices, limits.WELD_DISTANCE)
+    else:  # a loose vertex must not draw two others together
+        leaders = used[coincident_leaders(vertices.take(used, axis=0), limits.WELD_DISTANCE)]
+        merged = np.arange(len(vertices))
+        merged[used] = leaders
+    welded_vertices = int(np.count_nonzero(leaders != used))
+    if welded_vertices:
+        triangles = merged.take(triangles)
+    return Welded(triangles, small_triangles(vertices, triangles), duplicate_triangles(triangles), welded_vertices)
+
+
+def settle(vertices: Floats32, triangles: Indices) -> Settled:
+    """Cut a mesh into pieces within the limits, and drop the triangles that collapse on their piece's grid."""
+    if not len(triangles):
+        return Settled([], 0)
+    whole = compacted(vertices, triangles)
+    fits = len(whole.vertices) <= limits.MAX_MESH_VERTICES and len(triangles) <= limits.MAX_MESH_TRIANGLES
+    if fits and not collapsed_triangles(*whole)[0].any():
+        return Settled([whole], len(whole.vertices))
+    parts = part_from_strays(*whole)
+    chunks = (chunk for part in parts for chunk in within_limits(whole.vertices.astype(np.float64), part))
+    stable = (_without_collapsed(points.astype(np.float32), faces) for points, faces in chunks)
+    pieces = sorted((piece for piece in stable if len(piece.triangles)), key=lambda piece: -len(piece.triangles))
+    used = len(whole.vertices)
+    if sum(len(piece.triangles) for piece in pieces) < len(triangles):
+        used = len(np.unique(np.concatenate([piece.vertices for piece in pieces]), axis=0)) if pieces else 0
+    return Settled(pieces, used, has_strays=len(parts) > 1)
+
+
+def _welded_and_wound(points: Floats32, triangles: Indices, turn_outward: bool) -> tuple[Welded, Mask]:
+    """The welded mesh with its winding mended, and which triangles that reversed."""
+    exact, welded = points.astype(np.float64), weld_and_mark(points, triangles)
+    reverse = np.zeros(len(triangles), bool)
+    is_soup = np.bincount(triangles.ravel()).max() < 3  # as an STL is, so that no shell is closed yet
+    if turn_outward and welded.welded_vertices and not is_soup:
+        reverse = inside_out_before_welding(exact, triangles, welded.triangles)
+        if reverse.any():
+            welded = weld_and_mark(points, turned(triangles, reverse))
+    wrong, joining = np.zeros(len(triangles), bool), welded.joining
+    wrong[joining] = wrongly_wound(exact, welded.triangles.compress(joining, axis=0), turn_outward=turn_outward)
+    return welded._replace(triangles=turned(welded.triangles, wrong)), reverse ^ wrong
+
+
+def _without_collapsed(vertices: Floats32, triangles: Indices) -> Piece:
+    # Each drop can shrink the bounds, and so move the grid.
+    while len(triangles) and (collapsed := collapsed_triangles(vertices, triangles)[0]).any():
+        triangles = triangles[~collapsed]
+    return compacted(vertices, triangles)
+
+
+def _area(vertices: Floats32, triangles: Indices) -> float:
+    areas, _ = measure_triangles(vertices.astype(np.float64), triangles, np.zeros(len(triangles), np.intp))
+    return float(areas.sum() / 2)
+
+
+def _is_used(count: int, triangles: Indices) -> Mask:
+    is_used = np.zeros(count, bool)
+    is_used[triangles.ravel()] = True
+    return is_used
+
+
+def compacted(vertices: Floats32, triangles: Indices) -> Piece:
+    """The mesh with only the vertices that its triangles use."""
+    used = np.flatnonzero(_is_used(len(vertices), triangles))
+    if len(used) == len(vertices):
+        return Piece(vertices, triangles)
+    numbers = np.empty(len(vertices), np.intp)
+    numbers[used] = np.arange(len(used))
+    return Piece(vertices.take(used, axis=0), numbers.take(triangles))

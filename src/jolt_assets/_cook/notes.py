@@ -1,0 +1,56 @@
+"""What cooking did to a hull or a mesh, as problems whose paths start at the shape."""
+
+from __future__ import annotations
+
+from jolt_assets._cook.hull import CookedHull
+from jolt_assets._cook.mesh import RepairedMesh
+from jolt_assets._cook.options import CookOptions
+from jolt_assets._geometry.hull import Flaw
+from jolt_assets._rules import cooking, hulls, meshes
+from jolt_assets._rules.rule import Problems
+from jolt_assets._wording import counted, length, listed
+
+_NOTICEABLE_AREA = 0.01
+
+
+def hull_problems(hull: CookedHull, options: CookOptions) -> Problems:
+    """An error if the hull has a flaw, else notes."""
+    if hull.flaw:
+        for problem in hulls.check_hull(hull.points):
+            can_thicken = hull.flaw is Flaw.FLAT and problem.hint == hulls.FLAT_HULL.hint
+            hint = f"Pass --thicken 0.01 to make it 1 cm thick, or change the model. {problem.hint}"
+            yield problem._replace(hint=hint) if can_thicken and not options.thicken else problem
+        return
+    if hull.thickened and options.thicken:
+        yield cooking.HULL_THICKENED.at(("points",), f"thickened the hull to {length(options.thicken)}")
+    if hull.full_vertices > options.max_vertices:
+        lost = f"{hull.volume_lost:.2%}"
+        message = f"reduced the hull from {hull.full_vertices:,} to {len(hull.points)} vertices: {lost} of volume lost"
+        yield cooking.HULL_REDUCED.at(("points",), message, f"{lost} of the volume lost")
+
+
+def mesh_problems(mesh: RepairedMesh) -> Problems:
+    """An error if nothing is left of the mesh, else notes, and a warning if much is gone."""
+    path, repairs = ("triangles",), mesh.repairs
+    if not mesh.pieces:
+        message = "no triangle is left: all are degenerate, with an area of 0.5 mm² or less, and Jolt would drop them"
+        hint = cooking.SURFACE_LOST.hint
+        yield meshes.MESH_REJECTED.at(path, message, "0 triangles left", "at least 1", hint=hint)
+        return
+    counts = [
+        ("welded", repairs.welded_vertices, "vertex", "vertices"),
+        ("dropped", repairs.degenerate_triangles, "degenerate triangle", ""),
+        ("dropped", repairs.collapsed_triangles, "collapsed triangle", ""),
+        ("removed", repairs.duplicate_triangles, "duplicate triangle", ""),
+        ("removed", repairs.loose_vertices, "loose vertex", "loose vertices"),
+        ("reversed the winding of", repairs.reversed_triangles, "triangle", ""),
+    ]
+    if done := [f"{verb} {counted(count, one, many)}" for verb, count, one, many in counts if count]:
+        yield cooking.MESH_REPAIRED.at(path, listed(done, "and"))
+    if len(mesh.pieces) > 1:
+        why = "so that distant triangles cost no others" if mesh.has_strays else "to stay within the limits"
+        sizes = listed((f"{len(piece.triangles):,}" for piece in mesh.pieces), "and", 6)
+        yield cooking.MESH_SPLIT.at(path, f"split the mesh into {len(mesh.pieces)} shapes, {why}: {sizes} triangles")
+    if mesh.area_lost > _NOTICEABLE_AREA:
+        message = f"{mesh.area_lost:.0%} of the surface is made of triangles too small for Jolt, and was dropped"
+        yield cooking.SURFACE_LOST.at(path, message, f"{mesh.area_lost:.0%} of the area lost")

@@ -1,0 +1,68 @@
+"""What `cook` changed, and output that is out of date. Paths start at the shape."""
+
+from __future__ import annotations
+
+from jolt_assets import _limits as limits
+from jolt_assets._rules.rule import ENGINE, ERROR, NOTE, PROJECT, UPSTREAM, WARNING, Rules
+
+RULES = Rules()
+
+HULL_REDUCED = RULES.define(
+    "hull-reduced",
+    NOTE,
+    UPSTREAM,
+    summary="Cooking left out some of a hull's vertices, and with them some volume.",
+    explanation=f"Jolt keeps at most {limits.MAX_HULL_VERTICES} vertices, and `--max-vertices` can ask for fewer. The "
+    "farthest points are kept, so the collider lies inside the model.",
+    hint="If the loss matters, raise --max-vertices, or use a primitive or several hulls.",
+)
+HULL_THICKENED = RULES.define(
+    "hull-thickened",
+    NOTE,
+    ENGINE,
+    summary="Cooking gave a flat or very thin hull the thickness that `--thicken` asks for.",
+    explanation="It grows equally on both sides, so its surface moves out by up to half of that.",
+    hint="To decide where the surface lies, model the thickness.",
+)
+HULL_RECENTRED = RULES.define(
+    "hull-recentred",
+    NOTE,
+    ENGINE,
+    summary="Cooking moved a distant hull's offset from its points into the shape's `position`.",
+    explanation="Jolt's hull builder loses precision far from the shape's origin. The collider stays where it was.",
+    hint="Keep the points near the origin, and place the shape with `position`.",
+)
+MESH_REPAIRED = RULES.define(
+    "mesh-repaired",
+    NOTE,
+    ENGINE,
+    summary="Cooking welded vertices, removed triangles or vertices, or reversed triangles.",
+    explanation="The message gives each count. Faces with a reversed copy stay two-sided. Closed shells are turned "
+    "outward, unless the config ignores `inside-out-mesh` for the file.",
+    hint="To have the source match, use Mesh > Clean Up and Mesh > Normals > Recalculate Outside in Blender.",
+)
+MESH_SPLIT = RULES.define(
+    "mesh-split",
+    NOTE,
+    ENGINE,
+    summary="Cooking made several shapes of one mesh.",
+    explanation="Either the mesh is past the limits even when welded, or distant triangles would have made Jolt drop "
+    "good ones. The largest piece keeps the shape's id, and the others follow the body's last shape.",
+    hint="To decide where the cuts lie, split the mesh yourself. Delete distant triangles that are there by mistake.",
+)
+SURFACE_LOST = RULES.define(
+    "surface-lost",
+    WARNING,
+    ENGINE,
+    summary="The triangles that cooking had to drop made up a noticeable part of a mesh.",
+    explanation="Jolt takes no triangle of 0.5 mm² or less. Where a surface is made of them, it is left with holes.",
+    hint="Check the units, which are metres, or model a coarser collider.",
+)
+STALE_OUTPUT = RULES.define(
+    "stale-output",
+    ERROR,
+    PROJECT,
+    summary="A cooked file is missing, or is not what cooking would write now.",
+    explanation="`cook --check` reports it when a source, an option or a cooked file has changed since the last cook.",
+    hint="Run the same command without --check, and commit the result.",
+)
