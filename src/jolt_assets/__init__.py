@@ -11,6 +11,7 @@ from jolt_assets._version import __version__
 if TYPE_CHECKING:
     from jolt_assets._api import load, save, validate
     from jolt_assets._config import Config
+    from jolt_assets._cook.run import CookResult, cook
     from jolt_assets._errors import InputError, InvalidAssetError, JoltAssetsError
     from jolt_assets._findings import Basis, FileReport, Finding, Report, Severity
     from jolt_assets._fix import FixResult, fix
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Basis",
     "Config",
+    "CookResult",
     "Document",
     "FileReport",
     "Finding",
@@ -35,6 +37,7 @@ __all__ = [
     "Severity",
     "Summary",
     "__version__",
+    "cook",
     "explain",
     "fix",
     "inspect",
@@ -49,6 +52,7 @@ __all__ = [
 _HOMES = {
     "_api": ("load", "save", "validate"),
     "_config": ("Config",),
+    "_cook.run": ("CookResult", "cook"),
     "_errors": ("InputError", "InvalidAssetError", "JoltAssetsError"),
     "_findings": ("Basis", "FileReport", "Finding", "Report", "Severity"),
     "_fix": ("FixResult", "fix"),

@@ -1,0 +1,87 @@
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from jolt_assets import _limits as limits
+from jolt_assets_cli import _options as options
+from jolt_assets_cli._exit_status import CLEAN, FAILED
+from jolt_assets_cli._progress import ProgressBar
+from jolt_assets_cli._reporters import report
+from jolt_assets_cli._terminal import Painter, visible
+
+if TYPE_CHECKING:
+    from jolt_assets import CookResult
+
+
+def cook(
+    paths: options.Paths,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for the cooked documents and buffers.")
+    ],
+    max_vertices: Annotated[
+        int, typer.Option("--max-vertices", help="The most vertices of a convex hull.")
+    ] = limits.MAX_HULL_VERTICES,
+    thicken: Annotated[
+        float | None, typer.Option("--thicken", metavar="METRES", help="Give flat or too thin hulls this thickness.")
+    ] = None,
+    check: Annotated[bool, typer.Option("--check", help="Write nothing; fail if the output is out of date.")] = False,
+    jobs: Annotated[
+        int | None, typer.Option("--jobs", "-j", help="The most processes to use. Left out: one for each core.")
+    ] = None,
+    output_format: options.FormatOption = options.Format.TEXT,
+    strict: options.Strict = None,
+    ignore: options.Ignore = None,
+    config_file: options.ConfigFile = None,
+    no_config: options.NoConfig = False,
+) -> None:
+    """Move geometry into .jcol buffers, with hulls reduced and meshes repaired so that Jolt takes them unchanged."""
+    from jolt_assets._cook.options import CookOptions
+    from jolt_assets._cook.run import cook_each
+
+    config = options.with_flags(options.read_config(paths, config_file, no_config), strict=strict, ignore=ignore)
+    how = CookOptions(max_vertices=max_vertices, thicken=thicken)
+    with ProgressBar("Cooking") as progress:
+        results = cook_each(paths, output, how, config, check, _cores() if jobs is None else jobs, progress)
+        if output_format is options.Format.TEXT:
+            raise typer.Exit(_print_results(results, progress, check=check, strict=config.strict))
+        files = (result.report for result in results)
+        raise typer.Exit(report(files, output_format, strict=config.strict, progress=progress))
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _print_results(results: Iterable["CookResult"], progress: ProgressBar, *, check: bool, strict: bool) -> int:
+    """A line for each change, and errors and warnings as `validate` prints them."""
+    from jolt_assets._wording import counted
+    from jolt_assets_cli._reporters.base import Tally
+    from jolt_assets_cli._reporters.text import TextReporter
+
+    reporter, tally, statuses = TextReporter(sys.stdout, strict), Tally(), Counter[str]()
+    for result in results:
+        notes = [finding for finding in result.report.findings if finding.severity == "note"]
+        faults = replace(result.report, findings=tuple(f for f in result.report.findings if f.severity != "note"))
+        statuses[result.status] += 1
+        tally.add(faults, strict=strict)
+        if result.status == "cooked" or faults.findings:
+            progress.clear()
+        if result.status == "cooked":
+            print(visible(f"{result.report.path} -> {result.output.as_posix()}"))
+            for note in notes:
+                print(visible(f"  {note.pointer.rpartition('/')[0]}: {note.message} [{note.code}]"))
+        reporter.add(faults)
+    progress.clear()
+    words = {"cooked": "cooked", "unchanged": "up to date" if check else "unchanged, skipped"}
+    order = ("cooked", "unchanged", "stale", "failed")
+    counts = "; ".join(f"{statuses[status]:,} {words.get(status, status)}" for status in order if statuses[status])
+    found = f" Found {tally.findings_in_words()}." if tally.severities else ""
+    summary = f"{counted(tally.files, 'document')}: {counts}.{found}"
+    print(Painter(sys.stdout)(summary, "error" if tally.failed_files else "good"))
+    return FAILED if tally.failed_files else CLEAN

@@ -1,0 +1,68 @@
+"""Spreading work over processes, once there is enough of it to pay for starting them."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from typing import TypeVar
+
+from jolt_assets._errors import InputError
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+# A new process takes about a second to import numpy, scipy and pydantic.
+_WORTHWHILE_SECONDS = 3.0
+_MOST_PROCESSES = 61  # on Windows
+
+
+def in_order(work: Callable[[_Item], _Result], items: Sequence[_Item], jobs: int) -> Iterator[_Result]:
+    """The result for each item, from at most `jobs` processes. `work`, items and results must pickle."""
+    spent = 0.0
+    for done, item in enumerate(items):
+        left = len(items) - done
+        # The first item pays for imports, and so says little about the others.
+        if min(jobs, left) > 1 and done > 1 and spent / (done - 1) * left >= _WORTHWHILE_SECONDS:
+            yield from _pooled(work, items[done:], min(jobs, left, _MOST_PROCESSES))
+            return
+        start = time.monotonic()
+        result = work(item)
+        spent += (time.monotonic() - start) * bool(done)
+        yield result
+
+
+def _pooled(work: Callable[[_Item], _Result], items: Sequence[_Item], jobs: int) -> Iterator[_Result]:
+    # Forking is unsafe beside BLAS's threads, and Windows can only spawn.
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _prepare_worker)
+    pending: deque[Future[_Result]] = deque()
+    try:
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > 4 * jobs:  # results wait in memory
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    except BrokenExecutor as error:
+        message = "a worker process died, perhaps for lack of memory. Try --jobs 1."
+        raise InputError("worker-failed", message) from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _prepare_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
+    for threads in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ.setdefault(threads, "1")
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

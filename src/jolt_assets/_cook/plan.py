@@ -1,0 +1,78 @@
+"""Which documents to cook, and where each one goes."""
+
+from __future__ import annotations
+
+import os
+import unicodedata
+from collections.abc import Iterator
+from itertools import takewhile
+from pathlib import Path
+from typing import NamedTuple
+
+from jolt_assets._config import Config
+from jolt_assets._errors import InputError
+from jolt_assets._validation.discovery import Candidate, discover, file_identity
+from jolt_assets._validation.run import Run
+
+
+class Task(NamedTuple):
+    source: Candidate
+    target: Path
+
+
+def plan(paths: list[str], output: Path, config: Config) -> list[Task]:
+    """A file goes straight into `output`, and a folder's content keeps its layout. Raises InputError."""
+    if not os.path.isdir(output) and (os.path.lexists(output) or output.suffix.lower() in (".json", ".jcol")):
+        raise InputError("bad-option", "the output is a folder for the cooked files, not a file", str(output))
+    tasks: dict[str, Task] = {}
+    for task in (task for given in paths for task in _tasks(given, output, config)):
+        identity = file_identity(task.source.path)
+        if task.source.is_named or identity not in tasks:
+            tasks[identity] = task
+    _refuse_clashes(tasks, config)
+    return list(tasks.values())
+
+
+def _tasks(given: str, output: Path, config: Config) -> Iterator[Task]:
+    found = discover([given])
+    if found.failures:
+        raise found.failures[0]
+    top = Path(given) if os.path.isdir(given) else _before_wildcards(given)
+    # What an earlier run wrote into a folder below the sources is no source.
+    cooked = Path(file_identity(output))
+    holds_output = not Path(file_identity(top)).is_relative_to(cooked)
+    for source in found.candidates:
+        if source.is_named and source.is_buffer:
+            raise InputError("bad-option", "a buffer is cooked with the document that names it", given)
+        if source.is_named:
+            yield Task(source, output / source.path.name)
+        elif not (source.is_buffer or config.excludes(source.path)) and not (
+            holds_output and Path(file_identity(source.path)).is_relative_to(cooked)
+        ):
+            below = Path(os.path.relpath(source.path, top)).parts
+            yield Task(source, output.joinpath(*(part for part in below if part != os.pardir)))
+
+
+def _before_wildcards(pattern: str) -> Path:
+    return Path(*takewhile(lambda part: not set(part) & set("*?["), Path(pattern).parts))
+
+
+def _refuse_clashes(tasks: dict[str, Task], config: Config) -> None:
+    """Letter case does not tell targets apart, since it would not on Windows."""
+
+    def is_asset(task: Task) -> bool:
+        return Run(config).open(task.source) is not None
+
+    claimed: dict[str, Task] = {}
+    for identity, task in tasks.items():
+        target = file_identity(task.target)
+        if target != identity and target in tasks and is_asset(task):
+            message = f"cooking {task.source.path} would overwrite this source. Choose another output folder."
+            raise InputError("output-clash", message, str(task.target))
+        name = unicodedata.normalize("NFC", target).casefold()
+        first = claimed.setdefault(name, task)
+        if first is not task and is_asset(task):
+            if is_asset(first):
+                message = f"both {first.source.path} and {task.source.path} would be written here"
+                raise InputError("output-clash", f"{message}. Rename one, or cook them apart.", str(task.target))
+            claimed[name] = task
