@@ -6,15 +6,20 @@ from jolt_assets._cook.hull import CookedHull
 from jolt_assets._cook.mesh import RepairedMesh
 from jolt_assets._cook.options import CookOptions
 from jolt_assets._geometry.hull import Flaw
-from jolt_assets._rules import cooking, hulls, meshes
+from jolt_assets._rules import cooking, hulls, meshes, values
 from jolt_assets._rules.rule import Problems
 from jolt_assets._wording import counted, length, listed
+from jolt_assets.models import Convex
+from jolt_assets.models._layout import layout_of
 
 _NOTICEABLE_AREA = 0.01
 
 
 def hull_problems(hull: CookedHull, options: CookOptions) -> Problems:
     """An error if the hull has a flaw, else notes."""
+    if len(hull.points) < 3:
+        yield from values.check_item_count(len(hull.points), layout_of(Convex).fields["points"], ("points",))
+        return
     if hull.flaw:
         for problem in hulls.check_hull(hull.points):
             can_thicken = hull.flaw is Flaw.FLAT and problem.hint == hulls.FLAT_HULL.hint
@@ -33,7 +38,7 @@ def mesh_problems(mesh: RepairedMesh) -> Problems:
     """An error if nothing is left of the mesh, else notes, and a warning if much is gone."""
     path, repairs = ("triangles",), mesh.repairs
     if not mesh.pieces:
-        message = "no triangle is left: all are degenerate, with an area of 0.5 mm² or less, and Jolt would drop them"
+        message = "the mesh has no triangle that Jolt would keep: it drops as degenerate those of 0.5 mm² or less"
         hint = cooking.SURFACE_LOST.hint
         yield meshes.MESH_REJECTED.at(path, message, "0 triangles left", "at least 1", hint=hint)
         return
