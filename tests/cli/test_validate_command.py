@@ -67,13 +67,14 @@ def test_flags_win_over_the_config_file(tmp_path):
 
 
 def test_text_shows_the_line_the_values_and_the_way_out():
-    assert cli("validate", "bad.json").out.splitlines()[:8] == [
+    assert cli("validate", "bad.json").out.splitlines()[:9] == [
         "bad.json:32:15: error[out-of-range]: `mass` must be above 0, but is 0",
         '     32 |       "mass": 0,',
         "        |               ^",
-        "      at: /controls/0/mass, key start, upstream rule",
+        "      at: /controls/0/mass, key start",
         "   found: 0; expected above 0",
         "     fix: Correct `mass`. Mass of the moving part in kg, above 0.",
+        "   basis: upstream",
         "",
         "Checked 1 file: 1 error.",
     ]
@@ -120,7 +121,22 @@ def test_json_lists_every_file_even_if_a_path_is_missing():
             "fixable": False,
         }
     ]
-    assert outcome.json["summary"] == {"ok": False, "files": 2, "errors": 1, "warnings": 0, "notes": 0}
+    assert cli("validate", "bad.json", "--format", "json").json["summary"] == {
+        "ok": False,
+        "files": 1,
+        "errors": 1,
+        "warnings": 0,
+        "notes": 0,
+    }
+
+
+@pytest.mark.parametrize("paths", [["missing.json"], ["good.json", "missing.json"]])
+def test_no_report_of_an_incomplete_run_looks_clean(paths):
+    summary = cli("validate", *paths, "--format", "json").json["summary"]
+    assert (summary["ok"], summary["failure"].split(":")[0]) == (False, "missing.json")
+    assert not cli("validate", *paths, "--format", "sarif").json["runs"][0]["invocations"][0]["executionSuccessful"]
+    assert ElementTree.fromstring(cli("validate", *paths, "--format", "junit").out).get("errors") == "1"
+    assert "::error::missing.json" in cli("validate", *paths, "--format", "github").out
 
 
 def test_sarif(tmp_path):

@@ -26,7 +26,7 @@ def report(
 ) -> int:
     """Report files as they come, and give the exit status.
 
-    If `files` ends in an InputError, what came before it is still reported, in well-formed output.
+    If `files` ends in an InputError, what came before it is still reported, in well-formed output that says so.
     """
     captured = io.StringIO()
     reporter, tally = _reporter(output_format)(captured if output else _stdout(output_format), strict), Tally()
@@ -38,10 +38,10 @@ def report(
             tally.add(file, strict=strict)
             reporter.add(file)
     except InputError as error:
-        failure = error
+        failure, tally.failure = error, str(error)
     if progress:
         progress.clear()
-    if tally.files:
+    if tally.files or output or output_format is not Format.TEXT:
         reporter.finish(tally)
         if output:
             write_atomically(output, captured.getvalue().encode("utf-8", "backslashreplace"))

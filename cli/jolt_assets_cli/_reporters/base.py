@@ -26,6 +26,12 @@ class Tally:
     fixable: int = 0
     severities: Counter[Severity] = field(default_factory=Counter)
     foreign_files: list[str] = field(default_factory=list)
+    failure: str | None = None
+    """Why the run could not be completed."""
+
+    @property
+    def ok(self) -> bool:
+        return not self.failed_files and not self.failure
 
     def add(self, file: FileReport, *, strict: bool = False) -> None:
         self.files += 1
@@ -70,12 +76,12 @@ def location(finding: Finding) -> str:
 
 def details(finding: Finding) -> list[tuple[str, str]]:
     """What a finding says besides its message, with labels."""
-    where = [finding.pointer, finding.key and f"key {finding.key}", f"{finding.basis} rule"]
+    where = [finding.pointer, finding.key and f"key {finding.key}"]
     values = finding.actual or ""
     if finding.expected:
         values += f"; expected {finding.expected}"
     hint = finding.hint + " (`jolt-assets fix` does this.)" * finding.fixable
-    labelled = [("at", ", ".join(filter(None, where))), ("found", values), ("fix", hint)]
+    labelled = [("at", ", ".join(filter(None, where))), ("found", values), ("fix", hint), ("basis", finding.basis)]
     return [(label, text) for label, text in labelled if text]
 
 

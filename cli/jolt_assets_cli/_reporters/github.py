@@ -24,6 +24,8 @@ class GithubReporter(Reporter):
             print(f"::{_COMMANDS[finding.severity]} {listed}::{_data(message)}", file=self.stream)
 
     def finish(self, tally: Tally) -> None:
+        if tally.failure:
+            print(f"::error::{_data(visible(tally.failure))}", file=self.stream)
         if advice := tally.profile_advice():
             print(f"::notice::{_data(visible(advice))}", file=self.stream)
         print(tally.in_words(), file=self.stream)

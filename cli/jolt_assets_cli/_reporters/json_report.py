@@ -43,5 +43,12 @@ class JsonReporter(Reporter):
 
     def finish(self, tally: Tally) -> None:
         counts = {f"{severity}s": tally.severities[severity] for severity in Severity}
-        summary = {"ok": not tally.failed_files, "files": tally.files, **counts}
+        summary = {
+            "ok": tally.ok,
+            "files": tally.files,
+            **counts,
+            **({"failure": tally.failure} if tally.failure else {}),
+        }
+        if not tally.files:
+            self.stream.write(self._before_next)
         self.stream.write(f'\n], "summary": {json.dumps(summary)}}}\n')

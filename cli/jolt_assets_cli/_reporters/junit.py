@@ -30,7 +30,11 @@ class JunitReporter(Reporter):
             SubElement(case, "system-out").text = _listing(others)
 
     def finish(self, tally: Tally) -> None:
-        totals = {"tests": str(tally.files), "failures": str(tally.failed_files), "errors": "0", "time": "0"}
+        if tally.failure:
+            case = SubElement(self._suite, "testcase", name="run", classname="jolt-assets", time="0")
+            SubElement(case, "error", message=_xml_text(tally.failure))
+        errors = "1" if tally.failure else "0"
+        totals = {"tests": str(len(self._suite)), "failures": str(tally.failed_files), "errors": errors, "time": "0"}
         self._suite.attrib |= {**totals, "skipped": "0"}
         root = Element("testsuites", totals, name="jolt-assets")
         root.append(self._suite)

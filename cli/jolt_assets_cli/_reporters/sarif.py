@@ -29,8 +29,13 @@ class SarifReporter(Reporter):
 
     def finish(self, tally: Tally) -> None:
         rules = [_descriptor(code) for code in self._rule_indices]
+        invocation: dict[str, Any] = {"executionSuccessful": not tally.failure}
+        if tally.failure:
+            message = {"text": _plain_message(tally.failure)}
+            invocation["toolExecutionNotifications"] = [{"level": "error", "message": message}]
         run = {
             "tool": {"driver": {"name": "jolt-assets", "version": __version__, "rules": rules}},
+            "invocations": [invocation],
             "columnKind": "unicodeCodePoints",
             "newlineSequences": ["\r\n", "\n", "\r"],
             "artifacts": [{"location": {"uri": uri}} for uri in self._uris],

@@ -28,7 +28,7 @@ class TextReporter(Reporter):
             )
 
     def finish(self, tally: Tally) -> None:
-        lines = [self._paint(tally.in_words(), "error" if tally.failed_files else "good")]
+        lines = [self._paint(tally.in_words(), "good" if tally.ok else "error")]
         if tally.fixable:
             lines.append(f"`jolt-assets fix` can repair {tally.fixable:,} of them.")
         if tally.severities:
