@@ -47,22 +47,22 @@ def load(path: StrPath) -> Document:
     except OSError as error:
         raise InputError("unreadable-file", f"cannot read the file: {reason(error)}", str(path)) from error
     _raise_on_errors(source, path, path.parent)
-    return Document.model_validate(source.data).in_folder(path.parent)
+    return Document.model_validate(source.data, by_name=False).in_folder(path.parent)
 
 
 def save(document: Document, path: StrPath) -> None:
     """Write a document atomically, at the lowest version that holds it.
 
-    Buffers that the document's old folder has and the new one lacks are copied along. Raises
-    InvalidAssetError, and writes nothing, if the document has errors; buffers are not checked.
+    Its buffers are copied along from `document.folder`. Nothing is written if the document has errors, buffers
+    aside (InvalidAssetError), or if a different buffer is in the way (InputError).
     """
     path, content = Path(path), document_bytes(document)
     if len(content) > limits.MAX_DOCUMENT_BYTES:
         raise InvalidAssetError([as_finding(files.unreadable(FileTooLargeError(len(content))), str(path))], str(path))
     _raise_on_errors(Source(content), path, folder=None)
-    if document.folder is not None:
-        _copy_buffers(document, document.folder, path.parent)
-    write_atomically(path, content)
+    copies = _buffers_to_copy(document, document.folder, path.parent) if document.folder else {}
+    for target, data in {**copies, path: content}.items():
+        write_atomically(target, data)
 
 
 def _raise_on_errors(source: Source, path: Path, folder: Path | None) -> None:
@@ -71,16 +71,21 @@ def _raise_on_errors(source: Source, path: Path, folder: Path | None) -> None:
         raise InvalidAssetError(report.findings, str(path))
 
 
-def _copy_buffers(document: Document, old_folder: Path, new_folder: Path) -> None:
+def _buffers_to_copy(document: Document, old_folder: Path, new_folder: Path) -> dict[Path, bytes]:
     shapes = [*document.shapes, *(shape for body in document.bodies for shape in body.shapes)]
-    for reference in {
-        shape.buffer for shape in shapes if isinstance(shape, Convex | Mesh | HeightField) and shape.buffer
-    }:
+    references = {shape.buffer for shape in shapes if isinstance(shape, Convex | Mesh | HeightField) and shape.buffer}
+    copies = {}
+    for reference in sorted(references):
         try:
+            content = read_bounded(resolve_buffer(old_folder, reference), limits.MAX_BUFFER_BYTES)
             copy = new_folder.joinpath(*buffer_parts(reference))
             if not copy.exists():
-                write_atomically(copy, read_bounded(resolve_buffer(old_folder, reference), limits.MAX_BUFFER_BYTES))
+                copies[copy] = content
+            elif read_bounded(copy, limits.MAX_BUFFER_BYTES) != content:
+                message = "this buffer differs from the document's; remove it, or adopt it with `in_folder`"
+                raise InputError("buffer-conflict", message, str(copy))
         except BufferPathError:
             continue  # it has yet to be written, or `validate` will say what is wrong
         except OSError as error:
             raise InputError("unreadable-file", f"cannot copy the buffer: {reason(error)}", reference) from error
+    return copies

@@ -12,6 +12,7 @@ from jolt_assets._errors import JoltAssetsError
 
 _ABSOLUTE = re.compile(r"[/\\]|[A-Za-z][A-Za-z0-9+.-]*:")  # a root, a share, a drive or a URL
 _UNPORTABLE = re.compile(r'[\x00-\x1f<>:"|?*\ud800-\udfff]')
+WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com[1-9]|lpt[1-9]) *(\.|$)", re.IGNORECASE)
 
 
 class BufferPathError(JoltAssetsError):
@@ -40,6 +41,8 @@ def buffer_parts(reference: str) -> list[str]:
             parts.append(part)
     if not parts:
         raise BufferPathError("bad-buffer-path", "the buffer path names no file", reference)
+    if device := next(filter(WINDOWS_DEVICE.match, parts), None):
+        raise BufferPathError("bad-buffer-path", f"on Windows {device!r} names a device, not a file", reference)
     return parts
 
 

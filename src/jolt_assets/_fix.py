@@ -12,18 +12,22 @@ from pathlib import Path
 from typing import Any
 
 from jolt_assets._config import Config
+from jolt_assets._errors import InputError
 from jolt_assets._files import StrPath, write_atomically
 from jolt_assets._findings import FileReport, Finding
+from jolt_assets._jsontext.decoding import DecodedText
 from jolt_assets._jsontext.editing import set_values
 from jolt_assets._jsontext.positions import JsonPath, pointer
 from jolt_assets._rules.document import UNKNOWN_VERSION
+from jolt_assets._rules.files import UNWRITABLE_FILE
 from jolt_assets._rules.identity import NewId
 from jolt_assets._rules.rule import Problem
 from jolt_assets._validation.discovery import Candidate, file_identity
 from jolt_assets._validation.document import check_document
-from jolt_assets._validation.policy import file_report
+from jolt_assets._validation.policy import display_path, file_report
 from jolt_assets._validation.run import Run
 from jolt_assets._validation.source import Source
+from jolt_assets.models._document import FORMAT
 
 _NEW_FIELD_AFTER = {"version": ("format",), "configuration_id": ("version", "format")}
 _ID_NAMESPACE = uuid.UUID("6f1b0c0e-5d0b-4c57-9a35-1f6c2f0b7a41")
@@ -58,20 +62,26 @@ def fix_each(paths: Iterable[StrPath], config: Config, *, write: bool) -> Iterat
             return FixResult(repaired=(), remaining=source, diff="") if source else None
         path = candidate.path
         problems = _repairable(source, path, config)
-        repaired, diff = file_report(path, problems, source.finding, config), ""
+        repaired, diff = file_report(path, problems, source.finding, config).findings, ""
         if problems:
-            text = _repaired_text(source, problems, path)
-            content, diff = source.decoded.encode(text), _diff(source.decoded.text, text, repaired.path)
-            if write:
-                write_atomically(path, content)
-            source = Source(content)
-        return FixResult(repaired=repaired.findings, remaining=run.check_source(source, path, path.parent), diff=diff)
+            content = source.decoded.encode(_repaired_text(source, problems, path))
+            try:
+                if write:
+                    write_atomically(path, content)
+            except InputError as error:  # as under Perforce, where only checked-out files are writable
+                source.problems.append(UNWRITABLE_FILE.at((), error.message))
+                repaired = ()
+            else:
+                old, source = source, Source(content)
+                diff = _diff(old.decoded, source.decoded, display_path(path))
+        return FixResult(repaired=repaired, remaining=run.check_source(source, path, path.parent), diff=diff)
 
     return run.over([os.fspath(path) for path in paths], fix_file)
 
 
 def _repairable(source: Source, path: Path, config: Config) -> list[Problem]:
-    if source.problems or not (isinstance(source.data, dict) and source.is_ours):
+    # A guess that a file is ours is enough to report on it, but not to write to it.
+    if source.problems or not (isinstance(source.data, dict) and source.data.get("format") == FORMAT):
         return []
     problems = check_document(source.data, None, geometry=False).problems
     if any(problem.rule is UNKNOWN_VERSION for problem in problems):
@@ -95,7 +105,8 @@ def _repaired_text(source: Source, problems: list[Problem], path: Path) -> str:
     return set_values(source.locator, values, _NEW_FIELD_AFTER)
 
 
-def _diff(old: str, new: str, name: str) -> str:
-    old_lines, new_lines = (re.findall(r"[^\n]*\n|[^\n]+", text) for text in (old, new))
+def _diff(old: DecodedText, new: DecodedText, name: str) -> str:
+    mark = "\ufeff" if old.byte_order_mark else ""  # a patch has to match the first line too
+    old_lines, new_lines = (re.findall(r"[^\n]*\n|[^\n]+", mark + side.text) for side in (old, new))
     lines = difflib.unified_diff(old_lines, new_lines, name, name)
     return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)

@@ -47,8 +47,9 @@ MIN_SWITCH_POSITIONS: Final = 2
 MAX_SWITCH_POSITIONS: Final = 16
 DEFAULT_MAX_BODIES: Final = 10000
 QUATERNION_TOLERANCE: Final = 1e-3
-# Rounding all four components to one decimal changes a quaternion's length by this much at most.
-QUATERNION_ROUNDING: Final = 0.1
+# How far a quaternion's length can be off when its components are cut to two decimals, or rounded to one.
+QUATERNION_ROUNDING: Final = 0.02
+QUATERNION_COARSE_ROUNDING: Final = 0.1
 # Lets a point on the rim of a joystick's disc be written with three decimals.
 UNIT_DISC_TOLERANCE: Final = 1e-3
 # A hull is reported when Jolt's tolerance takes this share of its volume.
@@ -58,3 +59,8 @@ HEIGHT_ERROR_PER_CELL: Final = 0.01
 # Losing a skin as thick as the tolerance costs a hull at most area * tolerance / volume of its volume, and
 # measured on Jolt about half of that. Below this ratio a hull is left alone, without being rebuilt.
 SAFE_HULL_SKIN: Final = 0.09
+# Past these ratios of area * noise floor / volume, rounding makes Jolt's builder fail or lose volume at random: on
+# one slab in a hundred just past the first, and on a third of all hulls past the second.
+NOISY_SLAB_SKIN: Final = 0.02
+NOISY_HULL_SKIN: Final = 0.2
+MAX_HULL_WIDTH: Final = 2e9  # m; the builder squares areas, which overflow a float32 a little beyond

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from jolt_assets._jsontext.formatting import format_inline
@@ -45,6 +46,11 @@ def length(metres: float) -> str:
 
 def closest(word: str, choices: Iterable[str]) -> str | None:
     """The choice that `word` is probably a misspelling of."""
+    return _closest(word, tuple(choices))
+
+
+@lru_cache(maxsize=1024)  # an exporter makes the same slip in every record
+def _closest(word: str, choices: tuple[str, ...]) -> str | None:
     from difflib import get_close_matches
 
     by_letters = {_letters(choice): choice for choice in choices}

@@ -70,6 +70,8 @@ def test_two_copies_get_different_ids(tmp_path):
         json.dumps(repairable()).replace('"version": 1', '"version": 1, "version": 2'),
         json.dumps(repairable())[:-1],
         {"format": "other"},
+        document(shape(id=MISSING), format="other-engine"),
+        document(shape(rotation=[0, 0, 0.45, 1])),
     ],
     ids=lambda _: "",
 )
@@ -85,3 +87,16 @@ def test_a_finding_that_is_turned_off_is_not_repaired(flags, tmp_path):
     path = write(tmp_path / "a.json", document(shape(id=MISSING)))
     before = path.read_bytes()
     assert (cli("fix", "a.json", *flags).status, path.read_bytes()) == (0, before)
+
+
+def test_a_read_only_file_does_not_stop_the_others(tmp_path, monkeypatch):
+    for name in "abc":
+        write(tmp_path / f"{name}.json", document(shape(id=MISSING)))
+    monkeypatch.setattr("os.access", lambda path, _: path.name != "b.json")
+    outcomes = [(len(result.repaired), {found.code for found in result.remaining.findings}) for result in fix(".")]
+    assert outcomes == [(1, set()), (0, {"unwritable-file", "missing-id"}), (1, set())]
+
+
+def test_a_patch_has_the_byte_order_mark_of_the_first_line(tmp_path):
+    write(tmp_path / "a.json", json.dumps(repairable()).encode("utf-8-sig"))
+    assert "\n-\ufeff{" in cli("fix", "a.json", "--diff").out

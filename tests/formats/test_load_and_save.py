@@ -112,3 +112,18 @@ def test_saving_elsewhere_takes_the_buffers_along(tmp_path):
     assert validate(asset).ok
     save(asset, tmp_path / "new" / "a.json")
     assert load(tmp_path / "new" / "a.json") == asset
+
+
+def test_saving_elsewhere_never_swaps_or_overwrites_geometry(tmp_path):
+    for folder, size in (("old", 1), ("new", 50)):
+        jcol.write(tmp_path / folder / "a.jcol", jcol.ConvexGeometry(cube(size)))
+    asset = load(write(tmp_path / "old" / "a.json", document(shape("convex", buffer="a.jcol"))))
+    with pytest.raises(InputError, match="differs"):
+        save(asset, tmp_path / "new" / "a.json")
+    assert [path.name for path in (tmp_path / "new").iterdir()] == ["a.jcol"]
+    save(asset.in_folder(tmp_path / "new"), tmp_path / "new" / "a.json")
+    assert jcol.read(tmp_path / "new" / "a.jcol").points.max() == 25
+
+
+def test_the_schema_can_be_named_in_code(tmp_path):
+    assert '"$schema": "v1.json"' in saved(Document(schema_uri="v1.json", shapes=[Sphere(radius=1)]), tmp_path)

@@ -52,5 +52,5 @@ def test_height_fields():
         relief, share_of_holes = 10 ** chance.uniform(0, 1.5), chance.random() ** 2
         heights = [None if chance.random() < share_of_holes else relief * chance.random() for _ in range(16)]
         problems = list(check_height_field(height_field_geometry(4, heights, (1, 1))))
-        verdicts.append((screens.is_plain_height_field(4, heights), problems))
+        verdicts.append((screens.is_plain_height_field(4, heights, (1, 1)), problems))
     assert_screen_is_safe_and_of_use(verdicts)

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from jolt_assets import InvalidAssetError, fix, inspect, load, save, validate
-from tests.support.documents import everything, places, write
+from tests.support.documents import everything, places, shape, write
 
 ODD_VALUES = [
     *(None, True, "", "root", "a\ud83d", [], {}, [[]], [None] * 4, [0, 0], [0, 0, 0], [0, 0, 0, 0], {"type": []}),
@@ -17,10 +17,7 @@ ODD_VALUES = [
 
 def scrambled(chance):
     data = everything()
-    data["bodies"][0]["shapes"] += [
-        shape | {"id": shape["id"].replace("abcdef", "fedcba")} for shape in data["shapes"][:7]
-    ]
-    data = copy.deepcopy(data)
+    data["bodies"][0]["shapes"] += [shape(kind) for kind in ("capsule", "tapered_cylinder", "convex")]
     for _ in range(chance.choice([1, 1, 3, 30])):
         container, step = chance.choice(list(places(data)))
         numbers = [value for value in ODD_VALUES if type(value) in (int, float)]

@@ -59,7 +59,18 @@ def test_the_geometry_rules_hold_in_a_buffer(kind, geometry, expected, tmp_path)
         ("Hulls", ["unreadable-file"]),
         *[
             (bad, ["bad-buffer-path"])
-            for bad in ("", "../rock.jcol", "/rock.jcol", "C:\\rock.jcol", "\\\\host\\a", "file:a", "Hulls\rock", "a\0")
+            for bad in (
+                "",
+                "../rock.jcol",
+                "/rock.jcol",
+                "C:\\rock.jcol",
+                "\\\\host\\a",
+                "file:a",
+                "aux/a.jcol",
+                "Con.jcol",
+                "Hulls\rock",
+                "a\0",
+            )
         ],
     ],
 )
@@ -114,6 +125,10 @@ def test_a_foreign_buffer_is_only_a_note_for_the_upstream_profile(tmp_path):
     (report,) = validate(path).files
     assert (report.findings[0].code, report.passes(), report.looks_foreign) == ("jcol-foreign", False, True)
     assert [finding.severity for finding in validate(path, config=Config(profile="upstream")).findings] == ["note"]
+
+
+def test_a_damaged_buffer_of_our_own_fails_in_any_profile(tmp_path):
+    assert not validate(write(tmp_path / "a.jcol", HULL[:-1]), config=Config(profile="upstream")).ok
 
 
 def test_a_buffer_is_known_by_its_signature_and_refused_by_its_size(tmp_path):

@@ -132,6 +132,8 @@ def test_a_teams_schema_adds_findings_and_may_use_files_beside_it(schema_id, tmp
     [
         ({"$ref": "https://studio.example/rules.json"}, "nothing is fetched"),
         ({"$ref": "../outside.json"}, "in or below its folder"),
+        ({"$ref": "broken.json"}, "not JSON"),
+        ({"$ref": "#/$defs/none"}, "no such place"),
         ({"$ref": "#"}, "back to itself"),
         ({"type": "thing"}, "not usable"),
         ({"properties": {"format": {"pattern": "("}}}, "not usable"),
@@ -142,6 +144,12 @@ def test_an_unusable_schema_stops_the_run_and_opens_no_socket(schema, words, tmp
     attempts = []
     monkeypatch.setattr(socket, "getaddrinfo", lambda *arguments, **_: attempts.append(arguments) or [])
     write(tmp_path / "outside.json", {})
+    write(tmp_path / "schemas" / "broken.json", "{")
     with pytest.raises(InputError, match=words):
         findings(document(), schemas=[write(tmp_path / "schemas" / "studio.json", schema)])
     assert attempts == []
+
+
+def test_a_number_that_a_schema_cannot_judge_is_the_documents_fault(tmp_path):
+    schema = write(tmp_path / "s.json", {"properties": {"body": {"properties": {"mass": {"multipleOf": 0.5}}}}})
+    assert codes(document(body={"mass": float("nan")}), schemas=[schema]) == ["schema-violation", "json-non-finite"]

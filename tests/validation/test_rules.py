@@ -68,6 +68,16 @@ def spread_detents(count):
 
 
 SOUP = [cube()[corner] for triangle in CUBE_TRIANGLES for corner in triangle]
+SLAB_THAT_JOLT_REJECTS = [
+    [-301.526, -325.387, 250.245],
+    [-284.527, -354.787, 243.168],
+    [-291.083, -343.103, 245.893],
+    [-306.88, -323.261, 252.343],
+    [-306.326, -320.941, 252.164],
+    [-298.142, -325.37, 248.916],
+    [-289.094, -355.335, 244.933],
+    [-284.369, -353.653, 243.124],
+]
 C0, S0 = "/controls/0", "/shapes/0"
 
 # The code, basis and pointer of the one finding that each document has.
@@ -227,6 +237,12 @@ BROKEN = [
     ("thin-hull", "engine", f"{S0}/points", document(shape("convex", points=cube(1, 1, 0.0009)))),
     ("tiny-hull", "engine", f"{S0}/points", document(shape("convex", points=ball_points(100, 0.005)))),
     ("distant-hull", "engine", f"{S0}/points", document(shape("convex", points=[[x + 2e5, y, z] for x, y, z in ball_points(50)]))),
+    ("distant-hull", "engine", f"{S0}/points", document(shape("convex", points=SLAB_THAT_JOLT_REJECTS))),
+    ("float32-range", "engine", f"{S0}/points", document(shape("convex", points=cube(1e10)))),
+    ("float32-range", "engine", f"{S0}/cell_size", field(cell_size=[3e38, 1])),
+    ("cone-without-base", "engine", f"{S0}/bottom_radius", document(shape("tapered_cylinder", top_radius=1e-50, bottom_radius=0))),
+    ("wrong-type", "project", f"{S0}/vertices", mesh(vertices=[0] * 70000)),
+    ("unused-body-options", "project", "/body", document(shapes=[], body=DYNAMIC, controls=[control()])),
     ("hull-vertex-limit", "upstream", f"{S0}/points", document(shape("convex", points=ball_points(257)))),
     ("index-out-of-range", "engine", f"{S0}/triangles/12/2", mesh(triangles=[*CUBE_TRIANGLES, [0, 1, 8]])),
     ("degenerate-triangle", "engine", f"{S0}/triangles/12", mesh(triangles=[*CUBE_TRIANGLES, [0, 1, 1]])),
@@ -266,6 +282,7 @@ SOUND = {
     "a 21 mm cube": document(shape(size=[0.021] * 3), body=DYNAMIC),
     "tiny parts far apart": document(*(shape(size=[0.01] * 3, position=[x, 0, 0]) for x in (0, 1)), body=DYNAMIC),
     "a plate of 1.1 mm": document(shape("convex", points=cube(1, 1, 0.0011))),
+    "a wall 2 km away": document(shape("convex", points=cube(4, 0.05, 3, at=(2000, 0, 0)))),
     "a hull 10 km away": document(shape("convex", points=cube(1, at=(1e4, 0, 0)))),
     "256 vertices among 4096 points": document(shape("convex", points=ball_points(256) + ball_points(3840, 0.5))),
     "a static mesh sensor": document(shape("mesh"), body={"sensor": True}),
@@ -350,6 +367,8 @@ def test_a_bad_index_hides_no_other_fault_of_the_mesh():
         (jointed(joint(body_a="dor")), 'Did you mean "door"?'),
         (mesh(triangles=[[corner + 1 for corner in triangle] for triangle in CUBE_TRIANGLES]), "count from 1"),
         (document(shape("convex", points=cube(1, 1, 0.0009))), "keep about 4 of its 8 vertices, and lose 83%"),
+        (field(heights=[0] * 6 + [-9999] + [0] * 9), "-9999 at row 1, column 2 is a spike"),
+        (field(heights=[0, 6, 12, 18] * 4), "is so steep"),
         (document(shape(size=[0.02] * 3), body=DYNAMIC), "6,000 times too much"),
     ],
 )

@@ -47,9 +47,10 @@ def is_plain_hull(points: Sequence[Point]) -> bool:
     if not 4 <= len(points) <= limits.MAX_HULL_VERTICES:
         return False
     reach = sum(max(map(abs, axis)) for axis in zip(*points, strict=True))
-    tolerance = max(noise_floor(reach), limits.HULL_TOLERANCE)
     # A convex solid that holds a ball of radius r has at most 3 / r of area for its volume.
-    return 3 * tolerance <= limits.SAFE_HULL_SKIN * inner_radius(points)
+    volume_per_area = inner_radius(points) / 3
+    is_thick = limits.SAFE_HULL_SKIN * volume_per_area >= limits.HULL_TOLERANCE
+    return is_thick and noise_floor(reach) <= limits.NOISY_SLAB_SKIN * volume_per_area and reach < limits.MAX_HULL_WIDTH
 
 
 def is_plain_mesh(vertices: Sequence[Point], triangles: Sequence[Triangle]) -> bool:
@@ -78,12 +79,12 @@ def is_plain_mesh(vertices: Sequence[Point], triangles: Sequence[Triangle]) -> b
     return all(math.dist(p, q) > apart for p, q in combinations(rim, 2))
 
 
-def is_plain_height_field(sample_count: int, heights: Sequence[float | None]) -> bool:
+def is_plain_height_field(sample_count: int, heights: Sequence[float | None], cell_size: Sequence[float]) -> bool:
     """Whether a field has the right number of heights, a solid cell, and too little relief to lose precision."""
     solid = [height for height in heights if height is not None]
     # A hole takes at most six triangles.
     has_triangles = 6 * (len(heights) - len(solid)) < 2 * (sample_count - 1) ** 2
-    if len(heights) != sample_count**2 or not has_triangles or max(solid) >= limits.FLOAT32_MAX / 2:
+    if len(heights) != sample_count**2 or not has_triangles or max(*solid, *cell_size) >= limits.MAX_HULL_WIDTH:
         return False
     return (max(solid) - min(solid)) / (2**limits.HEIGHT_SAMPLE_BITS - 1) <= limits.PENETRATION_SLOP
 

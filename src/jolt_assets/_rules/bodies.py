@@ -6,6 +6,7 @@ import math
 
 from jolt_assets import _limits as limits
 from jolt_assets._jsontext.positions import pointer
+from jolt_assets._rules.primitives import sharp_ends
 from jolt_assets._rules.rule import ENGINE, ERROR, UPSTREAM, WARNING, Problems, Repair, Rules
 from jolt_assets._rules.tree import BodyView, Node, Tree
 from jolt_assets._wording import show
@@ -22,8 +23,9 @@ UNNORMALIZED_QUATERNION = RULES.define(
     UPSTREAM,
     summary=f"A rotation's length is not within {limits.QUATERNION_TOLERANCE} of 1.",
     explanation="Jolt does not normalise rotations: it takes [0, 0, 1, 1] as a half turn, not a quarter. `fix` "
-    f"normalises one whose length is within {limits.QUATERNION_ROUNDING} of 1, which rounding explains, and leaves "
-    "the others, whose meaning is in doubt.",
+    f"normalises one that rounding explains: a length within {limits.QUATERNION_ROUNDING} of 1, or within "
+    f"{limits.QUATERNION_COARSE_ROUNDING} if it is written to one decimal. It leaves the others, whose meaning is "
+    f"in doubt.",
     hint="Write a unit quaternion [x, y, z, w]; [0, 0, 0, 1] is no rotation.",
     example=('"rotation": [0, 0, 0.7, 0.7]', '"rotation": [0, 0, 0.7071068, 0.7071068]'),
     fixable=True,
@@ -61,7 +63,8 @@ def check_rotations(tree: Tree) -> Problems:
         if rotation is None or abs((length := math.hypot(*rotation)) - 1) <= limits.QUATERNION_TOLERANCE + 1e-12:
             continue
         repair, hint = None, ""
-        if abs(length - 1) <= limits.QUATERNION_ROUNDING:
+        has_one_decimal = all(part == round(part, 1) for part in rotation)
+        if abs(length - 1) <= (limits.QUATERNION_COARSE_ROUNDING if has_one_decimal else limits.QUATERNION_ROUNDING):
             repair = Repair(node.at("rotation"), [round(part / length, _FLOAT32_DECIMALS) for part in rotation])
             hint = f"Normalise it to {show(repair.value)}."
         yield UNNORMALIZED_QUATERNION.at(
@@ -108,7 +111,7 @@ def _check_ccd(body: BodyView, motion: str | None) -> Problems:
     if body.options.get("sensor"):
         yield CCD_NOT_ALLOWED.at(path, "`ccd` is not allowed on a sensor", "a sensor", "a solid body")
     for shape in body.shapes:
-        if shape.model is TaperedCylinder and 0 in (shape.get("top_radius"), shape.get("bottom_radius")):
+        if shape.model is TaperedCylinder and any(sharp_ends(shape)):
             message = f"`ccd` needs a positive inner radius, but the cone at {pointer(shape.path)} has a sharp tip"
             hint = "Give the tip a small radius, or remove `ccd`."
             yield CCD_NOT_ALLOWED.at(path, message, "inner radius 0", "inner radius above 0", hint=hint)

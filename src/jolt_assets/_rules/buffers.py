@@ -78,6 +78,7 @@ RULES.define(
     summary="A buffer ends early.",
     explanation="A copy, download or write was cut short.",
     hint=_RESTORE,
+    essential=True,
 )
 RULES.define(
     "jcol-trailing-bytes",
@@ -87,6 +88,7 @@ RULES.define(
     explanation="Something has padded the file or added to it. A loader would take the last four bytes for the "
     "checksum.",
     hint=_RESTORE,
+    essential=True,
 )
 RULES.define(
     "jcol-checksum",
@@ -95,6 +97,7 @@ RULES.define(
     summary="A buffer's content does not match its checksum.",
     explanation="At least one bit has changed since it was written.",
     hint=_RESTORE,
+    essential=True,
 )
 RULES.define(
     "jcol-count-mismatch",
@@ -103,6 +106,7 @@ RULES.define(
     summary="A buffer's counts do not match its length.",
     explanation="A loader that trusted them would read past the end, or allocate far too much.",
     hint=_RESTORE,
+    essential=True,
 )
 RULES.define(
     "jcol-bad-header",
@@ -111,6 +115,7 @@ RULES.define(
     summary="A buffer has layout 0, or an unknown kind.",
     explanation="No release writes these, so the program that wrote the file has a fault.",
     hint=_RESTORE,
+    essential=True,
 )
 RULES.define(
     "jcol-line-endings",
@@ -119,6 +124,7 @@ RULES.define(
     summary="A buffer was treated as text.",
     explanation="Git, an FTP client or an editor has converted its line endings or its encoding. That can't be undone.",
     hint="Add `*.jcol binary` to .gitattributes, then write the file again and commit it.",
+    essential=True,
 )
 RULES.define(
     "jcol-newer-layout",
@@ -127,6 +133,7 @@ RULES.define(
     summary="A buffer has a layout that this release does not know.",
     explanation="A later release wrote it.",
     hint="Upgrade jolt-assets.",
+    essential=True,
 )
 _BY_CODE = {rule.code: rule for rule in (*RULES, files.GIT_LFS_POINTER)}
 

@@ -6,7 +6,7 @@ from collections.abc import Container
 from typing import Any
 
 from jolt_assets import _limits as limits
-from jolt_assets._rules.rule import ERROR, PROJECT, UPSTREAM, Problem, Problems, Repair, Rules
+from jolt_assets._rules.rule import ERROR, PROJECT, UPSTREAM, WARNING, Problem, Problems, Repair, Rules
 from jolt_assets._rules.tree import Tree
 from jolt_assets._rules.values import LIMIT_EXCEEDED
 from jolt_assets._wording import show
@@ -65,6 +65,14 @@ EMPTY_DOCUMENT = RULES.define(
     explanation="It has no shape, body or control, which usually means that the export missed the colliders.",
     hint="Add a shape, a body or a control.",
 )
+UNUSED_BODY_OPTIONS = RULES.define(
+    "unused-body-options",
+    WARNING,
+    PROJECT,
+    summary="A document sets options for a root body that it does not have.",
+    explanation="With `shapes` empty there is no root body, so `body` has no effect, and controls stand on the world.",
+    hint="Give the root body a shape, or remove `body`.",
+)
 
 
 def lowest_version(fields: Container[str]) -> int:
@@ -111,6 +119,11 @@ def check_content(tree: Tree) -> Problems:
     if not tree.has_root_body and root.raw.get("bodies", []) == [] and root.raw.get("controls", []) == []:
         message = "the document has nothing to instantiate: no shapes, bodies or controls"
         yield EMPTY_DOCUMENT.at(("shapes",), message, "none", "at least one shape, body or control")
+    elif not tree.has_root_body and any(
+        body.values != layout_of(body.model).defaults for body in root.children("body")
+    ):
+        message = "`body` has no effect, because `shapes` is empty and so there is no root body"
+        yield UNUSED_BODY_OPTIONS.at(("body",), message, "options without shapes", "both or neither", at_name=True)
 
     layers = len({DEFAULT_LAYER} | {layer.text("key") or layer.path for layer in root.children("layers")})
     if layers > limits.MAX_LAYERS:

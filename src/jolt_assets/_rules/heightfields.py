@@ -7,7 +7,8 @@ import numpy as np
 from jolt_assets import _limits as limits
 from jolt_assets._geometry.heightfield import error_bound, solid_triangle_count, stored_heights
 from jolt_assets._rules.rule import ENGINE, ERROR, WARNING, Problem, Problems, Rules
-from jolt_assets._wording import length, show
+from jolt_assets._rules.values import too_wide
+from jolt_assets._wording import counted, length, show
 from jolt_assets.jcol import HeightFieldGeometry
 
 RULES = Rules()
@@ -50,6 +51,8 @@ def wrong_height_count(count: int, sample_count: int) -> Problem:
 def check_height_field(field: HeightFieldGeometry) -> Problems:
     """Check a field of finite heights."""
     heights, holes = field.heights, field.holes
+    if max(field.cell_size) * len(heights) > limits.FLOAT32_MAX:
+        yield too_wide(("cell_size",), max(field.cell_size) * (len(heights) - 1), limits.FLOAT32_MAX)
     if holes.any() and not solid_triangle_count(holes):
         message = "every triangle touches a hole, so nothing will collide with the height field"
         yield EMPTY_HEIGHTFIELD.at(("heights",), message, "0 triangles", "at least 1")
@@ -60,20 +63,26 @@ def check_height_field(field: HeightFieldGeometry) -> Problems:
     errors = np.nan_to_num(np.abs(stored_heights(heights, holes) - heights))
     if errors.max() <= allowed:
         return
-    row, column = _spike_near(field, *divmod(int(errors.argmax()), len(heights)))
-    message = (
-        f"the height {show(float(f'{heights[row, column]:.7g}'))} at row {row}, column {column} is a spike that ruins "
-        f"precision: Jolt will store {int((errors > allowed).sum()):,} heights up to {length(errors.max())} off"
+    row, column, is_spike = _outlier_near(field, *divmod(int(errors.argmax()), len(heights)))
+    place, height = f"row {row}, column {column}", show(float(f"{heights[row, column]:.7g}"))
+    spike, slope = f"the height {height} at {place} is a spike", f"the ground near {place} is so steep"
+    cause = f"{spike} that ruins precision" if is_spike else f"{slope} that it costs precision"
+    count = counted(int((errors > allowed).sum()), "height")
+    message = f"{cause}: Jolt will store {count} up to {length(errors.max())} off"
+    hint = (
+        'Remove the spike, and write null for "no data".' if is_spike else "Use smaller cells, or a mesh for a cliff."
     )
     actual, expected = f"{length(errors.max())} off", f"at most {length(allowed)} off"
-    yield HEIGHT_PRECISION.at(("heights", row * len(heights) + column), message, actual, expected)
+    yield HEIGHT_PRECISION.at(("heights", row * len(heights) + column), message, actual, expected, hint=hint)
 
 
-def _spike_near(field: HeightFieldGeometry, row: int, column: int) -> tuple[int, int]:
-    """The sample that stands out most among those that share a block with the given one."""
+def _outlier_near(field: HeightFieldGeometry, row: int, column: int) -> tuple[int, int, bool]:
+    """The sample that stands out most among those that share a block with the given one, and if it is a spike."""
     reach = limits.HEIGHT_BLOCK_SIZE
     top, left = max(row - reach, 0), max(column - reach, 0)
     window = np.s_[top : row + reach + 1, left : column + reach + 1]
     near = np.where(field.holes[window], np.nan, field.heights[window].astype(np.float64))
-    down, across = divmod(int(np.nanargmax(np.abs(near - np.nanmedian(near)))), near.shape[1])
-    return top + down, left + across
+    deviations = np.abs(near - np.nanmedian(near))
+    down, across = divmod(int(np.nanargmax(deviations)), near.shape[1])
+    is_spike = (deviations > deviations[down, across] / 4).sum() <= np.isfinite(near).sum() / 4
+    return top + down, left + across, bool(is_spike)

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from jolt_assets import _limits as limits
 from jolt_assets._geometry.hull import Flaw, Hull, Seed, engine_hull, exact_hull, find_seed
-from jolt_assets._geometry.vectors import Floats32
+from jolt_assets._geometry.vectors import Floats, Floats32
 from jolt_assets._rules.rule import ENGINE, ERROR, UPSTREAM, WARNING, Problem, Problems, Rules
+from jolt_assets._rules.values import too_wide
 from jolt_assets._wording import length
 
 RULES = Rules()
 _POINTS = ("points",)
-# Past this area * noise floor / volume, Jolt merges faces that only rounding made coplanar, and the loss is erratic.
-_NOISY_SKIN = 0.2
+# A slab has this many times more area for its volume than one over its width. A cube has 6.
+_SLAB_SHAPE = 20
 # A hull counts as thin, rather than tiny, when it is this many times longer than it is thick.
 _THIN_ASPECT = 8
 
@@ -55,7 +58,7 @@ DISTANT_HULL = RULES.define(
     "distant-hull",
     WARNING,
     ENGINE,
-    summary="A hull is so far from its shape's origin that Jolt loses part of it.",
+    summary="A hull is so far from its shape's origin that Jolt may fail, or lose part of it.",
     explanation="The builder's tolerance grows with the coordinates. A 1 m hull keeps its volume at 10 km, and can "
     "lose "
     "most of it at 300 km.",
@@ -75,7 +78,9 @@ HULL_VERTEX_LIMIT = RULES.define(
 def check_hull(points: Floats32) -> Problems:
     """Check (n, 3) finite points."""
     seed = find_seed(points)
-    if seed.flaw is Flaw.NO_AREA:
+    if _width(points) > limits.MAX_HULL_WIDTH:
+        yield too_wide(_POINTS, _width(points), limits.MAX_HULL_WIDTH)
+    elif seed.flaw is Flaw.NO_AREA:
         message = "the points lie on one line or too close together, so Jolt can't build a hull"
         yield DEGENERATE_HULL.at(_POINTS, message, f"points spanning {_extents(points)}", "a solid of 1 mm or more")
     elif seed.flaw is Flaw.FLAT:
@@ -95,11 +100,11 @@ def _flat(seed: Seed) -> Problem:
 def _check_solid(points: Floats32, seed: Seed) -> Problems:
     true = exact_hull(points)
     count, area_per_volume = len(true.vertices), true.area / true.volume
-    if count <= limits.MAX_HULL_VERTICES and area_per_volume * seed.tolerance <= limits.SAFE_HULL_SKIN:
+    is_noisy = _is_noisy(true, area_per_volume, seed.noise_floor)
+    if count <= limits.MAX_HULL_VERTICES and area_per_volume * seed.tolerance <= limits.SAFE_HULL_SKIN and not is_noisy:
         return
     built = engine_hull(points, seed)
     loss = max(1 - built.volume / true.volume, 0.0)
-    is_noisy = count > 4 and area_per_volume * seed.noise_floor > _NOISY_SKIN
     if not built.cut_short and (loss >= limits.HULL_VOLUME_LOSS or is_noisy):
         yield _volume_lost(points, seed, true, built, loss)
     elif count > limits.MAX_HULL_VERTICES:
@@ -111,9 +116,26 @@ def _check_solid(points: Floats32, seed: Seed) -> Problems:
         yield HULL_VERTEX_LIMIT.at(_POINTS, message, f"{count} vertices", f"at most {limits.MAX_HULL_VERTICES}")
 
 
+def _is_noisy(hull: Hull, area_per_volume: float, noise_floor: float) -> bool:
+    """Whether Jolt may merge faces that only rounding made coplanar. A tetrahedron has none, and a box few."""
+    skin = area_per_volume * noise_floor
+    if len(hull.vertices) == 4 or skin <= limits.NOISY_SLAB_SKIN:
+        return False
+    spokes = hull.vertices - hull.vertices.mean(axis=0)
+    is_box = len(spokes) == 8 and np.abs(spokes[:, None] + spokes).max(axis=2).min(axis=1).max() <= 2 * noise_floor
+    return skin > limits.NOISY_HULL_SKIN or (area_per_volume * _width(hull.vertices) > _SLAB_SHAPE and not is_box)
+
+
+def _width(points: Floats32 | Floats) -> float:
+    return float(np.ptp(points.astype(np.float64), axis=0).max())
+
+
 def _volume_lost(points: Floats32, seed: Seed, true: Hull, built: Hull, loss: float) -> Problem:
-    span = float((points.max(axis=0) - points.min(axis=0)).max())
-    if seed.noise_floor > limits.HULL_TOLERANCE and float(abs(points).max()) > _THIN_ASPECT * span:
+    span, is_lost_to_rounding = (
+        _width(points),
+        loss < limits.HULL_VOLUME_LOSS or seed.noise_floor > limits.HULL_TOLERANCE,
+    )
+    if is_lost_to_rounding and float(abs(points).max()) > 2 * span:
         rule, cause = DISTANT_HULL, f"the hull is {length(float(abs(points).max()))} from the shape's origin"
     elif span > _THIN_ASPECT * seed.thickness:
         rule, cause = THIN_HULL, f"the hull is only about {length(seed.thickness)} thick"

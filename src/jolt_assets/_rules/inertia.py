@@ -10,10 +10,11 @@ from jolt_assets import _limits as limits
 from jolt_assets._geometry import primitives
 from jolt_assets._geometry.screens import Point, inner_radius
 from jolt_assets._jsontext.positions import JsonPath
+from jolt_assets._rules.primitives import sharp_ends
 from jolt_assets._rules.rule import ENGINE, ERROR, WARNING, Problems, Rules
 from jolt_assets._rules.tree import BodyView, Node, Tree
 from jolt_assets._wording import show
-from jolt_assets.models import Crank, Joystick, Knob, Lever, Switch, Wheel
+from jolt_assets.models import Crank, Joystick, Knob, Lever, Switch, TaperedCylinder, Wheel
 
 RULES = Rules()
 # Bodies within these bounds (kg, m) can't overflow a float32.
@@ -111,7 +112,7 @@ def _part(shape: Node, hulls: SoundHulls) -> _Part | None:
         return hulls.get(shape.path)
     formula, names = primitives.FORMULAS[shape.get("type")]
     arguments = [shape.get(name) for name in names]
-    is_line = len(names) == 3 and max(arguments[0] or 0, arguments[1] or 0) <= limits.FLOAT32_UNDERFLOW
+    is_line = shape.model is TaperedCylinder and all(sharp_ends(shape))
     return None if None in arguments or is_line else formula(*arguments)
 
 

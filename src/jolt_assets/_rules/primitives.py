@@ -58,7 +58,7 @@ def check_dimensions(tree: Tree) -> Problems:
             yield from _check_capsule(shape, shape.get("radius"), shape.get("radius"))
         elif shape.model is TaperedCapsule:
             yield from _check_capsule(shape, shape.get("top_radius"), shape.get("bottom_radius"))
-        elif shape.model is TaperedCylinder and shape.get("top_radius") == 0 == shape.get("bottom_radius"):
+        elif shape.model is TaperedCylinder and all(sharp_ends(shape)):
             message = "`top_radius` and `bottom_radius` are both 0"
             yield CONE_WITHOUT_BASE.at(shape.at("bottom_radius"), message, "0 and 0", "at most one radius of 0")
 
@@ -70,6 +70,12 @@ def check_cache_keys(tree: Tree) -> Problems:
         if key and _geometry(first := owners.setdefault(key, shape)) != _geometry(shape):
             message = f"the cache key {show(key)} is also that of {pointer(first.path)}, whose geometry differs"
             yield CACHE_KEY_CONFLICT.at(shape.at("cache_key"), message, show(key), "one geometry for each cache key")
+
+
+def sharp_ends(cylinder: Node) -> list[bool]:
+    """For each end of a tapered cylinder, whether its radius is 0 as a float32."""
+    radii = (cylinder.get("top_radius"), cylinder.get("bottom_radius"))
+    return [radius is not None and float32(radius) == 0 for radius in radii]
 
 
 def _check_capsule(shape: Node, top: float | None, bottom: float | None) -> Problems:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote, urljoin
 
 from jolt_assets import _limits as limits
-from jolt_assets._errors import InputError
+from jolt_assets._errors import InputError, JoltAssetsError
 from jolt_assets._files import read_bounded, reason
 from jolt_assets._jsontext.decoding import decode_text
 from jolt_assets._rules.rule import ERROR, PROJECT, Problems, Rules
@@ -56,15 +56,19 @@ class StudioSchema:
         from jsonschema.exceptions import best_match
         from referencing.exceptions import Unresolvable
 
+        violations = []
         try:
-            violations = [best_match([error]) for error in self._validator.iter_errors(data)]
-        except Unresolvable as error:
-            cause = "only files in or below its folder are read, and nothing is fetched from a network"
-            raise self._broken(f"cannot resolve the $ref {show(error.ref)}: {cause}") from error
-        except RecursionError as error:
-            raise self._broken("a $ref leads back to itself") from error
-        except (re.error, TypeError, ValueError, AttributeError, ArithmeticError) as error:
-            raise self._broken(f"it cannot be applied: {error}") from error
+            for error in self._validator.iter_errors(data):
+                violations.append(best_match([error]))
+        except Unresolvable as unresolved:
+            raise self._broken(f"cannot resolve the $ref {show(unresolved.ref)}: {_why(unresolved)}") from unresolved
+        except RecursionError as failure:
+            raise self._broken("a $ref leads back to itself") from failure
+        except (re.error, TypeError, AttributeError) as failure:
+            raise self._broken(f"it cannot be applied: {failure}") from failure
+        except (ValueError, ArithmeticError) as failure:  # such as multipleOf on NaN
+            message = f"{self._path.name} could not be applied to the whole document: {failure}"
+            yield SCHEMA_VIOLATION.at((), message, hint="Correct the document's numbers first.")
         for violation in violations:
             actual = show(violation.instance)
             said = shorten(violation.message.replace(repr(violation.instance), actual, 1), _LONGEST_MESSAGE)
@@ -91,6 +95,17 @@ class StudioSchema:
 
     def _broken(self, cause: str) -> InputError:
         return InputError("bad-schema", f"the schema is not usable: {cause}", str(self._path))
+
+
+def _why(error: BaseException) -> str:
+    cause: BaseException | None = error
+    while cause is not None and not isinstance(cause, JoltAssetsError):
+        cause = cause.__cause__
+    if cause is None:
+        return "the schema has no such place"
+    if isinstance(cause, InputError):
+        return cause.message
+    return "there is no such file in or below its folder, and nothing is fetched from a network"
 
 
 def _read_schema(path: Path) -> Any:

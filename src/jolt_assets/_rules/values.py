@@ -132,6 +132,7 @@ _EXPECTED_TYPES = {
     "tuple_type": "an array",
     "list_type": "an array",
 }
+_LISTS_OF_TRIPLES = ("points", "vertices", "triangles")
 _BOUNDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
 _WAYS_TO_FEWER = {
     "shapes": "Merge shapes, or spread static ones over several bodies.",
@@ -158,6 +159,10 @@ def explain_error(details: ErrorDetails, field: FieldLayout, owner: JsonPath) ->
         yield _invalid_choice(value, field, path)
     elif kind.startswith("string_"):
         yield _malformed_text(value, context.get("pattern"), field, path)
+    elif (
+        field.name in _LISTS_OF_TRIPLES and context["field_type"] == "List" and value and not isinstance(value[0], list)
+    ):
+        yield from wrong_type(value, "an array of triples, not one flat array", field, path)
     elif context["field_type"] == "List":
         yield from check_item_count(len(value), field, path)
     elif len(value) != (wanted := context.get("min_length") or context["max_length"]):
@@ -199,6 +204,11 @@ def beyond_float32(value: float, path: JsonPath, field: FieldLayout | None = Non
     else:
         message, expected = f"{_label(path)} is {actual}, which is not finite as a float32", "within ±3.4e38"
     return FLOAT32_RANGE.at(path, message, actual, expected, basis=basis)
+
+
+def too_wide(path: JsonPath, width: float, most: float) -> Problem:
+    message = f"the shape is {width:.3g} m wide, so Jolt's float32 arithmetic overflows on it"
+    return FLOAT32_RANGE.at(path, message, f"{width:.3g} m", f"below {most:.3g} m")
 
 
 def _outside_bound(value: float, context: dict[str, Any], field: FieldLayout, path: JsonPath) -> Problem:

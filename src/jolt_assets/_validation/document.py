@@ -91,5 +91,5 @@ def _is_plain(shape: Node) -> bool:
         return screens.is_plain_hull(points)
     if (vertices := shape.get("vertices")) and (triangles := shape.get("triangles")):
         return screens.is_plain_mesh(vertices, triangles)
-    count, heights = shape.get("sample_count"), shape.get("heights")
-    return bool(count and heights) and screens.is_plain_height_field(count, heights)
+    count, heights, cell = shape.get("sample_count"), shape.get("heights"), shape.get("cell_size")
+    return bool(count and heights and cell) and screens.is_plain_height_field(count, heights, cell)

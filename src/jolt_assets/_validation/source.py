@@ -57,7 +57,7 @@ class Source:
             return False
         if "jolt" in (said := str(self.data.get("format")).lower()) and "auth" in said:
             return True
-        return "configuration_id" in self.data and any(name in self.data for name in _CONTENT_FIELDS)
+        return isinstance(self.data.get("configuration_id"), str) and any(name in self.data for name in _CONTENT_FIELDS)
 
     def finding(self, problem: Problem, path: str) -> Finding:
         offset = problem.offset

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Final, Literal
 
-from pydantic import Field, PrivateAttr
+from pydantic import ConfigDict, Field, PrivateAttr
 
 from jolt_assets import _limits as limits
 from jolt_assets.models._base import UPSTREAM, UPSTREAM_RANGE, WRITTEN, Mark, Model, new_id
@@ -29,6 +29,8 @@ class _Origin:
 
 class Document(Model):
     """A physics asset. Right-handed and Z-up, in metres, kilograms, seconds and degrees."""
+
+    model_config = ConfigDict(validate_by_name=True)
 
     format: Annotated[Literal["joltphysics-authoring"], WRITTEN, UPSTREAM, UPSTREAM_RANGE] = Field(
         default=FORMAT, description="Marks the file as an asset."
@@ -65,7 +67,10 @@ class Document(Model):
         default_factory=list, description="Moving parts on the root body, or on the world if there is none."
     )
     schema_uri: String | None = Field(
-        default=None, alias="$schema", description="The path or URL of a JSON Schema, for editors."
+        default=None,
+        validation_alias="$schema",
+        serialization_alias="$schema",
+        description="The path or URL of a JSON Schema, for editors.",
     )
 
     _origin: _Origin = PrivateAttr(default=_Origin())

@@ -122,7 +122,7 @@ def _field_layout(attribute: str, info: FieldInfo) -> FieldLayout:
         (annotation,) = (choice for choice in get_args(annotation) if choice is not NoneType)
     is_list = get_origin(annotation) is list
     holds = _held_by(get_args(annotation)[0] if is_list else annotation)
-    return FieldLayout(info.alias or attribute, attribute, info, marks, annotation, holds, is_list)
+    return FieldLayout(info.serialization_alias or attribute, attribute, info, marks, annotation, holds, is_list)
 
 
 def _held_by(annotation: Any) -> type[Model] | Family | None:
