@@ -1,0 +1,92 @@
+"""Checks of what callers pass in. Each returns the value in the form that the engine holds."""
+
+from __future__ import annotations
+
+import math
+import numbers
+import reprlib
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jolt_assets import _limits as limits
+from jolt_assets_runtime._errors import InvalidValueError
+from jolt_assets_runtime._math import Floats, quaternion_from_euler
+
+VectorLike: TypeAlias = Sequence[float] | NDArray[np.floating[Any]]
+Vector: TypeAlias = tuple[float, float, float]
+Quaternion: TypeAlias = tuple[float, float, float, float]
+
+
+def bad_value(name: str, expected: str, value: object) -> InvalidValueError:
+    return InvalidValueError("bad-value", f"must be {expected}, not {reprlib.repr(value)}", name)
+
+
+def _is_number(value: Any) -> bool:
+    """Finite as a float32, as Jolt holds it. That also keeps the products of a step within a float64."""
+    is_real = isinstance(value, float | numbers.Real) and not isinstance(value, bool)
+    return is_real and bool(abs(value) < limits.FLOAT32_OVERFLOW)
+
+
+def number(value: float, name: str, least: float = -math.inf, most: float = math.inf) -> float:
+    if not _is_number(value):
+        raise bad_value(name, "a finite number", value)
+    if not least <= value <= most:
+        raise bad_value(name, f"{least:g} or more" if most == math.inf else f"from {least:g} to {most:g}", value)
+    return float(value)
+
+
+def positive(value: float, name: str) -> float:
+    if number(value, name) <= limits.FLOAT32_UNDERFLOW:
+        raise bad_value(name, "above 0", value)
+    return float(value)
+
+
+def whole(value: int, name: str, least: int, most: int) -> int:
+    if not isinstance(value, numbers.Integral) or isinstance(value, bool) or not least <= value <= most:
+        raise bad_value(name, f"a whole number from {least} to {most}", value)
+    return int(value)
+
+
+def flag(value: bool, name: str) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise bad_value(name, "True or False", value)
+    return bool(value)
+
+
+def _numbers(value: VectorLike, name: str, lengths: tuple[int, ...], expected: str) -> Floats:
+    items = value.tolist() if isinstance(value, np.ndarray) else value
+    try:
+        sound = len(items) in lengths and all(_is_number(items[index]) for index in range(len(items)))
+    except (TypeError, LookupError):
+        sound = False
+    if not sound or isinstance(items, bytes | dict):
+        raise bad_value(name, expected, value)
+    return np.array([items[index] for index in range(len(items))], np.float64)
+
+
+def vector(value: VectorLike, name: str, length: int = 3) -> Floats:
+    return _numbers(value, name, (length,), f"{length} finite numbers")
+
+
+def rotation(value: VectorLike, name: str) -> Floats:
+    """The unit quaternion of a quaternion of any length but 0, or of three Euler angles in degrees."""
+    given = _numbers(value, name, (3, 4), "a finite quaternion [x, y, z, w] or three Euler angles in degrees")
+    if len(given) == 3:
+        return quaternion_from_euler(given)
+    length = math.hypot(*given)
+    if length <= limits.FLOAT32_UNDERFLOW:
+        raise bad_value(name, "a quaternion with a length above 0", value)
+    return given / length
+
+
+def as_vector(values: Floats) -> Vector:
+    x, y, z = values.tolist()
+    return x, y, z
+
+
+def as_quaternion(values: Floats) -> Quaternion:
+    x, y, z, w = values.tolist()
+    return x, y, z, w

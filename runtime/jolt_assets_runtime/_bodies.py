@@ -1,0 +1,185 @@
+"""The state of all bodies, one array a property, with a slot for each body."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from typing import Final
+
+import numpy as np
+
+from jolt_assets import _limits as limits
+from jolt_assets._geometry.mass import MassProperties
+from jolt_assets_runtime._arrays import with_room
+from jolt_assets_runtime._math import Floats, Indices, Mask, placed_boxes, rotate, to_matrix, transposed
+from jolt_assets_runtime._shapes.shape import Shape
+from jolt_assets_runtime._shapes.table import PartTable
+
+SLOT_BITS: Final = 24
+SLOT_MASK: Final = (1 << SLOT_BITS) - 1
+
+_FIRST_CAPACITY: Final = 8
+
+
+class Motion(IntEnum):
+    STATIC = 0
+    KINEMATIC = 1
+    DYNAMIC = 2
+
+
+class Bodies:
+    """Slot 0 is never a body: it stays still at the origin, so a constraint can hold on to the world with it."""
+
+    def __init__(self) -> None:
+        self.table = PartTable()
+        self.shapes: dict[int, Shape] = {}
+        """By slot, for the bodies that exist."""
+        self._free: list[int] = []
+
+        size = _FIRST_CAPACITY
+        self.handle: Indices = np.zeros(size, np.intp)
+        """The slot, below a generation that counts its owners. Negative while the slot is free."""
+        self.revision: Indices = np.zeros(size, np.intp)
+        """Rises when contacts found earlier no longer hold for this slot."""
+
+        self.position: Floats = np.zeros((size, 3))
+        """Of the centre of mass."""
+        self.rotation: Floats = np.zeros((size, 4))
+        self.velocity: Floats = np.zeros((size, 6))
+        """Linear, then angular."""
+        self.force: Floats = np.zeros((size, 6))
+        """Force, then torque, for the next step."""
+
+        # What `refresh` derives from the pose.
+        self.matrix: Floats = np.zeros((size, 3, 3))
+        self.origin: Floats = np.zeros((size, 3))
+        self.box: Floats = np.zeros((size, 6))
+        self.inverse_inertia: Floats = np.zeros((size, 3, 3))
+
+        # These two are zero unless the body is dynamic.
+        self.inverse_mass: Floats = np.zeros(size)
+        self.local_inverse_inertia: Floats = np.zeros((size, 3, 3))
+
+        self.mass: Floats = np.zeros(size)
+        self.center_offset: Floats = np.zeros((size, 3))
+        self.local_center: Floats = np.zeros((size, 3))
+        """The centre of mass in the shape's frame, with the offset."""
+        self.box_center: Floats = np.zeros((size, 3))
+        self.box_extent: Floats = np.zeros((size, 3))
+        self.inner_radius: Floats = np.zeros(size)
+        self.first_part: Indices = np.zeros(size, np.intp)
+        self.part_count: Indices = np.zeros(size, np.intp)
+
+        self.motion: Indices = np.zeros(size, np.intp)
+        self.layer: Indices = np.zeros(size, np.intp)
+        self.friction: Floats = np.zeros(size)
+        self.restitution: Floats = np.zeros(size)
+        self.linear_damping: Floats = np.zeros(size)
+        self.angular_damping: Floats = np.zeros(size)
+        self.gravity_factor: Floats = np.zeros(size)
+        self.character: Mask = np.zeros(size, bool)
+        self.sensor: Mask = np.zeros(size, bool)
+        self.ccd: Mask = np.zeros(size, bool)
+        self.senses_impacts: Mask = np.zeros(size, bool)
+        self.least_impact: Floats = np.zeros(size)
+
+        self.active: Mask = np.zeros(size, bool)
+        self.allow_sleeping: Mask = np.zeros(size, bool)
+        self.sleep_probes: Floats = np.zeros((size, 3, 3))
+        """Three points that the sleep test follows, relative to the centre of mass, in the body's frame."""
+        self.sleep_centers: Floats = np.zeros((size, 3, 3))
+        self.sleep_radii: Floats = np.zeros((size, 3))
+        self.sleep_timer: Floats = np.zeros(size)
+
+        self.rotation[0, 3], self.matrix[0] = 1, np.eye(3)
+
+    def __len__(self) -> int:
+        return len(self.shapes)
+
+    def add(self, shape: Shape, center_offset: Floats) -> int:
+        """Take a slot for a static body. The caller goes on to set its pose, motion and options."""
+        slot = self._free.pop() if self._free else len(self.shapes) + 1
+        if slot == len(self.handle):
+            for name, column in list(vars(self).items()):
+                if isinstance(column, np.ndarray):
+                    setattr(self, name, with_room(column, slot + 1))
+        self.handle[slot] = (abs(self.handle[slot]) or slot) + (1 << SLOT_BITS)
+        self.shapes[slot] = shape
+        self.table.acquire(shape)
+        self.first_part[slot], self.part_count[slot] = self.table.first_part(shape), len(shape._parts)
+        self.mass[slot], self.inner_radius[slot] = shape.mass, shape.inner_radius
+        self.center_offset[slot], self.local_center[slot] = center_offset, shape._mass.center + center_offset
+        low, high = shape._bounds
+        self.box_center[slot], self.box_extent[slot] = (low + high) / 2, (high - low) / 2
+        # The centre of mass, and a half extent along each of the two longest sides.
+        self.sleep_probes[slot] = np.diag(self.box_extent[slot])
+        self.sleep_probes[slot, self.box_extent[slot].argmin()] = 0
+        return slot
+
+    def remove(self, slot: int) -> None:
+        self.set_motion(slot, Motion.STATIC)
+        self.handle[slot] *= -1
+        self.ccd[slot] = self.senses_impacts[slot] = False
+        self._free.append(slot)
+        if self.table.release(self.shapes.pop(slot)):
+            for kept, shape in self.shapes.items():
+                self.first_part[kept] = self.table.first_part(shape)
+
+    def set_pose(self, slot: int, origin: Floats, rotation: Floats) -> None:
+        self.rotation[slot] = rotation
+        self.position[slot] = origin + to_matrix(rotation) @ self.local_center[slot]
+        self.revision[slot] += 1
+        self.refresh(np.array([slot]))
+        self.origin[slot] = origin  # exactly as given
+
+    def set_motion(self, slot: int, motion: Motion) -> None:
+        self.motion[slot] = motion
+        self.revision[slot] += 1
+        self.force[slot] = 0
+        if motion is Motion.STATIC:
+            self.put_to_sleep(np.array([slot]))
+        self.set_mass(slot, float(self.mass[slot]))
+
+    def set_mass(self, slot: int, mass: float) -> None:
+        self.mass[slot] = mass
+        if self.motion[slot] == Motion.DYNAMIC:
+            properties = self.shapes[slot]._mass.with_center_offset(self.center_offset[slot]).with_mass(mass)
+            self.inverse_mass[slot], self.local_inverse_inertia[slot] = 1 / mass, _inverse_inertia(properties)
+        else:
+            self.inverse_mass[slot] = self.local_inverse_inertia[slot] = 0
+        self.inverse_inertia[slot] = self.matrix[slot] @ self.local_inverse_inertia[slot] @ self.matrix[slot].T
+
+    def refresh(self, slots: Indices) -> None:
+        matrix = to_matrix(self.rotation.take(slots, axis=0))
+        origin = self.position.take(slots, axis=0) - rotate(matrix, self.local_center.take(slots, axis=0))
+        self.matrix[slots], self.origin[slots] = matrix, origin
+        self.inverse_inertia[slots] = matrix @ self.local_inverse_inertia.take(slots, axis=0) @ transposed(matrix)
+        self.box[slots] = placed_boxes(
+            self.box_center.take(slots, axis=0), self.box_extent.take(slots, axis=0), matrix, origin
+        )
+
+    def wake(self, slots: Indices) -> None:
+        """Wake those that are not static, and restart their sleep tests."""
+        slots = slots[self.motion[slots] != Motion.STATIC]
+        self.active[slots] = True
+        self.sleep_centers[slots] = self.probe_positions(slots)
+        self.sleep_radii[slots] = self.sleep_timer[slots] = 0
+
+    def put_to_sleep(self, slots: Indices) -> None:
+        self.active[slots] = False
+        self.velocity[slots] = self.force[slots] = 0
+
+    def probe_positions(self, slots: Indices) -> Floats:
+        turned = self.sleep_probes.take(slots, axis=0) @ transposed(self.matrix.take(slots, axis=0))
+        return turned + self.position.take(slots, axis=0)[:, None]
+
+
+def _inverse_inertia(properties: MassProperties) -> Floats:
+    if properties.gets_false_inertia:
+        return np.eye(3) / (0.4 * properties.mass)
+    moments, axes = np.linalg.eigh(properties.inertia)
+    # A needle's least moment can be lost in the rounding of its greatest.
+    inverse: Floats = axes / np.maximum(moments, moments[-1] * 1e-12) @ axes.T
+    return inverse
+
+
+SPEED_LIMITS: Final = np.array([limits.MAX_LINEAR_SPEED, limits.MAX_ANGULAR_SPEED])

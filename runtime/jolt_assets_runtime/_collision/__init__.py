@@ -1,0 +1,1 @@
+"""Finds the contacts between bodies: broad phase, then pairs of parts, then manifolds."""

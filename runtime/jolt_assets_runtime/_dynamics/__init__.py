@@ -1,0 +1,1 @@
+"""Moves bodies: integration, the constraint solver, sweeps and sleep."""
