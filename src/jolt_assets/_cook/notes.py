@@ -28,6 +28,9 @@ def hull_problems(hull: CookedHull, options: CookOptions) -> Problems:
         return
     if hull.thickened and options.thicken:
         yield cooking.HULL_THICKENED.at(("points",), f"thickened the hull to {length(options.thicken)}")
+    if hull.padded_to:
+        message = f"thickened the hull to {length(hull.padded_to)}: Jolt can fail on one so thin for its width"
+        yield cooking.HULL_THICKENED.at(("points",), message)
     if hull.full_vertices > options.max_vertices:
         lost = f"{hull.volume_lost:.2%}"
         message = f"reduced the hull from {hull.full_vertices:,} to {len(hull.points)} vertices: {lost} of volume lost"

@@ -19,21 +19,28 @@ _Result = TypeVar("_Result")
 
 # A new process takes about a second to import numpy, scipy and pydantic.
 _WORTHWHILE_SECONDS = 3.0
+_LEAST_SAMPLE_SECONDS = 0.5
 _MOST_PROCESSES = 61  # on Windows
 
 
-def in_order(work: Callable[[_Item], _Result], items: Sequence[_Item], jobs: int) -> Iterator[_Result]:
-    """The result for each item, from at most `jobs` processes. `work`, items and results must pickle."""
+def in_order(
+    work: Callable[[_Item], _Result], items: Sequence[_Item], jobs: int, expected_seconds: float = 0.0
+) -> Iterator[_Result]:
+    """The result for each item, from at most `jobs` processes. `work`, items and results must pickle.
+
+    Work starts in this process, and moves to a pool if the guess, or the pace so far, says that it will pay.
+    """
     spent = 0.0
     for done, item in enumerate(items):
         left = len(items) - done
-        # The first item pays for imports, and so says little about the others.
-        if min(jobs, left) > 1 and done > 1 and spent / (done - 1) * left >= _WORTHWHILE_SECONDS:
+        if min(jobs, left) > 1 and expected_seconds >= _WORTHWHILE_SECONDS:
             yield from _pooled(work, items[done:], min(jobs, left, _MOST_PROCESSES))
             return
         start = time.monotonic()
         result = work(item)
-        spent += (time.monotonic() - start) * bool(done)
+        if done:  # the first item pays for imports, and so says little about the others
+            spent += time.monotonic() - start
+            expected_seconds = spent / done * (left - 1) if spent > _LEAST_SAMPLE_SECONDS else 0.0
         yield result
 
 

@@ -19,6 +19,14 @@ class Task(NamedTuple):
     source: Candidate
     target: Path
 
+    @property
+    def size(self) -> int:
+        """Of the source, in bytes."""
+        try:
+            return self.source.path.stat().st_size
+        except OSError:
+            return 0
+
 
 def plan(paths: list[str], output: Path, config: Config) -> list[Task]:
     """A file goes straight into `output`, and a folder's content keeps its layout. Raises InputError."""

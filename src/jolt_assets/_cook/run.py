@@ -25,6 +25,9 @@ from jolt_assets._validation.policy import display_path, file_report
 from jolt_assets._validation.run import Run
 from jolt_assets._validation.source import Source
 
+# Roughly how fast documents with inline geometry cook.
+_BYTES_PER_SECOND = 5e6
+
 
 @dataclass(frozen=True, kw_only=True)
 class CookResult:
@@ -83,7 +86,8 @@ def cook_each(
     config = replace(config, profile="default", schemas=())
     tasks, results, up_to_date = plan(given, output, config), 0, []
     work = partial(_cook_file, options=options, config=config, check=check)
-    for done, (result, files) in enumerate(in_order(work, tasks, jobs), 1):
+    seconds = sum(task.size for task in tasks) / _BYTES_PER_SECOND
+    for done, (result, files) in enumerate(in_order(work, tasks, jobs, seconds), 1):
         # Only this process writes, buffers first, so that a stop at any moment leaves every document whole.
         for path, content in files.items():
             write_atomically(path, content)

@@ -17,7 +17,7 @@ from jolt_assets._cook.mesh import repair_mesh
 from jolt_assets._cook.notes import hull_problems, mesh_problems
 from jolt_assets._cook.options import CookOptions
 from jolt_assets._cook.source_geometry import INLINE_FIELDS, read_geometry
-from jolt_assets._geometry.hull import find_seed
+from jolt_assets._geometry.hull import Flaw, find_seed
 from jolt_assets._geometry.vectors import rotation_matrix
 from jolt_assets._rules import cooking, hulls, meshes
 from jolt_assets._rules.rule import Problem
@@ -29,6 +29,7 @@ from jolt_assets._wording import length, show
 _ID_NAMESPACE = uuid.UUID("0c9d5f3e-6a27-4b18-8e54-2d7b9a41c6f0")
 # A hull this many times its own size from the origin is better placed by `position`.
 _FAR = 4
+_FLAT_ASPECT = 0.02
 
 
 @dataclass
@@ -51,7 +52,7 @@ def cook_shape(shape: Node, folder: Path | None, names: BufferNames, options: Co
     if isinstance(geometry, list):
         result.problems += geometry
     else:
-        if isinstance(geometry, jcol.ConvexGeometry) and _is_too_distant(shape, geometry):
+        if isinstance(geometry, jcol.ConvexGeometry) and _is_too_distant(shape, geometry, options):
             record, geometry = _recentred(shape, geometry, result.problems)
         result.buffers = _buffers(geometry, shape.get("buffer"), names, options, result.problems)
     for content in result.buffers.values():
@@ -97,15 +98,20 @@ def _cooked(geometry: jcol.Geometry, options: CookOptions, problems: list[Proble
     return [jcol.MeshGeometry(*piece) for piece in mesh.pieces]
 
 
-def _is_too_distant(shape: Node, geometry: jcol.ConvexGeometry) -> bool:
+def _is_too_distant(shape: Node, geometry: jcol.ConvexGeometry, options: CookOptions) -> bool:
     """Whether Jolt would spoil the hull, and its distance from the shape's origin may be the cause."""
     points = geometry.points
     if shape.get("position") is None or shape.get("rotation") is None or not any(shape.get("rotation")):
         return False
-    if find_seed(points).noise_floor < limits.HULL_TOLERANCE / 100:
+    seed = find_seed(points)
+    if seed.noise_floor < limits.HULL_TOLERANCE / 100:
         return False
-    is_far = np.abs(points).max() > _FAR * np.ptp(points.astype(np.float64), axis=0).max()
-    return bool(is_far) and any(problem.rule is not hulls.HULL_VERTEX_LIMIT for problem in hulls.check_hull(points))
+    width = np.ptp(points.astype(np.float64), axis=0).max()
+    # Near the origin, the rounding in a flat hull's points would pass for a thickness.
+    is_flat = seed.flaw is Flaw.FLAT and seed.thickness < _FLAT_ASPECT * width
+    if np.abs(points).max() <= _FAR * width or (is_flat and not options.thicken):
+        return False
+    return any(problem.rule is not hulls.HULL_VERTEX_LIMIT for problem in hulls.check_hull(points))
 
 
 def _recentred(

@@ -20,8 +20,9 @@ HULL_THICKENED = RULES.define(
     "hull-thickened",
     NOTE,
     ENGINE,
-    summary="Cooking gave a flat or very thin hull the thickness that `--thicken` asks for.",
-    explanation="It grows equally on both sides, so its surface moves out by up to half of that.",
+    summary="Cooking made a flat or very thin hull thicker.",
+    explanation="It grows equally on both sides, to the thickness that `--thicken` asks for. Without that option, a "
+    "hull that has a volume but is so thin that Jolt's builder might fail gets about 0.05% of its width.",
     hint="To decide where the surface lies, model the thickness.",
 )
 HULL_RECENTRED = RULES.define(
