@@ -18,7 +18,9 @@ __all__ = [
     "Edges",
     "Orientation",
     "Surface",
+    "cavities",
     "coincident_leaders",
+    "edge_keys",
     "find_edges",
     "inspect_surface",
     "label_components",
@@ -53,6 +55,8 @@ class Orientation:
     """A label for each triangle, shared by those that join edge to edge. -1 if it is two-sided or a repeat."""
     unorientable: Mask
     """Part of a surface with only one side, such as a Möbius strip, which no reversing can mend."""
+    has_junctions: bool
+    """Whether an edge has three triangles or more, so that shells which touch there do not count as closed."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +76,7 @@ def inspect_surface(vertices: Floats32, triangles: Indices) -> Surface:
     welded = _weld_open_edges(points, triangles, edges.open)
     if welded is None:
         return Surface(on_seam, orient(points, triangles, edges))
-    open_keys = _edge_keys(welded)[edges.open]
+    open_keys = edge_keys(welded)[edges.open]
     _, group, sharers = np.unique(open_keys, return_inverse=True, return_counts=True)
     # A face's rim meets that of its own back, which is no seam.
     own_back = two_sided_triangles(welded)[edges.open // 3]
@@ -81,7 +85,7 @@ def inspect_surface(vertices: Floats32, triangles: Indices) -> Surface:
 
 
 def find_edges(triangles: Indices) -> Edges:
-    ordered, order = sorted_with_order(_edge_keys(triangles))
+    ordered, order = sorted_with_order(edge_keys(triangles))
     begins = np.ones(len(order) + 2, bool)
     begins[1:-2] = ordered[1:] != ordered[:-1]
     pairs = np.flatnonzero(begins[:-2] & ~begins[1:-1] & begins[2:])
@@ -110,12 +114,13 @@ def orient(points: Floats, triangles: Indices, edges: Edges | None = None) -> Or
     if len(triangles) and judged.all():
         return _orient_one_sided(points, triangles, edges or find_edges(triangles))
     against, inside_out, unorientable = np.zeros((3, len(triangles)), bool)
-    shell = np.full(len(triangles), -1)
+    shell, has_junctions = np.full(len(triangles), -1), False
     if judged.any():
         found = _orient_one_sided(points, triangles[judged], find_edges(triangles[judged]))
         against[judged], inside_out[judged] = found.against_neighbours, found.inside_out
         shell[judged], unorientable[judged] = np.flatnonzero(judged)[found.shell], found.unorientable
-    return Orientation(against, inside_out, shell, unorientable)
+        has_junctions = found.has_junctions
+    return Orientation(against, inside_out, shell, unorientable, has_junctions)
 
 
 def measure_triangles(points: Floats, triangles: Indices, shell: Indices) -> tuple[Floats, Floats]:
@@ -126,7 +131,8 @@ def measure_triangles(points: Floats, triangles: Indices, shell: Indices) -> tup
     return np.sqrt(dot(normals, normals)), dot(a - a.take(shell, axis=0), normals)
 
 
-def _edge_keys(triangles: Indices) -> Indices:
+def edge_keys(triangles: Indices) -> Indices:
+    """A number for each half-edge, the same for all that join the same two vertices."""
     starts, ends = triangles.ravel(), triangles[:, [1, 2, 0]].ravel()
     keys: Indices = np.minimum(starts, ends) * (int(starts.max(initial=0)) + 1) + np.maximum(starts, ends)
     return keys
@@ -154,6 +160,7 @@ def _weld_open_edges(points: Floats, triangles: Indices, open_edges: Indices) ->
 def _orient_one_sided(points: Floats, triangles: Indices, edges: Edges) -> Orientation:
     count = len(triangles)
     one, other = edges.first // 3, edges.second // 3
+    has_junctions = 2 * len(one) + len(edges.open) < 3 * count
     if edges.same_way.any():
         # Node t is a triangle as wound and node t + count its reverse; linked nodes agree.
         twist = edges.same_way * count
@@ -169,14 +176,14 @@ def _orient_one_sided(points: Floats, triangles: Indices, edges: Edges) -> Orien
     neighbours = np.bincount(np.concatenate([one, other]), minlength=count)
     closed = (np.bincount(shell, neighbours < 3, count) == 0)[shell]
     if not closed.any() and not edges.same_way.any():
-        return Orientation(reverse, reverse, shell, one_sided_strip)
+        return Orientation(reverse, reverse, shell, one_sided_strip, has_junctions)
     areas, volumes = measure_triangles(points, triangles, shell)
     sign = np.where(reverse, -1, 1)
     volume = np.bincount(shell, sign * volumes, count)[shell]
     closed &= np.abs(volume) > limits.WELD_DISTANCE * np.bincount(shell, areas, count)[shell]
     reverse = reverse ^ np.where(closed, volume < 0, np.bincount(shell, sign * areas, count)[shell] < 0)
     if not reverse.any() and not one_sided_strip.any():
-        return Orientation(reverse, reverse, shell, one_sided_strip)
+        return Orientation(reverse, reverse, shell, one_sided_strip, has_junctions)
 
     inside_out = closed & (np.bincount(shell, ~reverse, count) == 0)[shell]
     against = reverse & ~inside_out & ~one_sided_strip
@@ -184,11 +191,11 @@ def _orient_one_sided(points: Floats, triangles: Indices, edges: Edges) -> Orien
     outward = closed & ~inside_out
     if inside_out.any() and outward.any():
         solid = np.where(reverse[:, None], triangles[:, ::-1], triangles)[outward]
-        inside_out &= ~_cavities(points, triangles, np.where(inside_out, shell, -1), solid)
-    return Orientation(against, inside_out, shell, one_sided_strip)
+        inside_out &= ~cavities(points, triangles, np.where(inside_out, shell, -1), solid)
+    return Orientation(against, inside_out, shell, one_sided_strip, has_junctions)
 
 
-def _cavities(points: Floats, triangles: Indices, shell: Indices, solid: Indices) -> Mask:
+def cavities(points: Floats, triangles: Indices, shell: Indices, solid: Indices) -> Mask:
     """Which triangles belong to a shell (not -1) that lies wholly inside the outward-facing `solid`."""
     walls = points[solid]
     low, high = walls.min(axis=1), walls.max(axis=1)
