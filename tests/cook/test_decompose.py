@@ -84,10 +84,12 @@ def test_too_many_shells_are_joined_where_it_fills_least():
 
 
 @coacd
-def test_an_open_box_is_not_taken_for_a_convex_one():
+def test_an_open_box_is_not_taken_for_a_convex_one(monkeypatch):
     vertices, triangles = box()
-    bin_without_lid = vertices, np.delete(triangles, [2, 3], axis=0)
-    assert clearance([0, 0, 0.3], decompose(*bin_without_lid).parts)[0] > 0.2
+    handed_over = []
+    monkeypatch.setattr(module, "_run_coacd", lambda shells, most: handed_over.extend(shells) or [])  # takes long
+    decompose(vertices, np.delete(triangles, [2, 3], axis=0))
+    assert [len(shell.triangles) for shell in handed_over] == [10]
 
 
 @coacd
