@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ from jolt_assets import cook, jcol, validate
 from jolt_assets._cook import parallel, run
 from jolt_assets._cook import shape as shape_cooking
 from tests.cook.solids import ball, box, buffers_of, inline, tree, unwelded
-from tests.support.cli import SAMPLES, cli, cli_process
+from tests.support.cli import SAMPLES, cli, cli_process, python_process
 from tests.support.documents import cube, document, shape, write
 
 
@@ -222,3 +223,25 @@ def test_a_run_that_cannot_work_says_why_and_writes_nothing(arguments, cause):
     before, outcome = tree(Path()), cli("cook", *arguments.split())
     assert (outcome.status, tree(Path())) == (2, before)
     assert cause in outcome.err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
+def test_ctrl_c_while_the_workers_start_gives_no_traceback():
+    script = """
+import os, signal, time
+from jolt_assets._cook import parallel
+
+if __name__ == "__main__":
+    try:
+        list(parallel.in_order(time.sleep, [0] * 4, jobs=2, expected_seconds=60))
+    except KeyboardInterrupt:
+        print("stopped")
+else:
+    try:
+        os.mkdir("sent")  # by one worker only
+        os.killpg(0, signal.SIGINT)
+    except FileExistsError:
+        pass
+"""
+    done = python_process(write(Path("script.py"), script), start_new_session=True, timeout=60)
+    assert (done.stdout, done.stderr) == (b"stopped\n", b"")

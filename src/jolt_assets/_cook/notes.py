@@ -57,8 +57,8 @@ def mesh_problems(mesh: RepairedMesh) -> Problems:
         yield cooking.MESH_REPAIRED.at(path, listed(done, "and"))
     if len(mesh.pieces) > 1:
         why = "so that distant triangles cost no others" if mesh.has_strays else "to stay within the limits"
-        sizes = listed((f"{len(piece.triangles):,}" for piece in mesh.pieces), "and", 6)
-        yield cooking.MESH_SPLIT.at(path, f"split the mesh into {len(mesh.pieces)} shapes, {why}: {sizes} triangles")
+        sizes = f"the largest has {counted(len(mesh.pieces[0].triangles), 'triangle')}"
+        yield cooking.MESH_SPLIT.at(path, f"split the mesh into {len(mesh.pieces)} shapes, {why}: {sizes}")
     if mesh.area_lost > _NOTICEABLE_AREA:
         message = f"{mesh.area_lost:.0%} of the surface is made of triangles too small for Jolt, and was dropped"
         yield cooking.SURFACE_LOST.at(path, message, f"{mesh.area_lost:.0%} of the area lost")

@@ -5,11 +5,13 @@ from __future__ import annotations
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
 from typing import TypeVar
 
 from jolt_assets._errors import InputError
@@ -50,7 +52,8 @@ def _pooled(work: Callable[[_Item], _Result], items: Sequence[_Item], jobs: int)
     pending: deque[Future[_Result]] = deque()
     try:
         for item in items:
-            pending.append(pool.submit(work, item))
+            with _interrupts_held():
+                pending.append(pool.submit(work, item))
             if len(pending) > 4 * jobs:  # results wait in memory
                 yield pending.popleft().result()
         while pending:
@@ -60,6 +63,19 @@ def _pooled(work: Callable[[_Item], _Result], items: Sequence[_Item], jobs: int)
         raise InputError("worker-failed", message) from error
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A process started meanwhile inherits this, so Ctrl-C can't give a traceback while it is still importing."""
+    if sys.platform == "win32":
+        yield
+    else:
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _prepare_worker() -> None:
