@@ -11,6 +11,8 @@ from tests.support.documents import CUBE_TRIANGLES, cube
 
 BOX = (cube(), CUBE_TRIANGLES)
 QUAD = (cube()[:4], CUBE_TRIANGLES[:2])
+TURNED_NEIGHBOUR = ([[x + 1, -z, y] for x, y, z in cube()], CUBE_TRIANGLES)  # its faces have the other diagonal
+SLIVERED_BOX = ([*cube(), [-0.5, 0, -0.5]], [[0, 8, 3], [8, 2, 3], [0, 2, 8], *CUBE_TRIANGLES[1:]])
 
 
 def reverse(mesh, count=None):
@@ -38,6 +40,11 @@ def moebius_strip(steps=8):
     return vertices, [t for (a, b), (c, d) in pairwise(ends) for t in ([a, b, d], [a, d, c])]
 
 
+def welded(mesh):
+    vertices, numbers = np.unique(mesh[0], axis=0, return_inverse=True)
+    return vertices.tolist(), numbers.ravel()[mesh[1]].tolist()
+
+
 def box(size=1.0, at=(0, 0, 0)):
     return cube(size, at=at), CUBE_TRIANGLES
 
@@ -53,6 +60,12 @@ CASES = {
     "a small box far away": (box(0.1, at=(5000, 5000, 5000)), {}),
     "one of two boxes inside out": (join(BOX, reverse(box(at=(3, 0, 0)))), {"inside-out-mesh": 12}),
     "an inverted box half in another": (join(box(3), reverse(box(at=(1.5, 0, 0)))), {"inside-out-mesh": 12}),
+    "boxes that share an edge": (welded(join(BOX, box(at=(1, 1, 0)))), {}),
+    "boxes that share a face": (welded(join(BOX, TURNED_NEIGHBOUR)), {}),
+    "inverted boxes that share an edge": (welded(reverse(join(BOX, box(at=(1, 1, 0))))), {"inside-out-mesh": 24}),
+    "one inverted box on another's edge": (welded(join(BOX, reverse(box(at=(1, 1, 0))))), {"inside-out-mesh": 12}),
+    "inverted boxes that share a face": (welded(reverse(join(BOX, TURNED_NEIGHBOUR))), {"inside-out-mesh": 24}),
+    "an inverted box that a sliver closes": (reverse(SLIVERED_BOX), {"degenerate-triangle": 1, "inside-out-mesh": 13}),
     "a box mostly reversed": (reverse(BOX, 10), {"mixed-winding": 10}),
     "a reversed face of an open box": (reverse((cube(), CUBE_TRIANGLES[2:]), 2), {"mixed-winding": 2}),
     "a strip with one side": (moebius_strip(), {"mixed-winding": 1}),

@@ -15,7 +15,7 @@ from jolt_assets._rules.hulls import THIN_HULL, check_hull
 
 # Jolt's builder fails at random on hulls whose mean thickness is few noise floors: on half of them at 8, on one
 # in twenty at 100, and hardly ever beyond 512, which is 0.02% of the width.
-_RISKY_NOISE_FLOORS = 64
+_RISKY_NOISE_FLOORS = 2 / limits.NOISY_SLAB_SKIN  # where `validate` starts to warn
 _SAFE_NOISE_FLOORS = 512
 # More noise than this comes from a hull's distance, which is not for thickness to cure.
 _MOST_NOISE_PER_WIDTH = 4e-6

@@ -14,7 +14,7 @@ from jolt_assets._cook.winding import inside_out_before_welding, turned, wrongly
 from jolt_assets._geometry.clusters import coincident_leaders
 from jolt_assets._geometry.mesh_chunks import within_limits
 from jolt_assets._geometry.mesh_sanitize import collapsed_triangles, duplicate_triangles, small_triangles
-from jolt_assets._geometry.mesh_topology import measure_triangles
+from jolt_assets._geometry.mesh_topology import joining_triangles, measure_triangles
 from jolt_assets._geometry.vectors import Floats32, Indices, Mask
 
 
@@ -62,10 +62,7 @@ class Welded(NamedTuple):
 
     @property
     def joining(self) -> Mask:
-        """The triangles that make up the surface. Slivers do, since a shell without them would not be closed."""
-        a, b, c = self.triangles.T
-        distinct: Mask = (a != b) & (b != c) & (c != a)
-        return distinct & ~self.duplicate
+        return joining_triangles(self.triangles, self.duplicate)
 
 
 class Settled(NamedTuple):

@@ -56,7 +56,7 @@ class Orientation:
     unorientable: Mask
     """Part of a surface with only one side, such as a Möbius strip, which no reversing can mend."""
     has_junctions: bool
-    """Whether an edge has three triangles or more, so that shells which touch there do not count as closed."""
+    """Whether an edge has three triangles or more."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +92,13 @@ def find_edges(triangles: Indices) -> Edges:
     first, second = order[pairs], order[pairs + 1]
     starts = triangles.ravel()
     return Edges(first, second, starts[first] == starts[second], order[begins[:-2] & begins[1:-1]])
+
+
+def joining_triangles(triangles: Indices, duplicate: Mask) -> Mask:
+    """The triangles that make up the surface. Slivers do, since a shell without them would not be closed."""
+    a, b, c = triangles.T
+    joining: Mask = (a != b) & (b != c) & (c != a) & ~duplicate
+    return joining
 
 
 def two_sided_triangles(triangles: Indices) -> Mask:
@@ -175,6 +182,8 @@ def _orient_one_sided(points: Floats, triangles: Indices, edges: Edges) -> Orien
 
     neighbours = np.bincount(np.concatenate([one, other]), minlength=count)
     closed = (np.bincount(shell, neighbours < 3, count) == 0)[shell]
+    if has_junctions:
+        shell, closed = _closed_across_junctions(triangles, shell, reverse, one_sided_strip)
     if not closed.any() and not edges.same_way.any():
         return Orientation(reverse, reverse, shell, one_sided_strip, has_junctions)
     areas, volumes = measure_triangles(points, triangles, shell)
@@ -193,6 +202,35 @@ def _orient_one_sided(points: Floats, triangles: Indices, edges: Edges) -> Orien
         solid = np.where(reverse[:, None], triangles[:, ::-1], triangles)[outward]
         inside_out &= ~cavities(points, triangles, np.where(inside_out, shell, -1), solid)
     return Orientation(against, inside_out, shell, one_sided_strip, has_junctions)
+
+
+def _closed_across_junctions(triangles: Indices, shell: Indices, reverse: Mask, twisted: Mask) -> tuple[Indices, Mask]:
+    """The shells, and which triangles are in a closed one, where solids share edges or faces.
+
+    Surfaces that are open alone count as one shell if, as they are wound, they close each other.
+    """
+    wound = np.where(reverse[:, None], triangles[:, ::-1], triangles)
+    closed = _has_no_rim(wound, shell) & ~twisted
+    rest = np.flatnonzero(~closed)
+    if len(rest):
+        ordered, order = sorted_with_order(edge_keys(triangles[rest]))
+        shared = ordered[1:] == ordered[:-1]
+        group = rest[label_components(len(rest), order[1:][shared] // 3, order[:-1][shared] // 3)]
+        is_mixed = np.bincount(group, (reverse | twisted)[rest])[group] > 0
+        joined = _has_no_rim(triangles[rest], group) & ~is_mixed
+        shell = shell.copy()
+        shell[rest[joined]], closed[rest[joined]] = group[joined], True
+    return shell, closed
+
+
+def _has_no_rim(triangles: Indices, shell: Indices) -> Mask:
+    """Which triangles are in a shell that runs along each of its edges equally often in both directions."""
+    owner = shell.repeat(3)
+    edge = np.unique(edge_keys(triangles), return_inverse=True)[1]
+    owned_edge = np.unique(owner * len(owner) + edge, return_inverse=True)[1]
+    balance = np.bincount(owned_edge, np.sign(triangles[:, [1, 2, 0]] - triangles).ravel())
+    has_no_rim: Mask = np.bincount(owner, balance[owned_edge] != 0)[shell] == 0
+    return has_no_rim
 
 
 def cavities(points: Floats, triangles: Indices, shell: Indices, solid: Indices) -> Mask:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from jolt_assets._geometry.mesh_sanitize import Sanitized, collapsed_triangles, sanitize
-from jolt_assets._geometry.mesh_topology import inspect_surface
+from jolt_assets._geometry.mesh_topology import inspect_surface, joining_triangles
 from jolt_assets._geometry.vectors import Floats32, Indices, Mask
 from jolt_assets._rules.rule import ENGINE, ERROR, WARNING, Problem, Problems, Rule, Rules
 from jolt_assets._wording import counted, length, listed
@@ -98,6 +98,7 @@ def check_mesh(vertices: Floats32, triangles: Indices) -> Problems:
 
     fates = sanitize(vertices, triangles)
     kept = fates.kept
+    inside_out = _inside_out_before_dropping(vertices, triangles, fates)[kept]
     if not kept.all():
         yield from _dropped(fates, numbers)
         triangles, numbers = triangles[kept], numbers[kept]
@@ -110,11 +111,20 @@ def check_mesh(vertices: Floats32, triangles: Indices) -> Problems:
 
     surface = inspect_surface(vertices, triangles)
     effect = "a closed shell is inside out, so objects will pass in through {}"
-    yield from _report(INSIDE_OUT_MESH, surface.orientation.inside_out, numbers, effect)
+    yield from _report(INSIDE_OUT_MESH, inside_out | surface.orientation.inside_out, numbers, effect)
     effect = "the winding is mixed, so objects will fall through {}"
     yield from _report(MIXED_WINDING, surface.orientation.against_neighbours, numbers, effect)
     effect = "the mesh has unwelded seams, so sliding objects can catch on the edges of {}"
     yield from _report(UNWELDED_SEAM, surface.on_seam, numbers, effect)
+
+
+def _inside_out_before_dropping(vertices: Floats32, triangles: Indices, fates: Sanitized) -> Mask:
+    """Dropping a sliver opens its shell, which then could not be told from a surface seen from behind."""
+    inside_out = np.zeros(len(triangles), bool)
+    joining = joining_triangles(triangles, fates.duplicate)
+    if (joining & ~fates.kept).any():
+        inside_out[joining] = inspect_surface(vertices, triangles[joining]).orientation.inside_out
+    return inside_out
 
 
 def _bad_indices(triangles: Indices, beyond: Mask, vertex_count: int) -> Problem:
