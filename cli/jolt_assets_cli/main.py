@@ -9,7 +9,7 @@ import typer
 
 from jolt_assets import JoltAssetsError, __version__
 from jolt_assets_cli import _terminal as terminal
-from jolt_assets_cli._commands import cook, explain, fix, inspect, schema, simulate, validate
+from jolt_assets_cli._commands import cook, explain, fix, inspect, schema, simulate, validate, verify
 from jolt_assets_cli._exit_status import COULD_NOT_RUN
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ app = typer.Typer(
 app.command()(validate.validate)
 app.command()(fix.fix)
 app.command()(cook.cook)
+app.command()(verify.verify)
 app.command()(inspect.inspect)
 app.command()(simulate.simulate)
 app.command()(explain.explain)

@@ -8,6 +8,7 @@ from jolt_assets_runtime._instance import Instance
 from jolt_assets_runtime._layers import Layers
 from jolt_assets_runtime._raycast import RayHit
 from jolt_assets_runtime._shapes.shape import Shape
+from jolt_assets_runtime._verify.run import verify, verify_each
 from jolt_assets_runtime._world import World
 
 __all__ = [
@@ -24,4 +25,6 @@ __all__ = [
     "Shape",
     "StaleHandleError",
     "World",
+    "verify",
+    "verify_each",
 ]

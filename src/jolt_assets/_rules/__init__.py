@@ -28,6 +28,7 @@ TOPICS = {
     "meshes": "Meshes",
     "heightfields": "Height fields",
     "cooking": "Cooking",
+    "trials": "Verifying",
 }
 
 

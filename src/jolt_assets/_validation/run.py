@@ -95,6 +95,10 @@ class Run:
 
     def check_source(self, source: Source, path: Path, folder: Path | None) -> FileReport:
         """Check a document's text. Without a folder, its buffers are not looked for."""
+        return file_report(path, self.problems_in(source, path, folder), source.finding, self.config)
+
+    def problems_in(self, source: Source, path: Path, folder: Path | None) -> list[Problem]:
+        """All of a document's problems, before the config hides any."""
         problems = list(source.problems)
         if source.locator and not (isinstance(source.data, dict) and source.is_ours):
             problems = [document.not_a_document(source.data)]
@@ -108,7 +112,7 @@ class Run:
                 problems.append(identity.shared_configuration_id(written, first))
             for buffer in checked.buffers:
                 self._buffer_users.setdefault(file_identity(buffer), name)
-        return file_report(path, problems, source.finding, self.config)
+        return problems
 
     def _check_buffer(self, candidate: Candidate) -> FileReport:
         user = self._buffer_users.get(file_identity(candidate.path))

@@ -1,0 +1,149 @@
+"""A valid document, made ready to be cut into the scenes of its trials."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, Final, NamedTuple
+
+import numpy as np
+
+from jolt_assets import Document, models
+from jolt_assets._jsontext.positions import JsonPath
+from jolt_assets.models._bodies import ROOT_KEY
+from jolt_assets.models._values import ORIGIN
+from jolt_assets.models._world import DEFAULT_LAYER
+from jolt_assets_runtime._math import Floats, length, to_matrix, unit
+from jolt_assets_runtime._shapes.cache import ShapeCache
+from jolt_assets_runtime._shapes.parts import Round
+from jolt_assets_runtime._shapes.shape import Shape
+
+UP: Final = np.array([0.0, 0.0, 1.0])
+_NOTHING: Final[dict[str, Any]] = {name: [] for name in ("shapes", "bodies", "joints", "conveyors", "controls")}
+_COSTLY_SHAPES: Final = (models.Convex, models.Mesh, models.HeightField)
+
+
+class Member(NamedTuple):
+    """One of an asset's bodies. The root is given a record like the others'."""
+
+    record: models.Body
+    options_path: JsonPath
+    shapes_path: JsonPath
+
+
+class Asset:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.settings = document.settings or models.Settings()
+        self.shapes = ShapeCache()
+        """Its own, since two files may use one `cache_key` for different shapes."""
+        self.members: dict[str, Member] = {}
+        if document.shapes:
+            options = {name: getattr(document.body, name) for name in models.BodyOptions.model_fields}
+            root = models.Body.model_construct(key=ROOT_KEY, shapes=_keyed(document.shapes), **options)
+            self.members[ROOT_KEY] = Member(root, ("body",), ("shapes",))
+        for index, body in enumerate(document.bodies):
+            record = body.model_copy(update={"shapes": _keyed(body.shapes)})
+            self.members[body.key] = Member(record, ("bodies", index), ("bodies", index, "shapes"))
+        for body in self.bodies:  # the first shape under a key wins, so build them in the document's order
+            self.shape_of(body)
+
+    @property
+    def bodies(self) -> list[models.Body]:
+        return [member.record for member in self.members.values()]
+
+    def scene(self, *bodies: models.Body, **content: Any) -> Document:
+        """A document with only these bodies and `content`. It has no layers unless `content` brings some."""
+        fields = {**_NOTHING, "layers": [], "settings": None, **content}
+        if not fields["layers"]:
+            bodies = tuple(body.model_copy(update={"layer": DEFAULT_LAYER}) for body in bodies)
+        fields["bodies"] = [body for body in bodies if body.key != ROOT_KEY]
+        for root in bodies:
+            if root.key == ROOT_KEY:
+                # A root's options can't hold a pose, which is why trials move the floor and never the body.
+                fields |= {"body": root, "shapes": root.shapes}
+        return self.document.model_copy(update=fields)
+
+    def shape_of(self, body: models.Body) -> Shape:
+        return self.shapes.for_body(body.shapes, self.document.folder)
+
+    def gravity_on(self, body: models.Body) -> Floats:
+        gravity = self.settings.character_gravity if body.character else self.settings.object_gravity
+        return np.array(gravity) * body.gravity_factor
+
+    @cached_property
+    def gravity(self) -> float:
+        return math.hypot(*self.settings.object_gravity)
+
+    @cached_property
+    def up(self) -> Floats:
+        return -unit(np.array(self.settings.object_gravity)) if self.gravity else UP
+
+    def layers_meet(self, one: str, other: str) -> bool:
+        pairs = ((layer.key, ignored) for layer in self.document.layers for ignored in layer.ignores)
+        return not any({*pair} == {one, other} for pair in pairs)
+
+    def center_of_mass(self, body: models.Body) -> Floats:
+        """In the asset's frame."""
+        return placed(body, np.add(self.shape_of(body).center_of_mass, body.center_of_mass_offset))
+
+    def extremes(self, body: models.Body, direction: Floats) -> Floats:
+        """Points of a body in the asset's frame, among which are all its farthest along a unit direction."""
+        local, points = direction @ frame_of(body), []
+        for part in self.shape_of(body)._parts:
+            if isinstance(part, Round):
+                across = local - part.frame[2] * (part.frame[2] @ local)
+                rim = unit(across) if length(across) > 1e-6 else np.zeros(3)
+                points.append(part.points + part.balls[:, None] * local + part.discs[:, None] * rim)
+            else:
+                points.append(part.points if hasattr(part, "points") else part.vertices)
+        return placed(body, np.concatenate(points))
+
+    def bounds(self, body: models.Body) -> Floats:
+        """The least and the greatest corner of a box around it, in the asset's frame."""
+        low, high = self.shape_of(body)._bounds
+        center, extent = placed(body, (low + high) / 2), np.abs(frame_of(body)) @ (high - low) / 2
+        return np.array([center - extent, center + extent])
+
+    @cached_property
+    def reach(self) -> float:
+        """How far from its origin its bodies and mechanisms are, along any axis."""
+        places = [self.bounds(body) for body in self.bodies]
+        places += [np.array(control.position) for control in self.document.controls]
+        places += [np.array([joint.anchor_a, joint.anchor_b]) for joint in self.document.joints]
+        return max(float(np.abs(place).max()) for place in places)
+
+
+def frame_of(record: models.Body | models.Shape | models.Control) -> Floats:
+    return to_matrix(unit(np.array(record.rotation, float)))
+
+
+def placed(record: models.Body | models.Shape | models.Control, points: Floats) -> Floats:
+    """Points of a record's frame, in its parent's."""
+    moved: Floats = points @ frame_of(record).T + record.position
+    return moved
+
+
+def held_still(body: models.Body) -> models.Body:
+    return body.model_copy(update={"motion": "static", "ccd": False})
+
+
+def at_rest(body: models.Body) -> models.Body:
+    return body.model_copy(update={"velocity": ORIGIN, "angular_velocity": ORIGIN, "impact_sensor": None})
+
+
+def turn_from_z(direction: Floats) -> Floats:
+    """The shortest rotation that takes +Z to a unit direction."""
+    x, y, z = direction
+    return unit(np.array([-y, x, 0, 1 + z])) if z > -1 + 1e-9 else np.array([1.0, 0, 0, 0])
+
+
+def _keyed(shapes: Sequence[models.Shape]) -> list[models.Shape]:
+    """With a key, a buffer is read once and not for each trial."""
+    return [
+        shape.model_copy(update={"cache_key": shape.id})
+        if isinstance(shape, _COSTLY_SHAPES) and not shape.cache_key
+        else shape
+        for shape in shapes
+    ]

@@ -1,0 +1,108 @@
+"""Checks: generators that yield the trials they need next, and are sent what those measured.
+
+A check reads as if it had a world to itself, while `together` lets any number of them share their rounds.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias, TypeVar
+
+from jolt_assets._jsontext.positions import JsonPath
+from jolt_assets._rules.rule import Problem, Rule
+from jolt_assets._rules.trials import NOT_VERIFIED
+from jolt_assets_runtime._verify.cures import Cure
+from jolt_assets_runtime._verify.stage import BreakdownError, Trial, run_trials
+
+Result = TypeVar("Result")
+Subject = TypeVar("Subject")
+Check: TypeAlias = Generator[list[Trial[Any]], list[Any], Result]
+
+
+@dataclass(frozen=True)
+class Fault:
+    """What a trial showed to be wrong."""
+
+    rule: Rule
+    message: str
+    actual: str
+    expected: str
+    trial: Trial[Any] | None
+    """The one that shows it, if it takes a trial to see."""
+    cures: Sequence[Cure] = ()
+    """Changes that may help, the mildest first."""
+    at: JsonPath = ()
+    """Where to point, from the record that was examined."""
+
+    def problem(self, path: JsonPath, cure: Cure | None = None) -> Problem:
+        message = f"{self.message}; {cure.advice}" if cure else self.message
+        return self.rule.at((*path, *self.at), message, self.actual, self.expected)
+
+
+def complete(check: Check[Result]) -> Result:
+    try:
+        trials = next(check)
+        while True:
+            trials = check.send(run_trials(trials))
+    except StopIteration as stop:
+        result: Result = stop.value
+        return result
+
+
+def measure(trials: Iterable[Trial[Result]]) -> Check[list[Result]]:
+    """Raises BreakdownError."""
+    results = yield list(trials)
+    for result in results:
+        if isinstance(result, BreakdownError):
+            raise result
+    return results
+
+
+def together(checks: Iterable[Check[Result]]) -> Check[list[Result]]:
+    everyone = list(checks)
+    results: dict[int, Result] = {}
+    answers: dict[int, Any] = dict.fromkeys(range(len(everyone)))
+    while True:
+        wanted = {}
+        for index, answer in answers.items():
+            try:
+                wanted[index] = everyone[index].send(answer)
+            except StopIteration as stop:
+                results[index] = stop.value
+        if not wanted:
+            return [results[index] for index in range(len(everyone))]
+        measured = iter((yield [trial for trials in wanted.values() for trial in trials]))
+        answers = {index: [next(measured) for _ in trials] for index, trials in wanted.items()}
+
+
+def all_problems(checks: Iterable[Check[list[Problem]]]) -> Check[list[Problem]]:
+    return [problem for problems in (yield from together(checks)) for problem in problems]
+
+
+def diagnose(
+    path: JsonPath, subject: Subject, examine: Callable[[Subject], Check[Fault | None]]
+) -> Check[list[Problem]]:
+    """Examine a record. If it has a fault, examine it again with each cure, and advise the first that works."""
+    try:
+        fault = yield from examine(subject)
+    except BreakdownError as error:
+        return [not_verified(path, str(error))]
+    if fault is None:
+        return []
+    outcomes = yield from together(_remaining(examine(cure.applied_to(subject)), fault) for cure in fault.cures)
+    healing = [cure for cure, left in zip(fault.cures, outcomes, strict=True) if left is None]
+    # A record with two faults may need two rounds of advice.
+    helping = [cure for cure, left in zip(fault.cures, outcomes, strict=True) if left and left.rule is not fault.rule]
+    return [fault.problem(path, next(iter(healing or helping), None))]
+
+
+def not_verified(path: JsonPath, cause: str) -> Problem:
+    return NOT_VERIFIED.at(path, f"this could not be tried: {cause}")
+
+
+def _remaining(examination: Check[Fault | None], fault: Fault) -> Check[Fault | None]:
+    try:
+        return (yield from examination)
+    except BreakdownError:
+        return fault

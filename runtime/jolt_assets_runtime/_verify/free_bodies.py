@@ -1,0 +1,185 @@
+"""Dynamic bodies that no joint holds: each is set on a floor, and dropped on it."""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from collections.abc import Iterator
+from functools import cache, partial
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from jolt_assets import models
+from jolt_assets._rules import trials as rules
+from jolt_assets._rules.rule import Problem
+from jolt_assets._wording import length as metres
+from jolt_assets._wording import show
+from jolt_assets.models._bodies import ROOT_KEY
+from jolt_assets_runtime._constants import SPECULATIVE_DISTANCE
+from jolt_assets_runtime._math import Floats, length
+from jolt_assets_runtime._shapes.shape import Shape
+from jolt_assets_runtime._verify.asset import Asset, at_rest, frame_of, held_still, turn_from_z
+from jolt_assets_runtime._verify.checks import Check, Fault, diagnose, measure
+from jolt_assets_runtime._verify.cures import Cure, changed, lowered, raised, rounded
+from jolt_assets_runtime._verify.stage import Script, Take, Trial, slot_of
+
+MOST_TILT: Final = 20.0  # degrees; less is a body settling on an uneven base
+DROP_HEIGHT: Final = 0.5  # m, a fall from a low table
+SETTLING_TIME: Final = 12.0  # s, in which a ball with a restitution of 0.9 stops bouncing
+FLOOR_FRICTION: Final = 0.6
+_STANDING_TIME: Final = 5.0  # s
+_QUIET_TIME: Final = 0.5  # s, longer than the top of any bounce stays within the height below
+_QUIET_HEIGHT: Final = 0.005  # m
+_LEAST_GRAVITY: Final = 0.1  # m/s²; under less, a body floats more than it falls
+_BASE_HEIGHT: Final = 0.002  # m; points this near to the lowest are what a body stands on
+_FLOOR_REACH: Final = 512.0  # m
+
+
+class _Landing(NamedTuple):
+    fell_through: bool = False
+    bounce: float = 0.0
+    """How much its height still changed when the time ran out."""
+
+
+def checks(asset: Asset) -> Iterator[Check[list[Problem]]]:
+    joined = {key for joint in asset.document.joints for key in (joint.body_a, joint.body_b)}
+    for key, member in asset.members.items():
+        body = member.record
+        falls = asset.gravity_on(body) @ asset.up <= -_LEAST_GRAVITY
+        if body.motion == "dynamic" and not body.sensor and key not in joined and falls:
+            # Whether it may sleep in the game has no bearing on whether it stands.
+            subject = at_rest(body).model_copy(update={"allow_sleeping": True})
+            yield diagnose(member.options_path, subject, partial(_examine_drop, asset))
+            if not all(isinstance(shape, models.Sphere) for shape in body.shapes) or len(body.shapes) > 1:
+                yield diagnose(member.options_path, subject, partial(_examine_stance, asset))
+
+
+def label(body: models.Body) -> str:
+    return "the root body" if body.key == ROOT_KEY else f"the body {show(body.key)}"
+
+
+def add_floor(take: Take, up: Floats, point: Floats) -> None:
+    """A level mesh: of all floors, the easiest to fall through."""
+    take.add(_floor(), point, turn_from_z(up), friction=FLOOR_FRICTION)
+
+
+@cache
+def _floor() -> Shape:
+    corners = np.array([[-1, -1, 0], [2, -1, 0], [-1, 2, 0]]) * _FLOOR_REACH
+    return Shape.mesh(corners, [[0, 1, 2]])  # one triangle has no seam to catch on
+
+
+def _foot(asset: Asset, body: models.Body) -> Floats:
+    """The middle of its lowest points."""
+    points = asset.extremes(body, -asset.up)
+    heights = points @ asset.up
+    middle = points[heights <= heights.min() + _BASE_HEIGHT].mean(axis=0)
+    foot: Floats = middle - asset.up * (middle @ asset.up - heights.min())
+    return foot
+
+
+def _examine_stance(asset: Asset, body: models.Body) -> Check[Fault | None]:
+    foot = _foot(asset, body)
+    trial = Trial(asset, asset.scene(body), partial(_stand, body.key, asset.up, foot))
+    (tilt,) = yield from measure([trial])
+    if tilt <= MOST_TILT or (yield from _is_held_up(asset, body)):
+        return None
+    offset = asset.center_of_mass(body) - foot
+    height = float(offset @ asset.up)
+    aside = offset - height * asset.up
+    message = (
+        f"set on a level floor, {label(body)} tips over by {tilt:.0f}°: its centre of mass is {metres(height)} up "
+        f"and {metres(round(float(length(aside)), 4))} to the side of the middle of its base"
+    )
+    cures = [_moved_center(body, -aside - share * height * asset.up) for share in (0, 0.5, 0.9)]
+    if any(body.center_of_mass_offset):
+        cures.insert(0, changed(("center_of_mass_offset",), (0, 0, 0)))
+    return Fault(rules.BODY_TOPPLES, message, f"a tilt of {tilt:.0f}°", f"at most {MOST_TILT:.0f}°", trial, cures)
+
+
+def _moved_center(body: models.Body, shift: Floats) -> Cure:
+    return changed(("center_of_mass_offset",), rounded(body.center_of_mass_offset + shift @ frame_of(body)))
+
+
+def _is_held_up(asset: Asset, body: models.Body) -> Check[bool]:
+    """A plank that leans on a wall of its own asset is not meant to stand alone."""
+    low, high = asset.bounds(body) + np.array([[-SPECULATIVE_DISTANCE], [SPECULATIVE_DISTANCE]])
+    supports = [
+        held_still(other)
+        for other in asset.bodies
+        if other.key != body.key and not other.sensor and asset.layers_meet(body.layer, other.layer)
+        if ((bounds := asset.bounds(other))[0] <= high).all() and (bounds[1] >= low).all()
+    ]
+    if not supports:
+        return False
+    script = partial(_stand, body.key, asset.up, _foot(asset, body))
+    (tilt,) = yield from measure([Trial(asset, asset.scene(body, *supports), script)])
+    return tilt <= MOST_TILT
+
+
+def _stand(key: str, up: Floats, foot: Floats, take: Take) -> Script[float]:
+    """Returns the greatest tilt, in degrees."""
+    add_floor(take, up, foot)
+    slot, state = slot_of(take.instance.bodies[key]), take.state
+    own_up, least_cosine = up @ state.matrix[slot], 1.0
+    for _ in range(take.steps(_STANDING_TIME)):
+        yield
+        least_cosine = min(least_cosine, float(up @ state.matrix[slot] @ own_up))
+        if not state.active[slot] or least_cosine < 0:
+            break
+    return math.degrees(math.acos(max(least_cosine, -1)))
+
+
+def _examine_drop(asset: Asset, body: models.Body) -> Check[Fault | None]:
+    height, speed = _worst_drop(asset, body)
+    floor = _foot(asset, body) - height * asset.up
+    trial = Trial(asset, asset.scene(body), partial(_drop, body.key, asset.up, floor))
+    (landing,) = yield from measure([trial])
+    dropped = f"dropped from {metres(round(height, 2))}, {label(body)}"
+    if landing.fell_through:
+        stride = metres(speed / asset.settings.fixed_frame_rate)
+        message = f"{dropped} falls through a mesh floor: it arrives at {speed:.1f} m/s, or {stride} a step"
+        cures = [changed(("ccd",), True)] if not body.ccd and asset.shape_of(body).inner_radius > 0 else []
+        return Fault(rules.BODY_TUNNELS, message, "it ends below the floor", "it lands", trial, cures)
+    if landing.bounce:
+        message = f"{dropped} still moves up and down by {metres(landing.bounce)} after {SETTLING_TIME:g} s"
+        cures = [lowered(("restitution",), value) for value in (0.8, 0.5) if value < body.restitution]
+        cures += [raised(("angular_damping",), value) for value in (0.5, 2) if value > body.angular_damping]
+        actual, expected = metres(landing.bounce), f"at most {metres(_QUIET_HEIGHT)}"
+        return Fault(rules.BODY_NEVER_SETTLES, message, actual, expected, trial, cures)
+    return None
+
+
+def _worst_drop(asset: Asset, body: models.Body) -> tuple[float, float]:
+    """A height near DROP_HEIGHT, and the speed of arrival from it.
+
+    Whether a body tunnels depends on where its last free step ends. From this height that is just too far
+    from the floor for a contact, so the verdict is no matter of luck.
+    """
+    seconds, gravity = 1 / asset.settings.fixed_frame_rate, -float(asset.gravity_on(body) @ asset.up)
+    kept, gap = max(1 - body.linear_damping * seconds, 0), SPECULATIVE_DISTANCE * 1.01
+    fallen = speed = 0.0
+    for _ in range(round(SETTLING_TIME / 2 / seconds)):
+        speed = (speed + gravity * seconds) * kept
+        if fallen + gap + speed * seconds / 2 >= DROP_HEIGHT:
+            break
+        fallen += speed * seconds
+    return fallen + gap, speed
+
+
+def _drop(key: str, up: Floats, floor: Floats, take: Take) -> Script[_Landing]:
+    add_floor(take, up, floor)
+    slot, state, ground = slot_of(take.instance.bodies[key]), take.state, take.origin + floor
+    # Triangles go by the centres of the shapes, which an offset does not move.
+    depth = float(length(state.box_extent[slot]) * 2 + length(state.center_offset[slot])) + SPECULATIVE_DISTANCE
+    heights: deque[float] = deque(maxlen=take.steps(_QUIET_TIME) + 1)
+    for _ in range(take.steps(SETTLING_TIME)):
+        yield
+        heights.append(float((state.position[slot] - ground) @ up))
+        if heights[-1] < -depth:
+            rolled_off = length(state.position[slot] - ground - heights[-1] * up) > _FLOOR_REACH / 2
+            return _Landing(fell_through=not rolled_off)
+        if not state.active[slot] or (len(heights) == heights.maxlen and max(heights) - min(heights) <= _QUIET_HEIGHT):
+            return _Landing()
+    return _Landing(bounce=max(heights) - min(heights))

@@ -1,0 +1,120 @@
+"""A run over files: validate each, and try the valid ones in batches."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Final
+
+from jolt_assets import Config, Document, FileReport, InputError, JoltAssetsError, Report, Severity
+from jolt_assets._api import _IN_MEMORY
+from jolt_assets._files import StrPath
+from jolt_assets._rules.rule import Problem
+from jolt_assets._rules.studio_schema import SCHEMA_VIOLATION
+from jolt_assets._serialization import document_bytes
+from jolt_assets._validation.discovery import Candidate
+from jolt_assets._validation.policy import file_report
+from jolt_assets._validation.run import Run
+from jolt_assets._validation.source import Source
+from jolt_assets_runtime._shapes.triangles import TriangleMesh
+from jolt_assets_runtime._verify import floors, free_bodies
+from jolt_assets_runtime._verify.asset import Asset
+from jolt_assets_runtime._verify.checks import Check, all_problems, complete, not_verified, together
+
+# A batch is held in memory, and reported when it is done. It ends at whichever of these it reaches first.
+FILES_PER_BATCH: Final = 64
+_BYTES_PER_BATCH: Final = 128 * 2**20
+_BYTES_PER_TRIANGLE: Final = 250  # with its tree, normal and edges
+_BYTES_PER_CHARACTER: Final = 20  # of a document, once it is parsed
+
+_TOPICS: Final = (free_bodies, floors)
+
+
+def verify(target: StrPath | Document, /, *more: StrPath, config: Config | None = None) -> Report:
+    """Validate files, folders and patterns, or one document in memory, and then simulate each valid asset.
+
+    It takes the arguments of `jolt_assets.validate`, and raises InputError in the same cases.
+    """
+    config = config or Config()
+    if not isinstance(target, Document):
+        return Report(files=tuple(verify_each([target, *more], config)), strict=config.strict)
+    if more:
+        raise TypeError("verify takes one document, or any number of paths")
+    file = _File.validated(Run(config), Source(document_bytes(target)), _IN_MEMORY, target.folder or Path())
+    return Report(files=tuple(_finish([file], config)), strict=config.strict)
+
+
+def verify_each(
+    paths: Iterable[StrPath],
+    config: Config | None = None,
+    *,
+    on_progress: Callable[[int, int], None] | None = None,
+) -> Iterator[FileReport]:
+    """As `verify`, but yields each file's report as soon as its batch is done, like `jolt_assets.validate_each`."""
+    run = Run(config or Config())
+
+    def visit(candidate: Candidate) -> _File | FileReport | None:
+        source = run.open(candidate)
+        if isinstance(source, Source):
+            return _File.validated(run, source, candidate.path, candidate.path.parent)
+        return source
+
+    batch: list[_File | FileReport] = []
+    size, failure = 0, None
+    try:
+        for item in run.over([os.fspath(path) for path in paths], visit, on_progress):
+            batch.append(item)
+            size += item.size if isinstance(item, _File) else 0
+            if len(batch) >= FILES_PER_BATCH or size >= _BYTES_PER_BATCH:
+                yield from _finish(batch, run.config)
+                batch, size = [], 0
+    except InputError as error:
+        failure = error
+    yield from _finish(batch, run.config)
+    if failure:
+        raise failure
+
+
+@dataclass
+class _File:
+    path: Path
+    source: Source
+    problems: list[Problem]
+    asset: Asset | None = None
+    """None if it can't be tried."""
+
+    @staticmethod
+    def validated(run: Run, source: Source, path: Path, folder: Path) -> _File:
+        file = _File(path, source, run.problems_in(source, path, folder))
+        errors = [one for one in file.problems if one.rule.severity is Severity.ERROR]
+        if fatal := [one for one in errors if one.rule is not SCHEMA_VIOLATION]:
+            if file_report(path, fatal, source.finding, run.config).passes():
+                file.problems.append(not_verified((), f"the config hides its error {fatal[0].rule.code}"))
+            return file
+        try:
+            file.asset = Asset(Document.model_validate(source.data, by_name=False).in_folder(folder))
+        except JoltAssetsError as error:
+            file.problems.append(not_verified((), str(error)))
+        return file
+
+    @property
+    def size(self) -> int:
+        """About how many bytes it holds."""
+        shapes = self.asset.shapes.by_key.values() if self.asset else ()
+        meshes = [part for shape in shapes for part in shape._parts if isinstance(part, TriangleMesh)]
+        triangles = sum(len(mesh.triangles) for mesh in meshes)
+        return len(self.source.decoded.text) * _BYTES_PER_CHARACTER + triangles * _BYTES_PER_TRIANGLE
+
+
+def _finish(batch: list[_File | FileReport], config: Config) -> Iterator[FileReport]:
+    tried = [(file, file.asset) for file in batch if isinstance(file, _File) and file.asset]
+    for (file, _), problems in zip(tried, complete(together(_check(asset) for _, asset in tried)), strict=True):
+        file.problems += problems
+    for item in batch:
+        yield file_report(item.path, item.problems, item.source.finding, config) if isinstance(item, _File) else item
+
+
+def _check(asset: Asset) -> Check[list[Problem]]:
+    return all_problems(check for topic in _TOPICS for check in topic.checks(asset))

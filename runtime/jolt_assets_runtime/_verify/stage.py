@@ -1,0 +1,151 @@
+"""Runs trials side by side, each at a place of its own in a shared world."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections import defaultdict
+from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Final, Generic, TypeAlias, TypeVar
+
+import numpy as np
+
+from jolt_assets import Document, JoltAssetsError, models
+from jolt_assets_runtime._body import Body
+from jolt_assets_runtime._bodies import SLOT_MASK, Bodies
+from jolt_assets_runtime._instance import Instance
+from jolt_assets_runtime._math import Floats
+from jolt_assets_runtime._shapes.shape import Shape
+from jolt_assets_runtime._verify.asset import Asset
+from jolt_assets_runtime._world import World
+
+# Past this a step's cost is in proportion to its bodies, so a larger world would only take more memory.
+BODIES_PER_WORLD: Final = 2048
+_ROAMING: Final = 3000.0  # m; at Jolt's greatest speed, no body of a trial gets farther from its asset
+_ROOM_FOR_BODIES: Final = 2**23
+
+Measured = TypeVar("Measured")
+Script: TypeAlias = Generator[None, None, Measured]
+"""Each `yield` lets one step pass."""
+
+
+@dataclass(frozen=True)
+class Trial(Generic[Measured]):
+    """A scene, and what is done to it. It holds no state, so it can be run again, alone or in other company."""
+
+    asset: Asset
+    scene: Document
+    script: Callable[[Take], Script[Measured]]
+
+
+class BreakdownError(Exception):
+    """A trial could not be simulated. It stands in the place of that trial's result."""
+
+
+class Take:
+    """One run of a trial."""
+
+    def __init__(self, world: World, trial: Trial[Any], origin: Floats) -> None:
+        self.world, self.origin = world, origin
+        self.step_seconds = 1 / trial.asset.settings.fixed_frame_rate
+        self.state: Bodies = world._simulation().bodies
+        world._shape_cache = trial.asset.shapes
+        self.instance: Instance = world.instantiate(trial.scene, origin)
+        self._props: list[Body] = []
+
+    def steps(self, seconds: float) -> int:
+        return max(1, round(seconds / self.step_seconds))
+
+    def wait(self, seconds: float) -> Script[None]:
+        for _ in range(self.steps(seconds)):
+            yield
+
+    def add(self, shape: Shape, position: Floats, rotation: Any = (0, 0, 0, 1), **options: Any) -> Body:
+        """A body that is not the asset's, such as a floor. `position` is in the asset's frame."""
+        self._props.append(self.world.create_body(shape, self.origin + position, rotation, **options))
+        return self._props[-1]
+
+    def end(self) -> None:
+        self.instance.destroy()
+        for prop in self._props:
+            prop.destroy()
+
+
+def slot_of(body: Body) -> int:
+    return body.handle & SLOT_MASK
+
+
+def run_trials(trials: Sequence[Trial[Any]]) -> list[Any]:
+    """What each trial measured, or a BreakdownError. Trials share a world only if each would have had the same alone."""
+    alike: dict[Hashable, list[int]] = defaultdict(list)
+    for index, trial in enumerate(trials):
+        alike[_conditions(trial)].append(index)
+    results: dict[int, Any] = {}
+    for indices in alike.values():
+        for batch in _batches(indices, trials):
+            results.update(zip(batch, _run_or_split([trials[index] for index in batch]), strict=True))
+    return [results[index] for index in range(len(trials))]
+
+
+def _conditions(trial: Trial[Any]) -> Hashable:
+    settings = trial.asset.settings
+    layers = frozenset((layer.key, *layer.ignores) for layer in trial.scene.layers)
+    return settings.object_gravity, settings.character_gravity, settings.fixed_frame_rate, layers, _spacing(trial)
+
+
+def _spacing(trial: Trial[Any]) -> float:
+    return float(2.0 ** math.ceil(math.log2(2 * (trial.asset.reach + _ROAMING))))
+
+
+def _batches(indices: list[int], trials: Sequence[Trial[Any]]) -> Iterator[list[int]]:
+    batch: list[int] = []
+    count = 0
+    for index in indices:
+        size = 1 + len(trials[index].scene.bodies) + len(trials[index].scene.controls)
+        if batch and count + size > BODIES_PER_WORLD:
+            yield batch
+            batch, count = [], 0
+        batch.append(index)
+        count += size
+    yield batch
+
+
+def _run_or_split(trials: list[Trial[Any]]) -> list[Any]:
+    """A breakdown spoils a whole world, so halve it until the trial that is to blame runs alone."""
+    try:
+        with np.errstate(over="raise", invalid="raise", divide="raise"):
+            return _run(trials)
+    except (ArithmeticError, np.linalg.LinAlgError, JoltAssetsError) as error:
+        if len(trials) == 1:
+            return [BreakdownError(error.message if isinstance(error, JoltAssetsError) else "its numbers overflow")]
+    half = len(trials) // 2
+    return _run_or_split(trials[:half]) + _run_or_split(trials[half:])
+
+
+def _run(trials: list[Trial[Any]]) -> list[Any]:
+    settings: models.Settings = trials[0].asset.settings.model_copy(update={"max_bodies": _ROOM_FOR_BODIES})
+    results: list[Any] = [None] * len(trials)
+    with World(settings, max_events=0) as world:
+        origins = _places(len(trials), _spacing(trials[0]))
+        takes = [Take(world, trial, origin) for trial, origin in zip(trials, origins, strict=True)]
+        running = {index: trial.script(takes[index]) for index, trial in enumerate(trials)}
+        while True:
+            for index, script in list(running.items()):
+                try:
+                    next(script)
+                except StopIteration as stop:
+                    results[index] = stop.value
+                    del running[index]
+                    takes[index].end()
+            if not running:
+                return results
+            world.step()
+            if not np.isfinite(takes[0].state.position).all():
+                raise FloatingPointError
+
+
+def _places(count: int, spacing: float) -> Floats:
+    """A cube of places, which keeps coordinates small and so precise."""
+    side = math.ceil(count ** (1 / 3) - 1e-9)
+    return (np.array(list(itertools.product(range(side), repeat=3)))[:count] - side // 2) * spacing
