@@ -1,6 +1,7 @@
 """A rigid-body engine on numpy and scipy that follows the rules of Jolt Physics."""
 
 from jolt_assets_runtime._body import Body
+from jolt_assets_runtime._conveyor import Conveyor
 from jolt_assets_runtime._debug import DebugShape
 from jolt_assets_runtime._errors import InvalidOperationError, InvalidValueError, PhysicsError, StaleHandleError
 from jolt_assets_runtime._events import Collision, Impact
@@ -13,6 +14,7 @@ from jolt_assets_runtime._world import World
 __all__ = [
     "Body",
     "Collision",
+    "Conveyor",
     "DebugShape",
     "Impact",
     "Instance",

@@ -13,6 +13,8 @@ from jolt_assets.models._values import IDENTITY, ORIGIN
 from jolt_assets_runtime import _arguments as check
 from jolt_assets_runtime._body import Body
 from jolt_assets_runtime._body_spec import BodySpec
+from jolt_assets_runtime._conveyor import Conveyor
+from jolt_assets_runtime._conveyor_spec import conveyor_specs
 from jolt_assets_runtime._errors import InvalidOperationError, InvalidValueError, PhysicsError
 from jolt_assets_runtime._math import Floats, multiply, to_matrix
 
@@ -28,6 +30,8 @@ class Instance:
     name: str | None
     bodies: Mapping[str, Body]
     """By key, in the document's order. The document's own shapes, if it has any, are "root"."""
+    conveyors: Mapping[str, Conveyor]
+    """By key, or by id for one that has no key."""
 
     def destroy(self) -> None:
         """Destroy whichever of its bodies still exist. Its layers and settings stay with the world."""
@@ -37,7 +41,7 @@ class Instance:
 
 def mechanisms_of(document: Document) -> str:
     """Such as "2 joints and 1 control"; empty if it has none."""
-    counts = {"joint": len(document.joints), "conveyor": len(document.conveyors), "control": len(document.controls)}
+    counts = {"joint": len(document.joints), "control": len(document.controls)}
     found = [f"{count} {name}{'s' * (count > 1)}" for name, count in counts.items() if count]
     return " and ".join([", ".join(found[:-1]), found[-1]]) if len(found) > 1 else "".join(found)
 
@@ -61,6 +65,7 @@ def instantiate(world: World, document: Document, position: Floats, rotation: Fl
             with _naming(key):
                 shape = world._shape_cache.for_body(shapes, document.folder)
                 specs[key] = BodySpec.checked(shape, _options(record, position, rotation))
+        belts = {} if bodies_only else conveyor_specs(document, specs, [*world.layers, *new_layers])
 
     # Nothing can fail from here on.
     if document.settings is not None:
@@ -71,7 +76,8 @@ def instantiate(world: World, document: Document, position: Floats, rotation: Fl
         for other in layer.ignores:
             world.layers.set_collision(layer.key, other, False)
     bodies = {key: world._make(spec, records[key][0].layer) for key, spec in specs.items()}
-    return Instance(document.configuration_id, document.name, bodies)
+    conveyors = {name: Conveyor(bodies[host], spec) for name, (host, spec) in belts.items()}
+    return Instance(document.configuration_id, document.name, bodies, conveyors)
 
 
 def _body_records(document: Document) -> dict[str, tuple[models.BodyOptions, Sequence[models.Shape]]]:

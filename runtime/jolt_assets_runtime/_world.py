@@ -18,6 +18,8 @@ from jolt_assets_runtime._bodies import SLOT_MASK
 from jolt_assets_runtime._body import Body
 from jolt_assets_runtime._body_spec import BodySpec
 from jolt_assets_runtime._clock import plan_steps
+from jolt_assets_runtime._conveyor import Conveyor, check_host
+from jolt_assets_runtime._conveyor_spec import ConveyorSpec, Space
 from jolt_assets_runtime._debug import DebugShape, debug_shapes
 from jolt_assets_runtime._dynamics.simulation import Simulation
 from jolt_assets_runtime._errors import InvalidOperationError, InvalidValueError, StaleHandleError
@@ -46,6 +48,8 @@ class World:
         self._shape_cache = ShapeCache()
         self._user_data: dict[int, Any] = {}
         self._bound: dict[int, Any] = {}
+        self._conveyors: dict[int, Conveyor] = {}
+        """By the handle of the host."""
         self._time = self._owed = 0.0
         self._settings_source: str | None = None
         """For messages. None while the settings are the defaults."""
@@ -115,6 +119,26 @@ class World:
         body.user_data = user_data
         return body
 
+    def create_conveyor(
+        self,
+        body: Body,
+        direction: VectorLike,
+        speed: float,
+        *,
+        space: Space = "local",
+        layers: str | Iterable[str] | None = None,
+        center_objects: bool = False,
+        center_strength: float = 100.0,
+        align_rotation: bool = False,
+        rotation_step: float = 90.0,
+        rotation_strength: float = 50.0,
+    ) -> Conveyor:
+        """Make the top of a solid static or kinematic body a belt. Each option is a property of `Conveyor` too."""
+        options = dict(locals())
+        self._simulation()
+        check_host(body, self)
+        return Conveyor(body, ConveyorSpec.checked(options, tuple(self._layers)))
+
     def instantiate(
         self,
         document: Document,
@@ -125,7 +149,7 @@ class World:
     ) -> Instance:
         """Add an independent copy of an asset at a pose, with its layers and settings: all of it, or nothing.
 
-        Joints, conveyors and controls are not simulated yet. An asset that has any is refused, unless
+        Joints and controls are not simulated yet. An asset that has any is refused, unless
         `bodies_only` leaves them out.
         """
         self._simulation()
@@ -203,6 +227,7 @@ class World:
         """Destroy every body and free the memory. Doing so again does nothing."""
         self._open_simulation = None
         self._shape_cache, self._user_data, self._bound = ShapeCache(), {}, {}
+        self._conveyors.clear()
         self._events = Events(partial(Body, self), [], 0)
 
     def __enter__(self) -> Self:
@@ -233,6 +258,8 @@ class World:
         return Body(self, spec.make(self._simulation(), self._layers._index(layer)))
 
     def _destroy(self, slot: int) -> None:
+        if conveyor := self._conveyors.get(int(self._simulation().bodies.handle[slot])):
+            conveyor.destroy()
         self._simulation().remove(slot)
         self._user_data.pop(slot, None)
         self._bound.pop(slot, None)

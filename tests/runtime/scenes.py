@@ -26,7 +26,7 @@ def scene_document(scene):
     for body in bodies:
         shape = body.pop("shape")
         body["shapes"] = shape["children"] if shape["type"] == "compound" else [shape]
-    return Document.model_validate({"version": 2, "bodies": bodies})
+    return Document.model_validate({"version": 2, "bodies": bodies, "conveyors": scene.get("conveyors", [])})
 
 
 def _through_a_file(document):

@@ -103,7 +103,7 @@ def test_a_refused_asset_leaves_nothing_behind(world, code, last):
 
 def test_mechanisms_are_never_silently_dropped(world):
     document = Document.model_validate(make.everything())
-    with refused(world, "unsupported-mechanism", "6 joints, 1 conveyor and 9 controls"):
+    with refused(world, "unsupported-mechanism", "6 joints and 9 controls"):
         world.instantiate(document)
     assert list(world.instantiate(document, bodies_only=True).bodies) == ["root", "door"]
 

@@ -14,6 +14,7 @@ from jolt_assets_runtime._collision.broad_phase import BroadPhase, pair_slots
 from jolt_assets_runtime._collision.contacts import ContactCache, ContactPoints, Contacts
 from jolt_assets_runtime._constants import POSITION_PASSES, SPECULATIVE_DISTANCE, VELOCITY_PASSES
 from jolt_assets_runtime._dynamics import ccd, contact_rows
+from jolt_assets_runtime._dynamics.belts import Belts
 from jolt_assets_runtime._dynamics.impacts import ImpactSensors
 from jolt_assets_runtime._dynamics.integration import accelerate, displace, within_limits
 from jolt_assets_runtime._dynamics.sleep import sleep_still_islands
@@ -45,6 +46,7 @@ class Simulation:
         self.bodies = Bodies()
         self.broad_phase = BroadPhase(self.bodies)
         self.impacts = ImpactSensors(self.bodies)
+        self.belts = Belts(self.bodies)
         self.layers_collide: Mask = np.ones((limits.MAX_LAYERS, limits.MAX_LAYERS), bool)
         self._gravities: Floats = np.zeros((2, 3))
         self._cache = ContactCache(self.bodies)
@@ -141,7 +143,8 @@ class Simulation:
         # Across a gap s the bodies may close at s/h.
         contact_rows.set_targets(blocks, bodies, np.maximum(-points.depth, 0) / seconds, gained)
         contact_rows.warm_start(blocks, contacts, seconds / self._last_seconds)
-        self._solve(bodies.velocity, [blocks], VELOCITY_PASSES)
+        steering = self.belts.drive(blocks, contacts, points.normal, seconds)
+        self._solve(bodies.velocity, [*steering, blocks], VELOCITY_PASSES)
         contact_rows.keep_impulses(blocks, contacts)
         return Touches.of(bodies, contacts, points)
 
