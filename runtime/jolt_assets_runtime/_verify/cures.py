@@ -32,6 +32,10 @@ class Cure:
     def __add__(self, other: Cure) -> Cure:
         return Cure(self.edits + other.edits, self.phrases + other.phrases)
 
+    def named(self, words: str) -> Cure:
+        """A cure of one field that is not in the record which the finding points at."""
+        return Cure(self.edits, (self.phrases[0].replace(_field(self.edits[0][0]), words),))
+
     def applied_to(self, record: Edited) -> Edited:
         for path, value in self.edits:
             record = _with(record, path, value)
@@ -96,6 +100,8 @@ def _with(container: Any, path: JsonPath, value: Any) -> Any:
     if not path:
         return value
     step, rest = path[0], path[1:]
+    if isinstance(container, dict):
+        return {**container, step: _with(container[step], rest, value)}
     if isinstance(step, int):
         return [_with(item, rest, value) if index == step else item for index, item in enumerate(container)]
     return container.model_copy(update={step: _with(getattr(container, step), rest, value)})

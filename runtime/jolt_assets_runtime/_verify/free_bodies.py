@@ -59,7 +59,7 @@ def label(body: models.Body) -> str:
     return "the root body" if body.key == ROOT_KEY else f"the body {show(body.key)}"
 
 
-def add_floor(take: Take, up: Floats, point: Floats) -> None:
+def _add_floor(take: Take, up: Floats, point: Floats) -> None:
     """A level mesh: of all floors, the easiest to fall through."""
     take.add(_floor(), point, turn_from_z(up), friction=FLOOR_FRICTION)
 
@@ -120,7 +120,7 @@ def _is_held_up(asset: Asset, body: models.Body) -> Check[bool]:
 
 def _stand(key: str, up: Floats, foot: Floats, take: Take) -> Script[float]:
     """Returns the greatest tilt, in degrees."""
-    add_floor(take, up, foot)
+    _add_floor(take, up, foot)
     slot, state = slot_of(take.instance.bodies[key]), take.state
     own_up, least_cosine = up @ state.matrix[slot], 1.0
     for _ in range(take.steps(_STANDING_TIME)):
@@ -169,7 +169,7 @@ def _worst_drop(asset: Asset, body: models.Body) -> tuple[float, float]:
 
 
 def _drop(key: str, up: Floats, floor: Floats, take: Take) -> Script[_Landing]:
-    add_floor(take, up, floor)
+    _add_floor(take, up, floor)
     slot, state, ground = slot_of(take.instance.bodies[key]), take.state, take.origin + floor
     # Triangles go by the centres of the shapes, which an offset does not move.
     depth = float(length(state.box_extent[slot]) * 2 + length(state.center_offset[slot])) + SPECULATIVE_DISTANCE

@@ -19,7 +19,7 @@ from jolt_assets._validation.policy import file_report
 from jolt_assets._validation.run import Run
 from jolt_assets._validation.source import Source
 from jolt_assets_runtime._shapes.triangles import TriangleMesh
-from jolt_assets_runtime._verify import floors, free_bodies
+from jolt_assets_runtime._verify import clearance, controls, conveyors, detents, floors, free_bodies, joints
 from jolt_assets_runtime._verify.asset import Asset
 from jolt_assets_runtime._verify.checks import Check, all_problems, complete, not_verified, together
 
@@ -29,7 +29,7 @@ _BYTES_PER_BATCH: Final = 128 * 2**20
 _BYTES_PER_TRIANGLE: Final = 250  # with its tree, normal and edges
 _BYTES_PER_CHARACTER: Final = 20  # of a document, once it is parsed
 
-_TOPICS: Final = (free_bodies, floors)
+_TOPICS: Final = (controls, detents, clearance, free_bodies, floors, joints, conveyors)
 
 
 def verify(target: StrPath | Document, /, *more: StrPath, config: Config | None = None) -> Report:

@@ -12,8 +12,8 @@ from typing import Any, Final, Generic, TypeAlias, TypeVar
 import numpy as np
 
 from jolt_assets import Document, JoltAssetsError, models
-from jolt_assets_runtime._body import Body
 from jolt_assets_runtime._bodies import SLOT_MASK, Bodies
+from jolt_assets_runtime._body import Body
 from jolt_assets_runtime._instance import Instance
 from jolt_assets_runtime._math import Floats
 from jolt_assets_runtime._shapes.shape import Shape

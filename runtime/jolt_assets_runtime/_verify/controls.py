@@ -1,0 +1,209 @@
+"""Each control alone: how it rests, how it goes to its ends and comes back, and what a button reports."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, Final, NamedTuple
+
+from jolt_assets import _limits as limits
+from jolt_assets import models
+from jolt_assets._rules import trials as rules
+from jolt_assets._rules.rule import Problem
+from jolt_assets._wording import counted
+from jolt_assets.models._controls import RotaryControl
+from jolt_assets_runtime._verify.asset import Asset
+from jolt_assets_runtime._verify.checks import Check, Fault, diagnose, measure, together
+from jolt_assets_runtime._verify.cures import Cure, changed, lowered, raised
+from jolt_assets_runtime._verify.handling import SETTLING_TIME, Handling, Rest, control_trial
+from jolt_assets_runtime._verify.stage import Script, Trial
+from jolt_assets_runtime._verify.travel import HAND_FORCE, Travel, without_detents
+
+# Shares of the travel. The upstream example button sags by 0.09, and is sound.
+FAR_FROM_TARGET: Final = 0.2
+FROZEN_SHORT: Final = 0.1
+
+
+class _Stroke(NamedTuple):
+    """To an end by hand, and back by auto-return if it has that."""
+
+    stuck_at: complex | None
+    rest: Rest | None = None
+
+
+class _Push(NamedTuple):
+    idle: Rest
+    rests_pressed: bool
+    deepest: complex
+    presses: int
+    releases: int
+    rest: Rest
+
+
+def checks(asset: Asset) -> Iterator[Check[list[Problem]]]:
+    for index, record in enumerate(asset.document.controls):
+        yield diagnose(("controls", index), record, partial(_examine, asset))
+
+
+def _examine(asset: Asset, record: models.Control) -> Check[Fault | None]:
+    """One cause often shows in several trials, so only the gravest fault is reported."""
+    travel = Travel(record)
+    idle = _examine_button(asset, travel, record) if isinstance(record, models.Button) else _examine_rest(asset, travel)
+    found = yield from together([idle, *(_examine_stroke(asset, travel, end) for end in travel.ends)])
+    return min(filter(None, found), key=lambda fault: _GRAVEST_FIRST.index(fault.rule), default=None)
+
+
+_GRAVEST_FIRST: Final = (
+    rules.RESTS_PRESSED,
+    rules.CONTROL_STUCK,
+    rules.RESTS_OFF_TARGET,
+    rules.NO_RETURN,
+    rules.BUTTON_MISFIRES,
+    rules.SLEEPS_ON_THE_WAY,
+    rules.CONTROL_DRIFTS,
+)
+
+
+def _drive_cures(asset: Asset, travel: Travel) -> list[Cure]:
+    assert not isinstance(travel.record, RotaryControl)
+    return travel.stiffening(asset, travel.record.drive, "drive")
+
+
+def _holding_cures(asset: Asset, travel: Travel) -> list[Cure]:
+    """For a control that sinks under its own weight."""
+    if travel.home is not None:
+        return _drive_cures(asset, travel)
+    load = travel.load(asset)
+    return [raised(("resistance",), load * margin, travel.unit) for margin in (1.2, 2) if load]
+
+
+def _examine_rest(asset: Asset, travel: Travel) -> Check[Fault | None]:
+    record = travel.record
+    if isinstance(record, RotaryControl) or (isinstance(record, models.Switch) and travel.home is None):
+        return None  # a crank may hang down, and a switch has trials for its positions
+    if travel.home is None and record.detents:
+        return None
+    trial = control_trial(asset, record, Handling.settle, 1.0)
+    (rest,) = yield from measure([trial])
+    return _judge_rest(asset, travel, rest, trial)
+
+
+def _judge_rest(asset: Asset, travel: Travel, rest: Rest, trial: Trial[Any]) -> Fault | None:
+    wanted = travel.initial if travel.home is None else travel.home
+    # One that is still on its way, or swinging, is for the return trials to judge.
+    if abs(rest.value - wanted) <= FAR_FROM_TARGET or (len(rest.swing) > 1 and travel.home is not None):
+        return None
+    found, expected = travel.words(rest.value), f"within {FAR_FROM_TARGET} of {travel.words(wanted)}"
+    if travel.home is None:
+        rule, message = rules.CONTROL_DRIFTS, f"left alone, {travel.label} moves from {travel.words(wanted)} to {found}"
+    else:
+        rule, message = (
+            rules.RESTS_OFF_TARGET,
+            f"{travel.label} rests at {found}, but its target is {travel.words(wanted)}",
+        )
+    return Fault(rule, message, found, expected, trial, _holding_cures(asset, travel))
+
+
+def _examine_stroke(asset: Asset, travel: Travel, end: complex) -> Check[Fault | None]:
+    start = travel.towards(end, min(travel.ends, key=lambda other: -abs(other - end)))
+    trial = control_trial(asset, without_detents(travel.starting_at(start)), _stroke, end)
+    (stroke,) = yield from measure([trial])
+    if stroke.stuck_at is not None:
+        found = travel.words(stroke.stuck_at)
+        message = f"a hand of {HAND_FORCE:g} N gets {travel.label} only to {found} on its way to {travel.words(end)}"
+        return Fault(rules.CONTROL_STUCK, message, found, travel.words(end), trial, _loosening_cures(asset, travel))
+    home, rest = travel.home, stroke.rest
+    if home is None or rest is None:
+        return None
+    released = f"let go at {travel.words(end)}, {travel.label}"
+    if abs((farthest := rest.farthest_from(home)) - home) > FAR_FROM_TARGET:
+        found, expected = travel.words(farthest), f"within {FAR_FROM_TARGET} of {travel.words(home)}"
+        outcome = (
+            f"stops at {found}" if len(rest.swing) == 1 else f"is still moving at {found} after {SETTLING_TIME:g} s"
+        )
+        message = f"{released} {outcome}, but its target is {travel.words(home)}"
+        return Fault(rules.NO_RETURN, message, found, expected, trial, _drive_cures(asset, travel))
+    if rest.frozen is not None and abs(rest.frozen - home) - abs(rest.value - home) > FROZEN_SHORT:
+        found, expected = travel.words(rest.frozen), f"within {FROZEN_SHORT} of {travel.words(rest.value)}"
+        message = f"{released} would fall asleep in Jolt at {found}, on its way to {travel.words(home)}"
+        return Fault(rules.SLEEPS_ON_THE_WAY, message, found, expected, trial, _drive_cures(asset, travel))
+    return None
+
+
+def _loosening_cures(asset: Asset, travel: Travel) -> list[Cure]:
+    record, hand = travel.record, HAND_FORCE * travel.grip_arm
+    cures = travel.easing(record.resistance, "resistance")
+    if not isinstance(record, RotaryControl):
+        cures += travel.easing(getattr(record.drive, travel.effort), "drive", travel.effort)
+    if (load := travel.load(asset)) > hand / 4:
+        lighter = lowered(("mass",), record.mass * hand / 4 / load, "kg")
+        cures += [lighter, *(lighter + cure for cure in cures)]
+    return cures
+
+
+def _stroke(hand: Handling, end: complex) -> Script[_Stroke]:
+    if not (yield from hand.move(end)):
+        return _Stroke(hand.value)
+    if hand.travel.home is None:
+        return _Stroke(None)
+    # A knob of many turns comes home no faster than Jolt lets it spin.
+    spinning = 2 * math.tau / hand.travel.turn / limits.MAX_ANGULAR_SPEED
+    return _Stroke(None, (yield from hand.settle(1.0, seconds=SETTLING_TIME + spinning, watch_sleep=True)))
+
+
+def _examine_button(asset: Asset, travel: Travel, button: models.Button) -> Check[Fault | None]:
+    trial = control_trial(asset, button, _push)
+    (push,) = yield from measure([trial])
+    is_latched = travel.home is None and any(
+        abs(push.idle.value - detent.value) <= detent.release_range and detent.value >= button.pressed_threshold
+        for detent in button.detents
+        if abs(button.initial_value - detent.value) <= detent.capture_range
+    )
+    if push.rests_pressed and not is_latched:
+        found = travel.words(push.idle.value)
+        message = f"{travel.label} rests at {found} of its travel and so reads as pressed"
+        expected = f"at most {button.released_threshold:g}"
+        return Fault(rules.RESTS_PRESSED, message, found, expected, trial, _unpressing_cures(asset, travel, button))
+    fault = None if travel.home is None and button.detents else _judge_rest(asset, travel, push.idle, trial)
+    if (push.presses, push.releases) == (1, 1) or (fault and fault.rule is rules.RESTS_OFF_TARGET):
+        return fault
+    found = f"{counted(push.presses, 'press', 'presses')} and {counted(push.releases, 'release')}"
+    message, cures = f"one push of {travel.label} fires {found}", _holding_cures(asset, travel)
+    if not push.presses:
+        message += f": it goes in to {push.deepest.real:.4g}, and `pressed_threshold` is {button.pressed_threshold:g}"
+        cures = [lowered(("pressed_threshold",), (button.released_threshold + push.deepest.real) / 2)]
+    elif not push.releases:
+        risen = push.rest.value.real
+        message += f": it comes back to {risen:.2g}, and `released_threshold` is {button.released_threshold:g}"
+        cures = [raised(("released_threshold",), (risen + button.pressed_threshold) / 2), *cures]
+    cures = [cure for cure in cures if _has_hysteresis(cure.applied_to(button))]
+    return Fault(rules.BUTTON_MISFIRES, message, found, "1 press and 1 release", trial, cures)
+
+
+def _has_hysteresis(button: models.Button) -> bool:
+    return button.released_threshold < button.pressed_threshold
+
+
+def _unpressing_cures(asset: Asset, travel: Travel, button: models.Button) -> list[Cure]:
+    holding = _holding_cures(asset, travel)
+    name = "target" if button.auto_return else "initial_value"
+    if getattr(button, name) <= button.released_threshold:
+        return holding if button.auto_return else [*holding, changed(("auto_return",), True)]
+    out = changed((name,), 0)
+    return [out, *(out + cure for cure in holding)]
+
+
+def _push(hand: Handling) -> Script[_Push]:
+    idle = yield from hand.settle(1.0)
+    rests_pressed = hand.control.is_pressed
+    if rests_pressed:
+        yield from hand.move(0)
+    events: list[str] = []
+    hand.after_step = lambda: events.extend(event.type for event in hand.control.events)
+    yield from hand.move(1)
+    deepest = hand.value
+    if hand.travel.home is None:
+        yield from hand.move(0)
+    rest = yield from hand.settle(1.0)
+    return _Push(idle, rests_pressed, deepest, events.count("pressed"), events.count("released"), rest)

@@ -1,0 +1,121 @@
+"""Conveyors: a test box is set on each belt."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator
+from functools import partial
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from jolt_assets import models
+from jolt_assets._rules import trials as rules
+from jolt_assets._rules.rule import Problem
+from jolt_assets._wording import show
+from jolt_assets.models._world import DEFAULT_LAYER
+from jolt_assets_runtime._math import Floats, length, unit
+from jolt_assets_runtime._shapes.rays import entries
+from jolt_assets_runtime._shapes.shape import Shape
+from jolt_assets_runtime._verify.asset import UP, Asset, frame_of, held_still, placed, turn_from_z
+from jolt_assets_runtime._verify.checks import Check, Fault, diagnose, measure
+from jolt_assets_runtime._verify.cures import Cure, raised
+from jolt_assets_runtime._verify.free_bodies import label
+from jolt_assets_runtime._verify.stage import Script, Take, Trial, slot_of
+
+UP_TO_SPEED: Final = 0.9
+RUN_UP_TIME: Final = 3.0  # s
+BOX_FRICTION: Final = 0.5  # about that of cardboard
+_BOX_WIDTH: Final = 0.2  # m, or half of a narrower belt
+_BOX_FLATNESS: Final = 0.25  # so that it slides before it tips
+_TOP_COSINE: Final = 0.5  # the 60° cone
+_LEAST_SHARE_ALONG_TOP: Final = 0.01  # of the direction; `validate` reports less
+_PLACES: Final = (0.5, 0.3, 0.7, 0.1, 0.9)  # across the body's bounds, where to look for its top
+
+
+class _Spot(NamedTuple):
+    point: Floats
+    normal: Floats
+    width: float
+
+
+def checks(asset: Asset) -> Iterator[Check[list[Problem]]]:
+    for index, conveyor in enumerate(asset.document.conveyors):
+        if conveyor.speed and asset.gravity:
+            host = held_still(asset.members[conveyor.body].record)
+            yield diagnose(("conveyors", index), host, partial(_examine, asset, conveyor))
+
+
+def _examine(asset: Asset, conveyor: models.Conveyor, host: models.Body) -> Check[Fault | None]:
+    belt, wanted = f"the belt on {label(host)}", f"{abs(conveyor.speed):g} m/s"
+    layers = (
+        [DEFAULT_LAYER, *(layer.key for layer in asset.document.layers)] if conveyor.layers is None else conveyor.layers
+    )
+    if not any(asset.layers_meet(layer, host.layer) for layer in layers):
+        cause = (
+            f"none of the layers that it carries collides with its own, {show(host.layer)}"
+            if layers
+            else "`layers` is empty"
+        )
+        message = f"{belt} carries nothing: {cause}; name the cargo's layer in `layers`, and let the two collide"
+        return Fault(rules.CONVEYOR_STALLS, message, "0 m/s", wanted, None)
+    spot = _top(asset, host)
+    if spot is None or spot.normal @ asset.up <= 0:
+        message = f"no cargo can lie on the +Z side of {belt}; turn the body, and not its shapes, so that +Z is up"
+        return Fault(rules.CONVEYOR_STALLS, message, "0 m/s", wanted, None)
+    direction = unit(np.array(conveyor.direction, float))
+    direction = frame_of(host) @ direction if conveyor.space == "local" else direction
+    along = direction - spot.normal * (spot.normal @ direction)
+    if length(along) < _LEAST_SHARE_ALONG_TOP:
+        return None
+    plain = conveyor.model_copy(update={"layers": None, "center_objects": False, "align_rotation": False})
+    trial = Trial(asset, asset.scene(host, conveyors=[plain]), partial(_ride, spot, along * conveyor.speed))
+    (share,) = yield from measure([trial])
+    if share >= UP_TO_SPEED:
+        return None
+    full = float(length(along)) * abs(conveyor.speed)
+    found, slope = f"{round(share * full, 2) + 0.0:g} m/s", math.degrees(math.acos(min(spot.normal @ asset.up, 1)))
+    message = f"after {RUN_UP_TIME:g} s on {belt}, a test box moves at {found} of {full:.3g} m/s"
+    message += f", on a slope of {slope:.0f}°" * (slope >= 1)
+    return Fault(rules.CONVEYOR_STALLS, message, found, f"{UP_TO_SPEED * full:.3g} m/s or more", trial, _cures(host))
+
+
+def _cures(host: models.Body) -> list[Cure]:
+    return [
+        raised(("friction",), value).named("that body's `friction`")
+        for value in (0.5, 1, 2, 5)
+        if value > host.friction
+    ]
+
+
+def _top(asset: Asset, host: models.Body) -> _Spot | None:
+    shape, frame = asset.shape_of(host), frame_of(host)
+    (low, high), margin = shape._bounds, 1.0
+    width = min(_BOX_WIDTH, float((high - low)[:2].min()) / 2)
+    for x, y in itertools.product(_PLACES, repeat=2):
+        start, motion = low + (high - low) * (x, y, 1) + margin * UP, -(high[2] - low[2] + 2 * margin) * UP
+        hits = [hit for part in shape._parts for hit in entries(part, start, motion)]
+        fraction, normal = min(hits, key=lambda hit: hit[0], default=(0.0, -UP))
+        if normal[2] >= _TOP_COSINE:
+            return _Spot(placed(host, start + fraction * motion), frame @ normal, width)
+    return None
+
+
+def _ride(spot: _Spot, velocity: Floats, take: Take) -> Script[float]:
+    """Returns the box's speed, as a share of the belt's."""
+    size = np.array([1, 1, _BOX_FLATNESS]) * spot.width
+    start = spot.point + spot.normal * size[2] / 2
+    options = {"motion": "dynamic", "friction": BOX_FRICTION, "linear_damping": 0, "allow_sleeping": False}
+    box = take.add(Shape.box(size), start, turn_from_z(spot.normal), **options)
+    slot, state, share = slot_of(box), take.state, 0.0
+    for _ in range(take.steps(RUN_UP_TIME)):
+        yield
+        share = float(state.velocity[slot, :3] @ velocity / (velocity @ velocity))
+        if share >= UP_TO_SPEED:
+            break
+        # It is put back with its speed, so that the belt's length plays no part.
+        moved = state.position[slot] - take.origin - start
+        if length(moved) > spot.width / 2:
+            box.position = take.origin + start
+    return share

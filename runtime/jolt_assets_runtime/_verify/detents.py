@@ -1,0 +1,200 @@
+"""Detents, periodic detents and a switch's positions: each must capture, hold and let go."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any, Final, NamedTuple
+
+import numpy as np
+
+from jolt_assets import models
+from jolt_assets._jsontext.positions import JsonPath
+from jolt_assets._rules import trials as rules
+from jolt_assets._rules.rule import Problem, Rule
+from jolt_assets.models._controls import RotaryControl
+from jolt_assets_runtime._verify.asset import Asset
+from jolt_assets_runtime._verify.checks import Check, Fault, diagnose, measure, together
+from jolt_assets_runtime._verify.controls import FROZEN_SHORT
+from jolt_assets_runtime._verify.cures import NO_CHANGE, Cure, lowered
+from jolt_assets_runtime._verify.handling import Handling, control_trial
+from jolt_assets_runtime._verify.stage import Script
+from jolt_assets_runtime._verify.travel import HAND_FORCE, Travel
+
+EVENLY_SAMPLED: Final = 8  # of a long list; its weakest and its strongest are tried as well
+_NUDGE: Final = 0.5  # of the capture range; off centre, so that no balance on a knife's edge passes for a hold
+_PAST_RELEASE: Final = 1.1  # of the release range
+_SWITCH_NUDGE: Final = 0.3  # of the distance between positions
+
+
+class _Notch(NamedTuple):
+    """A detent of any kind."""
+
+    index: int
+    """As `Control.detent` gives it."""
+    point: complex
+    capture: float
+    release: float
+    spring: Any
+    path: JsonPath
+
+
+class _Outcome(NamedTuple):
+    rule: Rule | None = None
+    value: complex = 0
+    holder: int | None = None
+    """The detent that had the control then."""
+
+
+def checks(asset: Asset) -> Iterator[Check[list[Problem]]]:
+    for index, record in enumerate(asset.document.controls):
+        path, travel = ("controls", index), Travel(record)
+        if isinstance(record, RotaryControl):
+            if record.periodic_detents:
+                yield diagnose(path, record, partial(_examine_periodic, asset))
+        elif travel.home is None:
+            for number in _sample(travel, record.detents):
+                yield diagnose(path, record, partial(_examine_listed, asset, number))
+            if isinstance(record, models.Switch):
+                yield diagnose(path, record, partial(_examine_switch, asset))
+
+
+def _sample(travel: Travel, detents: Sequence[Any]) -> list[int]:
+    numbers = range(len(detents))
+    if len(detents) <= 2 * EVENLY_SAMPLED:
+        return list(numbers)
+    in_order = sorted(numbers, key=lambda number: (_point(detents[number]).real, _point(detents[number]).imag))
+    chosen = {in_order[round(place)] for place in np.linspace(0, len(detents) - 1, EVENLY_SAMPLED)}
+    for name in (travel.effort, "frequency", "damping", "release_range"):
+        values = np.array([getattr(detent, name) for detent in detents])
+        chosen |= {int(values.argmin()), int(values.argmax())}
+    return sorted(chosen)
+
+
+def _point(detent: Any) -> complex:
+    return complex(detent.x, detent.y) if isinstance(detent, models.JoystickDetent) else detent.value
+
+
+def _examine_listed(asset: Asset, number: int, record: Any) -> Check[Fault | None]:
+    notches = [
+        _Notch(index, _point(detent), detent.capture_range, detent.release_range, detent, ("detents", index))
+        for index, detent in enumerate(record.detents)
+    ]
+    return _examine_notch(asset, Travel(record), notches.pop(number), notches)
+
+
+def _examine_periodic(asset: Asset, record: Any) -> Check[Fault | None]:
+    travel, spring = Travel(record), record.periodic_detents
+    step = 360 / spring.count
+    # A wheel is balanced, so its notches are all alike. Gravity pulls a crank hardest at some angle.
+    low = max(travel.low, min(travel.initial.real, travel.high - 360))
+    angles = np.linspace(low, low + 360, EVENLY_SAMPLED if isinstance(record, models.Crank) else 2, endpoint=False)
+    first, last = np.ceil(travel.low / step), np.floor(travel.high / step)
+    indices = sorted({int(np.clip(round(angle / step), first, last)) for angle in angles}) if first <= last else []
+    notches = [
+        _Notch(index, index * step, spring.capture_angle, spring.release_angle, spring, ("periodic_detents",))
+        for index in indices
+    ]
+    faults = yield from together(_examine_notch(asset, travel, notch, []) for notch in notches)
+    return next(filter(None, faults), None)
+
+
+def _examine_notch(asset: Asset, travel: Travel, notch: _Notch, others: list[_Notch]) -> Check[Fault | None]:
+    is_stick = isinstance(travel.record, models.Joystick)
+    outward = notch.point / abs(notch.point) if is_stick and notch.point else 1
+    sides: list[complex] = [outward * turn for turn in ((1, -1, 1j, -1j) if is_stick else (1, -1))]
+    exits = [travel.within(notch.point + side * notch.release * _PAST_RELEASE) for side in sides]
+    way_out = max(exits, key=lambda point: round(abs(point - notch.point) / notch.release, 6))
+    # The hardest way in is from a neighbour that lets go late.
+    rival = max(others, key=lambda other: other.release - abs(other.point - notch.point), default=None)
+    start = rival.point if rival and abs(rival.point - notch.point) <= rival.release else way_out
+    nudges = [travel.within(notch.point + side * notch.capture * _NUDGE) for side in sides]
+    trial = control_trial(asset, travel.starting_at(start), _work, notch, nudges, way_out)
+    (outcome,) = yield from measure([trial])
+    if outcome.rule is None:
+        return None
+
+    detent, found = f"the detent at {travel.words(notch.point)}", travel.words(outcome.value)
+    cures, expected = travel.stiffening(asset, notch.spring, *notch.path), f"held at {travel.words(notch.point)}"
+    holder = next((other for other in others if other.index == outcome.holder), None)
+    if outcome.rule is rules.DETENT_SLIPS:
+        message = f"{travel.label} falls out of {detent} under its own weight, and goes on to {found}"
+    elif outcome.rule is rules.DETENT_MISSED and holder:
+        message = f"{travel.label} is brought to {detent}, but the one at {travel.words(holder.point)} still holds it"
+        cures = [_narrowed(holder, abs(holder.point - notch.point))]
+    elif outcome.rule is rules.DETENT_MISSED:
+        message = f"{detent} does not draw {travel.label} in: it stays at {found}"
+    else:
+        room, expected = abs(way_out - notch.point), "released"
+        if room <= notch.release:
+            message = f"{detent} never lets go of {travel.label}: its release range covers all of the travel"
+            cures = [_narrowed(notch, room / 2)]
+        else:
+            message = f"a hand of {HAND_FORCE:g} N gets {travel.label} only to {found}, and not out of {detent}"
+            cures = travel.easing(getattr(notch.spring, travel.effort), *notch.path, travel.effort)
+    return Fault(outcome.rule, message, found, expected, trial, cures, at=notch.path)
+
+
+def _narrowed(notch: _Notch, room: float) -> Cure:
+    """Makes a detent let go well within some distance."""
+    names = (
+        ("release_angle", "capture_angle")
+        if notch.path == ("periodic_detents",)
+        else ("release_range", "capture_range")
+    )
+    capture = lowered((*notch.path, names[1]), 0.4 * room) if notch.capture > 0.5 * room else NO_CHANGE
+    return lowered((*notch.path, names[0]), 0.6 * room) + capture
+
+
+def _work(hand: Handling, notch: _Notch, nudges: list[complex], way_out: complex) -> Script[_Outcome]:
+    control, tolerance = hand.control, notch.capture / 10
+    if not (yield from hand.move(notch.point, tolerance)) and control.detent != notch.index:
+        return _Outcome()  # what stops the hand has a finding of its own
+    if control.detent != notch.index:
+        return _Outcome(rules.DETENT_MISSED, hand.value, control.detent)
+
+    starts, rests = [], []
+    for nudge in dict.fromkeys(nudges):
+        yield from hand.move(nudge, tolerance)
+        starts.append(hand.value)
+        rests.append((yield from hand.settle(10 * notch.capture)).value)
+        if control.detent != notch.index:
+            return _Outcome(rules.DETENT_SLIPS, hand.value)
+    # Gravity shifts where it rests, but a detent that works brings it to that one place from either side.
+    if len(rests) > 1 and abs(rests[0] - rests[1]) > abs(starts[0] - starts[1]) / 2 > tolerance:
+        return _Outcome(rules.DETENT_MISSED, max(rests, key=lambda rest: abs(rest - notch.point)))
+
+    yield from hand.move(way_out, min(tolerance, notch.release * (_PAST_RELEASE - 1) / 2))
+    return _Outcome(rules.DETENT_STICKS, hand.value) if control.detent == notch.index else _Outcome()
+
+
+def _examine_switch(asset: Asset, switch: Any) -> Check[Fault | None]:
+    travel, spacing = Travel(switch), 1 / (switch.positions - 1)
+    starts = [
+        (number * spacing, start)
+        for number in range(switch.positions)
+        for side in (1, -1)
+        if 0 < (start := (number + side * _SWITCH_NUDGE) * spacing) < 1
+        if not any(
+            abs(detent.value - number * spacing) < spacing / 2 + detent.release_range for detent in switch.detents
+        )
+    ]
+    trials = [control_trial(asset, travel.starting_at(start), _snap, spacing) for _, start in starts]
+    rests = yield from measure(trials)
+    cures, asleep = travel.stiffening(asset, switch.drive, "drive"), None
+    for (position, start), trial, rest in zip(starts, trials, rests, strict=True):
+        released, expected = f"let go at {travel.words(start)}, {travel.label}", travel.words(position)
+        if abs((farthest := rest.farthest_from(position)) - position) > _SWITCH_NUDGE * spacing * 0.9:
+            message = f"{released} ends at {travel.words(farthest)}, and not in its position at {expected}"
+            return Fault(rules.DETENT_SLIPS, message, travel.words(farthest), expected, trial, cures)
+        if (
+            rest.frozen is not None
+            and abs(rest.frozen - position) - abs(rest.value - position) > FROZEN_SHORT * spacing
+        ):
+            message = f"{released} would fall asleep in Jolt at {travel.words(rest.frozen)}, on its way to {expected}"
+            asleep = Fault(rules.SLEEPS_ON_THE_WAY, message, travel.words(rest.frozen), expected, trial, cures)
+    return asleep
+
+
+def _snap(hand: Handling, spacing: float) -> Script[Any]:
+    return hand.settle(spacing, watch_sleep=True)
