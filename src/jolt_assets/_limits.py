@@ -64,3 +64,13 @@ SAFE_HULL_SKIN: Final = 0.09
 NOISY_SLAB_SKIN: Final = 0.02
 NOISY_HULL_SKIN: Final = 0.2
 MAX_HULL_WIDTH: Final = 2e9  # m; the builder squares areas, which overflow a float32 a little beyond
+
+# What `convert` reads. Instances count each time that they are placed.
+MAX_MESH_FILE_BYTES: Final = 1024 * MEBIBYTE
+MAX_SCENE_TRIANGLES: Final = 10_000_000
+MAX_SCENE_VERTICES: Final = 3 * MAX_SCENE_TRIANGLES
+MAX_SCENE_OBJECTS: Final = 200_000
+MAX_SCENE_DEPTH: Final = 256
+MAX_FACE_CORNERS: Final = 10_000
+MAX_COORDINATE: Final = 1e9
+BLENDER_TIMEOUT: Final = 900  # s

@@ -1,0 +1,166 @@
+"""Runs inside Blender, which has none of our packages: writes a .blend or FBX out as plain arrays.
+
+Arguments, after `--`: the file, a folder for the results, and for an FBX optionally its up axis.
+"""
+
+from __future__ import annotations
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+PROPERTY_PREFIX = "jolt"
+UNUSED_LEVEL = 2**31 - 1
+CONVERTIBLE = ("CURVE", "SURFACE", "FONT", "META")
+
+
+def open_file(path: str, up: str | None) -> None:
+    if path.lower().endswith(".blend"):
+        bpy.ops.wm.open_mainfile(filepath=path, load_ui=False, use_scripts=False)
+        return
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    axes: dict[str, Any] = {}
+    if up:
+        axes = {"use_manual_orientation": True, "axis_up": up.upper(), "axis_forward": "-Z" if up == "y" else "Y"}
+    bpy.ops.import_scene.fbx(filepath=path, use_custom_props=True, use_image_search=False, use_anim=False, **axes)
+
+
+def reveal_everything() -> None:
+    """Blender does not evaluate what is hidden, and colliders often are."""
+    if bpy.context.object and bpy.context.object.mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+    for item in (*bpy.data.collections, *bpy.data.objects):
+        if item.hide_viewport:
+            item.hide_viewport = False
+    instanced = {item.instance_collection for item in bpy.data.objects if item.instance_type == "COLLECTION"}
+    layers = list(bpy.context.view_layer.layer_collection.children)
+    while layers:
+        layer = layers.pop()
+        if layer.collection in instanced and layer.exclude:
+            continue  # a kit of parts, which is in the scene only where it is instanced
+        layer.exclude = layer.hide_viewport = False
+        layers.extend(layer.children)
+    bpy.context.view_layer.update()
+    for item in list(bpy.context.view_layer.objects):
+        item.hide_set(False)
+    if bpy.context.scene.rigidbody_world:
+        bpy.context.scene.rigidbody_world.enabled = False  # the modelled pose, not a simulated one
+
+
+def plain(value: Any) -> Any:
+    """A custom property as JSON can hold it."""
+    for method in ("to_dict", "to_list"):
+        if hasattr(value, method):
+            return getattr(value, method)()
+    return str(getattr(value, "name", value))
+
+
+def custom_properties(owner: Any) -> dict[str, Any]:
+    keys = owner.keys() if owner else ()
+    return {key: owner[key] for key in keys if key.strip().lower().startswith(PROPERTY_PREFIX)}
+
+
+def physics_settings(item: Any) -> dict[str, Any]:
+    settings: dict[str, Any] = {}
+    if body := item.rigid_body:
+        names = ("type", "enabled", "kinematic", "collision_shape", "mass", "friction", "restitution")
+        settings["rigid_body"] = {name: getattr(body, name) for name in (*names, "linear_damping", "angular_damping")}
+    if (joint := item.rigid_body_constraint) and joint.enabled:
+        axis = {"HINGE": "ang_z", "SLIDER": "lin_x"}.get(joint.type)
+        limited = axis and getattr(joint, f"use_limit_{axis}")
+        settings["constraint"] = {
+            "type": joint.type,
+            "ends": [end and end.name_full for end in (joint.object1, joint.object2)],
+            "limits": [getattr(joint, f"limit_{axis}_{end}") for end in ("lower", "upper")] if limited else None,
+            "collide": not joint.disable_collisions,
+        }
+    return settings
+
+
+class Dump:
+    """The evaluated scene: a record for each placed object, and each mesh once."""
+
+    def __init__(self) -> None:
+        self.records: dict[str, dict[str, Any]] = {}
+        self.arrays: dict[str, Any] = {}
+        self._mesh_numbers: dict[int, int] = {}
+        self._inner_holders: dict[str, str] = {}
+        self._generated: list[tuple[str, dict[str, Any]]] = []
+
+    def add(self, instance: Any) -> None:
+        item, holder = instance.object.original, instance.parent and instance.parent.original
+        matrix = [list(row) for row in instance.matrix_world]
+        parts = [{"mesh": self._mesh(instance.object.data), "matrix": matrix}] if instance.object.type == "MESH" else []
+        if holder and holder.instance_type != "COLLECTION":
+            # What a curve, particles or geometry nodes generate is part of the object that has them.
+            self._generated += [(holder.name_full, part) for part in parts]
+            return
+        # A member of a collection instance is known by its number in each collection around it, innermost first.
+        path = [number for number in instance.persistent_id if number != UNUSED_LEVEL]
+        scope = f"{holder.name_full}\n{path[1:]}\n" if holder else ""
+        if (key := scope + item.name_full) in self.records:
+            self.records[key]["parts"] += parts
+            return
+        if holder and item.instance_type == "COLLECTION":
+            self._inner_holders[f"{holder.name_full}\n{path}\n"] = key
+        self.records[key] = {
+            "name": item.name,
+            "type": "MESH" if item.type in CONVERTIBLE else item.type,
+            "scope": scope,
+            "parent": item.parent and item.parent.name_full,
+            "holder": holder and holder.name_full,
+            "matrix": matrix,
+            "parts": parts,
+            "properties": custom_properties(item),
+            "mesh_properties": custom_properties(item.data),
+            "drawn_as": [item.empty_display_type, item.empty_display_size],
+            **physics_settings(item),
+        }
+
+    def write(self, folder: Path) -> None:
+        for key, part in self._generated:
+            if key in self.records:
+                self.records[key]["parts"].append(part)
+        for record in self.records.values():
+            record["holder"] = self._inner_holders.get(record["scope"], record["holder"])
+        units = bpy.context.scene.unit_settings
+        scene = {
+            "metres_per_unit": 1.0 if units.system == "NONE" else units.scale_length,
+            "missing_libraries": [library.filepath for library in bpy.data.libraries if library.is_missing],
+            "objects": self.records,
+        }
+        np.savez(folder / "meshes.npz", **self.arrays)
+        (folder / "scene.json").write_text(json.dumps(scene, default=plain), encoding="utf-8")
+
+    def _mesh(self, mesh: Any) -> int:
+        if mesh.as_pointer() not in self._mesh_numbers:
+            number = self._mesh_numbers[mesh.as_pointer()] = len(self._mesh_numbers)
+            mesh.calc_loop_triangles()
+            vertices = np.empty(3 * len(mesh.vertices), np.float32)
+            triangles = np.empty(3 * len(mesh.loop_triangles), np.int32)
+            mesh.vertices.foreach_get("co", vertices)
+            mesh.loop_triangles.foreach_get("vertices", triangles)
+            self.arrays[f"vertices{number}"], self.arrays[f"triangles{number}"] = vertices, triangles
+        return self._mesh_numbers[mesh.as_pointer()]
+
+
+def main() -> None:
+    path, folder, *up = sys.argv[sys.argv.index("--") + 1 :]
+    try:
+        open_file(path, up[0] if up else None)
+    except RuntimeError as error:
+        Path(folder, "refusal.txt").write_text(str(error), encoding="utf-8", errors="replace")
+        return
+    reveal_everything()
+    dump = Dump()
+    for instance in bpy.context.evaluated_depsgraph_get().object_instances:
+        dump.add(instance)
+    dump.write(Path(folder))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,93 @@
+"""From a glTF mesh to one surface, whatever its primitives are made of."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from jolt_assets._errors import InputError
+from jolt_assets._geometry.vectors import Indices
+from jolt_assets._mesh_files.gltf_buffers import Buffers
+from jolt_assets._mesh_files.gltf_json import Draco, Gltf, Mesh, Primitive, item_at
+from jolt_assets._mesh_files.scene import MeshFileError, Surface, joined, triangle_allowance, vertex_allowance
+
+WITHOUT_COMPRESSION = "Export the file with Compression off."
+
+_TRIANGLES, _STRIP, _FAN = 4, 5, 6
+
+
+class MeshReader:
+    """Reads the meshes of one file, within the limits for a scene."""
+
+    def __init__(self, gltf: Gltf, buffers: Buffers) -> None:
+        self._gltf = gltf
+        self._buffers = buffers
+        self._triangles = triangle_allowance()
+        self._vertices = vertex_allowance()
+
+    def read(self, mesh: Mesh, weights: Sequence[float]) -> Surface:
+        """All primitives as one surface, with morph targets at the given weights."""
+        return joined(self._primitive(part, weights) for part in mesh.primitives if "POSITION" in part.attributes)
+
+    def _primitive(self, primitive: Primitive, weights: Sequence[float]) -> Surface:
+        position = primitive.attributes["POSITION"]
+        accessor = item_at(self._gltf.accessors, position, "accessor")
+        counted = position if primitive.indices is None else primitive.indices
+        corner_count = item_at(self._gltf.accessors, counted, "accessor").count
+        self._vertices.claim(accessor.count)
+        self._triangles.claim(corner_count if primitive.mode in (_STRIP, _FAN) else corner_count // 3)
+
+        draco = primitive.extensions and primitive.extensions.draco
+        if draco and accessor.buffer_view is None:  # with a view, the file holds plain data as well
+            surface = self._decompressed(draco)
+            vertices, triangles = surface.vertices, surface.triangles
+            if accessor.normalized:
+                raise MeshFileError("the file's Draco positions are normalised integers", WITHOUT_COMPRESSION)
+            self._vertices.claim(max(len(vertices) - accessor.count, 0))
+        else:
+            vertices = self._buffers.floats(position, "VEC3")
+            corners = np.arange(len(vertices)) if primitive.indices is None else self._buffers.indices(counted)
+            triangles = _triangles(corners, primitive.mode)
+        if triangles.size and triangles.max() >= len(vertices):
+            raise MeshFileError(f"a triangle uses vertex {triangles.max()}, and its mesh has {len(vertices):,}")
+
+        for weight, target in zip(weights, primitive.targets, strict=False):
+            if weight and "POSITION" in target:
+                offsets = self._buffers.floats(target["POSITION"], "VEC3")
+                if len(offsets) != len(vertices):
+                    raise MeshFileError(f"a morph target has {len(offsets):,} vertices, and its mesh {len(vertices):,}")
+                vertices = vertices + weight * offsets
+        return Surface(vertices, triangles)
+
+    def _decompressed(self, draco: Draco) -> Surface:
+        try:
+            import DracoPy
+        except ImportError:
+            message = (
+                "the file is compressed with Draco, which needs the extra `draco`. Install it with "
+                'pip install "jolt-assets[draco]", or export the file with Compression off'
+            )
+            raise InputError("missing-extra", message) from None
+        data = bytes(self._buffers.view(draco.buffer_view))
+        try:
+            decoded = DracoPy.decode(data)
+            vertices = np.asarray(decoded.points, np.float64).reshape(-1, 3)
+            return Surface(vertices, np.asarray(getattr(decoded, "faces", ()), np.int64).reshape(-1, 3))
+        except Exception as error:  # DracoPy's errors have no common base
+            raise MeshFileError(f"the Draco data in buffer view {draco.buffer_view} is damaged: {error}") from None
+
+
+def _triangles(corners: Indices, mode: int) -> Indices:
+    if mode == _TRIANGLES:
+        if len(corners) % 3:
+            raise MeshFileError(f"a list of triangles has {len(corners):,} corners, which is no multiple of 3")
+        return corners.reshape(-1, 3)
+    if mode not in (_STRIP, _FAN) or len(corners) < 3:  # points and lines
+        return np.empty((0, 3), np.int64)
+    if mode == _FAN:
+        return np.column_stack([corners[1:-1], corners[2:], np.full(len(corners) - 2, corners[0])])
+    strip = np.column_stack([corners[:-2], corners[1:-1], corners[2:]])
+    strip[1::2] = strip[1::2][:, [0, 2, 1]]
+    # Strips are joined by repeating an index, which is not the artist's degenerate triangle.
+    return strip.compress((strip != np.roll(strip, 1, axis=1)).all(axis=1), axis=0)

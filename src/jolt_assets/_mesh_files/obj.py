@@ -1,0 +1,159 @@
+"""Wavefront OBJ. Material libraries are never opened."""
+
+from __future__ import annotations
+
+import re
+from array import array
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+
+import numpy as np
+
+from jolt_assets._geometry.vectors import Floats, Indices
+from jolt_assets._mesh_files.polygons import triangulate
+from jolt_assets._mesh_files.scene import (
+    MeshFileError,
+    Scene,
+    SceneObject,
+    Surface,
+    excerpt,
+    object_allowance,
+    vertex_allowance,
+)
+from jolt_assets._mesh_files.text import decode, lines_of, parse_points
+
+_WITHOUT_SURFACE = frozenset(
+    {"vt", "vn", "vp", "s", "l", "p", "mg", "usemtl", "mtllib", "usemap", "maplib", "lod", "bevel"}
+    | {"c_interp", "d_interp", "shadow_obj", "trace_obj", "ctech", "stech"}
+)
+_FREE_FORM = frozenset(
+    {"cstype", "deg", "bmat", "step", "curv", "curv2", "surf", "parm", "trim", "hole", "scrv", "sp", "end", "con"}
+)
+_FACES_AT_ONCE = 1 << 15
+_TEXTURE_AND_NORMAL = re.compile(r"/(?<=\d/)\S*")
+_INDEX = re.compile(r"[-+]?[0-9]{1,18}")
+
+
+@dataclass(frozen=True)
+class _Section:
+    """Where an `o` or `g` line stands among the vertices and faces."""
+
+    name: str
+    first_vertex: int
+    first_face: int
+
+
+@dataclass
+class _Statements:
+    vertices: list[str] = field(default_factory=list)
+    vertex_lines: array[int] = field(default_factory=lambda: array("q"))
+    faces: list[str] = field(default_factory=list)
+    face_lines: array[int] = field(default_factory=lambda: array("q"))
+    objects: list[_Section] = field(default_factory=list)
+    groups: list[_Section] = field(default_factory=list)
+    has_free_form: bool = False
+
+
+def read_obj(data: bytes, name: str) -> Scene:
+    """The objects of an OBJ file. Those that it leaves unnamed are called `name`."""
+    statements = _sort_lines(decode(data))
+    vertex_allowance().claim(len(statements.vertices))
+    object_allowance().claim(len(statements.objects or statements.groups))
+    vertices = parse_points(statements.vertices, statements.vertex_lines)
+    triangles, faces = triangulate(vertices, *_parse_faces(statements))
+    objects = [
+        SceneObject(name=label or name, surface=surface)
+        for label, surface in _surfaces(statements, vertices, triangles, faces)
+    ]
+    losses = ["the file's free-form curves and surfaces are not read"] if statements.has_free_form else []
+    return Scene(objects=objects, losses=losses)
+
+
+def _logical_lines(text: str) -> Iterator[tuple[int, str, str]]:
+    """The number, keyword and rest of each line, joined to the next where a backslash continues it."""
+    pending: list[str] = []
+    for number, line in enumerate(chain(lines_of(text), [""]), 1):
+        line = line.strip()
+        # A comment or a name may end in a backslash of its own, as a Windows folder does.
+        if line.endswith("\\") and (pending or line[0] in "vVfFlL"):
+            pending.append(line[:-1])
+            continue
+        if pending:
+            number, line = number - len(pending), " ".join([*pending, line]).strip()
+            pending.clear()
+        if line and line[0] != "#":
+            words = line.split(None, 1)
+            yield number, words[0].lower(), words[1] if len(words) > 1 else ""
+
+
+def _sort_lines(text: str) -> _Statements:
+    if "\x00" in text:
+        raise MeshFileError("the file holds binary data, and an OBJ file is text")
+    found = _Statements()
+    for number, keyword, rest in _logical_lines(text):
+        if keyword == "v":
+            found.vertices.append(rest)
+            found.vertex_lines.append(number)
+        elif keyword in ("f", "fo"):
+            found.faces.append(rest.partition("#")[0])
+            found.face_lines.append(number)
+        elif keyword in ("o", "g"):
+            section = _Section(rest, len(found.vertices), len(found.faces))
+            (found.objects if keyword == "o" else found.groups).append(section)
+        elif keyword in _FREE_FORM:
+            found.has_free_form = True
+        elif keyword not in _WITHOUT_SURFACE:
+            # Passing over a mangled vertex would silently shift every index after it.
+            hint = "Remove the line, or start it with # if it is a comment."
+            raise MeshFileError(f"{excerpt(keyword)} is not an OBJ statement", hint, number)
+    return found
+
+
+def _parse_faces(statements: _Statements) -> tuple[Indices, Indices]:
+    """The vertex indices of all faces, from 0, and the size of each face."""
+    faces = statements.faces
+    sizes = np.fromiter((len(face.split()) for face in faces), np.int64, len(faces))
+    if (short := np.flatnonzero(sizes < 3)).size:
+        message = f"a face needs three corners or more, not {excerpt(faces[short[0]])}"
+        raise MeshFileError(message, line=statements.face_lines[short[0]])
+    lines = np.repeat(np.asarray(statements.face_lines, np.int64), sizes)
+    numbers = array("q")
+    for start in range(0, len(faces), _FACES_AT_ONCE):  # in parts, to bound the memory
+        words = _TEXTURE_AND_NORMAL.sub("", " ".join(faces[start : start + _FACES_AT_ONCE])).split()
+        try:
+            numbers.fromlist(list(map(int, words)))
+        except (ValueError, OverflowError):
+            bad = next(index for index, word in enumerate(words) if not _INDEX.fullmatch(word))
+            line = int(lines[len(numbers) + bad])
+            raise MeshFileError(f"{excerpt(words[bad])} is not a vertex number", line=line) from None
+    written = np.asarray(numbers, np.int64)
+    corners = written - 1
+    relative = written < 0  # counted back from the latest vertex
+    corners[relative] = np.searchsorted(statements.vertex_lines, lines[relative]) + written[relative]
+    count = len(statements.vertices)
+    if (outside := np.flatnonzero((corners < 0) | (corners >= count))).size:
+        message = f"a face uses vertex {written[outside[0]]}, and the file has {count:,}, counted from 1"
+        raise MeshFileError(message, line=int(lines[outside[0]]))
+    return corners, sizes
+
+
+def _surfaces(
+    statements: _Statements, vertices: Floats, triangles: Indices, faces: Indices
+) -> Iterator[tuple[str, Surface]]:
+    """Each `o` is an object, even if its name repeats. In a file with none, each name of a `g` is."""
+    sections = [_Section("", 0, 0), *(statements.objects or statements.groups)]
+    ends = [*sections[1:], _Section("", len(vertices), len(statements.faces))]
+    parts: dict[tuple[str, int], list[Indices]] = {}
+    used = np.zeros(len(vertices), bool)
+    used[triangles] = True
+    for index, (section, end) in enumerate(zip(sections, ends, strict=True)):
+        first, last = np.searchsorted(faces, [section.first_face, end.first_face])
+        own = slice(section.first_vertex, end.first_vertex)
+        if first < last:
+            parts.setdefault((section.name, index if statements.objects else 0), []).append(triangles[first:last])
+        elif used[own].size and not used[own].any():
+            yield section.name, Surface(vertices[own], triangles[:0])
+    for (name, _), pieces in parts.items():
+        kept, renumbered = np.unique(np.concatenate(pieces), return_inverse=True)
+        yield name, Surface(vertices[kept], renumbered.reshape(-1, 3))
