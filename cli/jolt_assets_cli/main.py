@@ -9,7 +9,7 @@ import typer
 
 from jolt_assets import JoltAssetsError, __version__
 from jolt_assets_cli import _terminal as terminal
-from jolt_assets_cli._commands import cook, explain, fix, inspect, schema, simulate, validate
+from jolt_assets_cli._commands import convert, cook, explain, fix, inspect, schema, simulate, validate
 from jolt_assets_cli._exit_status import COULD_NOT_RUN
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(validate.validate)
+app.command()(convert.convert)
 app.command()(fix.fix)
 app.command()(cook.cook)
 app.command()(inspect.inspect)

@@ -11,6 +11,8 @@ from jolt_assets._version import __version__
 if TYPE_CHECKING:
     from jolt_assets._api import load, save, validate
     from jolt_assets._config import Config
+    from jolt_assets._convert.result import Conversion, ObjectOutcome
+    from jolt_assets._convert.run import convert
     from jolt_assets._cook.run import CookResult, cook
     from jolt_assets._errors import InputError, InvalidAssetError, JoltAssetsError
     from jolt_assets._findings import Basis, FileReport, Finding, Report, Severity
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Basis",
     "Config",
+    "Conversion",
     "CookResult",
     "Document",
     "FileReport",
@@ -33,10 +36,12 @@ __all__ = [
     "InvalidAssetError",
     "JoltAssetsError",
     "LimitUse",
+    "ObjectOutcome",
     "Report",
     "Severity",
     "Summary",
     "__version__",
+    "convert",
     "cook",
     "explain",
     "fix",
@@ -52,6 +57,8 @@ __all__ = [
 _HOMES = {
     "_api": ("load", "save", "validate"),
     "_config": ("Config",),
+    "_convert.result": ("Conversion", "ObjectOutcome"),
+    "_convert.run": ("convert",),
     "_cook.run": ("CookResult", "cook"),
     "_errors": ("InputError", "InvalidAssetError", "JoltAssetsError"),
     "_findings": ("Basis", "FileReport", "Finding", "Report", "Severity"),

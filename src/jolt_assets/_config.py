@@ -29,6 +29,7 @@ _SETTINGS = {
     "exclude": _STRINGS,
     "schemas": _STRINGS,
     "per-path-ignores": "a table of arrays of strings",
+    "mirror-x": "true or false",
 }
 
 
@@ -48,6 +49,8 @@ class Config:
     """Patterns of files to pass over in folders."""
     schemas: Sequence[StrPath] = ()
     """JSON Schemas that documents must also meet."""
+    mirror_x: bool = True
+    """Whether `convert` mirrors X, as the upstream add-on does."""
     root: Path = Path()
     """The folder that patterns and schema paths start from."""
 

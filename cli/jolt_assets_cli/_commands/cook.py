@@ -10,6 +10,7 @@ import typer
 
 from jolt_assets import _limits as limits
 from jolt_assets_cli import _options as options
+from jolt_assets_cli._commands.convert import MirrorX, Shape, cook_model, is_model_job
 from jolt_assets_cli._exit_status import CLEAN, FAILED
 from jolt_assets_cli._progress import ProgressBar
 from jolt_assets_cli._reporters import report
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 def cook(
     paths: options.Paths,
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for the cooked documents and buffers.")
+        Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to cook into; for a model, also a .jcol.")
     ],
     max_vertices: Annotated[
         int, typer.Option("--max-vertices", help="The most vertices of a convex hull.")
@@ -30,6 +31,10 @@ def cook(
     thicken: Annotated[
         float | None, typer.Option("--thicken", metavar="METRES", help="Give flat or too thin hulls this thickness.")
     ] = None,
+    shape: Annotated[
+        Shape | None, typer.Option("--as", help="For a model instead of documents: as in convert.")
+    ] = None,
+    mirror_x: MirrorX = None,
     check: Annotated[bool, typer.Option("--check", help="Write nothing; fail if the output is out of date.")] = False,
     jobs: Annotated[
         int | None, typer.Option("--jobs", "-j", help="The most processes to use. Left out: one for each core.")
@@ -46,6 +51,8 @@ def cook(
 
     config = options.with_flags(options.read_config(paths, config_file, no_config), strict=strict, ignore=ignore)
     how = CookOptions(max_vertices=max_vertices, thicken=thicken)
+    if is_model_job(paths, output, has_model_options=shape is not None or mirror_x is not None):
+        raise typer.Exit(cook_model(Path(paths[0]), output, shape, mirror_x, how, config, check, output_format))
     with ProgressBar("Cooking") as progress:
         results = cook_each(paths, output, how, config, check, _cores() if jobs is None else jobs, progress)
         if output_format is options.Format.TEXT:

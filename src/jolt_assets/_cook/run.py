@@ -118,12 +118,12 @@ def _cook_file(
 
     options = replace(options, turn_outward=meshes.INSIDE_OUT_MESH.code not in config.ignored_in(path))
     cooked = cook_document(source.data, task.target, options, path.parent)
-    outdated = {file: content for file, content in cooked.files.items() if not _holds(file, content)}
+    outdated = {file: content for file, content in cooked.files.items() if not holds(file, content)}
     problems = cooked.problems
     if check or not outdated:  # notes tell of changes, and none is made
         problems = [problem for problem in problems if problem.rule.severity is not Severity.NOTE]
     if check and outdated:
-        problems.append(_stale(outdated, task.target))
+        problems.append(stale(outdated, task.target))
     result = CookResult(
         status="failed" if not cooked.files else "unchanged" if not outdated else "stale" if check else "cooked",
         output=task.target,
@@ -132,13 +132,13 @@ def _cook_file(
     return result, {} if check else outdated
 
 
-def _holds(path: Path, content: bytes) -> bool:
+def holds(path: Path, content: bytes) -> bool:
     present = read_if_present(path)
     # Git on Windows checks text out with CRLF.
     return present == content or (path.suffix != ".jcol" and present.replace(b"\r\n", b"\n") == content)
 
 
-def _stale(outdated: dict[Path, bytes], target: Path) -> Problem:
+def stale(outdated: dict[Path, bytes], target: Path) -> Problem:
     file = target if target in outdated else next(iter(outdated))
     state = "out of date" if os.path.lexists(file) else "missing"
     return cooking.STALE_OUTPUT.at((), f"the cooked file {display_path(file)} is {state}")

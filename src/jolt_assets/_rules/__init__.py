@@ -27,6 +27,7 @@ TOPICS = {
     "hulls": "Convex hulls",
     "meshes": "Meshes",
     "heightfields": "Height fields",
+    "conversion": "Converting",
     "cooking": "Cooking",
 }
 

@@ -1,0 +1,158 @@
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TextIO
+
+import typer
+
+import jolt_assets
+from jolt_assets import InputError
+from jolt_assets import _limits as limits
+from jolt_assets._model_formats import DEFAULT_UP
+from jolt_assets_cli import _options as options
+from jolt_assets_cli._reporters import report
+from jolt_assets_cli._terminal import Painter, visible
+
+if TYPE_CHECKING:
+    from jolt_assets import Config, Conversion
+    from jolt_assets._cook.options import CookOptions
+
+_WIDEST_NAME_COLUMN = 40
+
+
+class Shape(StrEnum):
+    MESH = "mesh"
+    CONVEX = "convex"
+    BOX = "box"
+    DECOMPOSE = "decompose"
+    HEIGHTFIELD = "heightfield"
+
+
+class Up(StrEnum):
+    Y = "y"
+    Z = "z"
+
+
+MirrorX = Annotated[
+    bool | None,
+    typer.Option("--mirror-x/--no-mirror-x", help="Mirror a model's X, as the upstream add-on does. Left out: yes."),
+]
+
+
+def convert(
+    source: Annotated[
+        Path, typer.Argument(metavar="IN", help="A .glb, .gltf, .obj, .stl, .ply, .blend or .fbx.", show_default=False)
+    ],
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="OUT",
+            help="A .json, a folder with --split, or a .jcol for one lone shape. Left out: only report.",
+        ),
+    ] = None,
+    shape: Annotated[
+        Shape | None, typer.Option("--as", help="What each mesh becomes if none is marked. Left out: mesh.")
+    ] = None,
+    up: Annotated[
+        Up | None, typer.Option(case_sensitive=False, help="The file's up axis. Left out: as Blender exports it.")
+    ] = None,
+    scale: Annotated[float | None, typer.Option(help="Metres per unit of the file: 0.01 for centimetres.")] = None,
+    mirror_x: MirrorX = None,
+    split: Annotated[bool, typer.Option("--split", help="Write a document for each prop.")] = False,
+    cook: Annotated[bool, typer.Option("--cook", help="Put geometry in .jcol buffers.")] = False,
+    max_vertices: Annotated[int, typer.Option(help="The most vertices of a hull.")] = limits.MAX_HULL_VERTICES,
+    thicken: Annotated[
+        float | None, typer.Option(metavar="METRES", help="Give flat and thinner hulls this thickness.")
+    ] = None,
+    blender: Annotated[
+        str | None, typer.Option(metavar="PATH", help="Blender, or a Python that has bpy. Left out: found on PATH.")
+    ] = None,
+    output_format: options.FormatOption = options.Format.TEXT,
+    strict: options.Strict = None,
+    ignore: options.Ignore = None,
+    config_file: options.ConfigFile = None,
+    no_config: options.NoConfig = False,
+) -> None:
+    """Turn a model into an asset: colliders by their names, controls and body options by custom properties."""
+    config = options.read_config([str(source)], config_file, no_config)
+    config = options.with_flags(config, strict=strict, ignore=ignore)
+    result = jolt_assets.convert(
+        source,
+        output,
+        shape=shape.value if shape else None,
+        up=up.value if up else None,
+        scale=scale,
+        mirror_x=mirror_x,
+        split=split,
+        cook=cook,
+        max_vertices=max_vertices,
+        thicken=thicken,
+        blender=blender,
+        config=config,
+    )
+    raise typer.Exit(_report(result, output_format, strict=config.strict))
+
+
+def is_model_job(paths: list[str], output: Path, *, has_model_options: bool) -> bool:
+    """Whether `cook` was given a model, and not documents. Raises InputError for a mixture."""
+    has_model = any(Path(path).suffix.lower() in DEFAULT_UP for path in paths)
+    if has_model and len(paths) > 1:
+        raise InputError("bad-option", "a model is cooked on its own: give one file")
+    if not has_model and (has_model_options or output.suffix.lower() == ".jcol"):
+        raise InputError("bad-option", "--as, --mirror-x and a .jcol as the output are for a model, not for documents")
+    return has_model
+
+
+def cook_model(
+    source: Path,
+    output: Path,
+    shape: Shape | None,
+    mirror_x: bool | None,
+    geometry: "CookOptions",
+    config: "Config",
+    check: bool,
+    output_format: options.Format,
+) -> int:
+    """`cook` on a model is `convert --cook`, into a folder or one .jcol."""
+    from jolt_assets._convert.options import Options
+    from jolt_assets._convert.run import run_conversion
+
+    target = output if output.suffix.lower() in (".jcol", ".json") else output / f"{source.stem}.json"
+    mirror_x = config.mirror_x if mirror_x is None else mirror_x
+    how = Options(mirror_x=mirror_x, geometry=geometry, shape=shape.value if shape else None, cook=True)
+    result = run_conversion(source, target, how, config, check=check)
+    if check:
+        return _report_findings(result, output_format, strict=config.strict)
+    return _report(result, output_format, strict=config.strict)
+
+
+def _report_findings(result: "Conversion", output_format: options.Format, *, strict: bool) -> int:
+    return report([jolt_assets.FileReport(path=result.source, findings=result.findings)], output_format, strict=strict)
+
+
+def _report(result: "Conversion", output_format: options.Format, *, strict: bool) -> int:
+    """Print the summary, the findings and what was written, and give the exit status."""
+    stream = sys.stdout if output_format is options.Format.TEXT else sys.stderr  # a report for programs stands alone
+    _print_summary(result, stream)
+    status = _report_findings(result, output_format, strict=strict)
+    if result.ok and result.mirrored:
+        print("Mirrored X, as the upstream add-on does; --no-mirror-x keeps Blender's.", file=stream)
+    for path in result.written:
+        print(f"Wrote {visible(path.as_posix())}", file=stream)
+    if not result.written:
+        print("Nothing was written" + ("; -o names the output." if result.ok else "."), file=stream)
+    return status
+
+
+def _print_summary(result: "Conversion", stream: TextIO) -> None:
+    paint = Painter(stream)
+    names = [visible(item.name) for item in result.objects]
+    width = min(max(map(len, names), default=0), _WIDEST_NAME_COLUMN)
+    for name, item in zip(names, result.objects, strict=True):
+        verdict = paint("used   ", "good") if item.became else paint("skipped", "dim")
+        why = f"{item.became}: {item.reason}" if item.became else item.reason
+        print(f"{verdict}  {name:<{width}}  {visible(why)}", file=stream)
+    if names:
+        print(file=stream)

@@ -1,0 +1,4 @@
+"""From a model to documents.
+
+file -> `_mesh_files` -> placement -> roles -> colliders, controls, joints -> assemble -> documents
+"""

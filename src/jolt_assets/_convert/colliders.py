@@ -1,0 +1,230 @@
+"""From a marked object to shapes."""
+
+from __future__ import annotations
+
+import contextlib
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from jolt_assets import _limits as limits
+from jolt_assets._convert.log import Log, quoted
+from jolt_assets._convert.marks import Mark
+from jolt_assets._convert.options import Options
+from jolt_assets._convert.placement import rounded
+from jolt_assets._convert.roles import Part
+from jolt_assets._cook.decompose import decompose
+from jolt_assets._cook.hull import cook_hull
+from jolt_assets._cook.mesh import MeshRepairs, repair_mesh
+from jolt_assets._cook.notes import hull_problems, mesh_problems
+from jolt_assets._errors import InputError
+from jolt_assets._geometry import primitive_fit
+from jolt_assets._geometry.frames import Frame
+from jolt_assets._geometry.grid_recovery import Grid, NotAGridError, recover_grid, square_tiles
+from jolt_assets._geometry.hull import Flaw, exact_hull, find_seed
+from jolt_assets._geometry.primitive_fit import PRIMITIVES, Primitive
+from jolt_assets._geometry.vectors import Floats, cross
+from jolt_assets._mesh_files.scene import Surface
+from jolt_assets._rules.conversion import MOVING_MESH, NOT_A_GRID, NOT_CONVERTED, POOR_FIT
+from jolt_assets._rules.cooking import SURFACE_LOST
+from jolt_assets._rules.rule import Problems
+from jolt_assets._wording import counted, length
+
+_FLAT_ADVICE = " If a modifier gives it its thickness, export the glTF with Apply Modifiers on."
+_STATIC_ONLY = ("mesh", "heightfield", "plane")
+# Float32 gets coarser away from a shape's origin, so geometry farther than this from it gets a new one.
+_FARTHEST_ORIGIN = 100.0
+_ROUNDING_THICKNESS = 5e-6
+
+
+@dataclass(frozen=True)
+class Collider:
+    """One shape. Its geometry is still in arrays, and its frame is in the asset's."""
+
+    part: Part
+    type: str
+    fields: dict[str, Any]
+    frame: Frame
+
+
+def colliders_of(part: Part, mark: Mark, options: Options, log: Log, most_parts: int) -> list[Collider]:
+    """An object's shapes; none if it has an error, or nothing to collide with. `most_parts` bounds a decomposition."""
+    frame = part.frame
+    surface = (part.item.surface or _drawn_cube(part)).transformed(frame.inverse().matrix() @ part.item.matrix)
+    points = surface.used_points()
+    middle = ((points.min(axis=0) + points.max(axis=0)) / 2).round()
+    if np.abs(middle).max() > _FARTHEST_ORIGIN:
+        frame, surface = frame @ Frame(middle), Surface(surface.vertices - middle, surface.triangles)
+    if mark.shape in _STATIC_ONLY and part.moves and (part.item.surface or mark.shape == "plane"):
+        message = f"a {mark.shape} is for static bodies only, and its body moves; using its convex hull"
+        log.report(MOVING_MESH, part.label, message)
+        mark = replace(mark, shape="convex", on_bounds=False)
+    return _Builder(part, surface, frame, options, log, most_parts).build(mark)
+
+
+def colliders_in_place(part: Part, surface: Surface, shape: str, options: Options, log: Log) -> list[Collider]:
+    """The shapes of a surface that is in the asset's frame, and stays there. Findings name `part`."""
+    return _Builder(part, surface, Frame(), options, log).build(Mark(shape, ""))
+
+
+@dataclass
+class _Builder:
+    _part: Part
+    _surface: Surface
+    _frame: Frame
+    _options: Options
+    _log: Log
+    _most_parts: int = limits.MAX_SHAPES_PER_BODY
+
+    @cached_property
+    def _points(self) -> Floats:
+        """The points for a solid. Rounding must not give a tilted plane a thickness, so that is taken out again."""
+        points = rounded(self._surface.used_points())
+        seed = find_seed(points)
+        if seed.flaw or seed.thickness > _ROUNDING_THICKNESS:
+            return points
+        offsets = points - points.mean(axis=0)
+        normal = np.linalg.svd(offsets, full_matrices=False)[2][2]
+        flattened: Floats = points - np.outer(offsets @ normal, normal)
+        return flattened
+
+    def build(self, mark: Mark) -> list[Collider]:
+        part, shape = self._part, mark.shape
+        if part.item.surface is None and shape != "plane":
+            drawn = shape if shape in ("box", "sphere") else part.item.drawn_as or "box"
+            return self._primitive(primitive_fit.on_bounds(drawn, self._points))
+        if shape == "plane":
+            return [Collider(part, "plane", {}, part.frame)]
+        if mark.on_bounds and not part.moves and len(self._surface.triangles) and not self._is_solid():
+            return self._mesh()  # Blender's usual floor is a plane, left at the default of Convex Hull
+        if shape in PRIMITIVES:
+            return self._fitted(mark)
+        if shape == "convex":
+            return self._hull()
+        if not len(self._surface.triangles):
+            hint = "Give it faces, or convert it as convex."
+            self._log.report(NOT_CONVERTED, part.label, f"it has vertices but no faces, so it gives no {shape}", hint)
+            return []
+        if shape == "mesh":
+            return self._mesh(is_asked_for=not mark.is_default)
+        return self._decomposed() if shape == "decompose" else self._height_field()
+
+    def _is_solid(self) -> bool:
+        return find_seed(self._points).flaw is None
+
+    def _fitted(self, mark: Mark) -> list[Collider]:
+        points = self._points if self._is_solid() else self._cooked_hull()
+        if points is None:
+            return []
+        if mark.on_bounds:
+            return self._primitive(primitive_fit.on_bounds(mark.shape, points))
+        best = primitive_fit.fit(mark.shape, exact_hull(points))
+        if best.flaw and not mark.is_default:
+            message = f"it is no {mark.shape.replace('_', ' ')}: {best.flaw}; using its convex hull"
+            self._log.report(POOR_FIT, self._part.label, message)
+            return self._hull()
+        return self._primitive(best.primitive)
+
+    def _primitive(self, primitive: Primitive) -> list[Collider]:
+        fields = {name: rounded(value).tolist() for name, value in primitive.dimensions.items()}
+        if primitive.type == "capsule":
+            fields["height"] = max(fields["height"], 2 * fields["radius"])  # also after rounding
+        return [Collider(self._part, primitive.type, fields, self._frame @ primitive.frame)]
+
+    def _cooked_hull(self) -> Floats | None:
+        """The hull's points, reduced and thickened as the options say. None if there is no solid."""
+        how = self._options.geometry
+        hull = cook_hull(self._points, how.max_vertices, how.thicken)
+        advice = _FLAT_ADVICE if hull.flaw is Flaw.FLAT else ""
+        self._pass_on(problem._replace(hint=problem.hint + advice) for problem in hull_problems(hull, how))
+        return None if hull.flaw else rounded(hull.points)
+
+    def _hull(self) -> list[Collider]:
+        points = self._cooked_hull()
+        return [] if points is None else [Collider(self._part, "convex", {"points": points}, self._frame)]
+
+    def _decomposed(self) -> list[Collider]:
+        how, label = self._options.geometry, self._part.label
+        try:
+            made = decompose(
+                rounded(self._surface.vertices),
+                self._surface.triangles,
+                max_parts=self._most_parts,
+                max_vertices=how.max_vertices,
+                thicken=how.thicken,
+            )
+        except InputError as error:
+            raise InputError(error.code, error.message, quoted(label)) from error
+        if not made.parts:
+            return self._hull()  # which says what is wrong
+        if made.flat_shells:
+            message = f"left out {counted(made.flat_shells, 'flat surface')} that a hull cannot follow"
+            self._log.report(NOT_CONVERTED, label, message, "Give flat parts a thickness, or pass --thicken 0.01.")
+        return [Collider(self._part, "convex", {"points": rounded(points)}, self._frame) for points in made.parts]
+
+    def _mesh(self, *, is_asked_for: bool = True) -> list[Collider]:
+        vertices, how = rounded(self._surface.vertices), self._options.geometry
+        mesh = repair_mesh(vertices, self._surface.triangles, turn_outward=how.turn_outward)
+        if not mesh.pieces and not is_asked_for:  # a speck of detail must not stop a level
+            message = "all its triangles are too small for Jolt"
+            self._log.report(NOT_CONVERTED, self._part.label, message, SURFACE_LOST.hint)
+            return []
+        # Exporters split vertices, so welding is news only to someone who asked for cooking.
+        if not self._options.cook and replace(mesh.repairs, welded_vertices=0) == MeshRepairs():
+            mesh = replace(mesh, repairs=MeshRepairs())
+        self._pass_on(mesh_problems(mesh))
+        return [
+            Collider(
+                self._part, "mesh", {"vertices": rounded(piece.vertices), "triangles": piece.triangles}, self._frame
+            )
+            for piece in mesh.pieces
+        ]
+
+    def _pass_on(self, problems: Problems) -> None:
+        for problem in problems:
+            self._log.problem(problem, self._part.label)
+
+    def _height_field(self) -> list[Collider]:
+        label = self._part.label
+        try:
+            grid, frame = _find_grid(self._surface, self._frame)
+        except NotAGridError as error:
+            self._log.report(NOT_A_GRID, label, f"it is not a regular grid: {error}")
+            return []
+        hint = "Convert it as a mesh if that matters."
+        if grid.filled_triangles:
+            message = f"the height field fills a gap of {counted(grid.filled_triangles, 'triangle')}"
+            self._log.report(POOR_FIT, label, message, f"Make a hole by deleting vertices, not faces. {hint}")
+        if grid.is_rough:
+            message = (
+                f"Jolt splits some cells the other way, which moves the surface by up to {length(grid.diagonal_error)}"
+            )
+            self._log.report(POOR_FIT, label, message, hint)
+        cell_size = [float(f"{side:.7g}") for side in grid.cell_size]  # its error adds up over a whole row
+        return [
+            Collider(
+                self._part,
+                "heightfield",
+                {"sample_count": len(heights), "cell_size": cell_size, "heights": rounded(heights)},
+                frame @ centre,
+            )
+            for heights, centre in square_tiles(grid)
+        ]
+
+
+def _find_grid(surface: Surface, frame: Frame) -> tuple[Grid, Frame]:
+    """The grid along the object's own Z, else along the world's: an import may lie any way up in its own frame."""
+    a, b, c = surface.vertices[surface.triangles.T]
+    if frame.axes[2, 2] > 0 or cross(b - a, c - a)[:, 2].sum() > 0:
+        with contextlib.suppress(NotAGridError):
+            return recover_grid(surface.vertices, surface.triangles), frame
+    return recover_grid(surface.vertices @ frame.axes.T, surface.triangles), Frame(frame.position)
+
+
+def _drawn_cube(part: Part) -> Surface:
+    """The corners of the cube that Blender draws for an empty."""
+    half_size = part.item.drawn_half_size
+    corners = np.stack(np.meshgrid(*[(-half_size, half_size)] * 3), axis=-1).reshape(-1, 3)
+    return Surface(corners, np.empty((0, 3), np.intp))

@@ -1,0 +1,90 @@
+"""From content to checked documents, and the files that hold them."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
+from typing import Any
+
+from jolt_assets._convert.assemble import Assembly, Content, assemble
+from jolt_assets._convert.contents import split_by_prop
+from jolt_assets._convert.log import Log
+from jolt_assets._convert.marks import without_mark
+from jolt_assets._convert.names import Distinct, derived_id, file_stem
+from jolt_assets._convert.options import Options
+from jolt_assets._convert.storage import Buffers, inline_fields, is_too_large_inline
+from jolt_assets._rules.document import lowest_version
+from jolt_assets._rules.rule import Problem
+from jolt_assets._serialization import document_bytes
+from jolt_assets._validation.document import check_document
+from jolt_assets.models import Document
+from jolt_assets.models._document import FORMAT
+
+
+@dataclass
+class Output:
+    documents: list[Document] = field(default_factory=list)
+    files: dict[Path, bytes] = field(default_factory=dict)
+    """In the order to write them: a document after its buffers."""
+
+
+def build(content: Content, source_name: str, target: Path | None, options: Options, log: Log) -> Output:
+    """One document named after the source, or one for each prop."""
+    output, stems = Output(), Distinct(fold=True)
+    for prop, part in (split_by_prop(content) if options.split else {"": content}).items():
+        if not (part.colliders or part.controls):
+            continue
+        name = without_mark(prop) if options.split else PurePath(source_name).stem
+        path = target
+        if target is not None and (options.split or os.path.isdir(target)):
+            path = target / f"{stems.claim(file_stem(name))}.json"
+        assembly = assemble(part, options.mirror_x, log)
+        data = _document_data(assembly, name, derived_id("document", source_name, prop))
+        cooks = options.cook or is_too_large_inline(part.colliders)
+        buffers = Buffers(path, options.geometry, log) if path and cooks else None
+        _fill_in_and_check(data, assembly, buffers, log)
+        if log.has_errors:
+            continue
+        document = Document.model_validate(data)
+        output.documents.append(document.in_folder(path.parent) if path else document)
+        if path is not None:
+            output.files |= {**(buffers.files if buffers else {}), path: document_bytes(document)}
+    return output
+
+
+def _document_data(assembly: Assembly, name: str, configuration_id: str) -> dict[str, Any]:
+    fields = {key: value for key, value in assembly.fields.items() if value or key == "shapes"}
+    return {
+        "format": FORMAT,
+        "version": lowest_version(fields),
+        "configuration_id": configuration_id,
+        "name": name,
+        **fields,
+    }
+
+
+def _fill_in_and_check(data: dict[str, Any], assembly: Assembly, buffers: Buffers | None, log: Log) -> None:
+    """Give the shapes their geometry, and report what the validator's own rules find, by object."""
+    for record, collider in assembly.shapes:
+        is_large = collider.type in ("mesh", "heightfield")
+        record |= {"buffer": buffers.add(collider)} if buffers and is_large else inline_fields(collider)
+    is_incomplete = log.has_errors  # so that to call the document empty would mislead
+    for problem in check_document(data, None).problems:
+        if (name := _source_of(problem, data, assembly)) or not is_incomplete:
+            log.problem(problem, name)
+    for record, collider in assembly.shapes:
+        if buffers and record.pop("points", None):  # only now, since the rules on mass need them
+            record["buffer"] = buffers.add(collider)
+
+
+def _source_of(problem: Problem, data: Any, assembly: Assembly) -> str | None:
+    source = assembly.root if problem.path[:1] in (("body",), ("shapes",)) else None
+    for step in problem.path:
+        try:
+            data = data[step]
+        except LookupError:  # a field that is missing
+            break
+        if isinstance(data, dict):
+            source = assembly.sources.get(data.get("id", ""), source)
+    return source

@@ -1,0 +1,66 @@
+"""The findings of one conversion, and what became of each object."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+
+from jolt_assets._convert.result import ObjectOutcome
+from jolt_assets._findings import Finding, Severity
+from jolt_assets._rules.rule import Problem, Rule
+
+
+def quoted(name: str) -> str:
+    """An object's name in full, so that it can be searched for in Blender."""
+    return f'"{name}"'
+
+
+class Log:
+    """Collects everything, so that one run reports all of a file's mistakes."""
+
+    def __init__(self, source: str, ignored: Container[str]) -> None:
+        self._source = source
+        self._ignored = ignored
+        self._findings: list[tuple[str, Finding]] = []
+        self._outcomes: dict[str, ObjectOutcome] = {}
+        self._failed: set[str | None] = set()
+
+    @property
+    def has_errors(self) -> bool:
+        return bool(self._failed)
+
+    def report(self, rule: Rule, name: str | None, message: str, hint: str = "", *, line: int | None = None) -> None:
+        """Add a finding about the object of that name, or about the whole file. An error can't be ignored."""
+        if rule.severity is Severity.ERROR:
+            self._failed.add(name)
+        elif rule.code in self._ignored:
+            return
+        finding = Finding(
+            code=rule.code,
+            severity=rule.severity,
+            basis=rule.bases[0],
+            message=message if name is None else f"{quoted(name)}: {message}",
+            hint=hint or rule.hint,
+            path=self._source,
+            line=line,
+            column=line and 1,
+        )
+        self._findings.append((name or "", finding))
+
+    def problem(self, problem: Problem, name: str | None) -> None:
+        """Pass on what validating or cooking found."""
+        self.report(problem.rule, name, problem.message, problem.hint)
+
+    def used(self, name: str, became: str, reason: str) -> None:
+        self._outcomes[name] = ObjectOutcome(name=name, became=became, reason=reason)
+
+    def skipped(self, name: str, reason: str) -> None:
+        self._outcomes[name] = ObjectOutcome(name=name, became=None, reason=reason)
+
+    def findings(self) -> tuple[Finding, ...]:
+        """Those about the whole file first, then object by object."""
+        return tuple(dict.fromkeys(finding for _, finding in sorted(self._findings, key=lambda entry: entry[0])))
+
+    def outcomes(self) -> tuple[ObjectOutcome, ...]:
+        for name in filter(None, self._failed):
+            self.skipped(name, "it has an error")
+        return tuple(outcome for _, outcome in sorted(self._outcomes.items()))

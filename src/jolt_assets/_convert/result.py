@@ -1,0 +1,39 @@
+"""What a conversion returns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from jolt_assets._findings import FileReport, Finding
+from jolt_assets.models import Document
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ObjectOutcome:
+    """What became of one object of a model."""
+
+    name: str
+    """Where names repeat, it has the parent's before it, or a number after it."""
+    became: str | None
+    """What it is in the asset, in words; None if it was left out."""
+    reason: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Conversion:
+    """The result of `convert`. If there is an error it has no documents, and nothing was written."""
+
+    source: str
+    documents: tuple[Document, ...]
+    objects: tuple[ObjectOutcome, ...]
+    findings: tuple[Finding, ...]
+    written: tuple[Path, ...]
+    """The output files. One that already had the right content was left untouched."""
+    mirrored: bool
+    """Whether mirror-X was applied."""
+
+    @property
+    def ok(self) -> bool:
+        """Whether there is no error."""
+        return FileReport(path=self.source, findings=self.findings).passes()

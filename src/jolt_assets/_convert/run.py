@@ -1,0 +1,141 @@
+"""`convert`: from a model's file to assets."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+from jolt_assets import _limits as limits
+from jolt_assets._config import Config
+from jolt_assets._convert import contents, documents, lone_buffer
+from jolt_assets._convert.log import Log
+from jolt_assets._convert.names import printable
+from jolt_assets._convert.options import Options, UnmarkedShape
+from jolt_assets._convert.placement import check_size, place_scene
+from jolt_assets._convert.result import Conversion
+from jolt_assets._convert.roles import assign_roles
+from jolt_assets._cook.buffer_names import remove_unused_buffers
+from jolt_assets._cook.options import CookOptions
+from jolt_assets._cook.run import holds, stale
+from jolt_assets._errors import InputError
+from jolt_assets._files import StrPath, write_atomically
+from jolt_assets._mesh_files import read_scene
+from jolt_assets._mesh_files.scene import MeshFileError
+from jolt_assets._rules.conversion import BAD_MESH_FILE, NOT_CONVERTED, NOTHING_TO_CONVERT
+from jolt_assets._rules.meshes import INSIDE_OUT_MESH
+
+
+def convert(
+    source: StrPath,
+    output: StrPath | None = None,
+    *,
+    shape: UnmarkedShape | None = None,
+    up: Literal["y", "z"] | None = None,
+    scale: float | None = None,
+    mirror_x: bool | None = None,
+    split: bool = False,
+    cook: bool = False,
+    max_vertices: int = limits.MAX_HULL_VERTICES,
+    thicken: float | None = None,
+    blender: StrPath | None = None,
+    config: Config | None = None,
+) -> Conversion:
+    """Turn a GLB, glTF, OBJ, STL, PLY, .blend or FBX file into documents that validate without errors.
+
+    Args:
+        source: The model's file.
+        output: A .json, a folder with `split`, or a .jcol for one lone shape. None writes nothing.
+        shape: What every mesh becomes if the file marks no collider. Left out: "mesh".
+        up: The file's up axis. Left out: as Blender exports that format.
+        scale: Metres per unit of the file. Left out: 1, or a .blend's unit scale.
+        mirror_x: Whether to mirror X, as the upstream add-on does. Left out: as `config` says, which is yes.
+        split: Make a document for each prop.
+        cook: Put geometry in .jcol buffers beside the documents.
+        max_vertices: The most vertices of a convex hull.
+        thicken: The thickness in metres to give a hull that is thinner. Left out: a flat one is an error.
+        blender: Blender, or a Python that has `bpy`, for .blend and FBX. Left out: `blender` on PATH.
+        config: Supplies `mirror_x`, and the warnings to ignore.
+
+    The model's faults are findings of the result, and with any error nothing is written. Raises InputError
+    if the work cannot be done: a bad option, a missing file, tool or extra, or an output that can't be written.
+    """
+    config = config or Config()
+    options = Options(
+        mirror_x=config.mirror_x if mirror_x is None else mirror_x,
+        geometry=CookOptions(max_vertices=max_vertices, thicken=thicken),
+        shape=shape,
+        up=up,
+        scale=scale,
+        split=split,
+        cook=cook,
+        blender=blender,
+    )
+    return run_conversion(Path(source), None if output is None else Path(output), options, config)
+
+
+def run_conversion(
+    path: Path, target: Path | None, options: Options, config: Config, *, check: bool = False
+) -> Conversion:
+    """With `check`, write nothing, and report an output that is out of date."""
+    _check_output(target, options)
+    ignored = config.ignored_in(path)
+    options = replace(options, geometry=replace(options.geometry, turn_outward=INSIDE_OUT_MESH.code not in ignored))
+    log = Log(path.as_posix(), ignored)
+    try:
+        made = _build(path, target, options, log)
+    except MeshFileError as error:
+        log.report(BAD_MESH_FILE, None, error.message, error.hint, line=error.line)
+    if log.has_errors:
+        made = documents.Output()
+    outdated = {file: content for file, content in made.files.items() if not holds(file, content)}
+    if not check:
+        for file, content in outdated.items():
+            write_atomically(file, content)
+        remove_unused_buffers(file for file in made.files if file.suffix.lower() == ".json")
+    elif outdated:
+        log.problem(stale(outdated, next(reversed(made.files))), None)
+    return Conversion(
+        source=path.as_posix(),
+        documents=() if log.has_errors else tuple(made.documents),
+        objects=log.outcomes(),
+        findings=log.findings(),
+        written=() if check else tuple(made.files),
+        mirrored=options.mirror_x,
+    )
+
+
+def _build(path: Path, target: Path | None, options: Options, log: Log) -> documents.Output:
+    scene = read_scene(path, up=options.up, blender=options.blender)
+    for loss in scene.losses:
+        log.report(NOT_CONVERTED, None, loss)
+    place_scene(scene, options.scale or scene.metres_per_unit, mirror_x=options.mirror_x)
+    if options.scale != 1:  # which is how a user says that the size is meant
+        check_size(scene, log)
+    if target is not None and target.suffix.lower() == ".jcol" and not options.split:
+        # Here `shape` joins all the colliders, marked or not.
+        made = documents.Output(files=lone_buffer.build(assign_roles(scene, None, log), target, options, log))
+    else:
+        parts = assign_roles(scene, options.shape, log)
+        made = documents.build(contents.build_content(parts, options, log), printable(path.name), target, options, log)
+        contents.report_unused_properties(parts)
+    if not (made.documents or made.files or log.has_errors):
+        log.report(NOTHING_TO_CONVERT, None, "the file gives no collider and no control")
+    return made
+
+
+def _check_output(target: Path | None, options: Options) -> None:
+    if target is None:
+        if options.cook:
+            raise InputError("bad-option", "cooking needs an output, to put the buffers beside")
+        return
+    suffix = target.suffix.lower()
+    if options.split:
+        if not os.path.isdir(target) and (os.path.exists(target) or suffix in (".json", ".jcol")):
+            raise InputError("bad-option", "with --split the output is a folder, not a file", str(target))
+    elif suffix not in (".json", ".jcol") and not os.path.isdir(target):
+        raise InputError("bad-option", "the output must end in .json or .jcol, or be a folder that exists", str(target))
+    elif suffix == ".jcol" and options.shape in ("box", "decompose"):
+        message = f"a .jcol holds one mesh, hull or height field, so --as {options.shape} needs a .json"
+        raise InputError("bad-option", message, str(target))

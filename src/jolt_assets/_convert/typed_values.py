@@ -1,0 +1,118 @@
+"""From what an artist typed into a custom property to the value of a field."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails
+
+from jolt_assets import _limits as limits
+
+_NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
+_MAY_BE_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
+_FLAGS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+_LONGEST_TEXT = 65536
+_BOUNDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
+_KINDS = {
+    "float_type": "a number",
+    "finite_number": "a finite number",
+    "int_from_float": "a whole number",
+    "bool_type": "true or false",
+    "string_type": "text",
+    "string_pattern_mismatch": "of the form that the field has in a document",
+    "tuple_type": "a list of numbers",
+}
+
+
+class Reading(NamedTuple):
+    value: Any
+    flaw: str = ""
+    """What was wrong with it, if the artist should know."""
+
+
+class BadValueError(ValueError):
+    """No reading suits the field. The message says what it must be."""
+
+
+def read_field(model: type[BaseModel], name: str, typed: Any) -> Reading:
+    """The first reading of a property that the model's field accepts."""
+    errors: list[ErrorDetails] = []
+    for reading in _readings(typed):
+        try:
+            value = _adapter(model, name).validate_python(reading.value)
+            return Reading(list(value) if isinstance(value, tuple) else value, reading.flaw)
+        except ValidationError as error:
+            errors.append(error.errors()[0])
+    if isinstance(typed, str) and _MAY_BE_THOUSANDS.fullmatch(typed.strip()):
+        raise BadValueError("a number; in text, this comma could be a decimal one or set off thousands")
+    # A reading that has the right type and the wrong size says the most.
+    raise BadValueError(_requirement(next((e for e in errors if not e["type"].endswith("_type")), errors[0])))
+
+
+def as_word(text: str) -> str:
+    """`Pull Handle` as `pull_handle`."""
+    return re.sub(r"[\s.-]+", "_", text.strip().lower())
+
+
+def as_structure(typed: Any) -> Any:
+    """A list or group that was typed as text, since Blender's panel has no other way to enter some of them."""
+    if not isinstance(typed, str) or len(typed) > _LONGEST_TEXT:
+        return typed
+    text = typed.strip()
+    for candidate in (text, text.replace("'", '"').replace("(", "[").replace(")", "]")):
+        try:
+            if isinstance(parsed := json.loads(candidate), list | dict):
+                return parsed
+        except (ValueError, RecursionError):
+            continue
+    words = re.split(r"\s*;\s*|,?\s+" if re.search(r"[\s;]", text) else ",", text.strip("[]() "))
+    numbers = [_number(word) for word in words]
+    return typed if None in numbers else numbers
+
+
+def _readings(typed: Any) -> Iterator[Reading]:
+    if typed is None:  # no field takes it from a property, though some do in code
+        typed = "null"
+    yield Reading(typed)
+    if isinstance(typed, str):
+        if (number := _number(typed.strip())) is not None:
+            yield Reading(number, "a number typed as text")
+        if (word := as_word(typed)) in _FLAGS:
+            yield Reading(_FLAGS[word], "true or false typed as text")
+        yield Reading(word)
+        if number is None:
+            yield Reading(as_structure(typed))
+    elif type(typed) in (int, float) and typed in (0, 1):  # FBX and old Blenders have no booleans
+        yield Reading(bool(typed))
+
+
+def _number(text: str) -> float | None:
+    if len(text) > 100 or not _NUMBER.fullmatch(text) or _MAY_BE_THOUSANDS.fullmatch(text):
+        return None
+    return float(text.replace(",", "."))
+
+
+@cache
+def _adapter(model: type[BaseModel], name: str) -> TypeAdapter[Any]:
+    field = model.model_fields[name]
+    annotated: Any = Annotated
+    return TypeAdapter(annotated[(field.annotation, None, *field.metadata)])
+
+
+def _requirement(error: ErrorDetails) -> str:
+    context = error.get("ctx", {})
+    subject = "a list of numbers, each " if error["loc"] else ""
+    for bound, words in _BOUNDS.items():
+        if bound in context:
+            limit = context[bound]
+            return f"{subject}{words} {0 if limit == limits.FLOAT32_UNDERFLOW else limit:g}"
+    if length := context.get("min_length") or context.get("max_length"):
+        return f"a list of {length} numbers"
+    if "expected" in context:
+        return str(context["expected"]).replace("'", "")
+    return "a list of numbers" if subject else _KINDS.get(error["type"], "of another kind")
