@@ -55,8 +55,6 @@ class Orientation:
     """A label for each triangle, shared by those that join edge to edge. -1 if it is two-sided or a repeat."""
     unorientable: Mask
     """Part of a surface with only one side, such as a Möbius strip, which no reversing can mend."""
-    has_junctions: bool
-    """Whether an edge has three triangles or more."""
 
 
 @dataclass(frozen=True)
@@ -121,13 +119,12 @@ def orient(points: Floats, triangles: Indices, edges: Edges | None = None) -> Or
     if len(triangles) and judged.all():
         return _orient_one_sided(points, triangles, edges or find_edges(triangles))
     against, inside_out, unorientable = np.zeros((3, len(triangles)), bool)
-    shell, has_junctions = np.full(len(triangles), -1), False
+    shell = np.full(len(triangles), -1)
     if judged.any():
         found = _orient_one_sided(points, triangles[judged], find_edges(triangles[judged]))
         against[judged], inside_out[judged] = found.against_neighbours, found.inside_out
         shell[judged], unorientable[judged] = np.flatnonzero(judged)[found.shell], found.unorientable
-        has_junctions = found.has_junctions
-    return Orientation(against, inside_out, shell, unorientable, has_junctions)
+    return Orientation(against, inside_out, shell, unorientable)
 
 
 def measure_triangles(points: Floats, triangles: Indices, shell: Indices) -> tuple[Floats, Floats]:
@@ -185,14 +182,14 @@ def _orient_one_sided(points: Floats, triangles: Indices, edges: Edges) -> Orien
     if has_junctions:
         shell, closed = _closed_across_junctions(triangles, shell, reverse, one_sided_strip)
     if not closed.any() and not edges.same_way.any():
-        return Orientation(reverse, reverse, shell, one_sided_strip, has_junctions)
+        return Orientation(reverse, reverse, shell, one_sided_strip)
     areas, volumes = measure_triangles(points, triangles, shell)
     sign = np.where(reverse, -1, 1)
     volume = np.bincount(shell, sign * volumes, count)[shell]
     closed &= np.abs(volume) > limits.WELD_DISTANCE * np.bincount(shell, areas, count)[shell]
     reverse = reverse ^ np.where(closed, volume < 0, np.bincount(shell, sign * areas, count)[shell] < 0)
     if not reverse.any() and not one_sided_strip.any():
-        return Orientation(reverse, reverse, shell, one_sided_strip, has_junctions)
+        return Orientation(reverse, reverse, shell, one_sided_strip)
 
     inside_out = closed & (np.bincount(shell, ~reverse, count) == 0)[shell]
     against = reverse & ~inside_out & ~one_sided_strip
@@ -201,7 +198,7 @@ def _orient_one_sided(points: Floats, triangles: Indices, edges: Edges) -> Orien
     if inside_out.any() and outward.any():
         solid = np.where(reverse[:, None], triangles[:, ::-1], triangles)[outward]
         inside_out &= ~cavities(points, triangles, np.where(inside_out, shell, -1), solid)
-    return Orientation(against, inside_out, shell, one_sided_strip, has_junctions)
+    return Orientation(against, inside_out, shell, one_sided_strip)
 
 
 def _closed_across_junctions(triangles: Indices, shell: Indices, reverse: Mask, twisted: Mask) -> tuple[Indices, Mask]:
