@@ -18,7 +18,9 @@ __all__ = [
     "Edges",
     "Orientation",
     "Surface",
+    "cavities",
     "coincident_leaders",
+    "edge_keys",
     "find_edges",
     "inspect_surface",
     "label_components",
@@ -72,7 +74,7 @@ def inspect_surface(vertices: Floats32, triangles: Indices) -> Surface:
     welded = _weld_open_edges(points, triangles, edges.open)
     if welded is None:
         return Surface(on_seam, orient(points, triangles, edges))
-    open_keys = _edge_keys(welded)[edges.open]
+    open_keys = edge_keys(welded)[edges.open]
     _, group, sharers = np.unique(open_keys, return_inverse=True, return_counts=True)
     # A face's rim meets that of its own back, which is no seam.
     own_back = two_sided_triangles(welded)[edges.open // 3]
@@ -81,13 +83,20 @@ def inspect_surface(vertices: Floats32, triangles: Indices) -> Surface:
 
 
 def find_edges(triangles: Indices) -> Edges:
-    ordered, order = sorted_with_order(_edge_keys(triangles))
+    ordered, order = sorted_with_order(edge_keys(triangles))
     begins = np.ones(len(order) + 2, bool)
     begins[1:-2] = ordered[1:] != ordered[:-1]
     pairs = np.flatnonzero(begins[:-2] & ~begins[1:-1] & begins[2:])
     first, second = order[pairs], order[pairs + 1]
     starts = triangles.ravel()
     return Edges(first, second, starts[first] == starts[second], order[begins[:-2] & begins[1:-1]])
+
+
+def joining_triangles(triangles: Indices, duplicate: Mask) -> Mask:
+    """The triangles that make up the surface. Slivers do, since a shell without them would not be closed."""
+    a, b, c = triangles.T
+    joining: Mask = (a != b) & (b != c) & (c != a) & ~duplicate
+    return joining
 
 
 def two_sided_triangles(triangles: Indices) -> Mask:
@@ -126,7 +135,8 @@ def measure_triangles(points: Floats, triangles: Indices, shell: Indices) -> tup
     return np.sqrt(dot(normals, normals)), dot(a - a.take(shell, axis=0), normals)
 
 
-def _edge_keys(triangles: Indices) -> Indices:
+def edge_keys(triangles: Indices) -> Indices:
+    """A number for each half-edge, the same for all that join the same two vertices."""
     starts, ends = triangles.ravel(), triangles[:, [1, 2, 0]].ravel()
     keys: Indices = np.minimum(starts, ends) * (int(starts.max(initial=0)) + 1) + np.maximum(starts, ends)
     return keys
@@ -154,6 +164,7 @@ def _weld_open_edges(points: Floats, triangles: Indices, open_edges: Indices) ->
 def _orient_one_sided(points: Floats, triangles: Indices, edges: Edges) -> Orientation:
     count = len(triangles)
     one, other = edges.first // 3, edges.second // 3
+    has_junctions = 2 * len(one) + len(edges.open) < 3 * count
     if edges.same_way.any():
         # Node t is a triangle as wound and node t + count its reverse; linked nodes agree.
         twist = edges.same_way * count
@@ -168,6 +179,8 @@ def _orient_one_sided(points: Floats, triangles: Indices, edges: Edges) -> Orien
 
     neighbours = np.bincount(np.concatenate([one, other]), minlength=count)
     closed = (np.bincount(shell, neighbours < 3, count) == 0)[shell]
+    if has_junctions:
+        shell, closed = _closed_across_junctions(triangles, shell, reverse, one_sided_strip)
     if not closed.any() and not edges.same_way.any():
         return Orientation(reverse, reverse, shell, one_sided_strip)
     areas, volumes = measure_triangles(points, triangles, shell)
@@ -184,11 +197,40 @@ def _orient_one_sided(points: Floats, triangles: Indices, edges: Edges) -> Orien
     outward = closed & ~inside_out
     if inside_out.any() and outward.any():
         solid = np.where(reverse[:, None], triangles[:, ::-1], triangles)[outward]
-        inside_out &= ~_cavities(points, triangles, np.where(inside_out, shell, -1), solid)
+        inside_out &= ~cavities(points, triangles, np.where(inside_out, shell, -1), solid)
     return Orientation(against, inside_out, shell, one_sided_strip)
 
 
-def _cavities(points: Floats, triangles: Indices, shell: Indices, solid: Indices) -> Mask:
+def _closed_across_junctions(triangles: Indices, shell: Indices, reverse: Mask, twisted: Mask) -> tuple[Indices, Mask]:
+    """The shells, and which triangles are in a closed one, where solids share edges or faces.
+
+    Surfaces that are open alone count as one shell if, as they are wound, they close each other.
+    """
+    wound = np.where(reverse[:, None], triangles[:, ::-1], triangles)
+    closed = _has_no_rim(wound, shell) & ~twisted
+    rest = np.flatnonzero(~closed)
+    if len(rest):
+        ordered, order = sorted_with_order(edge_keys(triangles[rest]))
+        shared = ordered[1:] == ordered[:-1]
+        group = rest[label_components(len(rest), order[1:][shared] // 3, order[:-1][shared] // 3)]
+        is_mixed = np.bincount(group, (reverse | twisted)[rest])[group] > 0
+        joined = _has_no_rim(triangles[rest], group) & ~is_mixed
+        shell = shell.copy()
+        shell[rest[joined]], closed[rest[joined]] = group[joined], True
+    return shell, closed
+
+
+def _has_no_rim(triangles: Indices, shell: Indices) -> Mask:
+    """Which triangles are in a shell that runs along each of its edges equally often in both directions."""
+    owner = shell.repeat(3)
+    edge = np.unique(edge_keys(triangles), return_inverse=True)[1]
+    owned_edge = np.unique(owner * len(owner) + edge, return_inverse=True)[1]
+    balance = np.bincount(owned_edge, np.sign(triangles[:, [1, 2, 0]] - triangles).ravel())
+    has_no_rim: Mask = np.bincount(owner, balance[owned_edge] != 0)[shell] == 0
+    return has_no_rim
+
+
+def cavities(points: Floats, triangles: Indices, shell: Indices, solid: Indices) -> Mask:
     """Which triangles belong to a shell (not -1) that lies wholly inside the outward-facing `solid`."""
     walls = points[solid]
     low, high = walls.min(axis=1), walls.max(axis=1)
