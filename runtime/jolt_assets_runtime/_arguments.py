@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import numbers
+import re
 import reprlib
 from collections.abc import Sequence
 from typing import Any, TypeAlias
@@ -11,7 +12,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from jolt_assets import Document
 from jolt_assets import _limits as limits
+from jolt_assets.models._values import UUID_PATTERN
 from jolt_assets_runtime._errors import InvalidValueError
 from jolt_assets_runtime._math import Floats, quaternion_from_euler
 
@@ -54,6 +57,18 @@ def flag(value: bool, name: str) -> bool:
     if not isinstance(value, bool | np.bool_):
         raise bad_value(name, "True or False", value)
     return bool(value)
+
+
+def uuid(value: str, name: str) -> str:
+    if not isinstance(value, str) or not re.fullmatch(UUID_PATTERN, value):
+        raise bad_value(name, "a UUID, as text", value)
+    return value.lower()
+
+
+def document(value: Document) -> Document:
+    if not isinstance(value, Document):
+        raise bad_value("document", "a Document, as jolt_assets.load returns", value)
+    return value
 
 
 def _numbers(value: VectorLike, name: str, lengths: tuple[int, ...], expected: str) -> Floats:

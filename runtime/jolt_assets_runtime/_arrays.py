@@ -81,3 +81,10 @@ class Runs:
         greatest = np.maximum.reduceat(values, self.starts)
         rows = (~(values < greatest[self.run_of])).nonzero()[0]
         return rows[rows.searchsorted(self.starts)]
+
+
+def make_room(table: object, rows: int) -> None:
+    """Give every array attribute of an object at least so many rows."""
+    for name, column in list(vars(table).items()):
+        if isinstance(column, np.ndarray):
+            setattr(table, name, with_room(column, rows))

@@ -9,7 +9,7 @@ import numpy as np
 
 from jolt_assets import _limits as limits
 from jolt_assets._geometry.mass import MassProperties
-from jolt_assets_runtime._arrays import with_room
+from jolt_assets_runtime._arrays import make_room
 from jolt_assets_runtime._math import Floats, Indices, Mask, placed_boxes, rotate, to_matrix, transposed
 from jolt_assets_runtime._shapes.shape import Shape
 from jolt_assets_runtime._shapes.table import PartTable
@@ -99,10 +99,20 @@ class Bodies:
         """Take a slot for a static body. The caller goes on to set its pose, motion and options."""
         slot = self._free.pop() if self._free else len(self.shapes) + 1
         if slot == len(self.handle):
-            for name, column in list(vars(self).items()):
-                if isinstance(column, np.ndarray):
-                    setattr(self, name, with_room(column, slot + 1))
+            make_room(self, slot + 1)
         self.handle[slot] = (abs(self.handle[slot]) or slot) + (1 << SLOT_BITS)
+        self._take_shape(slot, shape, center_offset)
+        return slot
+
+    def set_shape(self, slot: int, shape: Shape, mass: float) -> None:
+        """The body's origin stays where it is, so its centre of mass may move."""
+        old, origin = self.shapes[slot], self.origin[slot].copy()
+        self._take_shape(slot, shape, self.center_offset[slot].copy())
+        self._release_shape(old)
+        self.set_pose(slot, origin, self.rotation[slot].copy())
+        self.set_mass(slot, mass)
+
+    def _take_shape(self, slot: int, shape: Shape, center_offset: Floats) -> None:
         self.shapes[slot] = shape
         self.table.acquire(shape)
         self.first_part[slot], self.part_count[slot] = self.table.first_part(shape), len(shape._parts)
@@ -113,16 +123,18 @@ class Bodies:
         # The centre of mass, and a half extent along each of the two longest sides.
         self.sleep_probes[slot] = np.diag(self.box_extent[slot])
         self.sleep_probes[slot, self.box_extent[slot].argmin()] = 0
-        return slot
+
+    def _release_shape(self, shape: Shape) -> None:
+        if self.table.release(shape):
+            for slot, kept in self.shapes.items():
+                self.first_part[slot] = self.table.first_part(kept)
 
     def remove(self, slot: int) -> None:
         self.set_motion(slot, Motion.STATIC)
         self.handle[slot] *= -1
         self.ccd[slot] = self.senses_impacts[slot] = False
         self._free.append(slot)
-        if self.table.release(self.shapes.pop(slot)):
-            for kept, shape in self.shapes.items():
-                self.first_part[kept] = self.table.first_part(shape)
+        self._release_shape(self.shapes.pop(slot))
 
     def set_pose(self, slot: int, origin: Floats, rotation: Floats) -> None:
         self.rotation[slot] = rotation

@@ -13,7 +13,7 @@ from jolt_assets_runtime._body_motion import MovingBody
 from jolt_assets_runtime._body_spec import PLAIN_OPTIONS, motion_named, require_possible
 from jolt_assets_runtime._errors import InvalidOperationError
 from jolt_assets_runtime._events import Collision, Impact
-from jolt_assets_runtime._shapes.shape import Shape
+from jolt_assets_runtime._shapes.shape import Shape, require_shape
 
 _Value = TypeVar("_Value", float, bool)
 
@@ -70,8 +70,19 @@ class Body(MovingBody):
 
     @property
     def shape(self) -> Shape:
+        """Setting it keeps the body's origin and joints. The mass follows the shape, unless another was given."""
         bodies, slot = self._place()
         return bodies.shapes[slot]
+
+    @shape.setter
+    def shape(self, shape: Shape) -> None:
+        bodies, slot = self._place()
+        require_possible(require_shape(shape, "shape"), Motion(bodies.motion[slot]), sensor=self.sensor, ccd=self.ccd)
+        simulation = self._world._simulation()
+        simulation.wake_around(slot)
+        bodies.set_shape(slot, shape, shape.mass if self.mass == self.shape.mass else self.mass)
+        simulation.broad_phase.mark(slot)
+        simulation.wake_around(slot)
 
     @property
     def motion(self) -> MotionName:

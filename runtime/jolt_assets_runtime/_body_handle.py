@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from jolt_assets_runtime import _arguments as check
 from jolt_assets_runtime._bodies import SLOT_MASK, Bodies
 from jolt_assets_runtime._errors import StaleHandleError
 
@@ -33,7 +34,7 @@ class BodyHandle:
         return simulation is not None and bool(simulation.bodies.handle[self._handle & SLOT_MASK] == self._handle)
 
     def destroy(self) -> None:
-        """Remove the body, and wake those around it. Doing so again does nothing."""
+        """Remove the body with its joints and controls, and wake those around it. Doing so again does nothing."""
         if self.is_valid:
             self._world._destroy(self._handle & SLOT_MASK)
 
@@ -45,6 +46,15 @@ class BodyHandle:
     @user_data.setter
     def user_data(self, value: Any) -> None:
         self._world._user_data[self._place()[1]] = value
+
+    @property
+    def uuid(self) -> str | None:
+        """The name by which saved links know it, in lower case. No other body of the world has the same."""
+        return self._world._uuids.by_slot.get(self._place()[1])
+
+    @uuid.setter
+    def uuid(self, uuid: str | None) -> None:
+        self._world._uuids.assign(self._place()[1], None if uuid is None else check.uuid(uuid, "uuid"))
 
     def _place(self) -> tuple[Bodies, int]:
         bodies, slot = self._world._simulation().bodies, self._handle & SLOT_MASK

@@ -52,14 +52,10 @@ class MovingBody(BodyHandle):
         return self.position, self.rotation
 
     def set_transform(self, position: VectorLike, rotation: VectorLike) -> None:
-        """Jump to a pose, keeping the velocities."""
-        bodies, slot = self._place()
+        """Jump to a pose, keeping the velocities. Its controls come along."""
+        slot = self._place()[1]
         pose = check.vector(position, "position"), check.rotation(rotation, "rotation")
-        simulation = self._world._simulation()
-        simulation.wake_around(slot)
-        bodies.set_pose(slot, *pose)
-        simulation.broad_phase.mark(slot)
-        simulation.wake_around(slot)
+        self._world._simulation().jump(slot, *pose)
 
     @property
     def center_of_mass(self) -> Vector:

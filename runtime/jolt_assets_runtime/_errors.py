@@ -16,4 +16,4 @@ class InvalidOperationError(PhysicsError):
 
 
 class StaleHandleError(PhysicsError):
-    """The body has been destroyed, or the world closed."""
+    """The body, joint, link or control has been destroyed, or the world closed."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -13,9 +13,14 @@ from jolt_assets.models._values import IDENTITY, ORIGIN
 from jolt_assets_runtime import _arguments as check
 from jolt_assets_runtime._body import Body
 from jolt_assets_runtime._body_spec import BodySpec
+from jolt_assets_runtime._controls.control import Control, make_control
+from jolt_assets_runtime._controls.spec import ControlSpec
 from jolt_assets_runtime._conveyor import Conveyor
 from jolt_assets_runtime._conveyor_spec import conveyor_specs
-from jolt_assets_runtime._errors import InvalidOperationError, InvalidValueError, PhysicsError
+from jolt_assets_runtime._errors import InvalidValueError, PhysicsError
+from jolt_assets_runtime._joints.handle import require_two_ends
+from jolt_assets_runtime._joints.joint import Joint, make_joint
+from jolt_assets_runtime._joints.settings import checked_copy
 from jolt_assets_runtime._math import Floats, multiply, to_matrix
 
 if TYPE_CHECKING:
@@ -32,28 +37,26 @@ class Instance:
     """By key, in the document's order. The document's own shapes, if it has any, are "root"."""
     conveyors: Mapping[str, Conveyor]
     """By key, or by id for one that has no key."""
+    joints: Mapping[str, Joint]
+    """By key, or by id for one that has no key."""
+    controls: Mapping[str, Control]
+    """By key."""
 
     def destroy(self) -> None:
-        """Destroy whichever of its bodies still exist. Its layers and settings stay with the world."""
+        """Destroy whichever of its parts still exist. Its layers and settings stay with the world."""
+        for control in self.controls.values():
+            control.destroy()
         for body in self.bodies.values():
             body.destroy()
 
 
-def mechanisms_of(document: Document) -> str:
-    """Such as "2 joints and 1 control"; empty if it has none."""
-    counts = {"joint": len(document.joints), "control": len(document.controls)}
-    found = [f"{count} {name}{'s' * (count > 1)}" for name, count in counts.items() if count]
-    return " and ".join([", ".join(found[:-1]), found[-1]]) if len(found) > 1 else "".join(found)
-
-
 def instantiate(world: World, document: Document, position: Floats, rotation: Floats, bodies_only: bool) -> Instance:
-    if not bodies_only and (mechanisms := mechanisms_of(document)):
-        message = f"the runtime can't simulate the asset's {mechanisms} yet; bodies_only=True makes its bodies alone"
-        raise InvalidOperationError("unsupported-mechanism", message, document.name or "")
     settings = world._settings_with(document)
     new_layers = world.layers._missing(layer.key for layer in document.layers)
     records = _body_records(document)
-    world._require_room(len(records), settings)
+    joints = {} if bodies_only else _joint_settings(document, records, position, rotation)
+    controls = {} if bodies_only else _control_specs(document)
+    world._require_room(len(records) + len(controls), settings)
     used = [record.layer for record, _ in records.values()] + [key for one in document.layers for key in one.ignores]
     for name in used:
         if name not in new_layers:
@@ -77,7 +80,56 @@ def instantiate(world: World, document: Document, position: Floats, rotation: Fl
             world.layers.set_collision(layer.key, other, False)
     bodies = {key: world._make(spec, records[key][0].layer) for key, spec in specs.items()}
     conveyors = {name: Conveyor(bodies[host], spec) for name, (host, spec) in belts.items()}
-    return Instance(document.configuration_id, document.name, bodies, conveyors)
+    _name_bodies(world, document, bodies)
+    slots = {None: 0} | {key: body._place()[1] for key, body in bodies.items()}
+    parent, frame = (slots[ROOT_KEY], None) if ROOT_KEY in slots else (0, (position, rotation))
+    return Instance(
+        document.configuration_id,
+        document.name,
+        bodies,
+        conveyors,
+        {name: make_joint(world, one, (slots[one.body_a], slots[one.body_b])) for name, one in joints.items()},
+        {key: make_control(world, spec, parent, frame) for key, spec in controls.items()},
+    )
+
+
+def _name_bodies(world: World, document: Document, bodies: Mapping[str, Body]) -> None:
+    """Give each body its authored UUID, so that links find it again. A second copy at one time goes without."""
+    ids = {ROOT_KEY: document.configuration_id} | {record.key: record.id for record in document.bodies}
+    for key, body in bodies.items():
+        if (uuid := str(ids[key]).lower()) not in world._uuids.slots:
+            world._uuids.assign(body._place()[1], uuid)
+
+
+def _joint_settings(
+    document: Document, keys: Container[str], position: Floats, rotation: Floats
+) -> dict[str, models.Joint]:
+    """Checked copies, whose pins are taken from the asset's frame to the world's."""
+    copies: dict[str, models.Joint] = {}
+    matrix = to_matrix(rotation)
+    for record in document.joints:
+        joint = checked_copy(record)
+        name = joint.key or joint.id
+        if name in copies:
+            raise InvalidValueError("duplicate-key", "another joint has this key or id", f"joint {name}")
+        require_two_ends(joint.body_a, joint.body_b, f"joint {name}")
+        for end, key in (("a", joint.body_a), ("b", joint.body_b)):
+            if key is None:
+                setattr(joint, f"anchor_{end}", check.as_vector(position + matrix @ getattr(joint, f"anchor_{end}")))
+                setattr(joint, f"axis_{end}", check.as_vector(matrix @ getattr(joint, f"axis_{end}")))
+            elif key not in keys:
+                raise InvalidValueError("bad-value", f"the asset has no body {key}", f"joint {name}, body_{end}")
+        copies[name] = joint
+    return copies
+
+
+def _control_specs(document: Document) -> dict[str, ControlSpec]:
+    specs: dict[str, ControlSpec] = {}
+    for record in document.controls:
+        spec = ControlSpec.checked(record, {}, document.configuration_id)
+        if specs.setdefault(record.key, spec) is not spec:
+            raise InvalidValueError("duplicate-key", "another control has this key", f"control {record.key}")
+    return specs
 
 
 def _body_records(document: Document) -> dict[str, tuple[models.BodyOptions, Sequence[models.Shape]]]:

@@ -8,7 +8,7 @@ from typing import Any, Final, Self
 
 from pydantic import ValidationError
 
-from jolt_assets import Document
+from jolt_assets import Document, models
 from jolt_assets.models import Settings
 from jolt_assets.models._values import IDENTITY, ORIGIN, Motion
 from jolt_assets.models._world import DEFAULT_LAYER
@@ -18,6 +18,10 @@ from jolt_assets_runtime._bodies import SLOT_MASK
 from jolt_assets_runtime._body import Body
 from jolt_assets_runtime._body_spec import BodySpec
 from jolt_assets_runtime._clock import plan_steps
+from jolt_assets_runtime._controls.control import Control, ControlEvent, events_of, make_control
+from jolt_assets_runtime._controls.records import find_control
+from jolt_assets_runtime._controls.spec import ControlSpec
+from jolt_assets_runtime._controls.table import Changes
 from jolt_assets_runtime._conveyor import Conveyor, check_host
 from jolt_assets_runtime._conveyor_spec import ConveyorSpec, Space
 from jolt_assets_runtime._debug import DebugShape, debug_shapes
@@ -25,10 +29,15 @@ from jolt_assets_runtime._dynamics.simulation import Simulation
 from jolt_assets_runtime._errors import InvalidOperationError, InvalidValueError, StaleHandleError
 from jolt_assets_runtime._events import Collision, Events
 from jolt_assets_runtime._instance import Instance, instantiate
+from jolt_assets_runtime._joints.handle import require_two_ends, slot_of
+from jolt_assets_runtime._joints.joint import Joint, make_joint
+from jolt_assets_runtime._joints.links import Links
+from jolt_assets_runtime._joints.settings import checked_copy
 from jolt_assets_runtime._layers import Layers
 from jolt_assets_runtime._raycast import RayHit, cast_ray
 from jolt_assets_runtime._shapes.cache import ShapeCache
 from jolt_assets_runtime._shapes.shape import Shape
+from jolt_assets_runtime._uuids import Uuids
 
 _DEFAULT_MAX_EVENTS: Final = 65536
 _LARGEST_NUMBER: Final = 2**63 - 1
@@ -50,6 +59,11 @@ class World:
         self._bound: dict[int, Any] = {}
         self._conveyors: dict[int, Conveyor] = {}
         """By the handle of the host."""
+        self._joint_settings: dict[int, models.Joint] = {}
+        """By row, in order of creation. A control's row has none."""
+        self._uuids, self._links = Uuids(), Links(self)
+        self._control_changes: list[Changes] = []
+        self._control_events: tuple[ControlEvent, ...] | None = None
         self._time = self._owed = 0.0
         self._settings_source: str | None = None
         """For messages. None while the settings are the defaults."""
@@ -79,6 +93,21 @@ class World:
         """In order of creation."""
         bodies = self._simulation().bodies
         return tuple(Body(self, handle) for handle in bodies.handle[list(bodies.shapes)].tolist())
+
+    @property
+    def joints(self) -> tuple[Joint, ...]:
+        """In order of creation, with those that links have made."""
+        self._simulation()
+        return tuple(Joint(self, row) for row in self._joint_settings)
+
+    @property
+    def links(self) -> Links:
+        return self._links
+
+    @property
+    def controls(self) -> tuple[Control, ...]:
+        """In order of creation."""
+        return tuple(Control(self, row) for row in self._simulation().controls.specs)
 
     def body(self, handle: int) -> Body:
         """The body with this `Body.handle`. Raises StaleHandleError if it is gone."""
@@ -119,6 +148,27 @@ class World:
         body.user_data = user_data
         return body
 
+    def create_joint(self, settings: models.Joint, body_a: Body | None, body_b: Body | None = None) -> Joint:
+        """Join two bodies as they stand, or pin one to the world, which is None.
+
+        `settings` are copied. Their own `body_a` and `body_b`, which are a document's keys, are not used.
+        """
+        self._simulation()
+        ends = slot_of(self, body_a, "body_a"), slot_of(self, body_b, "body_b")
+        require_two_ends(*ends, "body_b")
+        return make_joint(self, checked_copy(settings), ends)
+
+    def create_control(self, record: models.Control, parent: Body | None = None, **options: Any) -> Control:
+        """Add a control on a body, or on the world. Each option replaces the record's field of that name."""
+        return self._create_control(ControlSpec.checked(record, options, None), parent)
+
+    def create_asset_control(
+        self, document: Document, reference: str, parent: Body | None = None, **options: Any
+    ) -> Control:
+        """As `create_control`, for the asset's control with this key or id."""
+        record = find_control(document, reference)
+        return self._create_control(ControlSpec.checked(record, options, document.configuration_id), parent)
+
     def create_conveyor(
         self,
         body: Body,
@@ -149,12 +199,10 @@ class World:
     ) -> Instance:
         """Add an independent copy of an asset at a pose, with its layers and settings: all of it, or nothing.
 
-        Joints and controls are not simulated yet. An asset that has any is refused, unless
-        `bodies_only` leaves them out.
+        `bodies_only` leaves out its joints, conveyors and controls.
         """
         self._simulation()
-        if not isinstance(document, Document):
-            raise check.bad_value("document", "a Document, as jolt_assets.load returns", document)
+        check.document(document)
         pose = check.vector(position, "position"), check.rotation(rotation, "rotation")
         return instantiate(self, document, *pose, check.flag(bodies_only, "bodies_only"))
 
@@ -187,6 +235,14 @@ class World:
         """How many more events than `max_events` the last `step` or `update` had."""
         self._simulation()
         return self._events.dropped
+
+    @property
+    def control_events(self) -> tuple[ControlEvent, ...]:
+        """The presses, releases, detents and switchings of the last `step` or `update`, in order of step."""
+        self._simulation()
+        if self._control_events is None:
+            self._control_events = tuple(events_of(self, self._control_changes))
+        return self._control_events
 
     def raycast(
         self,
@@ -228,6 +284,7 @@ class World:
         self._open_simulation = None
         self._shape_cache, self._user_data, self._bound = ShapeCache(), {}, {}
         self._conveyors.clear()
+        self._joint_settings, self._uuids, self._links = {}, Uuids(), Links(self)
         self._events = Events(partial(Body, self), [], 0)
 
     def __enter__(self) -> Self:
@@ -244,10 +301,12 @@ class World:
     def _run(self, steps: Sequence[float]) -> None:
         simulation, history = self._simulation(), [self._touches]
         for seconds in steps:
+            self._links._before_step()
             self._touches = simulation.step(seconds)
             self._time += seconds
             history.append(self._touches)
         self._events = Events(partial(Body, self), history, self._max_events)
+        self._control_changes, self._control_events, simulation.controls.changes = simulation.controls.changes, None, []
 
     def _require_room(self, count: int, settings: Settings) -> None:
         if (total := len(self._simulation().bodies) + count) > settings.max_bodies:
@@ -257,10 +316,20 @@ class World:
     def _make(self, spec: BodySpec, layer: str) -> Body:
         return Body(self, spec.make(self._simulation(), self._layers._index(layer)))
 
+    def _create_control(self, spec: ControlSpec, parent: Body | None) -> Control:
+        self._require_room(1, self._settings)
+        return make_control(self, spec, slot_of(self, parent, "parent"))
+
     def _destroy(self, slot: int) -> None:
-        if conveyor := self._conveyors.get(int(self._simulation().bodies.handle[slot])):
+        simulation = self._simulation()
+        for part in simulation.controls.carried_by(slot):
+            self._destroy(part)
+        for row in simulation.joints.of_body(slot):
+            self._joint_settings.pop(row, None)
+        self._uuids.assign(slot, None)
+        if conveyor := self._conveyors.get(int(simulation.bodies.handle[slot])):
             conveyor.destroy()
-        self._simulation().remove(slot)
+        simulation.remove(slot)
         self._user_data.pop(slot, None)
         self._bound.pop(slot, None)
 

@@ -26,7 +26,11 @@ def scene_document(scene):
     for body in bodies:
         shape = body.pop("shape")
         body["shapes"] = shape["children"] if shape["type"] == "compound" else [shape]
-    return Document.model_validate({"version": 2, "bodies": bodies, "conveyors": scene.get("conveyors", [])})
+    joints = [dict(joint) for joint in scene.get("joints", [])]
+    for joint in joints:
+        joint["type"] = joint.pop("kind")
+        joint.setdefault("collide", True)  # as the script has it
+    return Document.model_validate({"version": 2, "bodies": bodies, "joints": joints, "conveyors": scene.get("conveyors", [])})
 
 
 def _through_a_file(document):

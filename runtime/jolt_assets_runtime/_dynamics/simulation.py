@@ -13,13 +13,16 @@ from jolt_assets_runtime._bodies import SLOT_MASK, Bodies, Motion
 from jolt_assets_runtime._collision.broad_phase import BroadPhase, pair_slots
 from jolt_assets_runtime._collision.contacts import ContactCache, ContactPoints, Contacts
 from jolt_assets_runtime._constants import POSITION_PASSES, SPECULATIVE_DISTANCE, VELOCITY_PASSES
+from jolt_assets_runtime._controls.table import ControlTable
 from jolt_assets_runtime._dynamics import ccd, contact_rows
 from jolt_assets_runtime._dynamics.belts import Belts
 from jolt_assets_runtime._dynamics.impacts import ImpactSensors
 from jolt_assets_runtime._dynamics.integration import accelerate, displace, within_limits
 from jolt_assets_runtime._dynamics.sleep import sleep_still_islands
 from jolt_assets_runtime._dynamics.solver import Blocks, Masses, solve
-from jolt_assets_runtime._math import Floats, Indices, Mask, overlap
+from jolt_assets_runtime._joints.rows import JointRows
+from jolt_assets_runtime._joints.table import JointTable
+from jolt_assets_runtime._math import Floats, Indices, Mask, multiply, overlap, to_matrix, unit
 
 # Friction is limited by the pass before, so a sweep's one normal and one friction impulse take two.
 _SWEEP_PASSES: Final = 2
@@ -47,6 +50,8 @@ class Simulation:
         self.broad_phase = BroadPhase(self.bodies)
         self.impacts = ImpactSensors(self.bodies)
         self.belts = Belts(self.bodies)
+        self.joints = JointTable(self.bodies)
+        self.controls = ControlTable(self.joints)
         self.layers_collide: Mask = np.ones((limits.MAX_LAYERS, limits.MAX_LAYERS), bool)
         self._gravities: Floats = np.zeros((2, 3))
         self._cache = ContactCache(self.bodies)
@@ -66,18 +71,27 @@ class Simulation:
         if contacts.sensor.any():
             solid, sensed = contacts.where(~contacts.sensor), contacts.where(contacts.sensor)
         touches = [Touches.of(bodies, sensed, sensed.located(bodies)) if len(sensed) else self.no_touches]
+        joints = self._prepare_joints(seconds)
+        joint_blocks = joints.velocity_blocks(seconds, seconds / self._last_seconds) if joints else []
         if len(solid):
-            touches.append(self._solve_velocities(solid, gained, seconds))
+            touches.append(self._solve_velocities(solid, joint_blocks, gained, seconds))
+        elif joint_blocks:
+            self._solve(bodies.velocity, joint_blocks, VELOCITY_PASSES)
 
         awake = bodies.active.nonzero()[0]
         swept = self._advance(awake, seconds)
         if len(swept):
             touches.append(self._solve_sweeps(swept))
             awake = bodies.active.nonzero()[0]
-        if len(solid):
-            self._solve_positions(solid)
+        links = solid.a, solid.b
+        if joints:
+            self._finish_joints(joints, solid, seconds)
+            ends = joints.poses.ends
+            links = np.concatenate([solid.a, ends[:, 0]]), np.concatenate([solid.b, ends[:, 1]])
+        elif len(solid):
+            self._solve_positions(solid, POSITION_PASSES)
         self.broad_phase.follow(awake)
-        sleep_still_islands(bodies, awake, (solid.a, solid.b), seconds)
+        sleep_still_islands(bodies, awake, links, seconds)
 
         self._cache.finish(Contacts.join([solid, sensed, swept]))
         self.impacts.finish_step()
@@ -91,30 +105,53 @@ class Simulation:
             self.bodies.wake((self.bodies.motion == Motion.DYNAMIC).nonzero()[0])
 
     def remove(self, slot: int) -> None:
+        """Remove a body and its joints. The controls on it must have gone already."""
         self.wake_around(slot)
+        for row in self.joints.of_body(slot):
+            if row in self.controls.specs:
+                self.controls.remove(row)
+            self.joints.remove(row)
         self.bodies.remove(slot)
         self.broad_phase.mark(slot)
         self.impacts.latest.pop(slot, None)
 
+    def jump(self, slot: int, origin: Floats, rotation: Floats) -> None:
+        """Put a body at a pose, and take its controls along."""
+        bodies = self.bodies
+        if parts := self.controls.carried_by(slot):
+            turn = multiply(rotation, bodies.rotation[slot] * (-1, -1, -1, 1))
+            for part in parts:
+                arm = to_matrix(turn) @ (bodies.origin[part] - bodies.origin[slot])
+                self.jump(part, origin + arm, unit(multiply(turn, bodies.rotation[part])))
+        self.wake_around(slot)
+        bodies.set_pose(slot, origin, rotation)
+        self.broad_phase.mark(slot)
+        self.wake_around(slot)
+
     def wake_around(self, slot: int) -> None:
-        """Wake a body, and those that may rest on it."""
+        """Wake a body, and those that may rest on it or hang from it."""
         self.bodies.wake(self.broad_phase.neighbours(slot))
+        if rows := self.joints.of_body(slot):
+            self.bodies.wake(self.joints.ends[rows].ravel())
 
     def _may_collide(self, a: Indices, b: Indices) -> Mask:
         """Jolt's rule for pairs in which A is at least as free as B."""
         bodies = self.bodies
         allowed: Mask = self.layers_collide[bodies.layer[a], bodies.layer[b]]
+        if len(self.joints):
+            allowed &= ~self.joints.keeps_apart(a, b)
         driven = bodies.motion[a] != Motion.DYNAMIC
         if driven.any():  # a kinematic body meets only sensors, unless the other is dynamic
             allowed &= ~driven | bodies.sensor[b] | (bodies.sensor[a] & (bodies.motion[b] == Motion.KINEMATIC))
         return allowed
 
     def _find_contacts(self) -> Contacts:
-        """The contacts of awake bodies. A sleeper that one touches wakes, and brings its own."""
+        """The contacts of awake bodies. A sleeper that one touches or is joined to wakes, and brings its own."""
         bodies = self.bodies
         low, high = pair_slots(self.broad_phase.pairs())
         found, waiting = [], np.ones(len(low), bool)
         while True:
+            self.joints.wake_joined()
             due = waiting & (bodies.active[low] | bodies.active[high])
             waiting &= ~due
             a, b = low[due], high[due]
@@ -136,7 +173,31 @@ class Simulation:
     def _solve(self, velocity: Floats, kinds: list[Blocks], passes: int) -> None:
         solve(velocity, Masses(self.bodies.inverse_mass, self.bodies.inverse_inertia), kinds, passes)
 
-    def _solve_velocities(self, contacts: Contacts, gained: Floats, seconds: float) -> Touches:
+    def _prepare_joints(self, seconds: float) -> JointRows | None:
+        if not len(self.joints) or not len(rows := self.joints.running()):
+            return None
+        if len(controls := self.controls.among(rows)):
+            self.controls.before_step(controls, seconds)
+        return JointRows(self.joints, rows)
+
+    def _finish_joints(self, joints: JointRows, contacts: Contacts, seconds: float) -> None:
+        """The position passes, joints before contacts. A joint's rows turn with its bodies, so each has its own."""
+        joints.keep_impulses()
+        joints.predict_turns(seconds)
+        rows = joints.poses.rows
+        joints = JointRows(self.joints, rows)
+        for _ in range(POSITION_PASSES):
+            if blocks := joints.position_blocks():
+                self._displace_by(blocks, 1)
+            eased = len(contacts) > 0 and self._solve_positions(contacts, 1)
+            if not blocks and not eased:
+                break
+            joints = JointRows(self.joints, rows)
+        self.joints.coordinate[rows] = joints.poses.coordinate
+        if len(controls := self.controls.among(rows)):
+            self.controls.after_step(controls, seconds)
+
+    def _solve_velocities(self, contacts: Contacts, joints: list[Blocks], gained: Floats, seconds: float) -> Touches:
         bodies, points = self.bodies, contacts.located(self.bodies)
         self.impacts.measure(contacts, points)
         blocks = contact_rows.velocity_blocks(bodies, contacts, points)
@@ -144,7 +205,7 @@ class Simulation:
         contact_rows.set_targets(blocks, bodies, np.maximum(-points.depth, 0) / seconds, gained)
         contact_rows.warm_start(blocks, contacts, seconds / self._last_seconds)
         steering = self.belts.drive(blocks, contacts, points.normal, seconds)
-        self._solve(bodies.velocity, [*steering, blocks], VELOCITY_PASSES)
+        self._solve(bodies.velocity, [*joints, *steering, blocks], VELOCITY_PASSES)
         contact_rows.keep_impulses(blocks, contacts)
         return Touches.of(bodies, contacts, points)
 
@@ -183,20 +244,25 @@ class Simulation:
         dynamic = slots[self.bodies.motion[slots] == Motion.DYNAMIC]
         self.bodies.velocity[dynamic] = within_limits(self.bodies.velocity.take(dynamic, axis=0))
 
-    def _solve_positions(self, contacts: Contacts) -> None:
-        """Ease overlaps that are deeper than the slop, without changing any velocity."""
+    def _solve_positions(self, contacts: Contacts, passes: int) -> bool:
+        """Ease overlaps that are deeper than the slop, without changing any velocity. Returns whether there are any."""
         bodies, points = self.bodies, contacts.located(self.bodies)
         deep = points.depth > limits.PENETRATION_SLOP + 1e-9
         if not deep.any():
-            return
+            return False
         pushed, rows = np.zeros_like(bodies.active), deep.nonzero()[0]
         pushed[contacts.a[rows]] = pushed[contacts.b[rows]] = True
         pushed &= bodies.inverse_mass > 0
         # A push can deepen the other contacts of the bodies that it moves.
         involved = pushed[contacts.a] | pushed[contacts.b]
         blocks = contact_rows.position_blocks(bodies, contacts.where(involved), points.where(involved))
+        self._displace_by([blocks], passes)
+        return True
+
+    def _displace_by(self, kinds: list[Blocks], passes: int) -> None:
+        bodies = self.bodies
         displacement = np.zeros_like(bodies.velocity)
-        self._solve(displacement, [blocks], POSITION_PASSES)
-        moved = np.unique(np.concatenate([blocks.a, blocks.b]))
+        self._solve(displacement, kinds, passes)
+        moved = np.unique(np.concatenate([side for blocks in kinds for side in (blocks.a, blocks.b)]))
         moved = moved[bodies.inverse_mass[moved] > 0]
         displace(bodies, moved, displacement[moved])

@@ -97,7 +97,7 @@ def remaining_error(error: Lane, coupling: Sequence[Lane], changes: Sequence[Lan
     return sum(map(mul, coupling, changes), error)
 
 
-@lru_cache(maxsize=8)  # from one step to the next, most scenes keep their contacts
+@lru_cache(maxsize=24)  # from one step to the next, most scenes keep their contacts and joints
 def _schedule(bodies_a: bytes, bodies_b: bytes) -> tuple[list[Indices], Indices]:
     """Colour greedily. Returns the blocks of each wide colour, and all the rest. Body -1 cannot move."""
     taken: dict[int, int] = {}

@@ -1,0 +1,1 @@
+"""Controls: joints of the same table, whose motors follow targets, detents and hands."""

@@ -1,0 +1,1 @@
+"""Joints: their state, their rows for the solver, their handles, and saved links."""
