@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from jolt_assets._findings import Basis, FileReport, Finding, Report, Severity
     from jolt_assets._fix import FixResult, fix
     from jolt_assets._reference import explain
-    from jolt_assets._schema import json_schema
+    from jolt_assets._schema import json_schema, scenario_schema
     from jolt_assets._summary import LimitUse, Summary, inspect
     from jolt_assets._validation.run import validate_each
     from jolt_assets.models import Document
@@ -49,6 +49,7 @@ __all__ = [
     "json_schema",
     "load",
     "save",
+    "scenario_schema",
     "validate",
     "validate_each",
 ]
@@ -64,7 +65,7 @@ _HOMES = {
     "_findings": ("Basis", "FileReport", "Finding", "Report", "Severity"),
     "_fix": ("FixResult", "fix"),
     "_reference": ("explain",),
-    "_schema": ("json_schema",),
+    "_schema": ("json_schema", "scenario_schema"),
     "_summary": ("LimitUse", "Summary", "inspect"),
     "_validation.run": ("validate_each",),
     "models": ("Document",),

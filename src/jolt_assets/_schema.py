@@ -6,6 +6,7 @@ from typing import Any
 
 from jolt_assets import _limits as limits
 from jolt_assets._errors import InputError
+from jolt_assets._scenarios import names as scenario_names
 from jolt_assets._serialization import plain
 from jolt_assets.models import Body, BodyOptions, Document
 from jolt_assets.models._base import Alternatives, Model
@@ -27,6 +28,24 @@ def json_schema(version: int = limits.MAX_VERSION) -> Schema:
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"Jolt physics asset, version {version}",
         **document,
+        "$defs": dict(sorted(generator.definitions.items())),
+    }
+
+
+def scenario_schema(version: int = scenario_names.MAX_VERSION) -> Schema:
+    """The schema for scenario files of one version. Unknown fields pass, as they are only a warning."""
+    from jolt_assets._scenarios.scenario import Scenario
+
+    if version not in range(1, scenario_names.MAX_VERSION + 1):
+        message = f"there is no scenario version {version}; the latest is {scenario_names.MAX_VERSION}"
+        raise InputError("unknown-version", message)
+    generator = _Generator(version)
+    scenario = generator.object_schema(Scenario)
+    scenario["properties"]["expectations"]["minItems"] = 1
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": f"jolt-assets scenario, version {version}",
+        **scenario,
         "$defs": dict(sorted(generator.definitions.items())),
     }
 
@@ -107,6 +126,8 @@ class _Generator:
                 {"if": _has("body", moves), "then": _solid_shapes()},
                 {"anyOf": [_has(name, {"minItems": 1}) for name in content]},
             ]
+        if claims := getattr(model, "_claims", ()):
+            return [{"anyOf": [{"required": [name]} for name in claims]}]
         return []
 
 

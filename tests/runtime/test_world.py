@@ -245,7 +245,9 @@ def test_extreme_but_valid_values_never_give_nan(seed):
     assert np.isfinite([b.position + b.rotation + b.velocity + b.angular_velocity for b in world.bodies]).all()
 
 
-@pytest.mark.parametrize("path", sorted(SAMPLES.glob("*.json")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path", sorted(set(SAMPLES.glob("*.json")) - set(SAMPLES.glob("*.scenario.json"))), ids=lambda path: path.stem
+)
 def test_the_bodies_of_each_sample_run(world, path):
     bodies = world.instantiate(load(path), bodies_only=True).bodies
     run(world, 10)

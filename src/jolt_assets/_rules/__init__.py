@@ -29,6 +29,8 @@ TOPICS = {
     "heightfields": "Height fields",
     "conversion": "Converting",
     "cooking": "Cooking",
+    "scenarios": "Scenarios",
+    "scenario_targets": "What a scenario names",
 }
 
 

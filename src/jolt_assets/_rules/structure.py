@@ -67,6 +67,11 @@ def read_tree(data: dict[str, Any], problems: list[Problem]) -> Tree:
     return Tree(_read_object(data, layout_of(Document), (), problems))
 
 
+def read_object(data: dict[str, Any], model: type[Model], problems: list[Problem]) -> Node:
+    """As `read_tree`, for a file of another kind."""
+    return _read_object(data, layout_of(model), (), problems)
+
+
 def presence_basis(field: FieldLayout) -> Basis:
     return UPSTREAM if field.marks & {Mark.UPSTREAM, Mark.UPSTREAM_NAME} else PROJECT
 

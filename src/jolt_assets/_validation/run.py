@@ -15,6 +15,7 @@ from jolt_assets._jcol_container import has_signature
 from jolt_assets._rules import document, files, identity
 from jolt_assets._rules.rule import Problem
 from jolt_assets._rules.studio_schema import StudioSchema
+from jolt_assets._scenarios.names import is_scenario
 from jolt_assets._validation.discovery import Candidate, discover, file_identity
 from jolt_assets._validation.document import check_document
 from jolt_assets._validation.policy import display_path, file_report
@@ -83,6 +84,8 @@ class Run:
         path = candidate.path
         if candidate.error:
             return self._unplaced(path, [files.unreadable(candidate.error)])
+        if is_scenario(path):
+            return self._check_scenario(path) if candidate.is_named else None
         if candidate.is_buffer or (path.suffix.lower() != ".json" and has_signature(path)):
             return self._check_buffer(candidate)
         try:
@@ -109,6 +112,12 @@ class Run:
             for buffer in checked.buffers:
                 self._buffer_users.setdefault(file_identity(buffer), name)
         return file_report(path, problems, source.finding, self.config)
+
+    def _check_scenario(self, path: Path) -> FileReport:
+        """A shell's `*.json`, or a commit hook, names scenarios too. Only `verify` runs them."""
+        from jolt_assets._scenarios.reading import read_scenario
+
+        return read_scenario(path).report(self.config)
 
     def _check_buffer(self, candidate: Candidate) -> FileReport:
         user = self._buffer_users.get(file_identity(candidate.path))

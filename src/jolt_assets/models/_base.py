@@ -73,6 +73,8 @@ class Model(BaseModel):
     model_config = ConfigDict(extra="allow", defer_build=True)
 
     _alternatives: ClassVar[Alternatives | None] = None
+    _family: ClassVar[str | None] = None
+    """On the base of models that share a list: what one is called."""
 
     @model_validator(mode="after")
     def _has_one_alternative(self) -> Self:

@@ -133,6 +133,8 @@ def _held_by(annotation: Any) -> type[Model] | Family | None:
     if len(models) < 2:
         return models[0] if models else None
     members = {model.model_fields["type"].default: model for model in models}
+    if noun := models[0]._family:
+        return Family(noun, members, next(base for base in models[0].__mro__ if "_family" in vars(base)), None)
     if issubclass(models[0], ShapeBase):
         return Family("shape", members, ShapeBase, None)
     if issubclass(models[0], ControlBase):

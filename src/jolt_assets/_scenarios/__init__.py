@@ -1,0 +1,1 @@
+"""Scenario files: their models, and what can be checked without running them."""
