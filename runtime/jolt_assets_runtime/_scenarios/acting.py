@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, assert_never
 import numpy as np
 
 from jolt_assets._scenarios import actions
-from jolt_assets.models import Crank, Wheel
-from jolt_assets.models._controls import AngularControl
+from jolt_assets.models import Crank, Knob, Lever, Switch, Wheel
 from jolt_assets.models._values import ORIGIN
 from jolt_assets_runtime._arguments import Vector, as_vector
 from jolt_assets_runtime._errors import InvalidOperationError
@@ -78,9 +77,9 @@ def _in_disc(value: float | tuple[float, float]) -> float | tuple[float, float]:
 
 def _turn(control: Control, action: actions.TurnAction) -> None:
     record, value = control.settings, control.value
-    assert isinstance(record, AngularControl | Wheel | Crank)
+    assert isinstance(record, Lever | Switch | Knob | Wheel | Crank)
     assert not isinstance(value, tuple)
-    if isinstance(record, AngularControl):
+    if isinstance(record, Lever | Switch | Knob):
         degrees_per_unit, least, most = record.max_angle - record.min_angle, 0.0, 1.0
     else:
         degrees_per_unit = 1.0

@@ -107,9 +107,8 @@ class _Run:
         wanted = "at least once" if expected.count is None else counting.how_often(expected.count)
         message = f"{_title(expected)}from {expected.after:g} s to {until:g} s {counting.subject(expected)} {actual}"
         if steps:
-            message += (
-                f" ({'at' if inside else 'only outside that span, at'} {counting.moments(inside or steps, self._rate)})"
-            )
+            where = "at" if inside else "only outside that span, at"
+            message += f" ({where} {counting.moments(inside or steps, self._rate)})"
         place = path if expected.count is None else (*path, "count")
         yield SCENARIO_FAILED.at(place, f"{message}; expected {wanted}", actual, wanted)
 

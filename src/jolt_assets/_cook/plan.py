@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from jolt_assets._config import Config
 from jolt_assets._errors import InputError
+from jolt_assets._scenarios.names import is_scenario
 from jolt_assets._validation.discovery import Candidate, discover, file_identity
 from jolt_assets._validation.run import Run
 
@@ -50,6 +51,8 @@ def _tasks(given: str, output: Path, config: Config) -> Iterator[Task]:
     cooked = Path(file_identity(output))
     holds_output = not Path(file_identity(top)).is_relative_to(cooked)
     for source in found.candidates:
+        if is_scenario(source.path):  # even if it is named, as a shell's *.json would
+            continue
         if source.is_named and source.is_buffer:
             raise InputError("bad-option", "a buffer is cooked with the document that names it", given)
         if source.is_named:
