@@ -30,6 +30,8 @@ TOPICS = {
     "conversion": "Converting",
     "cooking": "Cooking",
     "trials": "Verifying",
+    "scenarios": "Scenarios",
+    "scenario_targets": "What a scenario names",
 }
 
 
