@@ -1,5 +1,7 @@
 """A rigid-body engine on numpy and scipy that follows the rules of Jolt Physics."""
 
+from typing import TYPE_CHECKING
+
 from jolt_assets_runtime._body import Body
 from jolt_assets_runtime._controls.control import Control, ControlEvent
 from jolt_assets_runtime._controls.records import get_control
@@ -13,8 +15,10 @@ from jolt_assets_runtime._joints.links import Link, Links
 from jolt_assets_runtime._layers import Layers
 from jolt_assets_runtime._raycast import RayHit
 from jolt_assets_runtime._shapes.shape import Shape
-from jolt_assets_runtime._verify.run import verify, verify_each
 from jolt_assets_runtime._world import World
+
+if TYPE_CHECKING:
+    from jolt_assets_runtime._verify.run import verify, verify_each
 
 __all__ = [
     "Body",
@@ -40,3 +44,13 @@ __all__ = [
     "verify",
     "verify_each",
 ]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Verification is built on the names above, and a program that only simulates need not load it."""
+        if name not in ("verify", "verify_each"):
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from jolt_assets_runtime._verify import run
+
+        return getattr(run, name)

@@ -44,8 +44,7 @@ class _Hit(NamedTuple):
 class _Surroundings:
     def __init__(self, asset: Asset) -> None:
         self.asset = asset
-        root = asset.members.get(ROOT_KEY)
-        layer = root.record.layer if root else DEFAULT_LAYER
+        layer = DEFAULT_LAYER  # that of every control
         self._bodies = [
             held_still(body)
             for body in asset.bodies

@@ -13,16 +13,18 @@ from jolt_assets._rules import trials as rules
 from jolt_assets._rules.rule import Problem
 from jolt_assets._wording import counted
 from jolt_assets.models._controls import RotaryControl
+from jolt_assets_runtime._controls.table import DEFAULT_HAND_FORCE
 from jolt_assets_runtime._verify.asset import Asset
 from jolt_assets_runtime._verify.checks import Check, Fault, diagnose, measure, together
 from jolt_assets_runtime._verify.cures import Cure, changed, lowered, raised
 from jolt_assets_runtime._verify.handling import SETTLING_TIME, Handling, Rest, control_trial
 from jolt_assets_runtime._verify.stage import Script, Trial
-from jolt_assets_runtime._verify.travel import HAND_FORCE, Travel, without_detents
+from jolt_assets_runtime._verify.travel import Travel, without_detents
 
 # Shares of the travel. The upstream example button sags by 0.09, and is sound.
 FAR_FROM_TARGET: Final = 0.2
 FROZEN_SHORT: Final = 0.1
+_AT_THE_STOP: Final = 1e-7  # a threshold may be 0 or 1
 
 
 class _Stroke(NamedTuple):
@@ -111,7 +113,9 @@ def _examine_stroke(asset: Asset, travel: Travel, end: complex) -> Check[Fault |
     (stroke,) = yield from measure([trial])
     if stroke.stuck_at is not None:
         found = travel.words(stroke.stuck_at)
-        message = f"a hand of {HAND_FORCE:g} N gets {travel.label} only to {found} on its way to {travel.words(end)}"
+        message = (
+            f"a hand of {DEFAULT_HAND_FORCE:g} N gets {travel.label} only to {found} on its way to {travel.words(end)}"
+        )
         return Fault(rules.CONTROL_STUCK, message, found, travel.words(end), trial, _loosening_cures(asset, travel))
     home, rest = travel.home, stroke.rest
     if home is None or rest is None:
@@ -132,7 +136,7 @@ def _examine_stroke(asset: Asset, travel: Travel, end: complex) -> Check[Fault |
 
 
 def _loosening_cures(asset: Asset, travel: Travel) -> list[Cure]:
-    record, hand = travel.record, HAND_FORCE * travel.grip_arm
+    record, hand = travel.record, DEFAULT_HAND_FORCE * travel.grip_arm
     cures = travel.easing(record.resistance, "resistance")
     if not isinstance(record, RotaryControl):
         cures += travel.easing(getattr(record.drive, travel.effort), "drive", travel.effort)
@@ -199,11 +203,11 @@ def _push(hand: Handling) -> Script[_Push]:
     rests_pressed = hand.control.is_pressed
     if rests_pressed:
         yield from hand.move(0)
-    events: list[str] = []
-    hand.after_step = lambda: events.extend(event.type for event in hand.control.events)
-    yield from hand.move(1)
+    before = hand.events
+    yield from hand.move(1, _AT_THE_STOP)
     deepest = hand.value
     if hand.travel.home is None:
-        yield from hand.move(0)
+        yield from hand.move(0, _AT_THE_STOP)
     rest = yield from hand.settle(1.0)
-    return _Push(idle, rests_pressed, deepest, events.count("pressed"), events.count("released"), rest)
+    presses, releases = (now - then for now, then in zip(hand.events, before, strict=True))
+    return _Push(idle, rests_pressed, deepest, presses, releases, rest)

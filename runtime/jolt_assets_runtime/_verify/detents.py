@@ -13,13 +13,14 @@ from jolt_assets._jsontext.positions import JsonPath
 from jolt_assets._rules import trials as rules
 from jolt_assets._rules.rule import Problem, Rule
 from jolt_assets.models._controls import RotaryControl
+from jolt_assets_runtime._controls.table import DEFAULT_HAND_FORCE
 from jolt_assets_runtime._verify.asset import Asset
 from jolt_assets_runtime._verify.checks import Check, Fault, diagnose, measure, together
 from jolt_assets_runtime._verify.controls import FROZEN_SHORT
 from jolt_assets_runtime._verify.cures import NO_CHANGE, Cure, lowered
 from jolt_assets_runtime._verify.handling import Handling, control_trial
 from jolt_assets_runtime._verify.stage import Script
-from jolt_assets_runtime._verify.travel import HAND_FORCE, Travel
+from jolt_assets_runtime._verify.travel import Travel
 
 EVENLY_SAMPLED: Final = 8  # of a long list; its weakest and its strongest are tried as well
 _NUDGE: Final = 0.5  # of the capture range; off centre, so that no balance on a knife's edge passes for a hold
@@ -130,7 +131,7 @@ def _examine_notch(asset: Asset, travel: Travel, notch: _Notch, others: list[_No
             message = f"{detent} never lets go of {travel.label}: its release range covers all of the travel"
             cures = [_narrowed(notch, room / 2)]
         else:
-            message = f"a hand of {HAND_FORCE:g} N gets {travel.label} only to {found}, and not out of {detent}"
+            message = f"a hand of {DEFAULT_HAND_FORCE:g} N gets {travel.label} only to {found}, and not out of {detent}"
             cures = travel.easing(getattr(notch.spring, travel.effort), *notch.path, travel.effort)
     return Fault(outcome.rule, message, found, expected, trial, cures, at=notch.path)
 

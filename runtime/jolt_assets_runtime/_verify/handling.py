@@ -1,4 +1,4 @@
-"""The moves that trials make with a control, and Jolt's sleep rule as an onlooker."""
+"""The moves that trials make with a control."""
 
 from __future__ import annotations
 
@@ -8,14 +8,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Final, NamedTuple
 
-import numpy as np
-
 from jolt_assets import models
-from jolt_assets_runtime._constants import SLEEP_RADIUS, SLEEP_TIME
-from jolt_assets_runtime._math import Floats
 from jolt_assets_runtime._verify.asset import Asset
 from jolt_assets_runtime._verify.stage import Measured, Script, Take, Trial, slot_of
-from jolt_assets_runtime._verify.travel import HAND_FORCE, Travel, as_point
+from jolt_assets_runtime._verify.travel import Travel
 
 SETTLING_TIME: Final = 5.0  # s
 REACHED: Final = 0.02  # of the travel
@@ -39,18 +35,19 @@ class Rest(NamedTuple):
 
 
 class Handling:
-    """The first control of a take."""
+    """The control that a take is about."""
 
     def __init__(self, take: Take, travel: Travel) -> None:
         self.take, self.travel = take, travel
         self.control = take.instance.controls[travel.record.key]
-        self.slot = slot_of(self.control.body)
-        self.value = as_point(self.control.value)
+        # Read from the table, since a handle's checks would cost more than the step does.
+        self._table, self._row, self._slot = self.control._table, self.control._row, slot_of(self.control.body)
+        self.value = self._read()
         self.after_step: Callable[[], None] | None = None
 
     def step(self) -> Script[None]:
         yield
-        self.value = as_point(self.control.value)
+        self.value = self._read()
         if self.after_step:
             self.after_step()
 
@@ -58,7 +55,7 @@ class Handling:
         """Push by hand until it is there, or gets no nearer. Returns whether it is there, and keeps hold of it."""
         tolerance = tolerance or REACHED * self.travel.span
         if not self.control.is_grabbed:
-            self.control.grab(max_force=HAND_FORCE)
+            self.control.grab()
         self.control.move(self.travel.as_value(goal))
         nearest, patience = math.inf, 0
         for _ in range(self.take.steps(_LONGEST_MOVE)):
@@ -73,22 +70,34 @@ class Handling:
         return True  # it is a long way, and nothing has stopped it
 
     def settle(self, scale: float, *, seconds: float = SETTLING_TIME, watch_sleep: bool = False) -> Script[Rest]:
-        """Let go, and wait until it is still, as measured against `scale`."""
+        """Let go, and wait until it is still, as measured against `scale`.
+
+        With `watch_sleep` it may fall asleep as it would in Jolt. It is then woken, to see where it was going.
+        """
         if self.control.is_grabbed:
             self.control.release()
-        state, window = self.take.state, max(self.take.steps(_QUIET_TIME), 2)
-        sleep = _SleepTest(state.sleep_probes[self.slot], self.take.step_seconds) if watch_sleep else None
+        frozen = None
+        self._table.stays_awake[self._row] = not watch_sleep
         latest: deque[complex] = deque(maxlen=self.take.steps(1))
-        anchor, still = self.value, 0
+        anchor, still, window = self.value, 0, max(self.take.steps(_QUIET_TIME), 2)
         for _ in range(self.take.steps(seconds)):
-            if sleep:
-                sleep.see(state.position[self.slot], state.matrix[self.slot], self.value)
             yield from self.step()
+            if watch_sleep and frozen is None and not self.take.state.active[self._slot]:
+                frozen, self._table.stays_awake[self._row] = self.value, True
+                self.control.body.activate()
             latest.append(self.value)
             anchor, still = (anchor, still + 1) if abs(self.value - anchor) <= _QUIET * scale else (self.value, 0)
             if still >= window:
-                return Rest(self.value, (self.value,), sleep.frozen if sleep else None)
-        return Rest(self.value, tuple(latest), sleep.frozen if sleep else None)
+                return Rest(self.value, (self.value,), frozen)
+        return Rest(self.value, tuple(latest), frozen)
+
+    @property
+    def events(self) -> tuple[int, int]:
+        """How many presses and releases it has fired."""
+        return int(self._table.press_count[self._row]), int(self._table.release_count[self._row])
+
+    def _read(self) -> complex:
+        return complex(*self._table.value[self._row].tolist())
 
 
 def control_trial(
@@ -102,33 +111,3 @@ def _handled(
     travel: Travel, script: Callable[..., Script[Measured]], arguments: tuple[Any, ...], take: Take
 ) -> Script[Measured]:
     return script(Handling(take, travel), *arguments)
-
-
-class _SleepTest:
-    """The rule of `_dynamics/sleep.py` for one body, which the world does not apply to a control on its way."""
-
-    def __init__(self, probes: Floats, step_seconds: float) -> None:
-        self._probes, self._step_seconds = probes.copy(), step_seconds
-        self._spheres: list[tuple[list[float], float]] = []
-        self._timer = 0.0
-        self.frozen: complex | None = None
-
-    def see(self, position: Floats, matrix: Floats, value: complex) -> None:
-        if self.frozen is not None:
-            return
-        points = np.add(self._probes @ matrix.T, position).tolist()
-        grown = [_grown(*sphere, point) for sphere, point in zip(self._spheres, points, strict=False)]
-        if grown and max(radius for _, radius in grown) <= SLEEP_RADIUS:
-            self._spheres, self._timer = grown, self._timer + self._step_seconds
-        else:
-            self._spheres, self._timer = [(point, 0.0) for point in points], 0.0
-        if self._timer >= SLEEP_TIME - 1e-9:
-            self.frozen = value
-
-
-def _grown(center: list[float], radius: float, point: list[float]) -> tuple[list[float], float]:
-    distance = math.dist(center, point)
-    if distance <= radius:
-        return center, radius
-    growth = (distance - radius) / 2
-    return [old + (new - old) * growth / distance for old, new in zip(center, point, strict=True)], radius + growth

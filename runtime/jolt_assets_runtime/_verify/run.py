@@ -14,10 +14,11 @@ from jolt_assets._files import StrPath
 from jolt_assets._rules.rule import Problem
 from jolt_assets._rules.studio_schema import SCHEMA_VIOLATION
 from jolt_assets._serialization import document_bytes
-from jolt_assets._validation.discovery import Candidate
+from jolt_assets._validation.discovery import Candidate, file_identity
 from jolt_assets._validation.policy import file_report
 from jolt_assets._validation.run import Run
 from jolt_assets._validation.source import Source
+from jolt_assets_runtime._scenarios import is_scenario, run_scenario, scenarios_beside
 from jolt_assets_runtime._shapes.triangles import TriangleMesh
 from jolt_assets_runtime._verify import clearance, controls, conveyors, detents, floors, free_bodies, joints
 from jolt_assets_runtime._verify.asset import Asset
@@ -54,19 +55,30 @@ def verify_each(
 ) -> Iterator[FileReport]:
     """As `verify`, but yields each file's report as soon as its batch is done, like `jolt_assets.validate_each`."""
     run = Run(config or Config())
+    seen_scenarios: set[str] = set()
 
-    def visit(candidate: Candidate) -> _File | FileReport | None:
+    def new_scenarios(found: Iterable[Path]) -> Iterator[FileReport]:
+        for path in found:
+            if (identity := file_identity(path)) not in seen_scenarios:
+                seen_scenarios.add(identity)
+                yield run_scenario(path, run.config)
+
+    def visit(candidate: Candidate) -> list[_File | FileReport]:
+        if is_scenario(candidate.path) and not candidate.error:
+            return [*new_scenarios([candidate.path])]
         source = run.open(candidate)
-        if isinstance(source, Source):
-            return _File.validated(run, source, candidate.path, candidate.path.parent)
-        return source
+        if not isinstance(source, Source):
+            return [source] if source else []
+        file = _File.validated(run, source, candidate.path, candidate.path.parent)
+        beside = scenarios_beside(candidate.path) if file.asset else []
+        return [file, *new_scenarios(path for path in beside if not run.config.excludes(path))]
 
     batch: list[_File | FileReport] = []
     size, failure = 0, None
     try:
-        for item in run.over([os.fspath(path) for path in paths], visit, on_progress):
-            batch.append(item)
-            size += item.size if isinstance(item, _File) else 0
+        for items in run.over([os.fspath(path) for path in paths], visit, on_progress):
+            batch += items
+            size += sum(item.size for item in items if isinstance(item, _File))
             if len(batch) >= FILES_PER_BATCH or size >= _BYTES_PER_BATCH:
                 yield from _finish(batch, run.config)
                 batch, size = [], 0

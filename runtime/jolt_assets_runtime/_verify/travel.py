@@ -13,11 +13,12 @@ import numpy as np
 from jolt_assets import models
 from jolt_assets._wording import show
 from jolt_assets.models._controls import LinearControl, RotaryControl
+from jolt_assets_runtime._controls.layout import initial_value, layout_of
+from jolt_assets_runtime._controls.table import DEFAULT_HAND_FORCE
 from jolt_assets_runtime._math import Floats
 from jolt_assets_runtime._verify.asset import Asset, frame_of, placed
 from jolt_assets_runtime._verify.cures import Cure, lowered, rounded, spring_cures
 
-HAND_FORCE: Final = 200.0  # N
 _TURN: Final = 370.0  # degrees; every pose comes up in a little over one turn, so more turns show nothing new
 
 
@@ -39,9 +40,7 @@ class Travel:
 
     @property
     def initial(self) -> complex:
-        if isinstance(self.record, RotaryControl):
-            return self.within(self.record.initial_angle or 0.0)
-        return as_point(self.record.initial_value)
+        return as_point(initial_value(self.record))
 
     @property
     def home(self) -> complex | None:
@@ -80,14 +79,8 @@ class Travel:
     @property
     def grip_arm(self) -> float:
         """What turns the hand's force into the unit of the control's efforts."""
-        match self.record:
-            case models.Lever() | models.Switch():
-                return self.record.size[2]
-            case models.Joystick():
-                return self.record.height
-            case models.Knob() | models.Wheel() | models.Crank():
-                return self.record.radius
-        return 1.0
+        layout = layout_of(self.record)
+        return layout.reach(np.array(layout.grip))
 
     def load(self, asset: Asset) -> float:
         """About the most that its own weight can ask of a motor."""
@@ -112,7 +105,7 @@ class Travel:
 
     def easing(self, present: float, *path: str | int) -> list[Cure]:
         """Cures that bring an effort well below the hand's."""
-        hand = HAND_FORCE * self.grip_arm
+        hand = DEFAULT_HAND_FORCE * self.grip_arm
         return [lowered(path, hand * share, self.unit) for share in (0.5, 0.2) if present > hand * share]
 
     @property

@@ -1,0 +1,109 @@
+"""Each check, with a faulty asset and its sound twin. The advice is read from the message, as a user would read it."""
+
+import copy
+import json
+import re
+
+import pytest
+
+from jolt_assets._rules import rules_of
+from jolt_assets_runtime import verify
+from tests.support.documents import write
+from tests.verify.cases import FAULTY, SOUND
+
+CODES = {rule.code for rule in rules_of("trials")}
+CURABLE = [name for name, case in FAULTY.items() if case.has_cure]
+ADVICE = re.compile(r"(?:raise|lower|set) ([^`]*)`([^`]+)`(.*?) to (\[.*?\]|true|false|-?[\d.e-]*\d)")
+
+
+def verify_all(folder, documents):
+    """The findings of trials, by the document's name. They all run side by side."""
+    paths = [write(folder / f"{number}.json", data) for number, data in enumerate(documents.values())]
+    reports = dict(zip(documents, verify(*paths).files, strict=True))
+    assert [one for file in reports.values() for one in file.findings if one.severity == "error" and one.code not in CODES] == []
+    return {name: [one for one in file.findings if one.code in CODES] for name, file in reports.items()}
+
+
+def follow_advice(data, finding):
+    data, (section, *rest) = copy.deepcopy(data), finding.pointer.split("/")[1:]
+    steps = ADVICE.findall(finding.message.split("; ")[-1])
+    assert steps, finding.message
+    for before, field, after, value in steps:
+        records = [data[section][int(rest[0])] if rest else data[section]]
+        if "that body's" in before:
+            records = [body for body in data["bodies"] if body["key"] == records[0]["body"]]
+        elif "each lighter body" in after:
+            records = [body for body in data["bodies"] if body["mass"] < json.loads(value)]
+        *parents, last = re.findall(r"\w+", field)
+        for record in records:
+            for step in parents:
+                record = record[int(step) if step.isdigit() else step]
+            record[last] = json.loads(value)
+    return data
+
+
+@pytest.fixture(scope="module")
+def faults(tmp_path_factory):
+    return verify_all(tmp_path_factory.mktemp("faulty"), {name: case.faulty for name, case in FAULTY.items()})
+
+
+@pytest.fixture(scope="module")
+def sound(tmp_path_factory):
+    return verify_all(tmp_path_factory.mktemp("sound"), SOUND | {name: case.sound for name, case in FAULTY.items()})
+
+
+@pytest.fixture(scope="module")
+def cured(tmp_path_factory, faults):
+    advised = [name for name in CURABLE if faults[name] and ADVICE.search(faults[name][0].message)]
+    documents = {name: follow_advice(FAULTY[name].faulty, faults[name][0]) for name in advised}
+    return verify_all(tmp_path_factory.mktemp("cured"), documents)
+
+
+@pytest.mark.parametrize("name", FAULTY)
+def test_a_faulty_asset_has_its_one_finding(name, faults):
+    (finding,) = faults[name]
+    assert finding.code == FAULTY[name].code
+    assert finding.pointer.rstrip("0123456789" * FAULTY[name].pointer.endswith("/")) == FAULTY[name].pointer
+    assert finding.line > 1
+    assert all((finding.actual, finding.expected, finding.hint))
+    assert "; " in finding.message, "it should say what to change"
+
+
+@pytest.mark.parametrize("name", [*FAULTY, *SOUND])
+def test_a_sound_asset_has_no_finding(name, sound):
+    assert [finding.message for finding in sound[name]] == []
+
+
+@pytest.mark.parametrize("name", CURABLE)
+def test_the_advice_cures_the_fault(name, cured):
+    assert [finding.message for finding in cured[name]] == []
+
+
+def test_every_code_has_a_case():
+    assert {case.code for case in FAULTY.values()} == CODES - {"not-verified"}
+
+
+@pytest.mark.parametrize("name", ["soft button", "soft detent", "lever at a wall", "leaning post", "die", "icy belt"])
+def test_a_verdict_is_the_same_alone_as_in_company(name, faults, tmp_path):
+    (alone,) = verify_all(tmp_path, {name: FAULTY[name].faulty})[name]
+    assert alone.message == faults[name][0].message
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        # g / (2π·3.8 Hz)² = 17.2 mm of 20
+        ("soft button", 'the button "button" rests at 0.86 of its travel and so reads as pressed; raise `drive.frequency`'),
+        ("weak button", "; raise `drive.max_force` to "),
+        # Measured in Jolt: 10.8 mm short of 20
+        ("slow button", "would fall asleep in Jolt at 0.54"),
+        # (0.2 m − 0.06 − 0.05) / 0.3 m from the middle
+        ("slider at a button", 'hits the button "button" at 0.8,'),
+        ("knob in a wall", 'is 10 mm inside the body "wall"'),
+        ("hinge apart", "starts with its anchors 0.2 m apart; set `anchor_b` to [0, 0, 2]"),
+        ("one triangle face down", "faces down at triangle 77;"),
+        ("die", "; set `ccd` to true"),
+    ],
+)
+def test_a_finding_gives_the_right_measurement(name, words, faults):
+    assert words in faults[name][0].message
