@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -18,11 +18,12 @@ from jolt_assets_cli._exit_status import FAILED
 from jolt_assets_cli._progress import ProgressBar
 
 if TYPE_CHECKING:
-    from jolt_assets_runtime import Body, World
+    from jolt_assets_runtime import Body, Control, Instance, World
 
 _MAX_SECONDS = 3600
 _MAX_STATES = 1_000_000  # of a trajectory, which is put together in memory
 _VECTORS = {"position": "xyz", "rotation": "xyzw", "velocity": "xyz", "angular_velocity": "xyz"}
+_READINGS = ("type", "value", "is_pressed", "detent", "switch_position")
 
 
 class StateFormat(StrEnum):
@@ -47,7 +48,7 @@ def simulate(
         bool, typer.Option("--bodies-only", help="Leave out joints, conveyors and controls.")
     ] = False,
 ) -> None:
-    """Run a document in the bundled runtime, and print where its bodies end up or how they get there."""
+    """Run a document in the bundled runtime, and print where its parts end up or how they get there."""
     from jolt_assets._files import write_atomically
     from jolt_assets._limits import FLOAT32_MAX
     from jolt_assets_runtime import World
@@ -60,15 +61,16 @@ def simulate(
     output_format = output_format or (StateFormat(suffix) if suffix in tuple(StateFormat) else StateFormat.TEXT)
 
     with World() as world:
-        bodies = _instantiate(world, path, bodies_only)
-        if floor is not None and bodies:
+        instance = _instantiate(world, path, bodies_only)
+        if floor is not None and world.bodies:
             _add_floor(world, floor)
         steps = round(seconds * world.settings.fixed_frame_rate)
         if output_format is StateFormat.TEXT:
-            text = _as_text(next(_frames(world, bodies, steps, [steps])))
+            text = _as_text(next(_frames(world, instance, steps, [steps])))
         else:
-            frames = _frames(world, bodies, steps, _recorded_steps(steps, every, len(bodies)))
-            text = _as_json(frames) if output_format is StateFormat.JSON else _as_csv(frames)
+            mechanisms = len(instance.controls) + len(instance.joints)
+            frames = _frames(world, instance, steps, _recorded_steps(steps, every, len(instance.bodies) + mechanisms))
+            text = _as_json(frames) if output_format is StateFormat.JSON else _as_csv(frames, mechanisms > 0)
     if output:
         write_atomically(output, text.encode())
     else:
@@ -80,17 +82,16 @@ def _require_range(option: str, value: float, most: float) -> None:
         raise jolt_assets.InputError("bad-option", f"must be from 0 to {most:g}, not {value:g}", option)
 
 
-def _instantiate(world: World, path: Path, bodies_only: bool) -> Mapping[str, Body]:
+def _instantiate(world: World, path: Path, bodies_only: bool) -> Instance:
     from jolt_assets_runtime import PhysicsError
 
     try:
-        return world.instantiate(jolt_assets.load(path), bodies_only=bodies_only).bodies
+        return world.instantiate(jolt_assets.load(path), bodies_only=bodies_only)
     except jolt_assets.InvalidAssetError as error:
         terminal.complain(str(error))
         raise typer.Exit(FAILED) from None
     except PhysicsError as error:
-        message = str(error).replace("bodies_only=True", "--bodies-only")
-        raise jolt_assets.InputError(error.code, message, str(path)) from error
+        raise jolt_assets.InputError(error.code, str(error), str(path)) from error
 
 
 def _add_floor(world: World, gap: float) -> None:
@@ -102,14 +103,14 @@ def _add_floor(world: World, gap: float) -> None:
     world.create_body(Shape.plane(), (x, y, lowest - gap))
 
 
-def _recorded_steps(steps: int, every: int, body_count: int) -> list[int]:
-    if (states := (math.ceil(steps / every) + 1) * body_count) > _MAX_STATES:
+def _recorded_steps(steps: int, every: int, part_count: int) -> list[int]:
+    if (states := (math.ceil(steps / every) + 1) * part_count) > _MAX_STATES:
         message = f"the trajectory would hold {states:,} states, and the limit is {_MAX_STATES:,}; raise --every"
         raise jolt_assets.InputError("bad-option", message)
     return [*range(0, steps, every), steps]
 
 
-def _frames(world: World, bodies: Mapping[str, Body], steps: int, recorded: list[int]) -> Iterator[dict[str, Any]]:
+def _frames(world: World, instance: Instance, steps: int, recorded: list[int]) -> Iterator[dict[str, Any]]:
     done, rate = 0, world.settings.fixed_frame_rate
     with ProgressBar("Simulating") as progress:
         for step in recorded:
@@ -119,7 +120,20 @@ def _frames(world: World, bodies: Mapping[str, Body], steps: int, recorded: list
                 progress(done, steps)
             if step == steps:
                 progress.clear()
-            yield {"step": step, "time": step / rate, "bodies": {key: _state(body) for key, body in bodies.items()}}
+            yield {"step": step, "time": step / rate, **_states(instance)}
+
+
+def _states(instance: Instance) -> dict[str, Any]:
+    states = {"bodies": {key: _state(body) for key, body in instance.bodies.items()}}
+    if instance.controls:
+        states["controls"] = {key: _control_state(control) for key, control in instance.controls.items()}
+    if instance.joints:
+        states["joints"] = {key: {"type": joint.type, "value": joint.value} for key, joint in instance.joints.items()}
+    return states
+
+
+def _control_state(control: Control) -> dict[str, Any]:
+    return {name: getattr(control, name) for name in _READINGS} | _state(control.body)
 
 
 def _state(body: Body) -> dict[str, Any]:
@@ -134,21 +148,47 @@ def _as_text(frame: dict[str, Any]) -> str:
         for name in _VECTORS if moves else ("position", "rotation"):
             numbers = "".join(f" {round(value, 4) + 0.0:11.4f}" for value in state[name])
             lines.append(f"  {name.replace('_', ' '):<16}{numbers}")
-    return "\n".join(lines if frame["bodies"] else [*lines, "There are no bodies."]) + "\n"
+    for category in ("controls", "joints"):
+        if states := frame.get(category):
+            width = max(map(len, states))
+            lines += [f"\n{category.title()}:", *(f"  {key:<{width}}  {_reading(one)}" for key, one in states.items())]
+    return "\n".join(lines if len(lines) > 1 else [*lines, "There are no bodies."]) + "\n"
+
+
+def _reading(state: dict[str, Any]) -> str:
+    """Such as "lever at 0.7000, in detent 1"."""
+    numbers = " ".join(f"{round(number, 4) + 0.0:.4f}" for number in _numbers(state["value"]))
+    unit = "°" if state["type"] in ("wheel", "crank", "hinge") else "" if "motion" in state else " m"
+    notes = [f"{state['type']} at {numbers}{unit}", *["pressed"] * state.get("is_pressed", False)]
+    for name, label in (("detent", "in detent"), ("switch_position", "position")):
+        if state.get(name) is not None:
+            notes.append(f"{label} {state[name]}")
+    return ", ".join(notes)
+
+
+def _numbers(value: float | tuple[float, float]) -> tuple[float, ...]:
+    return value if isinstance(value, tuple) else (value,)
 
 
 def _as_json(frames: Iterator[dict[str, Any]]) -> str:
     return '{"frames": [\n' + ",\n".join(map(json.dumps, frames)) + "\n]}\n"
 
 
-def _as_csv(frames: Iterator[dict[str, Any]]) -> str:
+def _as_csv(frames: Iterator[dict[str, Any]], with_values: bool) -> str:
     text = io.StringIO()
-    table = csv.writer(text, lineterminator="\n")
-    columns = [f"{name}_{axis}" for name, axes in _VECTORS.items() for axis in axes]
-    table.writerow(["step", "time", "body", "motion", "is_active", *columns])
+    axes = [f"{name}_{axis}" for name, letters in _VECTORS.items() for axis in letters]
+    values = ["value", "value_y"] * with_values
+    table = csv.DictWriter(text, ["step", "time", "body", "motion", "is_active", *axes, *values], lineterminator="\n")
+    table.writeheader()
     for frame in frames:
-        # A key starts with a letter, so no spreadsheet takes it for a formula.
-        for key, state in frame["bodies"].items():
-            numbers = [value for name in _VECTORS for value in state[name]]
-            table.writerow([frame["step"], frame["time"], key, state["motion"], int(state["is_active"]), *numbers])
+        # A key starts with a letter, and so does a prefix, so no spreadsheet takes either for a formula.
+        for category, prefix in (("bodies", ""), ("controls", "controls/"), ("joints", "joints/")):
+            for key, state in frame.get(category, {}).items():
+                row = {"step": frame["step"], "time": frame["time"], "body": prefix + key}
+                if "motion" in state:
+                    row |= {"motion": state["motion"], "is_active": int(state["is_active"])}
+                    row |= zip(axes, (number for name in _VECTORS for number in state[name]), strict=True)
+                if "value" in state:
+                    row |= zip(values, _numbers(state["value"]), strict=False)
+                table.writerow(row)
     return text.getvalue()

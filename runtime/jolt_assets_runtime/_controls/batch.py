@@ -23,7 +23,7 @@ class ControlBatch:
     def __init__(self, controls: Sequence[Control]) -> None:
         simulation = controls[0]._simulation()
         self._table, self._joints = simulation.controls, simulation.joints
-        self._rows = np.array([control._row for control in controls])
+        self._rows: Indices = np.array([control._row for control in controls])
         self.slots: Indices = self._joints.ends[self._rows, 0]
         """Of the moving parts."""
 

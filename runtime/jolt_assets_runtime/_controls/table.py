@@ -236,7 +236,7 @@ class ControlTable:
         let_go, caught = (new != old) & (old != NO_DETENT), (new != old) & (new != NO_DETENT)
         self._note("detent_released", rows[let_go], old[let_go])
         self._note("detent_captured", rows[caught], new[caught])
-        return rows[caught]
+        return rows.compress(caught)
 
     def _all_detents(self) -> Detents:
         if self._detents is None:

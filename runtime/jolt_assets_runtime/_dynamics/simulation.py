@@ -12,12 +12,13 @@ from jolt_assets import _limits as limits
 from jolt_assets_runtime._bodies import SLOT_MASK, Bodies, Motion
 from jolt_assets_runtime._collision.broad_phase import BroadPhase, pair_slots
 from jolt_assets_runtime._collision.contacts import ContactCache, ContactPoints, Contacts
-from jolt_assets_runtime._constants import POSITION_PASSES, SPECULATIVE_DISTANCE, VELOCITY_PASSES
+from jolt_assets_runtime._constants import SPECULATIVE_DISTANCE, VELOCITY_PASSES
 from jolt_assets_runtime._controls.table import ControlTable
 from jolt_assets_runtime._dynamics import ccd, contact_rows
 from jolt_assets_runtime._dynamics.belts import Belts
 from jolt_assets_runtime._dynamics.impacts import ImpactSensors
 from jolt_assets_runtime._dynamics.integration import accelerate, displace, within_limits
+from jolt_assets_runtime._dynamics.positions import ease_joints_and_overlaps, ease_overlaps
 from jolt_assets_runtime._dynamics.sleep import sleep_still_islands
 from jolt_assets_runtime._dynamics.solver import Blocks, Masses, solve
 from jolt_assets_runtime._joints.rows import JointRows
@@ -89,7 +90,7 @@ class Simulation:
             ends = joints.poses.ends
             links = np.concatenate([solid.a, ends[:, 0]]), np.concatenate([solid.b, ends[:, 1]])
         elif len(solid):
-            self._solve_positions(solid, POSITION_PASSES)
+            ease_overlaps(bodies, solid)
         self.broad_phase.follow(awake)
         sleep_still_islands(bodies, awake, links, seconds)
 
@@ -181,20 +182,10 @@ class Simulation:
         return JointRows(self.joints, rows)
 
     def _finish_joints(self, joints: JointRows, contacts: Contacts, seconds: float) -> None:
-        """The position passes, joints before contacts. A joint's rows turn with its bodies, so each has its own."""
         joints.keep_impulses()
         joints.predict_turns(seconds)
-        rows = joints.poses.rows
-        joints = JointRows(self.joints, rows)
-        for _ in range(POSITION_PASSES):
-            if blocks := joints.position_blocks():
-                self._displace_by(blocks, 1)
-            eased = len(contacts) > 0 and self._solve_positions(contacts, 1)
-            if not blocks and not eased:
-                break
-            joints = JointRows(self.joints, rows)
-        self.joints.coordinate[rows] = joints.poses.coordinate
-        if len(controls := self.controls.among(rows)):
+        ease_joints_and_overlaps(self.joints, joints, contacts)
+        if len(controls := self.controls.among(joints.poses.rows)):
             self.controls.after_step(controls, seconds)
 
     def _solve_velocities(self, contacts: Contacts, joints: list[Blocks], gained: Floats, seconds: float) -> Touches:
@@ -243,26 +234,3 @@ class Simulation:
     def _hold_speeds(self, slots: Indices) -> None:
         dynamic = slots[self.bodies.motion[slots] == Motion.DYNAMIC]
         self.bodies.velocity[dynamic] = within_limits(self.bodies.velocity.take(dynamic, axis=0))
-
-    def _solve_positions(self, contacts: Contacts, passes: int) -> bool:
-        """Ease overlaps that are deeper than the slop, without changing any velocity. Returns whether there are any."""
-        bodies, points = self.bodies, contacts.located(self.bodies)
-        deep = points.depth > limits.PENETRATION_SLOP + 1e-9
-        if not deep.any():
-            return False
-        pushed, rows = np.zeros_like(bodies.active), deep.nonzero()[0]
-        pushed[contacts.a[rows]] = pushed[contacts.b[rows]] = True
-        pushed &= bodies.inverse_mass > 0
-        # A push can deepen the other contacts of the bodies that it moves.
-        involved = pushed[contacts.a] | pushed[contacts.b]
-        blocks = contact_rows.position_blocks(bodies, contacts.where(involved), points.where(involved))
-        self._displace_by([blocks], passes)
-        return True
-
-    def _displace_by(self, kinds: list[Blocks], passes: int) -> None:
-        bodies = self.bodies
-        displacement = np.zeros_like(bodies.velocity)
-        self._solve(displacement, kinds, passes)
-        moved = np.unique(np.concatenate([side for blocks in kinds for side in (blocks.a, blocks.b)]))
-        moved = moved[bodies.inverse_mass[moved] > 0]
-        displace(bodies, moved, displacement[moved])

@@ -63,10 +63,11 @@ class Joint(RowHandle):
         """
         settings = self._settings
         new = joint_settings.updated(settings, changes)
-        if new == settings:  # a program that sets its motor in every frame must not keep the bodies awake
+        if vars(new) == vars(settings):  # a program that sets its motor in every frame must not keep the bodies awake
             return
-        for name in changes.keys() | {"motor", "drive"} & vars(new).keys():  # in place, since a link shares them
-            setattr(settings, name, getattr(new, name))
+        for name in vars(new):  # in place, since a link shares them
+            if getattr(new, name) != getattr(settings, name):
+                setattr(settings, name, getattr(new, name))
         joint_settings.configure(self._simulation().joints, self._row, settings)
 
     def destroy(self) -> None:

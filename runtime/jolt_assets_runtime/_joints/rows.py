@@ -80,6 +80,12 @@ class JointRows:
             turned = dot(spins[:, 0] - spins[:, 1], poses.axes[:, 1, 2]) * seconds
             joints.coordinate[poses.rows, 0] = poses.coordinate[:, 0] + turned * counting
 
+    def note_stretch(self) -> None:
+        """Record the errors of rigid distances at the start of the step, for the first position pass."""
+        rows = self.poses.rows
+        rigid = (self.poses.kind == Kind.DISTANCE) & (self._joints.motor[rows, 1] == 0)
+        self._joints.stretch[rows] = self._past_limits()[0] * rigid if rigid.any() else 0
+
     def position_blocks(self) -> list[Blocks]:
         """Blocks whose "velocity" is a displacement, for the joints that have drifted. Soft rows have none."""
         poses, blocks = self.poses, []
@@ -89,9 +95,13 @@ class JointRows:
                 directions, _ = self._lock_directions(some, half)
                 target = -dot(directions, drifts[some, half, None] @ poses.axes[some, 1])
                 blocks.append(self._blocks(some, _widened(directions, half), target, relax.relax_drift))
-        excess = self._past_limits()[0]
-        soft = (poses.kind == Kind.DISTANCE) & (self._joints.motor[poses.rows, 1] > 0)
-        if len(some := ((np.abs(excess) > _LEAST_DRIFT) & ~soft).nonzero()[0]):
+        excess, at_low, at_high = self._past_limits()
+        if (spans := poses.kind == Kind.DISTANCE).any():
+            # Jolt corrects a distance by its error of one pass ago, and looks anew only if there was one.
+            earlier = self._joints.stretch[poses.rows]
+            self._joints.stretch[poses.rows] = excess * (earlier != 0)
+            excess = np.where(spans, earlier * (at_low | at_high), excess)
+        if len(some := (np.abs(excess) > _LEAST_DRIFT).nonzero()[0]):
             directions = self._limit_directions(some, poses.free_directions())
             blocks.append(self._blocks(some, directions, -excess[some, None], relax.relax_drift))
         return blocks

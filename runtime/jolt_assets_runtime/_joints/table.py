@@ -73,6 +73,9 @@ class JointTable:
         """0 unless a hand holds it."""
         self.hand_velocity: Floats = np.zeros((0, 2))
 
+        self.stretch: Floats = np.zeros(0)
+        """How far a rigid distance was beyond its limits when the position passes last looked."""
+
         self.motor_impulse: Floats = np.zeros((0, 2))
         self.limit_impulse: Floats = np.zeros((0, 1))
         self.lock_impulse: Floats = np.zeros((0, 2, 3))

@@ -1,0 +1,66 @@
+"""The position passes, which ease drifted joints and deep overlaps without changing any velocity."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from jolt_assets import _limits as limits
+from jolt_assets_runtime._bodies import Bodies
+from jolt_assets_runtime._collision.contacts import Contacts
+from jolt_assets_runtime._constants import POSITION_PASSES
+from jolt_assets_runtime._dynamics import contact_rows
+from jolt_assets_runtime._dynamics.integration import displace
+from jolt_assets_runtime._dynamics.solver import Blocks, Masses, solve
+from jolt_assets_runtime._joints.rows import JointRows
+from jolt_assets_runtime._joints.table import JointTable
+from jolt_assets_runtime._math import Indices, Mask
+
+
+def ease_overlaps(bodies: Bodies, contacts: Contacts, passes: int = POSITION_PASSES) -> Mask:
+    """Push apart what is deeper than the slop. Returns which slots moved."""
+    pushed = np.zeros_like(bodies.active)
+    if not len(contacts):
+        return pushed
+    points = contacts.located(bodies)
+    deep = points.depth > limits.PENETRATION_SLOP + 1e-9
+    if not deep.any():
+        return pushed
+    rows = deep.nonzero()[0]
+    pushed[contacts.a[rows]] = pushed[contacts.b[rows]] = True
+    pushed &= bodies.inverse_mass > 0
+    # A push can deepen the other contacts of the bodies that it moves.
+    involved = pushed[contacts.a] | pushed[contacts.b]
+    blocks = contact_rows.position_blocks(bodies, contacts.where(involved), points.where(involved))
+    return _displace_by(bodies, [blocks], passes)
+
+
+def ease_joints_and_overlaps(joints: JointTable, at_start: JointRows, contacts: Contacts) -> None:
+    """Joints go before contacts in each pass. Leaves the joints' coordinates up to date.
+
+    A joint's rows turn with its bodies, so each pass builds its own, for the joints that the last one disturbed.
+    """
+    bodies, running = joints.bodies, at_start.poses
+    at_start.note_stretch()
+    rows: JointRows | None = _measured(joints, running.rows)
+    for _ in range(POSITION_PASSES):
+        blocks = rows.position_blocks() if rows else []
+        moved = _displace_by(bodies, blocks, 1) if blocks else np.zeros_like(bodies.active)
+        moved |= ease_overlaps(bodies, contacts, 1)
+        due = running.rows[moved[running.ends].any(axis=1) | (joints.stretch[running.rows] != 0)]
+        rows = _measured(joints, due) if len(due) else None
+
+
+def _measured(joints: JointTable, due: Indices) -> JointRows:
+    rows = JointRows(joints, due)
+    joints.coordinate[due] = rows.poses.coordinate
+    return rows
+
+
+def _displace_by(bodies: Bodies, kinds: list[Blocks], passes: int) -> Mask:
+    displacement, moved = np.zeros_like(bodies.velocity), np.zeros_like(bodies.active)
+    solve(displacement, Masses(bodies.inverse_mass, bodies.inverse_inertia), kinds, passes)
+    for blocks in kinds:
+        moved[blocks.a] = moved[blocks.b] = True
+    moved &= bodies.inverse_mass > 0
+    displace(bodies, moved.nonzero()[0], displacement[moved])
+    return moved
