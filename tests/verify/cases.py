@@ -159,6 +159,11 @@ def _beside(obstacle, moving):
     return panel(moving, bodies=[block("wall", [0.2, 0.1, 0.6], obstacle, motion="static")])
 
 
+def _slung(most):
+    ropes = [joint("rope", body_b=None, anchor_b=[x, 0, 0], length=[0, most]) for x in (-1, 1)]
+    return document(shapes=[], bodies=[body()], joints=ropes)
+
+
 _TALL = {"size": [0.2, 0.2, 1]}
 _BALL = {"radius": 0.2}
 
@@ -188,6 +193,7 @@ FAULTY = {
     "weak switch": control_twins("detent-slips", lambda **fields: control("switch", rotation=ON_A_WALL, **fields), {"drive": torque(0.1)}, {"drive": torque(1)}),
     "one weak detent of 256": twins("detent-slips", "/controls/0/detents/101", _long_list, 1, 8),
     "shadowed detent": control_twins("detent-missed", lambda **fields: slider(notch(0.4, **fields), notch(0.6)), {"release_range": 0.3}, {}, "/detents/1"),
+    "detent above a stop": control_twins("detent-slips", lambda **fields: slider(notch(0.08, **fields), rotation=ON_A_WALL), {"max_force": 1}, {}, "/detents/0"),
     "feeble detent": control_twins("detent-missed", lambda **fields: slider(notch(0.5, **fields)), {"frequency": 0.01}, {"frequency": 2}, "/detents/0"),
     "mighty detent": control_twins("detent-sticks", lambda **fields: slider(notch(0.5, frequency=60, **fields), mass=1), {"max_force": 500}, {"max_force": 100}, "/detents/0"),
     "endless detent": control_twins("detent-sticks", lambda **fields: slider(notch(0.5, **fields)), {"release_range": 0.6}, {"release_range": 0.4}, "/detents/0"),
@@ -198,6 +204,7 @@ FAULTY = {
     "slider at a button": twins("control-blocked", "/controls/0", lambda y: panel(slider(), button(position=[0, y, 0])), 0.2, 0.265),
     "leaning post": twins("body-topples", "/body", lambda angle: prop(shape(rotation=turn("x", angle), **_TALL)), 15, 5),
     "lopsided post": twins("body-topples", "/bodies/0", lambda x: document(shapes=[], bodies=[body(shapes=[shape(**_TALL)], center_of_mass_offset=[x, 0, 0])]), 0.15, 0.03),
+    "sleepless pole": twins("body-topples", "/body", lambda x: prop(shape(size=[0.2, 0.2, 6]), allow_sleeping=False, center_of_mass_offset=[x, 0, 0]), 0.11, 0.03),
     "die": twins("body-tunnels", "/body", lambda ccd: prop(shape(size=[0.03] * 3), ccd=ccd), False, True),
     "sheet": twins("body-tunnels", "/body", lambda z: prop(shape(size=[0.5, 0.5, z])), 0.01, 0.08),
     "superball": twins("body-never-settles", "/body", lambda e: prop(shape("sphere", **_BALL), restitution=e, linear_damping=0), 1, 0.9),
@@ -209,6 +216,7 @@ FAULTY = {
     "weld apart": twins("joint-starts-apart", "/joints/0/anchor_b", lambda x: arm("weld", anchor_b=[x, 0, 2]), 0.03, 0),
     "hinge askew": twins("joint-starts-apart", "/joints/0/axis_b", lambda axis: arm(axis_b=axis), [0, 0, 1], [0, 3, 0]),
     "anvil on a chain": twins("joint-unstable", "/joints/", lambda mass: chain(6, mass), 2000, 5),
+    "ropes too short": twins("joint-unstable", "/joints/", _slung, 0.5, 1.2),
     "weak hinge motor": twins("motor-stalls", "/joints/0/motor", lambda most: arm(motor={"speed": -1, "max_effort": most}), 20, 80),
     "weak lift": twins("motor-stalls", "/joints/0/motor", lambda most: lift(limits=[0, 1], motor={"speed": 1, "max_effort": most}), 60, 150),
     "weak hinge drive": twins("motor-stalls", "/joints/0/drive", lambda most: arm(drive=drive(most)), 20, 200),
@@ -249,7 +257,10 @@ SOUND = {
     "closed mesh": document(shape("mesh", vertices=cube(4, 4, 0.1), triangles=CUBE_TRIANGLES)),
     "room with a ceiling": document(grid(), grid(flipped="all", z=2.5)),
     "terrain with a hole": document(shape("heightfield")),
-    "swinging chain": chain(8, 1, (1, 0, 0)),
+    "swinging chain": chain(20, 1, (1, 0, 0)),
+    "ram that meets the ground": lift(motor={"speed": -2, "max_effort": 50}) | {"shapes": [_GROUND]},
+    "flywheel": arm(anchor_a=[0, 0, 0], anchor_b=[0.5, 0, 2], motor={"speed": 10, "max_effort": 1}),
+    "loose pair": document(shapes=[], bodies=[body(), body("lid", position=[0, 0, 3])], joints=[joint("weld", body_b="lid", anchor_a=[0, 0, 3])]),
     "pendulum on a rope": arm("rope", anchor_b=[-1, 0, 2.5]),
     "bungee": arm("spring", anchor_b=[0, 0, 3], spring={"frequency": 0.7}),
     "suspension that sags": lift(drive=drive(1000, 0, 1.5)),

@@ -30,7 +30,9 @@ def follow_advice(data, finding):
     assert steps, finding.message
     for before, field, after, value in steps:
         records = [data[section][int(rest[0])] if rest else data[section]]
-        if "that body's" in before:
+        if field.startswith("joints["):
+            records = [data]
+        elif "that body's" in before:
             records = [body for body in data["bodies"] if body["key"] == records[0]["body"]]
         elif "each lighter body" in after:
             records = [body for body in data["bodies"] if body["mass"] < json.loads(value)]
@@ -95,8 +97,8 @@ def test_a_verdict_is_the_same_alone_as_in_company(name, faults, tmp_path):
         # g / (2π·3.8 Hz)² = 17.2 mm of 20
         ("soft button", 'the button "button" rests at 0.86 of its travel and so reads as pressed; raise `drive.frequency`'),
         ("weak button", "; raise `drive.max_force` to "),
-        # Measured in Jolt: 10.8 mm short of 20
-        ("slow button", "would fall asleep in Jolt at 0.54"),
+        # Measured in Jolt without gravity: 10.8 mm short of 20
+        ("slow button", "would fall asleep in Jolt at 0.55"),
         # (0.2 m − 0.06 − 0.05) / 0.3 m from the middle
         ("slider at a button", 'hits the button "button" at 0.8,'),
         ("knob in a wall", 'is 10 mm inside the body "wall"'),

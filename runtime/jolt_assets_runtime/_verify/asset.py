@@ -70,7 +70,7 @@ class Asset:
 
     def gravity_on(self, body: models.Body) -> Floats:
         gravity = self.settings.character_gravity if body.character else self.settings.object_gravity
-        return np.array(gravity) * body.gravity_factor
+        return np.array(gravity, np.float64) * np.float64(body.gravity_factor)
 
     @cached_property
     def gravity(self) -> float:
@@ -105,6 +105,11 @@ class Asset:
         low, high = self.shape_of(body)._bounds
         center, extent = placed(body, (low + high) / 2), np.abs(frame_of(body)) @ (high - low) / 2
         return np.array([center - extent, center + extent])
+
+    def overlaps(self, body: models.Body, low: Floats, high: Floats) -> bool:
+        """Whether its bounds meet a box."""
+        least, greatest = self.bounds(body)
+        return bool((least <= high).all() and (greatest >= low).all())
 
     @cached_property
     def reach(self) -> float:

@@ -34,10 +34,12 @@ class Fault:
     """Changes that may help, the mildest first."""
     at: JsonPath = ()
     """Where to point, from the record that was examined."""
+    record: JsonPath | None = None
+    """The record to blame, if several were examined as one."""
 
     def problem(self, path: JsonPath, cure: Cure | None = None) -> Problem:
         message = f"{self.message}; {cure.advice}" if cure else self.message
-        return self.rule.at((*path, *self.at), message, self.actual, self.expected)
+        return self.rule.at((*(self.record or path), *self.at), message, self.actual, self.expected)
 
 
 def complete(check: Check[Result]) -> Result:

@@ -108,7 +108,7 @@ def _judge_rest(asset: Asset, travel: Travel, rest: Rest, trial: Trial[Any]) -> 
 
 
 def _examine_stroke(asset: Asset, travel: Travel, end: complex) -> Check[Fault | None]:
-    start = travel.towards(end, min(travel.ends, key=lambda other: -abs(other - end)))
+    start = travel.towards(end, max(travel.ends, key=lambda other: abs(other - end)))
     trial = control_trial(asset, without_detents(travel.starting_at(start)), _stroke, end)
     (stroke,) = yield from measure([trial])
     if stroke.stuck_at is not None:
@@ -176,11 +176,11 @@ def _examine_button(asset: Asset, travel: Travel, button: models.Button) -> Chec
     message, cures = f"one push of {travel.label} fires {found}", _holding_cures(asset, travel)
     if not push.presses:
         message += f": it goes in to {push.deepest.real:.4g}, and `pressed_threshold` is {button.pressed_threshold:g}"
-        cures = [lowered(("pressed_threshold",), (button.released_threshold + push.deepest.real) / 2)]
+        cures = [changed(("pressed_threshold",), round((button.released_threshold + push.deepest.real) / 2, 2))]
     elif not push.releases:
         risen = push.rest.value.real
         message += f": it comes back to {risen:.2g}, and `released_threshold` is {button.released_threshold:g}"
-        cures = [raised(("released_threshold",), (risen + button.pressed_threshold) / 2), *cures]
+        cures = [changed(("released_threshold",), round((risen + button.pressed_threshold) / 2, 2)), *cures]
     cures = [cure for cure in cures if _has_hysteresis(cure.applied_to(button))]
     return Fault(rules.BUTTON_MISFIRES, message, found, "1 press and 1 release", trial, cures)
 
@@ -209,5 +209,7 @@ def _push(hand: Handling) -> Script[_Push]:
     if hand.travel.home is None:
         yield from hand.move(0, _AT_THE_STOP)
     rest = yield from hand.settle(1.0)
+    if hand.control.is_pressed and len(rest.swing) == 1:  # it may yet creep to a threshold at the very stop
+        rest = yield from hand.settle(_AT_THE_STOP)
     presses, releases = (now - then for now, then in zip(hand.events, before, strict=True))
     return _Push(idle, rests_pressed, deepest, presses, releases, rest)

@@ -31,7 +31,7 @@ _SWITCH_NUDGE: Final = 0.3  # of the distance between positions
 class _Notch(NamedTuple):
     """A detent of any kind."""
 
-    index: int
+    number: int
     """As `Control.detent` gives it."""
     point: complex
     capture: float
@@ -117,7 +117,7 @@ def _examine_notch(asset: Asset, travel: Travel, notch: _Notch, others: list[_No
 
     detent, found = f"the detent at {travel.words(notch.point)}", travel.words(outcome.value)
     cures, expected = travel.stiffening(asset, notch.spring, *notch.path), f"held at {travel.words(notch.point)}"
-    holder = next((other for other in others if other.index == outcome.holder), None)
+    holder = next((other for other in others if other.number == outcome.holder), None)
     if outcome.rule is rules.DETENT_SLIPS:
         message = f"{travel.label} falls out of {detent} under its own weight, and goes on to {found}"
     elif outcome.rule is rules.DETENT_MISSED and holder:
@@ -149,9 +149,9 @@ def _narrowed(notch: _Notch, room: float) -> Cure:
 
 def _work(hand: Handling, notch: _Notch, nudges: list[complex], way_out: complex) -> Script[_Outcome]:
     control, tolerance = hand.control, notch.capture / 10
-    if not (yield from hand.move(notch.point, tolerance)) and control.detent != notch.index:
+    if not (yield from hand.move(notch.point, tolerance)) and control.detent != notch.number:
         return _Outcome()  # what stops the hand has a finding of its own
-    if control.detent != notch.index:
+    if control.detent != notch.number:
         return _Outcome(rules.DETENT_MISSED, hand.value, control.detent)
 
     starts, rests = [], []
@@ -159,14 +159,16 @@ def _work(hand: Handling, notch: _Notch, nudges: list[complex], way_out: complex
         yield from hand.move(nudge, tolerance)
         starts.append(hand.value)
         rests.append((yield from hand.settle(10 * notch.capture)).value)
-        if control.detent != notch.index:
+        # A stop within the release range can catch a control that the detent has dropped.
+        on_a_stop = abs(hand.value - notch.point) > notch.capture and hand.travel.is_at_a_stop(hand.value)
+        if control.detent != notch.number or on_a_stop:
             return _Outcome(rules.DETENT_SLIPS, hand.value)
     # Gravity shifts where it rests, but a detent that works brings it to that one place from either side.
     if len(rests) > 1 and abs(rests[0] - rests[1]) > abs(starts[0] - starts[1]) / 2 > tolerance:
         return _Outcome(rules.DETENT_MISSED, max(rests, key=lambda rest: abs(rest - notch.point)))
 
     yield from hand.move(way_out, min(tolerance, notch.release * (_PAST_RELEASE - 1) / 2))
-    return _Outcome(rules.DETENT_STICKS, hand.value) if control.detent == notch.index else _Outcome()
+    return _Outcome(rules.DETENT_STICKS, hand.value) if control.detent == notch.number else _Outcome()
 
 
 def _examine_switch(asset: Asset, switch: Any) -> Check[Fault | None]:

@@ -61,7 +61,7 @@ def _examine(
     if not len(spots.points):
         return None
     low, high = spots.points.min(axis=0) - HEADROOM, spots.points.max(axis=0) + HEADROOM
-    near = [one for one in solids if ((box := asset.bounds(one))[0] <= high).all() and (box[1] >= low).all()]
+    near = [one for one in solids if asset.overlaps(one, low, high)]
     scene = asset.scene(*near).model_copy(update={"layers": [models.Layer(key=_PROBE_LAYER, ignores=[_PROBE_LAYER])]})
     trial = Trial(asset, scene, partial(_probe, spots))
     (fell,) = yield from measure([trial])

@@ -31,6 +31,7 @@ FLOOR_FRICTION: Final = 0.6
 _STANDING_TIME: Final = 5.0  # s
 _QUIET_TIME: Final = 0.5  # s, longer than the top of any bounce stays within the height below
 _QUIET_HEIGHT: Final = 0.005  # m
+_QUIET_SPEED: Final = 1e-3  # m/s and rad/s, for a body that may not sleep
 _LEAST_GRAVITY: Final = 0.1  # m/s²; under less, a body floats more than it falls
 _BASE_HEIGHT: Final = 0.002  # m; points this near to the lowest are what a body stands on
 _FLOOR_REACH: Final = 512.0  # m
@@ -48,8 +49,7 @@ def checks(asset: Asset) -> Iterator[Check[list[Problem]]]:
         body = member.record
         falls = asset.gravity_on(body) @ asset.up <= -_LEAST_GRAVITY
         if body.motion == "dynamic" and not body.sensor and key not in joined and falls:
-            # Whether it may sleep in the game has no bearing on whether it stands.
-            subject = at_rest(body).model_copy(update={"allow_sleeping": True})
+            subject = at_rest(body)
             yield diagnose(member.options_path, subject, partial(_examine_drop, asset))
             if not all(isinstance(shape, models.Sphere) for shape in body.shapes) or len(body.shapes) > 1:
                 yield diagnose(member.options_path, subject, partial(_examine_stance, asset))
@@ -109,7 +109,7 @@ def _is_held_up(asset: Asset, body: models.Body) -> Check[bool]:
         held_still(other)
         for other in asset.bodies
         if other.key != body.key and not other.sensor and asset.layers_meet(body.layer, other.layer)
-        if ((bounds := asset.bounds(other))[0] <= high).all() and (bounds[1] >= low).all()
+        if asset.overlaps(other, low, high)
     ]
     if not supports:
         return False
@@ -122,11 +122,12 @@ def _stand(key: str, up: Floats, foot: Floats, take: Take) -> Script[float]:
     """Returns the greatest tilt, in degrees."""
     _add_floor(take, up, foot)
     slot, state = slot_of(take.instance.bodies[key]), take.state
-    own_up, least_cosine = up @ state.matrix[slot], 1.0
+    own_up, least_cosine, quiet = up @ state.matrix[slot], 1.0, 0
     for _ in range(take.steps(_STANDING_TIME)):
         yield
         least_cosine = min(least_cosine, float(up @ state.matrix[slot] @ own_up))
-        if not state.active[slot] or least_cosine < 0:
+        quiet = quiet + 1 if length(state.velocity[slot]) < _QUIET_SPEED else 0
+        if not state.active[slot] or quiet >= take.steps(_QUIET_TIME) or least_cosine < 0:
             break
     return math.degrees(math.acos(max(least_cosine, -1)))
 

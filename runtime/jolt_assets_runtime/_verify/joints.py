@@ -1,11 +1,12 @@
-"""Joints: their ends must start together, and each jointed assembly is left to run."""
+"""Joints: their ends must start together, and stay so."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import Final
+from typing import Final, NamedTuple
 
 import numpy as np
 
@@ -13,23 +14,45 @@ from jolt_assets import models
 from jolt_assets._rules import trials as rules
 from jolt_assets._rules.rule import Problem
 from jolt_assets._wording import length as metres
-from jolt_assets.models._joints import AxisJoint
-from jolt_assets_runtime._math import length
-from jolt_assets_runtime._verify.assembly import RUNNING_TIME, Assembly, Behaviour, assemblies, ends_of, joint_label
-from jolt_assets_runtime._verify.asset import Asset
+from jolt_assets_runtime._math import Floats, dot, length, transposed, unit
+from jolt_assets_runtime._verify import motors
+from jolt_assets_runtime._verify.assembly import JUDGED_TIME, RUNNING_TIME, Assembly, assemblies, joint_label
+from jolt_assets_runtime._verify.asset import Asset, frame_of
 from jolt_assets_runtime._verify.checks import Check, Fault, diagnose, measure
 from jolt_assets_runtime._verify.cures import NO_CHANGE, Cure, changed, lowered, raised, rounded
 from jolt_assets_runtime._verify.free_bodies import label
+from jolt_assets_runtime._verify.stage import Script, Take, slot_of
 
 APART: Final = 0.005  # m; positions that are typed to the millimetre stay well within it
 ASKEW: Final = 2.0  # degrees
-STRETCHED: Final = 0.03  # m, on average, which is more than the slop that Jolt allows a contact
-LEAST_SPEED: Final = 0.5  # of a motor's
-_CREEP: Final = 0.05  # rad/s or m/s, which a motor with a speed of 0 may slip
-# How near to its target a drive has to come, or else half of the way there.
-_NEAR_TARGET: Final = {"hinge": 10.0, "slider": 0.05}  # degrees, m
-_STRONGER: Final = (2, 5, 20, 100, 1000)
+_CALMING: Final = 2.0  # damping a second, which stills a swing before the judged time
 _MASS_RATIOS: Final = (10, 3, 1)
+_COLLIDING_JOINTS_TRIED: Final = 4
+
+
+class _Strain(NamedTuple):
+    """By how much a joint fails to hold, on average."""
+
+    metres: float
+    degrees: float
+
+    def share_of(self, allowed: _Strain) -> float:
+        return max(self.metres / allowed.metres, self.degrees / allowed.degrees)
+
+
+# An even chain of twenty links opens by 4 mm when it hangs, and by 3 cm while it whips about.
+AT_REST: Final = _Strain(0.02, 10.0)
+IN_MOTION: Final = _Strain(0.25, 45.0)
+
+
+class _End(NamedTuple):
+    """One end of a joint, in the asset's frame."""
+
+    origin: Floats
+    frame: Floats
+    anchor: Floats
+    axis: Floats
+    is_dynamic: bool
 
 
 def checks(asset: Asset) -> Iterator[Check[list[Problem]]]:
@@ -39,29 +62,37 @@ def checks(asset: Asset) -> Iterator[Check[list[Problem]]]:
         # The snap would fail the other trials too, and hide what else is wrong.
         mended.append(fault.cures[0].applied_to(joint) if fault else joint)
         if fault:
-            yield _report(fault.problem(("joints", index), fault.cures[0]))
+            yield _found(fault.problem(("joints", index), fault.cures[0]))
     for assembly in assemblies(asset, mended):
-        yield diagnose((), assembly, partial(_examine_hold, asset))
-        for index, joint in assembly.joints.items():
-            if isinstance(joint, models.HingeJoint | models.SliderJoint) and (joint.motor or joint.drive):
-                yield diagnose(("joints", index), joint, partial(_examine_motor, asset, assembly, index))
+        yield diagnose(("joints", min(assembly.joints)), assembly, partial(_examine_hold, asset))
+        yield from motors.checks(asset, assembly)
 
 
-def _report(problem: Problem) -> Check[list[Problem]]:
+def _found(problem: Problem) -> Check[list[Problem]]:
     yield []
     return [problem]
+
+
+def _ends(asset: Asset, joint: models.Joint) -> tuple[_End, _End]:
+    def end(key: str | None, anchor: Sequence[float], axis: Sequence[float]) -> _End:
+        body = asset.members[key].record if key else None
+        origin, frame = (np.array(body.position), frame_of(body)) if body else (np.zeros(3), np.eye(3))
+        is_dynamic = body is not None and body.motion == "dynamic"
+        return _End(origin, frame, origin + frame @ np.array(anchor), unit(frame @ np.array(axis)), is_dynamic)
+
+    return end(joint.body_a, joint.anchor_a, joint.axis_a), end(joint.body_b, joint.anchor_b, joint.axis_b)
 
 
 def _misfit(asset: Asset, joint: models.Joint) -> Fault | None:
     if not isinstance(joint, models.BallJoint | models.HingeJoint | models.WeldJoint):
         return None
-    a, b = ends_of(asset, joint)
-    if not any(end.is_dynamic for end in (a, b)):
+    a, b = _ends(asset, joint)
+    if not (a.is_dynamic or b.is_dynamic):
         return None
     # The anchor on the moving body is the likelier to be as the author meant it.
     kept, moved, side = (a, b, "b") if a.is_dynamic else (b, a, "a")
     gap = float(length(a.anchor - b.anchor))
-    angle = math.degrees(math.acos(np.clip(a.axis @ b.axis, -1, 1))) if isinstance(joint, models.HingeJoint) else 0
+    angle = float(_degrees(a.axis @ b.axis)) if isinstance(joint, models.HingeJoint) else 0.0
     faults, cure = [], NO_CHANGE
     if gap > APART:
         faults.append(("anchor", "anchors", metres(gap), metres(APART)))
@@ -79,27 +110,42 @@ def _misfit(asset: Asset, joint: models.Joint) -> Fault | None:
 
 
 def _examine_hold(asset: Asset, assembly: Assembly) -> Check[Fault | None]:
-    trial = assembly.trial(asset)
-    (behaviours,) = yield from measure([trial])
-    index = max(behaviours, key=lambda index: behaviours[index].gap)
-    if (gap := behaviours[index].gap) <= STRETCHED:
-        return None
-    message = f"left to run for {RUNNING_TIME:g} s, {joint_label(assembly.joints[index])} is pulled {metres(gap)} apart"
-    if others := sum(behaviour.gap > STRETCHED for behaviour in behaviours.values()) - 1:
-        message += f", and {others} more of its assembly by over {metres(STRETCHED)}"
-    expected, cures = f"at most {metres(STRETCHED)}", _holding_cures(asset, assembly)
-    return Fault(rules.JOINT_UNSTABLE, message, metres(gap), expected, trial, cures, ("joints", index))
+    """A swinging assembly is chaotic, so the fine limit is for a damped copy, and the coarse one for it as authored."""
+    calm = replace(assembly, bodies={key: _calmed(body) for key, body in assembly.bodies.items()})
+    trials = [one.trial(asset, _strains) for one in (calm, assembly)]
+    results = yield from measure(trials)
+    limits = (AT_REST, "under its load"), (IN_MOTION, "as it moves")
+    for trial, strains, (allowed, when) in zip(trials, results, limits, strict=True):
+        shares = [strain.share_of(allowed) for strain in strains]
+        if max(shares) <= 1:
+            continue
+        index, worst = list(assembly.joints)[np.argmax(shares)], strains[np.argmax(shares)]
+        if worst.metres > allowed.metres:
+            verb, found, most = "opens", metres(worst.metres), metres(allowed.metres)
+        else:
+            verb, found, most = "bends", f"{worst.degrees:.0f}°", f"{allowed.degrees:g}°"
+        message = f"{joint_label(assembly.joints[index])} {verb} by {found} {when}"
+        if others := sum(share > 1 for share in shares) - 1:
+            message += f", and {others} more of its assembly gave way too"
+        cures = _holding_cures(asset, assembly)
+        return Fault(rules.JOINT_UNSTABLE, message, found, f"at most {most}", trial, cures, record=("joints", index))
+    return None
+
+
+def _calmed(body: models.Body) -> models.Body:
+    names = "linear_damping", "angular_damping"
+    return body.model_copy(update={name: max(getattr(body, name), _CALMING) for name in names})
 
 
 def _holding_cures(asset: Asset, assembly: Assembly) -> list[Cure]:
-    masses = {
-        key: body.mass or asset.shape_of(body).mass for key, body in assembly.bodies.items() if key in assembly.moving
-    }
     cures = [
         changed(("joints", index, "collide"), False).named(f"`collide` of {joint_label(joint)}")
         for index, joint in assembly.joints.items()
         if joint.collide
-    ][:4]
+    ][:_COLLIDING_JOINTS_TRIED]
+    if slackened := [cure for index, joint in assembly.joints.items() if (cure := _slackened(asset, index, joint))]:
+        cures.insert(0, sum(slackened, NO_CHANGE))
+    masses = assembly.masses(asset)
     heaviest = max(masses, key=masses.__getitem__)
     for ratio in _MASS_RATIOS:
         least = masses[heaviest] / ratio
@@ -114,62 +160,60 @@ def _holding_cures(asset: Asset, assembly: Assembly) -> list[Cure]:
     return cures
 
 
-def _examine_motor(
-    asset: Asset, assembly: Assembly, index: int, joint: models.HingeJoint | models.SliderJoint
-) -> Check[Fault | None]:
-    trial = assembly.with_joint(index, joint).trial(asset)
-    (behaviours,) = yield from measure([trial])
-    behaviour, is_hinge = behaviours[index], isinstance(joint, models.HingeJoint)
-    effort_unit, name = "N·m" if is_hinge else "N", "motor" if joint.motor else "drive"
-    if joint.motor:
-        speed, speed_unit = joint.motor.speed, "rad/s" if is_hinge else "m/s"
-        if behaviour.lag <= max((1 - LEAST_SPEED) * abs(speed), _CREEP * (not speed)) or _has_arrived(joint, behaviour):
-            return None
-        found, expected = f"{round(behaviour.speed, 2) + 0.0:g} {speed_unit}", f"{speed:g} {speed_unit}"
-        message = f"after {RUNNING_TIME:g} s, the motor of {joint_label(joint)} averages {found} of its {expected}"
-        effort, stiffer = joint.motor.max_effort, []
+def _slackened(asset: Asset, index: int, joint: models.Joint) -> Cure | None:
+    """For a rope or spring whose ends start outside its length."""
+    if not isinstance(joint, models.RopeJoint | models.SpringJoint) or not joint.length:
+        return None
+    a, b = _ends(asset, joint)
+    (low, high), distance = joint.length, float(length(a.anchor - b.anchor))
+    if low - APART <= distance <= high + APART:
+        return None
+    span = rounded([min(low, distance), max(high, distance)])
+    return changed(("joints", index, "length"), span)
+
+
+def _strains(take: Take) -> Script[list[_Strain]]:
+    joints, state = list(take.instance.joints.values()), take.state
+    slots = np.array([[slot_of(body) if body else 0 for body in (joint.body_a, joint.body_b)] for joint in joints])
+    first_frames = state.matrix[slots]
+    yield from take.wait(RUNNING_TIME - JUDGED_TIME)
+    origins, frames = [], []
+    for _ in range(take.steps(JUDGED_TIME)):
+        yield
+        origins.append(state.origin[slots])
+        frames.append(state.matrix[slots])
+    by_joint = zip(joints, np.swapaxes(origins, 0, 1), np.swapaxes(frames, 0, 1), first_frames, strict=True)
+    return [
+        _Strain(_opening(joint.settings, places, turns), _bending(joint.settings, turns, first))
+        for joint, places, turns, first in by_joint
+    ]
+
+
+def _opening(joint: models.Joint, origins: Floats, frames: Floats) -> float:
+    """`origins` and `frames` are those of the two ends at each step."""
+    offsets = origins[:, 0] + frames[:, 0] @ joint.anchor_a - origins[:, 1] - frames[:, 1] @ joint.anchor_b
+    if isinstance(joint, models.SliderJoint):
+        axes = unit(frames[:, 1] @ joint.axis_b)
+        offsets = offsets - axes * dot(offsets, axes)[:, None]
+    distances = length(offsets)
+    if isinstance(joint, models.RopeJoint | models.SpringJoint):
+        if joint.spring and joint.spring.frequency:
+            return 0.0  # it is meant to give
+        distances = abs(distances - np.clip(distances, *(joint.length or (0, math.inf))))
+    return float(distances.mean())
+
+
+def _bending(joint: models.Joint, frames: Floats, first_frames: Floats) -> float:
+    if isinstance(joint, models.HingeJoint | models.SliderJoint):
+        cosines = dot(unit(frames[:, 0] @ joint.axis_a), unit(frames[:, 1] @ joint.axis_b))
+    elif isinstance(joint, models.WeldJoint):
+        turns, first = transposed(frames[:, 0]) @ frames[:, 1], first_frames[0].T @ first_frames[1]
+        cosines = ((turns * first).sum(axis=(1, 2)) - 1) / 2  # the trace of a rotation is 1 + 2·cos
     else:
-        assert joint.drive
-        low, high = joint.limits or (-math.inf, math.inf)
-        target, effort = min(max(joint.drive.target, low), high), joint.drive.max_effort
-        if not (yield from _drive_fails(asset, assembly, index, joint, target, behaviour)):
-            return None
-        found, expected = (
-            f"{value:.0f}°" if is_hinge else metres(round(value, 3)) for value in (behaviour.last, target)
-        )
-        message = f"after {RUNNING_TIME:g} s, {joint_label(joint)} is at {found}, but its drive aims at {expected}"
-        stiffer = [raised((name, "frequency"), max(joint.drive.frequency, 1) * step, "Hz") for step in (2, 5)]
-    needed = max(effort, assembly.weight(asset) / 100)
-    stronger = [raised((name, "max_effort"), needed * step, effort_unit) for step in _STRONGER]
-    cures = stronger + stiffer + [strong + stiff for strong in stronger[2:4] for stiff in stiffer]
-    return Fault(rules.MOTOR_STALLS, message, found, expected, trial, cures, (name,))
+        return 0.0
+    return float(_degrees(cosines).mean())
 
 
-def _has_arrived(joint: AxisJoint, behaviour: Behaviour) -> bool:
-    """Whether a motor has pushed its joint to the limit."""
-    assert isinstance(joint, models.HingeJoint | models.SliderJoint)
-    if not joint.limits or not joint.motor or not joint.motor.speed:
-        return False
-    low, high = joint.limits
-    short = high - behaviour.last if joint.motor.speed > 0 else behaviour.last - low
-    return short <= max(0.05 * (high - low), 1e-3)
-
-
-def _drive_fails(
-    asset: Asset,
-    assembly: Assembly,
-    index: int,
-    joint: models.HingeJoint | models.SliderJoint,
-    target: float,
-    behaviour: Behaviour,
-) -> Check[bool]:
-    """A drive may be a spring that is meant to give. It fails if it hardly sets out, or if its effort limit is why."""
-    assert joint.drive
-    near, way, miss = _NEAR_TARGET[joint.type], abs(behaviour.first - target), behaviour.miss(target)
-    if miss <= min(near, way / 2 if way > near / 5 else near):
-        return False
-    if way > near / 5 and miss > way / 2 and abs(behaviour.last - behaviour.first) < way / 2:
-        return True
-    unlimited = raised(("drive", "max_effort"), joint.drive.max_effort * 1e6).applied_to(joint)
-    (behaviours,) = yield from measure([assembly.with_joint(index, unlimited).trial(asset)])
-    return miss > 2 * behaviours[index].miss(target) or (way > near and miss > way / 2)
+def _degrees(cosines: Floats) -> Floats:
+    angles: Floats = np.degrees(np.arccos(np.clip(cosines, -1, 1)))
+    return angles

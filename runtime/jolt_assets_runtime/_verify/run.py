@@ -73,10 +73,16 @@ def verify_each(
         beside = scenarios_beside(candidate.path) if file.asset else []
         return [file, *new_scenarios(path for path in beside if not run.config.excludes(path))]
 
+    def note_progress(done: int, total: int) -> None:
+        if on_progress and not batch:  # a file is done when its batch is
+            on_progress(done, total)
+        latest[:] = done, total
+
     batch: list[_File | FileReport] = []
+    latest: list[int] = []
     size, failure = 0, None
     try:
-        for items in run.over([os.fspath(path) for path in paths], visit, on_progress):
+        for items in run.over([os.fspath(path) for path in paths], visit, note_progress):
             batch += items
             size += sum(item.size for item in items if isinstance(item, _File))
             if len(batch) >= FILES_PER_BATCH or size >= _BYTES_PER_BATCH:
@@ -85,6 +91,8 @@ def verify_each(
     except InputError as error:
         failure = error
     yield from _finish(batch, run.config)
+    if on_progress and batch:
+        on_progress(*latest)
     if failure:
         raise failure
 

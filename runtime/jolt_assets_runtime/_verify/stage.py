@@ -30,7 +30,7 @@ Script: TypeAlias = Generator[None, None, Measured]
 """Each `yield` lets one step pass."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Trial(Generic[Measured]):
     """A scene, and what is done to it. It holds no state, so it can be run again, alone or in other company."""
 
@@ -77,15 +77,15 @@ def slot_of(body: Body) -> int:
 
 
 def run_trials(trials: Sequence[Trial[Any]]) -> list[Any]:
-    """What each trial measured, or a BreakdownError. Trials share a world only if each would have had the same alone."""
-    alike: dict[Hashable, list[int]] = defaultdict(list)
-    for index, trial in enumerate(trials):
-        alike[_conditions(trial)].append(index)
-    results: dict[int, Any] = {}
-    for indices in alike.values():
-        for batch in _batches(indices, trials):
-            results.update(zip(batch, _run_or_split([trials[index] for index in batch]), strict=True))
-    return [results[index] for index in range(len(trials))]
+    """What each measured, or a BreakdownError. Trials share a world only if each would have had the same one alone."""
+    alike: dict[Hashable, list[Trial[Any]]] = defaultdict(list)
+    for trial in dict.fromkeys(trials):
+        alike[_conditions(trial)].append(trial)
+    results: dict[Trial[Any], Any] = {}
+    for group in alike.values():
+        for batch in _batches(group):
+            results.update(zip(batch, _run_or_split(batch), strict=True))
+    return [results[trial] for trial in trials]
 
 
 def _conditions(trial: Trial[Any]) -> Hashable:
@@ -98,15 +98,15 @@ def _spacing(trial: Trial[Any]) -> float:
     return float(2.0 ** math.ceil(math.log2(2 * (trial.asset.reach + _ROAMING))))
 
 
-def _batches(indices: list[int], trials: Sequence[Trial[Any]]) -> Iterator[list[int]]:
-    batch: list[int] = []
+def _batches(trials: list[Trial[Any]]) -> Iterator[list[Trial[Any]]]:
+    batch: list[Trial[Any]] = []
     count = 0
-    for index in indices:
-        size = 1 + len(trials[index].scene.bodies) + len(trials[index].scene.controls)
+    for trial in trials:
+        size = 1 + len(trial.scene.bodies) + len(trial.scene.controls)
         if batch and count + size > BODIES_PER_WORLD:
             yield batch
             batch, count = [], 0
-        batch.append(index)
+        batch.append(trial)
         count += size
     yield batch
 
@@ -148,4 +148,5 @@ def _run(trials: list[Trial[Any]]) -> list[Any]:
 def _places(count: int, spacing: float) -> Floats:
     """A cube of places, which keeps coordinates small and so precise."""
     side = math.ceil(count ** (1 / 3) - 1e-9)
-    return (np.array(list(itertools.product(range(side), repeat=3)))[:count] - side // 2) * spacing
+    steps = (np.arange(side) - side // 2) * spacing
+    return np.array(list(itertools.product(steps, repeat=3)))[:count]

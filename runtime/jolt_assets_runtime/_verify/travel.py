@@ -19,6 +19,7 @@ from jolt_assets_runtime._math import Floats
 from jolt_assets_runtime._verify.asset import Asset, frame_of, placed
 from jolt_assets_runtime._verify.cures import Cure, lowered, rounded, spring_cures
 
+_FINE_DETENT: Final = 0.02  # of the travel; two decimals could not tell in from out
 _TURN: Final = 370.0  # degrees; every pose comes up in a little over one turn, so more turns show nothing new
 
 
@@ -59,6 +60,11 @@ class Travel:
             return point / max(abs(point), 1)
         return min(max(point.real, self.low), self.high)
 
+    def is_at_a_stop(self, point: complex) -> bool:
+        if isinstance(self.record, models.Joystick):
+            return math.isclose(abs(point), 1)
+        return not self.low < point.real < self.high
+
     def towards(self, start: complex, goal: complex) -> complex:
         """The goal, or the point one turn along the way to it."""
         distance = abs(goal - start)
@@ -72,9 +78,11 @@ class Travel:
         return self.record.model_copy(update={name: self.as_value(point)})
 
     def words(self, point: complex) -> str:
-        if isinstance(self.record, models.Joystick):
-            return show(rounded(self.as_value(point), 2))
-        return show(rounded([point.real], 2)[0]) + "°" * isinstance(self.record, RotaryControl)
+        if isinstance(self.record, RotaryControl):
+            return f"{show(rounded([point.real], 2)[0])}°"
+        decimals = 4 if any(detent.capture_range < _FINE_DETENT for detent in self.record.detents) else 2
+        parts = rounded([point.real, point.imag], decimals)
+        return show(parts if isinstance(self.record, models.Joystick) else parts[0])
 
     @property
     def grip_arm(self) -> float:
