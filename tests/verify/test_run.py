@@ -29,8 +29,10 @@ def soft(tmp_path_factory):
     return write(tmp_path_factory.mktemp("soft") / "soft.json", SOFT)
 
 
-def test_the_samples_and_a_converted_blender_panel_have_no_finding():
-    outcome = cli("verify", "--strict", "--format", "json", SAMPLES, ROOT / "tests" / "data" / "verify")
+def test_the_samples_and_a_converted_blender_panel_have_no_finding(tmp_path):
+    export = ROOT / "tests" / "data" / "blender" / "control_panel.extras.glb"
+    assert cli("convert", export, "-o", tmp_path / "control_panel.json").status == 0
+    outcome = cli("verify", "--strict", "--format", "json", SAMPLES, tmp_path)
     assert [file for file in outcome.json["files"] if file["findings"]] == []
     assert outcome.status == 0
     listed = [file["path"].rsplit("/", 1)[-1] for file in outcome.json["files"]]
@@ -70,7 +72,12 @@ def test_codes_can_be_turned_off(soft, tmp_path):
 
 def test_an_invalid_file_is_reported_and_the_others_are_still_tried(tmp_path):
     paths = write_all(tmp_path, panel(button(mass=0)), "{", SOFT, panel(button(colour="red", drive=force(1))))
-    assert codes(verify(*paths)) == [["out-of-range"], ["json-syntax"], ["rests-pressed"], ["rests-pressed", "unknown-field"]]
+    assert codes(verify(*paths)) == [
+        ["out-of-range"],
+        ["json-syntax"],
+        ["rests-pressed"],
+        ["rests-pressed", "unknown-field"],
+    ]
 
 
 def test_a_hidden_error_does_not_pass_for_a_verified_asset(tmp_path):
@@ -109,6 +116,8 @@ def test_a_file_takes_nothing_from_its_neighbours(tmp_path):
         (cube(0.04, settings={"fixed_frame_rate": 240}), []),
         (cube(0.5, layers=[record(key="default", ignores=["default"])]), []),
         (document(shape("plane", position=[0, 0, 900]), shape(size=[9e4, 9e4, 9e4]), grid()), []),
+        (panel(button(size=[1e9, 1e9, 1e9], position=[0, 0, -1e9])), []),
+        (FAULTY["lever at a wall"].sound, []),
         (document(grid(flipped="all")), ["floor-leaks"]),
     ]
     assert codes(verify(*write_all(tmp_path, *(data for data, _ in expected)))) == [found for _, found in expected]
@@ -146,16 +155,19 @@ def test_a_trial_that_breaks_down_spoils_no_other(tmp_path, monkeypatch):
 @pytest.fixture
 def failing_scenario(tmp_path):
     write(tmp_path / "crate.json", prop(shape()))
-    expectation = {"at": 0.1, "type": "position", "body": "root", "equals": [0, 0, 9], "tolerance": 0.1}
-    scenario = {"format": "jolt-assets-scenario", "version": 1, "asset": "crate.json", "expectations": [expectation]}
+    expectation = {"at": 0.1, "type": "pose", "body": "root", "position": [0, 0, 9]}
+    scenario = {"format": "jolt-assets-scenario", "version": 1, "asset": "crate.json", "duration": 0.1}
+    scenario["expectations"] = [expectation]
     return write(tmp_path / "crate.rises.scenario.json", scenario)
 
 
-@pytest.mark.parametrize("names", [["crate.json"], ["."], ["crate.rises.scenario.json"], ["crate.rises.scenario.json", "crate.json"]])
+@pytest.mark.parametrize(
+    "names", [["crate.json"], ["."], ["crate.rises.scenario.json"], ["crate.rises.scenario.json", "crate.json"]]
+)
 def test_a_scenario_runs_once_however_it_is_reached(names, failing_scenario):
     report = verify(*(failing_scenario.parent / name for name in names))
     (finding,) = report.findings
-    assert (finding.path, finding.pointer) == (failing_scenario.as_posix(), "/expectations/0")
+    assert (finding.path, finding.pointer) == (failing_scenario.as_posix(), "/expectations/0/position")
     assert not report.ok
 
 

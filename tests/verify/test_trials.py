@@ -20,7 +20,9 @@ def verify_all(folder, documents):
     """The findings of trials, by the document's name. They all run side by side."""
     paths = [write(folder / f"{number}.json", data) for number, data in enumerate(documents.values())]
     reports = dict(zip(documents, verify(*paths).files, strict=True))
-    assert [one for file in reports.values() for one in file.findings if one.severity == "error" and one.code not in CODES] == []
+    assert [
+        one for file in reports.values() for one in file.findings if one.severity == "error" and one.code not in CODES
+    ] == []
     return {name: [one for one in file.findings if one.code in CODES] for name, file in reports.items()}
 
 
@@ -95,7 +97,10 @@ def test_a_verdict_is_the_same_alone_as_in_company(name, faults, tmp_path):
     ("name", "words"),
     [
         # g / (2π·3.8 Hz)² = 17.2 mm of 20
-        ("soft button", 'the button "button" rests at 0.86 of its travel and so reads as pressed; raise `drive.frequency`'),
+        (
+            "soft button",
+            'the button "button" rests at 0.86 of its travel and so reads as pressed; raise `drive.frequency`',
+        ),
         ("weak button", "; raise `drive.max_force` to "),
         # Measured in Jolt without gravity: 10.8 mm short of 20
         ("slow button", "would fall asleep in Jolt at 0.55"),

@@ -14,6 +14,7 @@ from jolt_assets._jsontext.positions import JsonPath
 from jolt_assets.models._bodies import ROOT_KEY
 from jolt_assets.models._values import ORIGIN
 from jolt_assets.models._world import DEFAULT_LAYER
+from jolt_assets_runtime._controls.layout import layout_of
 from jolt_assets_runtime._math import Floats, length, to_matrix, unit
 from jolt_assets_runtime._shapes.cache import ShapeCache
 from jolt_assets_runtime._shapes.parts import Round
@@ -115,8 +116,12 @@ class Asset:
     def reach(self) -> float:
         """How far from its origin its bodies and mechanisms are, along any axis."""
         places = [self.bounds(body) for body in self.bodies]
-        places += [np.array(control.position) for control in self.document.controls]
-        places += [np.array([joint.anchor_a, joint.anchor_b]) for joint in self.document.joints]
+        for control in self.document.controls:
+            size = np.abs(layout_of(control).shape.bounds).max(axis=0).sum() + getattr(control, "travel", 0)
+            places.append(np.abs(control.position) + size)
+        for joint in self.document.joints:
+            span = getattr(joint, "length", None) or getattr(joint, "limits", None) or ()
+            places.append(np.array([*joint.anchor_a, *joint.anchor_b, *(() if joint.type == "hinge" else span)]))
         return max(float(np.abs(place).max()) for place in places)
 
 

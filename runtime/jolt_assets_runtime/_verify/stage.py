@@ -23,6 +23,7 @@ from jolt_assets_runtime._world import World
 # Past this a step's cost is in proportion to its bodies, so a larger world would only take more memory.
 BODIES_PER_WORLD: Final = 2048
 _ROAMING: Final = 3000.0  # m; at Jolt's greatest speed, no body of a trial gets farther from its asset
+_WIDEST_SPACING: Final = 2.0**20  # m; farther out, rounding would show, so a vaster asset runs alone
 _ROOM_FOR_BODIES: Final = 2**23
 
 Measured = TypeVar("Measured")
@@ -90,6 +91,8 @@ def run_trials(trials: Sequence[Trial[Any]]) -> list[Any]:
 
 def _conditions(trial: Trial[Any]) -> Hashable:
     settings = trial.asset.settings
+    if _spacing(trial) > _WIDEST_SPACING:
+        return trial
     layers = frozenset((layer.key, *layer.ignores) for layer in trial.scene.layers)
     return settings.object_gravity, settings.character_gravity, settings.fixed_frame_rate, layers, _spacing(trial)
 
