@@ -159,6 +159,10 @@ def _beside(obstacle, moving):
     return panel(moving, bodies=[block("wall", [0.2, 0.1, 0.6], obstacle, motion="static")])
 
 
+def _block_mesh(corners):
+    return shape("mesh", vertices=corners, triangles=CUBE_TRIANGLES)
+
+
 def _slung(most):
     ropes = [joint("rope", body_b=None, anchor_b=[x, 0, 0], length=[0, most]) for x in (-1, 1)]
     return document(shapes=[], bodies=[body()], joints=ropes)
@@ -195,6 +199,7 @@ FAULTY = {
     "shadowed detent": control_twins("detent-missed", lambda **fields: slider(notch(0.4, **fields), notch(0.6)), {"release_range": 0.3}, {}, "/detents/1"),
     "detent above a stop": control_twins("detent-slips", lambda **fields: slider(notch(0.08, **fields), rotation=ON_A_WALL), {"max_force": 1}, {}, "/detents/0"),
     "feeble detent": control_twins("detent-missed", lambda **fields: slider(notch(0.5, **fields)), {"frequency": 0.01}, {"frequency": 2}, "/detents/0"),
+    "slow detent": control_twins("sleeps-on-the-way", lambda **fields: slider(notch(0.5, **fields)), {"frequency": 0.4}, {"frequency": 1.5}, "/detents/0"),
     "mighty detent": control_twins("detent-sticks", lambda **fields: slider(notch(0.5, frequency=60, **fields), mass=1), {"max_force": 500}, {"max_force": 100}, "/detents/0"),
     "endless detent": control_twins("detent-sticks", lambda **fields: slider(notch(0.5, **fields)), {"release_range": 0.6}, {"release_range": 0.4}, "/detents/0"),
     "lever at a wall": twins("control-blocked", "/controls/0", lambda y: _beside([0, y, 0], lever()), 0.12, 0.17),
@@ -210,6 +215,7 @@ FAULTY = {
     "superball": twins("body-never-settles", "/body", lambda e: prop(shape("sphere", **_BALL), restitution=e, linear_damping=0), 1, 0.9),
     "floor face down": twins("floor-leaks", "/shapes/0", lambda flipped: document(grid(flipped=flipped)), "all", (), False),
     "one triangle face down": twins("floor-leaks", "/shapes/0", lambda flipped: document(grid(12, flipped)), [77], (), False),
+    "floor face down under a roof": twins("floor-leaks", "/shapes/0", lambda flipped: document(grid(flipped=flipped), shape(size=[20, 20, 0.2], position=[0, 0, 3])), "all", (), False),
     "terrain upside down": twins("floor-leaks", "/shapes/0", lambda angle: document(shape("heightfield", rotation=turn("x", angle))), 180, 0, False),
     "hinge apart": twins("joint-starts-apart", "/joints/0/anchor_b", lambda z: arm(anchor_b=[0, 0, z]), 2.2, 2.001),
     "ball apart": twins("joint-starts-apart", "/joints/0/anchor_b", lambda x: arm("ball", anchor_a=[x, 0, 0]), 0, -0.5),
@@ -254,8 +260,11 @@ SOUND = {
     "balloon": prop(shape(size=[0.03] * 3), gravity_factor=-1),
     "sideways gravity": prop(shape(size=[2, 1, 1])) | {"settings": {"object_gravity": [0, -9.81, 0]}},
     "ladder on a wall": document(_GROUND, _WALL, body={"friction": 1}, bodies=[_LADDER]),
-    "closed mesh": document(shape("mesh", vertices=cube(4, 4, 0.1), triangles=CUBE_TRIANGLES)),
+    "closed mesh": document(_block_mesh(cube(4, 4, 0.1))),
     "room with a ceiling": document(grid(), grid(flipped="all", z=2.5)),
+    "beam through a pillar": document(_block_mesh(cube(1, 1, 4)), _block_mesh(cube(5, 2, 0.3))),
+    "thick slab under a ceiling": document(_block_mesh(cube(4, 4, 2, (4, 4, -1))), grid(flipped="all", z=2.5), grid(z=-0.1)),
+    "two-sided floor": document(grid(), grid(flipped="all")),
     "terrain with a hole": document(shape("heightfield")),
     "swinging chain": chain(20, 1, (1, 0, 0)),
     "ram that meets the ground": lift(motor={"speed": -2, "max_effort": 50}) | {"shapes": [_GROUND]},

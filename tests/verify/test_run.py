@@ -14,6 +14,7 @@ from tests.test_docs import blocks
 from tests.verify.cases import FAULTY, button, force, grid, panel, prop
 
 SOFT = FAULTY["soft button"].faulty
+LEAKY = FAULTY["floor face down"].faulty
 
 
 def codes(report):
@@ -22,11 +23,6 @@ def codes(report):
 
 def write_all(folder, *documents):
     return [write(folder / f"{number}.json", data) for number, data in enumerate(documents)]
-
-
-@pytest.fixture(scope="module")
-def soft(tmp_path_factory):
-    return write(tmp_path_factory.mktemp("soft") / "soft.json", SOFT)
 
 
 def test_the_samples_and_a_converted_blender_panel_have_no_finding(tmp_path):
@@ -39,7 +35,8 @@ def test_the_samples_and_a_converted_blender_panel_have_no_finding(tmp_path):
     assert sorted(listed) == sorted(["control_panel.json", *(path.name for path in SAMPLES.rglob("*.j[sc]o[nl]"))])
 
 
-def test_a_fault_is_placed_in_the_text_and_fails_the_run(soft):
+def test_a_fault_is_placed_in_the_text_and_fails_the_run(tmp_path):
+    soft = write(tmp_path / "soft.json", SOFT)
     outcome = cli("verify", "--format", "json", soft)
     (finding,) = outcome.json["files"][0]["findings"]
     assert (outcome.status, finding["code"], finding["severity"]) == (1, "rests-pressed", "error")
@@ -48,25 +45,26 @@ def test_a_fault_is_placed_in_the_text_and_fails_the_run(soft):
 
 
 @pytest.mark.parametrize("name", ["text", "sarif", "github", "junit"])
-def test_each_format_gives_the_finding_and_its_advice(name, soft):
-    outcome = cli("verify", "--format", name, soft)
+def test_each_format_gives_the_finding_and_its_advice(name, tmp_path):
+    outcome = cli("verify", "--format", name, write(tmp_path / "floor.json", LEAKY))
     assert outcome.status == 1
-    assert "rests-pressed" in outcome.out
-    assert "raise `drive.frequency`" in outcome.out
+    assert "floor-leaks" in outcome.out
+    assert "reverse the corners" in outcome.out
     if name == "junit":
         assert len(ElementTree.fromstring(outcome.out).findall(".//failure")) == 1
 
 
 def test_a_warning_fails_only_a_strict_run(tmp_path):
-    path = write(tmp_path / "slow.json", FAULTY["slow button"].faulty)
+    path = write(tmp_path / "slow.json", panel(button(colour="red")))
     assert (cli("verify", path).status, cli("verify", "--strict", path).status) == (0, 1)
 
 
-def test_codes_can_be_turned_off(soft, tmp_path):
-    assert cli("verify", "--ignore", "rests-pressed", soft).status == 0
-    assert cli("verify", "--select", "body-topples", soft).status == 0
-    write(tmp_path / "jolt-assets.toml", '[per-path-ignores]\n"old" = ["rests-pressed"]')
-    write(tmp_path / "old" / "soft.json", SOFT)
+def test_codes_can_be_turned_off(tmp_path):
+    path = write(tmp_path / "old" / "floor.json", LEAKY)
+    assert cli("verify", "--select", "floor-leaks", path).status == 1
+    assert cli("verify", "--ignore", "floor-leaks", path).status == 0
+    assert cli("verify", "--select", "body-topples", path).status == 0
+    write(tmp_path / "jolt-assets.toml", '[per-path-ignores]\n"old" = ["floor-leaks"]')
     assert cli("verify", tmp_path).status == 0
 
 
@@ -85,12 +83,12 @@ def test_a_hidden_error_does_not_pass_for_a_verified_asset(tmp_path):
     assert codes(verify(path, config=Config(ignore=["out-of-range"]))) == [["not-verified"]]
 
 
-def test_a_missing_path_is_an_error_after_the_rest_is_reported(soft, tmp_path):
-    reports = verify_each([tmp_path / "missing.json", soft])
-    assert next(reports).findings[0].code == "rests-pressed"
+def test_a_missing_path_is_an_error_after_the_rest_is_reported(tmp_path):
+    assert cli("verify", tmp_path).status == 2
+    reports = verify_each([tmp_path / "missing.json", write(tmp_path / "floor.json", LEAKY)])
+    assert next(reports).findings[0].code == "floor-leaks"
     with pytest.raises(InputError, match="missing"):
         next(reports)
-    assert cli("verify", tmp_path).status == 2
 
 
 def test_a_document_in_memory_is_verified():

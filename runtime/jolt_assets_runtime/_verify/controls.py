@@ -24,6 +24,7 @@ from jolt_assets_runtime._verify.travel import Travel, without_detents
 # Shares of the travel. The upstream example button sags by 0.09, and is sound.
 FAR_FROM_TARGET: Final = 0.2
 FROZEN_SHORT: Final = 0.1
+_LONGEST_SPIN: Final = 10.0  # s
 _AT_THE_STOP: Final = 1e-7  # a threshold may be 0 or 1
 
 
@@ -113,9 +114,8 @@ def _examine_stroke(asset: Asset, travel: Travel, end: complex) -> Check[Fault |
     (stroke,) = yield from measure([trial])
     if stroke.stuck_at is not None:
         found = travel.words(stroke.stuck_at)
-        message = (
-            f"a hand of {DEFAULT_HAND_FORCE:g} N gets {travel.label} only to {found} on its way to {travel.words(end)}"
-        )
+        hand = f"a hand of {DEFAULT_HAND_FORCE:g} N"
+        message = f"{hand} can't move {travel.label} to {travel.words(end)}: it stops at {found}"
         return Fault(rules.CONTROL_STUCK, message, found, travel.words(end), trial, _loosening_cures(asset, travel))
     home, rest = travel.home, stroke.rest
     if home is None or rest is None:
@@ -152,7 +152,7 @@ def _stroke(hand: Handling, end: complex) -> Script[_Stroke]:
     if hand.travel.home is None:
         return _Stroke(None)
     # A knob of many turns comes home no faster than Jolt lets it spin.
-    spinning = 2 * math.tau / hand.travel.turn / limits.MAX_ANGULAR_SPEED
+    spinning = min(2 * math.tau / hand.travel.turn / limits.MAX_ANGULAR_SPEED, _LONGEST_SPIN)
     return _Stroke(None, (yield from hand.settle(1.0, seconds=SETTLING_TIME + spinning, watch_sleep=True)))
 
 

@@ -120,6 +120,8 @@ def _examine_notch(asset: Asset, travel: Travel, notch: _Notch, others: list[_No
     holder = next((other for other in others if other.number == outcome.holder), None)
     if outcome.rule is rules.DETENT_SLIPS:
         message = f"{travel.label} falls out of {detent} under its own weight, and goes on to {found}"
+    elif outcome.rule is rules.SLEEPS_ON_THE_WAY:
+        message = f"{travel.label} would fall asleep in Jolt at {found}, on its way into {detent}"
     elif outcome.rule is rules.DETENT_MISSED and holder:
         message = f"{travel.label} is brought to {detent}, but the one at {travel.words(holder.point)} still holds it"
         cures = [_narrowed(holder, abs(holder.point - notch.point))]
@@ -154,11 +156,14 @@ def _work(hand: Handling, notch: _Notch, nudges: list[complex], way_out: complex
     if control.detent != notch.number:
         return _Outcome(rules.DETENT_MISSED, hand.value, control.detent)
 
-    starts, rests = [], []
+    starts, rests, asleep = [], [], _Outcome()
     for nudge in dict.fromkeys(nudges):
         yield from hand.move(nudge, tolerance)
         starts.append(hand.value)
-        rests.append((yield from hand.settle(10 * notch.capture)).value)
+        rest = yield from hand.settle(10 * notch.capture, watch_sleep=True)
+        rests.append(rest.value)
+        if rest.frozen is not None and abs(rest.frozen - rest.value) > notch.capture * _NUDGE / 2:
+            asleep = _Outcome(rules.SLEEPS_ON_THE_WAY, rest.frozen)
         # A stop within the release range can catch a control that the detent has dropped.
         on_a_stop = abs(hand.value - notch.point) > notch.capture and hand.travel.is_at_a_stop(hand.value)
         if control.detent != notch.number or on_a_stop:
@@ -168,7 +173,7 @@ def _work(hand: Handling, notch: _Notch, nudges: list[complex], way_out: complex
         return _Outcome(rules.DETENT_MISSED, max(rests, key=lambda rest: abs(rest - notch.point)))
 
     yield from hand.move(way_out, min(tolerance, notch.release * (_PAST_RELEASE - 1) / 2))
-    return _Outcome(rules.DETENT_STICKS, hand.value) if control.detent == notch.number else _Outcome()
+    return _Outcome(rules.DETENT_STICKS, hand.value) if control.detent == notch.number else asleep
 
 
 def _examine_switch(asset: Asset, switch: Any) -> Check[Fault | None]:

@@ -115,15 +115,27 @@ def _spread(triangles: Indices, areas: Floats, most: int) -> Indices:
 def _is_exposed(asset: Asset, solids: list[models.Body], point: Floats) -> bool:
     """Whether a face that points down is neither the underside of something, nor the ceiling of a room."""
     span = 4 * asset.reach + HEADROOM
-    start, motion = point + span * asset.up, -2 * span * asset.up
-    drops = [
-        (2 * fraction - 1) * span
+    tops = span - _distances(asset, solids, point + span * asset.up, -asset.up, 2 * span)
+    above, below = tops[tops >= -_SAME_SURFACE], -tops[tops < -_SAME_SURFACE]
+    if len(below) and below.min() >= HEADROOM:
+        return False
+    if not len(above):
+        return True
+    # Under a roof, the first thing above is a ceiling, and each top has an underside to match.
+    ceilings = _distances(asset, solids, point + _SAME_SURFACE * asset.up, asset.up, span)
+    return len(ceilings) >= len(above) and bool(HEADROOM <= ceilings.min() <= above.min())
+
+
+def _distances(asset: Asset, solids: list[models.Body], start: Floats, direction: Floats, span: float) -> Floats:
+    """Along a ray, to each surface that faces it."""
+    fractions = [
+        fraction
         for body in solids
         for frame in [frame_of(body)]
         for part in asset.shape_of(body)._parts
-        for fraction, _ in entries(part, (start - body.position) @ frame, motion @ frame)
+        for fraction, _ in entries(part, (start - body.position) @ frame, span * direction @ frame)
     ]
-    return not drops or _SAME_SURFACE < min(drops) < HEADROOM
+    return np.array(fractions) * span
 
 
 def _probe(spots: _Spots, take: Take) -> Script[Mask]:

@@ -78,10 +78,10 @@ SLEEPS_ON_THE_WAY = RULES.define(
     "sleeps-on-the-way",
     WARNING,
     ENGINE,
-    summary="Jolt would put a control to sleep before its drive has brought it home.",
+    summary="Jolt would put a control to sleep before its drive or a detent has brought it home.",
     explanation="A body that keeps within 15 mm of one place for 0.5 s falls asleep, even while a motor moves it. Our "
     "runtime keeps controls awake; a game may not.",
-    hint="Make the drive fast enough to finish in half a second, or have the game keep the body awake.",
+    hint="Make the spring fast enough to finish in half a second, or have the game keep the body awake.",
 )
 DETENT_MISSED = RULES.define(
     "detent-missed",
@@ -139,7 +139,7 @@ FLOOR_LEAKS = RULES.define(
     ENGINE,
     summary="Probes fall through what looks like floor in a mesh or a height field.",
     explanation="Triangles collide only on their counter-clockwise side, and Jolt drops the tiniest. A level face that "
-    "points down counts as floor unless it has a surface above it, or room to stand below it.",
+    "points down counts as floor unless it is the underside of a solid, or the ceiling of a room.",
     hint="Make the floor's triangles face up. In Blender, Face Orientation shows their backs in red.",
 )
 JOINT_STARTS_APART = RULES.define(
