@@ -30,7 +30,9 @@ def scene_document(scene):
     for joint in joints:
         joint["type"] = joint.pop("kind")
         joint.setdefault("collide", True)  # as the script has it
-    return Document.model_validate({"version": 2, "bodies": bodies, "joints": joints, "conveyors": scene.get("conveyors", [])})
+    return Document.model_validate(
+        {"version": 2, "bodies": bodies, "joints": joints, "conveyors": scene.get("conveyors", [])}
+    )
 
 
 def _through_a_file(document):

@@ -38,13 +38,11 @@ def measure(expected: expect.TimedExpectation, stage: Stage) -> list[Miss]:
         case expect.ValueExpectation():
             control = stage.control(expected.control)
             unit = "°" if control.type in ("wheel", "crank") else ""
-            return list(_bounded(expected, expected.equals, expected.control, control.value, unit))
+            return list(_bounded(expected, expected.control, control.value, unit))
         case expect.JointValueExpectation():
             joint = stage.joint(expected.joint)
-            value, unit = joint.value, "°" if joint.type == "hinge" else " m"
-            if joint.type == "hinge" and expected.equals is not None and abs(expected.equals - value) > 180:
-                value += math.copysign(360, expected.equals)  # 179° is 2° from −179°
-            return list(_bounded(expected, expected.equals, expected.joint, value, unit))
+            is_hinge = joint.type == "hinge"
+            return list(_bounded(expected, expected.joint, joint.value, "°" if is_hinge else " m", wraps=is_hinge))
         case expect.StateExpectation():
             return list(_state(expected, stage))
         case expect.PoseExpectation():
@@ -55,10 +53,20 @@ def measure(expected: expect.TimedExpectation, stage: Stage) -> list[Miss]:
     return list(_ray(expected, stage))
 
 
-def _bounded(expected: expect.BoundedExpectation, equals: Any, key: str, value: Any, unit: str) -> Misses:
+def _bounded(
+    expected: expect.ValueExpectation | expect.JointValueExpectation,
+    key: str,
+    value: Any,
+    unit: str,
+    *,
+    wraps: bool = False,
+) -> Misses:
     tolerance = _DEFAULT_TOLERANCES[unit] if expected.tolerance is None else expected.tolerance
     subject = f"the value of {show(key)}"
-    yield from _near("equals", subject, value, equals, tolerance, unit)
+    nearest = value
+    if wraps and expected.equals is not None:
+        nearest += 360 * round((expected.equals - value) / 360)  # −179° is 2° from 179°
+    yield from _near("equals", subject, nearest, expected.equals, tolerance, unit)
     if isinstance(value, tuple):
         subject, value = f"the tilt of {show(key)}", math.hypot(*value)
     yield from _within(subject, value, expected.at_least, expected.at_most, unit)
