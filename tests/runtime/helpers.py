@@ -5,7 +5,9 @@ import contextlib
 import numpy as np
 import pytest
 
+from jolt_assets import Document
 from jolt_assets_runtime import PhysicsError, Shape
+from tests.support import documents as make
 
 H = 1 / 60
 G = 9.81
@@ -20,6 +22,10 @@ def add_floor(world, **options):
 
 def add_cube(world, z=0.5, x=0, **options):
     return world.create_body(CUBE, (x, 0, z), **{"motion": "dynamic", **options})
+
+
+def add_control(world, kind, parent=None, **options):
+    return world.create_control(Document(controls=[make.control(kind)]).controls[0], parent, **options)
 
 
 def run(world, steps):
@@ -102,7 +108,9 @@ def state(world):
     names = [name for name in dir(type(world.bodies[0])) if not name.startswith("_")] if world.bodies else []
     values = [[getattr(body, name) for name in names if name != "world"] for body in world.bodies]
     plain = [[value for value in row if not callable(value)] for row in values]
-    return plain, list(world.layers), world.settings, world.time, world.collisions
+    joints = [(joint, joint.settings) for joint in world.joints], world.links.save()
+    controls = [(one, one.settings, one.value, one.is_grabbed, one.is_driving) for one in world.controls]
+    return plain, joints, controls, list(world.layers), world.settings, world.time, world.collisions
 
 
 @contextlib.contextmanager

@@ -48,12 +48,31 @@ def test_the_documents_frame_rate_is_used(tmp_path):
     assert "at step 120" in cli("simulate", path, "-t", 0.5).out
 
 
-def test_mechanisms_are_refused_unless_left_out():
-    refused = cli("simulate", SAMPLES / "cockpit_panel.json")
-    assert (refused.status, refused.out) == (2, "")
-    assert "9 controls" in refused.err
-    assert "--bodies-only" in refused.err
-    assert "root: static" in cli("simulate", SAMPLES / "cockpit_panel.json", "--bodies-only").out
+def test_mechanisms_are_shown_unless_left_out():
+    panel = SAMPLES / "cockpit_panel.json"
+    lines = [" ".join(line.split()) for line in cli("simulate", panel, "-t", 1).out.splitlines()]
+    assert {
+        "start button at 0.0845",
+        "lights slider at 0.5000, in detent 0",
+        "trim wheel at 0.0000°, in detent 0",
+    } < set(lines)
+    assert "door_hinge  hinge at 0.0000°" in cli("simulate", SAMPLES / "loading_bay.json", "-t", 0).out
+    assert "Controls" not in cli("simulate", panel, "--bodies-only").out
+
+
+def test_a_trajectory_holds_controls_and_joints(tmp_path):
+    stick = make.control("joystick", initial_value=[0.5, -0.25], position=[9, 0, 0])
+    rope = make.joint("rope", key="line", anchor_b=[0, 0, 2])
+    path = make.write(tmp_path / "rig.json", make.document(bodies=[make.body()], joints=[rope], controls=[stick]))
+    (frame,) = cli("simulate", path, "-t", 0, "--format", "json").json["frames"]
+    assert frame["joints"] == {"line": {"type": "rope", "value": 2}}
+    assert [frame["controls"]["joystick"][name] for name in ("value", "position")] == [[0.5, -0.25], [9, 0, 0]]
+    rows = csv.DictReader(io.StringIO(cli("simulate", path, "-t", 0, "--format", "csv").out))
+    assert [[row[name] for name in ("body", "position_x", "value", "value_y")] for row in rows][1:] == [
+        ["door", "0.0", "", ""],
+        ["controls/joystick", "9.0", "0.5", "-0.25"],
+        ["joints/line", "", "2.0", ""],
+    ]
 
 
 @pytest.mark.parametrize(

@@ -101,11 +101,17 @@ def test_a_refused_asset_leaves_nothing_behind(world, code, last):
     world.instantiate(_document(settings={}))
 
 
-def test_mechanisms_are_never_silently_dropped(world):
+def test_mechanisms_are_made_unless_left_out(world):
     document = Document.model_validate(make.everything())
-    with refused(world, "unsupported-mechanism", "6 joints and 9 controls"):
-        world.instantiate(document)
-    assert list(world.instantiate(document, bodies_only=True).bodies) == ["root", "door"]
+    bare = world.instantiate(document, bodies_only=True)
+    assert (list(bare.bodies), bare.joints, bare.conveyors, bare.controls) == (["root", "door"], {}, {}, {})
+    bare.destroy()
+    whole = world.instantiate(document)
+    assert (len(whole.joints), len(whole.conveyors), len(whole.controls)) == (6, 1, 9)
+    run(world, 3)
+    assert np.isfinite([body.position for body in world.bodies]).all()
+    whole.destroy()
+    assert world.bodies == world.joints == world.controls == ()
 
 
 def test_layers_merge_by_key(world):
@@ -256,9 +262,11 @@ def test_the_bodies_of_each_sample_run(world, path):
 
 
 def test_the_manual_names_the_whole_public_api_and_its_examples_run(monkeypatch):
-    manual = Path(ROOT, "docs", "runtime.md").read_text(encoding="utf-8")
-    classes = [getattr(jolt_assets_runtime, name) for name in jolt_assets_runtime.__all__]
+    pages = [Path(ROOT, "docs", f"{name}.md").read_text(encoding="utf-8") for name in ("runtime", "joints", "controls")]
+    manual = "\n".join(pages)
+    classes = [getattr(jolt_assets_runtime, name) for name in jolt_assets_runtime.__all__ if name[0].isupper()]
     members = {name for one in classes if not issubclass(one, Exception) for name in dir(one) if name[0] != "_"}
     assert [name for name in sorted(members) + jolt_assets_runtime.__all__ if name not in manual] == []
     monkeypatch.chdir(ROOT)
-    exec("\n".join(block.partition("```")[0] for block in manual.split("```python\n")[1:]), {})
+    for page in pages:
+        exec("\n".join(block.partition("```")[0] for block in page.split("```python\n")[1:]), {})

@@ -46,6 +46,14 @@ def relax_drift(
     return [-BAUMGARTE * each * share for each, share in zip(error, mass, strict=True)]
 
 
+def relax_overshoot(
+    error: _Lanes, impulse: list[Lane], coupling: Sequence[_Lanes], mass: _Lanes, parameters: _Lanes, larger: Larger
+) -> list[Lane]:
+    """A limit in a position pass. The error is how far the pass has moved the joint, which may go from low to high."""
+    low, high = parameters
+    return [BAUMGARTE * mass[0] * (larger(low - error[0], 0.0) - larger(error[0] - high, 0.0))]
+
+
 def relax_limit(
     error: _Lanes, impulse: list[Lane], coupling: Sequence[_Lanes], mass: _Lanes, parameters: _Lanes, larger: Larger
 ) -> list[Lane]:

@@ -31,6 +31,7 @@ _LOCKS: Final = {  # along, and about, the two normals and the axis
 _LOCKED: Final = np.array([_LOCKS[kind] for kind in Kind], float)
 _AT_LIMIT: Final = 1e-9  # m or rad: a joint that is made at its limit must be there whatever the rounding
 _LEAST_DRIFT: Final = 1e-6  # m or rad, about what Jolt's float32 can tell: less is not worth a position pass
+_DISTURBING_DRIFT: Final = 1e-4  # m or rad: easing more may put the later stages of the joint in error too
 _EYE: Final = np.eye(3)
 
 
@@ -84,26 +85,33 @@ class JointRows:
         """Record the errors of rigid distances at the start of the step, for the first position pass."""
         rows = self.poses.rows
         rigid = (self.poses.kind == Kind.DISTANCE) & (self._joints.motor[rows, 1] == 0)
-        self._joints.stretch[rows] = self._past_limits()[0] * rigid if rigid.any() else 0
+        self._joints.stretch[rows] = _excess(self._room()) * rigid if rigid.any() else 0
 
     def position_blocks(self) -> list[Blocks]:
         """Blocks whose "velocity" is a displacement, for the joints that have drifted. Soft rows have none."""
-        poses, blocks = self.poses, []
-        drifts = np.stack([dot(poses.axes[:, 1], poses.gap[:, None]), poses.turn], axis=1) * _LOCKED[poses.kind]
+        poses, blocks, locked = self.poses, [], _LOCKED[self.poses.kind]
+        drifts = np.stack([dot(poses.axes[:, 1], poses.gap[:, None]), poses.turn], axis=1) * locked
+        sizes = length(drifts)
+        disturbed = np.zeros(len(poses), bool)
         for half in (_LINEAR, _ANGULAR):
-            if len(some := (length(drifts[:, half]) > _LEAST_DRIFT).nonzero()[0]):
+            wanted = (sizes[:, half] > _LEAST_DRIFT) | (disturbed & locked[:, half].any(axis=1))
+            disturbed |= sizes[:, half] > _DISTURBING_DRIFT
+            if len(some := wanted.nonzero()[0]):
                 directions, _ = self._lock_directions(some, half)
                 target = -dot(directions, drifts[some, half, None] @ poses.axes[some, 1])
                 blocks.append(self._blocks(some, _widened(directions, half), target, relax.relax_drift))
-        excess, at_low, at_high = self._past_limits()
+
+        room = self._room()
+        excess = _excess(room)
         if (spans := poses.kind == Kind.DISTANCE).any():
             # Jolt corrects a distance by its error of one pass ago, and looks anew only if there was one.
             earlier = self._joints.stretch[poses.rows]
             self._joints.stretch[poses.rows] = excess * (earlier != 0)
-            excess = np.where(spans, earlier * (at_low | at_high), excess)
-        if len(some := (np.abs(excess) > _LEAST_DRIFT).nonzero()[0]):
-            directions = self._limit_directions(some, poses.free_directions())
-            blocks.append(self._blocks(some, directions, -excess[some, None], relax.relax_drift))
+            excess = np.where(spans, earlier * np.logical_or(*_holding(room)), excess)
+            room[:, spans] = -excess[spans]
+        if len(some := ((np.abs(excess) > _LEAST_DRIFT) | (disturbed & (room[1] < np.inf))).nonzero()[0]):
+            directions, target = self._limit_directions(some, poses.free_directions()), np.zeros((len(some), 1))
+            blocks.append(self._blocks(some, directions, target, relax.relax_overshoot, None, list(room[:, some])))
         return blocks
 
     def _motors(self, free: Floats, seconds: float) -> Iterator[_Stage]:
@@ -168,28 +176,27 @@ class JointRows:
 
     def _limits(self, free: Floats, seconds: float) -> Iterator[_Stage]:
         """A limit exists only in a step that begins at or beyond it."""
-        joints, (excess, at_low, at_high) = self._joints, self._past_limits()
+        joints, room = self._joints, self._room()
+        at_low, at_high = _holding(room)
         if not len(some := (at_low | at_high).nonzero()[0]):
             return
         rows = self.poses.rows[some]
         frequency = joints.motor[rows, 1] * (self.poses.kind[some] == Kind.DISTANCE)
         softness, rate = relax.spring(frequency, joints.motor[rows, 2], seconds)
         parameters = [softness, np.where(at_high[some], -np.inf, 0), np.where(at_low[some], np.inf, 0)]
-        directions, target = self._limit_directions(some, free), -(rate * excess[some])[:, None]
+        directions, target = self._limit_directions(some, free), -(rate * _excess(room[:, some]))[:, None]
         blocks = self._blocks(some, directions, target, relax.relax_limit, joints.limit_impulse[rows], parameters)
         yield _Stage(blocks, rows, joints.limit_impulse)
 
-    def _past_limits(self) -> tuple[Floats, Mask, Mask]:
-        """How far each is beyond a limit, and whether the low one holds it, and the high one."""
-        poses = self.poses
-        low, high = self._joints.limits.take(poses.rows, axis=0).T
+    def _room(self) -> Floats:
+        """(2, n): the way to the low limit, and to the high one."""
+        poses, limits = self.poses, self._joints.limits.take(self.poses.rows, axis=0).T
         place = np.where(poses.kind == Kind.STICK, length(poses.coordinate), poses.coordinate[:, 0])
-        if (circular := self._wraps() & (high < np.inf)).any():  # the nearer limit may be across ±180°
-            middle = (low[circular] + high[circular]) / 2
+        if (circular := self._wraps() & (limits[1] < np.inf)).any():  # the nearer limit may be across ±180°
+            middle = limits[:, circular].mean(axis=0)
             place[circular] = middle + wrapped(place[circular] - middle)
-        fixed = low == high
-        excess = place - np.minimum(np.maximum(place, low), high)
-        return excess, fixed | (place <= low + _AT_LIMIT), fixed | (place >= high - _AT_LIMIT)
+        room: Floats = limits - place
+        return room
 
     def _limit_directions(self, some: Indices, free: Floats) -> Floats:
         """(n, 1, 6). A stick's cone is straight ahead of its tilt."""
@@ -229,3 +236,15 @@ def _widened(directions: Floats, half: int) -> Floats:
     wide = np.zeros((len(directions), 3, 2, 3))
     wide[:, :, half] = directions
     return wide.reshape(-1, 3, 6)
+
+
+def _excess(room: Floats) -> Floats:
+    """How far each joint is beyond a limit: below 0 at the low one."""
+    excess: Floats = -np.maximum(room[0], 0) - np.minimum(room[1], 0)
+    return excess
+
+
+def _holding(room: Floats) -> tuple[Mask, Mask]:
+    """Whether the low limit holds each joint, and the high one. Limits that are equal both do."""
+    fixed = room[0] == room[1]
+    return fixed | (room[0] >= -_AT_LIMIT), fixed | (room[1] <= _AT_LIMIT)
