@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import unicodedata
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -118,7 +119,8 @@ def _build(path: Path, target: Path | None, options: Options, log: Log) -> docum
         made = documents.Output(files=lone_buffer.build(assign_roles(scene, None, log), target, options, log))
     else:
         parts = assign_roles(scene, options.shape, log)
-        made = documents.build(contents.build_content(parts, options, log), printable(path.name), target, options, log)
+        name = printable(unicodedata.normalize("NFC", path.name))  # macOS may store accents apart
+        made = documents.build(contents.build_content(parts, options, log), name, target, options, log)
         contents.report_unused_properties(parts)
     if not (made.documents or made.files or log.has_errors):
         log.report(NOTHING_TO_CONVERT, None, "the file gives no collider and no control")

@@ -6,6 +6,7 @@ properties, and the shape of concave faces.
 
 from __future__ import annotations
 
+import unicodedata
 from pathlib import Path
 
 import numpy as np
@@ -59,7 +60,7 @@ def _read(path: Path, suffix: str, up: UpAxis | None, blender: StrPath | None) -
         return read_with_blender(path, blender, up if suffix == ".fbx" else None)
     if suffix in (".glb", ".gltf"):
         return read_gltf(data, path.parent)
-    return {".obj": read_obj, ".stl": read_stl, ".ply": read_ply}[suffix](data, path.stem)
+    return {".obj": read_obj, ".stl": read_stl, ".ply": read_ply}[suffix](data, unicodedata.normalize("NFC", path.stem))
 
 
 def _content(path: Path, suffix: str) -> bytes:
