@@ -172,3 +172,22 @@ def test_a_room_stays_inside_out_if_that_rule_is_ignored(converted):
     turned, kept = converted(room), converted(room, config=Config(ignore=["inside-out-mesh"]))
     assert "reversed the winding of 12 triangles" in turned.findings[0].message
     assert [measure(*world_mesh(r.documents[0])).volume for r in (turned, kept)] == pytest.approx([0.24, -0.24])
+
+
+def test_a_name_that_the_user_did_not_type_never_overwrites_another_kind_of_file(tmp_path):
+    source = Gltf(thing("crate", box()), thing("package", box())).write(tmp_path / "package.glb")
+    (tmp_path / "package.json").write_text('{"name": "my-game"}')
+    for command, *more in (["convert", "--split"], ["convert"], ["cook"]):
+        outcome = cli(command, source, "-o", tmp_path, *more)
+        assert (outcome.status, "package.json: this file is no asset" in outcome.err) == (2, True)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["package.glb", "package.json"]
+    assert (tmp_path / "package.json").read_text() == '{"name": "my-game"}'
+    assert [cli("convert", source, "-o", tmp_path / "out", "--split").status for _ in range(2)] == [0, 0]
+
+
+def test_convert_and_cook_put_a_model_at_the_same_place_in_a_new_folder(tmp_path):
+    source = Gltf(thing("A", box())).write(tmp_path / "my crate.glb")
+    assert cli("convert", source, "-o", tmp_path / "v1.2", "--cook").status == 0
+    assert (tmp_path / "v1.2" / "my_crate.json").exists()
+    assert cli("cook", source, "-o", tmp_path / "v1.2", "--check").status == 0
+    assert cli("convert", source, "-o", tmp_path / "crate.jsn").status == 2

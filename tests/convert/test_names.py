@@ -111,7 +111,7 @@ def test_different_models_with_one_file_name_get_different_configuration_ids(doc
     assert len({document(*things).configuration_id for things in models}) == len(models)
 
 
-def test_the_configuration_id_outlasts_poses_render_meshes_and_options(document):
+def test_the_configuration_id_outlasts_poses_render_meshes_and_mirroring(document):
     first = document(thing("UBX_Crate", box()), thing("Crate", box()))
     second = document(thing("UBX_Crate", box(), at=(3, 2, 1), turn=(10, 20, 30)), mirror_x=True)
     assert first.configuration_id == second.configuration_id

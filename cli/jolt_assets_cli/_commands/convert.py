@@ -49,7 +49,7 @@ def convert(
             "--output",
             "-o",
             metavar="OUT",
-            help="A .json, a folder with --split, or a .jcol for one lone shape. Left out: only report.",
+            help="A .json, a folder, or a .jcol for one lone shape. Left out: only report.",
         ),
     ] = None,
     shape: Annotated[
@@ -119,10 +119,9 @@ def cook_model(
     from jolt_assets._convert.options import Options
     from jolt_assets._convert.run import run_conversion
 
-    target = output if output.suffix.lower() in (".jcol", ".json") else output / f"{source.stem}.json"
     mirror_x = config.mirror_x if mirror_x is None else mirror_x
     how = Options(mirror_x=mirror_x, geometry=geometry, shape=shape.value if shape else None, cook=True)
-    result = run_conversion(source, target, how, config, check=check)
+    result = run_conversion(source, output, how, config, check=check)
     if check:
         return _report_findings(result, output_format, strict=config.strict)
     return _report(result, output_format, strict=config.strict)

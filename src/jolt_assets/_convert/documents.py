@@ -15,6 +15,8 @@ from jolt_assets._convert.marks import without_mark
 from jolt_assets._convert.names import Distinct, derived_id, file_stem
 from jolt_assets._convert.options import Options
 from jolt_assets._convert.storage import Buffers, inline_fields, is_too_large_inline
+from jolt_assets._cook.buffer_names import read_if_present
+from jolt_assets._errors import InputError
 from jolt_assets._rules.document import lowest_version
 from jolt_assets._rules.rule import Problem
 from jolt_assets._serialization import document_bytes
@@ -30,6 +32,11 @@ class Output:
     """In the order to write them: a document after its buffers."""
 
 
+def is_one_file(target: Path) -> bool:
+    """Whether an output names a file, and not a folder, which need not exist yet."""
+    return target.suffix.lower() in (".json", ".jcol") and not os.path.isdir(target)
+
+
 def build(content: Content, source_name: str, target: Path | None, options: Options, log: Log) -> Output:
     """One document named after the source, or one for each prop."""
     output, stems = Output(), Distinct(fold=True)
@@ -38,8 +45,9 @@ def build(content: Content, source_name: str, target: Path | None, options: Opti
             continue
         name = without_mark(prop) if options.split else PurePath(source_name).stem
         path = target
-        if target is not None and (options.split or os.path.isdir(target)):
+        if target is not None and not is_one_file(target):
             path = target / f"{stems.claim(file_stem(name))}.json"
+            _check_is_free(path)
         assembly = assemble(part, options.mirror_x, log)
         data = _document_data(assembly, name, derived_id("document", source_name, prop, *fingerprint(part)))
         cooks = options.cook or is_too_large_inline(part.colliders)
@@ -52,6 +60,14 @@ def build(content: Content, source_name: str, target: Path | None, options: Opti
         if path is not None:
             output.files |= {**(buffers.files if buffers else {}), path: document_bytes(document)}
     return output
+
+
+def _check_is_free(path: Path) -> None:
+    """The user did not type this name, so it must not cost them a file: a prop may be called `package`."""
+    present = read_if_present(path).replace(b"\0", b"")  # it may be UTF-16
+    if present.strip() and FORMAT.encode() not in present:
+        message = "this file is no asset, and would be overwritten. Move it, or choose another output folder."
+        raise InputError("output-clash", message, str(path))
 
 
 def _document_data(assembly: Assembly, name: str, configuration_id: str) -> dict[str, Any]:

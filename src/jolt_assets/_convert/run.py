@@ -47,7 +47,7 @@ def convert(
 
     Args:
         source: The model's file.
-        output: A .json, a folder with `split`, or a .jcol for one lone shape. None writes nothing.
+        output: A .json, a folder, which `split` needs, or a .jcol for one lone shape. None writes nothing.
         shape: What every mesh becomes if the file marks no collider. Left out: "mesh".
         up: The file's up axis. Left out: as Blender exports that format.
         scale: Metres per unit of the file. Left out: 1, or a .blend's unit scale.
@@ -114,7 +114,7 @@ def _build(path: Path, target: Path | None, options: Options, log: Log) -> docum
     place_scene(scene, options.scale or scene.metres_per_unit, mirror_x=options.mirror_x)
     if options.scale != 1:  # which is how a user says that the size is meant
         check_size(scene, log)
-    if target is not None and target.suffix.lower() == ".jcol" and not options.split:
+    if target is not None and target.suffix.lower() == ".jcol" and documents.is_one_file(target):
         # Here `shape` joins all the colliders, marked or not.
         made = documents.Output(files=lone_buffer.build(assign_roles(scene, None, log), target, options, log))
     else:
@@ -132,12 +132,16 @@ def _check_output(target: Path | None, options: Options) -> None:
         if options.cook:
             raise InputError("bad-option", "cooking needs an output, to put the buffers beside")
         return
+    if os.path.isdir(target):
+        return
     suffix = target.suffix.lower()
     if options.split:
-        if not os.path.isdir(target) and (os.path.exists(target) or suffix in (".json", ".jcol")):
+        if os.path.exists(target) or documents.is_one_file(target):
             raise InputError("bad-option", "with --split the output is a folder, not a file", str(target))
-    elif suffix not in (".json", ".jcol") and not os.path.isdir(target):
-        raise InputError("bad-option", "the output must end in .json or .jcol, or be a folder that exists", str(target))
+    elif not documents.is_one_file(target):
+        # An ending such as .glb or .jsn is a slip, but a new folder may well be called v1.2.
+        if os.path.exists(target) or suffix[1:2].isalpha():
+            raise InputError("bad-option", "the output must end in .json or .jcol, or be a folder", str(target))
     elif suffix == ".jcol" and options.shape in ("box", "decompose"):
         message = f"a .jcol holds one mesh, hull or height field, so --as {options.shape} needs a .json"
         raise InputError("bad-option", message, str(target))
