@@ -191,3 +191,18 @@ def test_convert_and_cook_put_a_model_at_the_same_place_in_a_new_folder(tmp_path
     assert (tmp_path / "v1.2" / "my_crate.json").exists()
     assert cli("cook", source, "-o", tmp_path / "v1.2", "--check").status == 0
     assert cli("convert", source, "-o", tmp_path / "crate.jsn").status == 2
+
+
+def test_cook_takes_the_options_that_its_advice_on_a_model_names(tmp_path):
+    source, target = Gltf(thing("A", box((100, 200, 300)))).write(tmp_path / "a.glb"), tmp_path / "a.jcol"
+    assert "try --scale 0.01" in cli("cook", source, "-o", target).out
+    assert cli("cook", source, "-o", target, "--scale", "0.01", "--up", "z", "--strict").status == 0
+    assert np.ptp(jcol.read(target).vertices, axis=0) == pytest.approx((1, 3, 2))
+    assert "not a program" in cli("cook", EXPORTS / "shear.blend", "-o", target, "--blender", tmp_path / "no").err
+    convert(source, tmp_path / "a.json")
+    assert cli("cook", tmp_path / "a.json", "-o", tmp_path / "out", "--scale", "2").status == 2
+
+
+def test_the_way_to_confirm_an_unlikely_size_does_not_change_it(converted):
+    (finding,) = converted(thing("Tower", box((5000, 5000, 20000))), scale=0.01).findings
+    assert finding.hint == "If that is wrong, try --scale 0.0001. If it is right, say --ignore unlikely-units."

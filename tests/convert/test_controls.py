@@ -233,3 +233,17 @@ def test_the_repairs_give_the_meant_values(converted):
     first, second = converted(button, thing("B", ARM, type="lever", min_angle=40, max_angle=-10)).documents[0].controls
     assert (first.key, first.travel, second.min_angle, second.max_angle) == ("alarm_button_2", 0.02, -10, 40)
     assert axes(first) == pytest.approx(transform(**WHERE)[:3, :3], abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("kind", "typed", "counterpart"),
+    [
+        ("wheel", "initial_value", "initial_angle"),
+        ("crank", "detents", "periodic_detents"),
+        ("knob", "initial_angle", "initial_value"),
+        ("knob", "periodic_detents", "detents"),
+    ],
+)
+def test_another_controls_property_points_to_its_counterpart(converted, kind, typed, counterpart):
+    (finding,) = converted(thing("Part", MODELS[kind][0], type=kind, **{typed: 1})).findings
+    assert f"takes jolt_{counterpart}," in finding.hint

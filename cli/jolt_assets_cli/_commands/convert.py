@@ -1,7 +1,7 @@
 import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TextIO
+from typing import TYPE_CHECKING, Annotated, NamedTuple, TextIO
 
 import typer
 
@@ -37,6 +37,23 @@ MirrorX = Annotated[
     bool | None,
     typer.Option("--mirror-x/--no-mirror-x", help="Mirror a model's X, as the upstream add-on does. Left out: yes."),
 ]
+UpOption = Annotated[
+    Up | None, typer.Option(case_sensitive=False, help="A model's up axis. Left out: as Blender exports it.")
+]
+Scale = Annotated[float | None, typer.Option(help="Metres per unit of a model: 0.01 for centimetres.")]
+Blender = Annotated[
+    str | None, typer.Option(metavar="PATH", help="Blender, or a Python that has bpy. Left out: found on PATH.")
+]
+
+
+class ModelFlags(NamedTuple):
+    """The options of `cook` that are for a model only."""
+
+    shape: Shape | None
+    up: Up | None
+    scale: float | None
+    mirror_x: bool | None
+    blender: str | None
 
 
 def convert(
@@ -55,10 +72,8 @@ def convert(
     shape: Annotated[
         Shape | None, typer.Option("--as", help="What each mesh becomes if none is marked. Left out: mesh.")
     ] = None,
-    up: Annotated[
-        Up | None, typer.Option(case_sensitive=False, help="The file's up axis. Left out: as Blender exports it.")
-    ] = None,
-    scale: Annotated[float | None, typer.Option(help="Metres per unit of the file: 0.01 for centimetres.")] = None,
+    up: UpOption = None,
+    scale: Scale = None,
     mirror_x: MirrorX = None,
     split: Annotated[bool, typer.Option("--split", help="Write a document for each prop.")] = False,
     cook: Annotated[bool, typer.Option("--cook", help="Put geometry in .jcol buffers.")] = False,
@@ -66,9 +81,7 @@ def convert(
     thicken: Annotated[
         float | None, typer.Option(metavar="METRES", help="Give flat and thinner hulls this thickness.")
     ] = None,
-    blender: Annotated[
-        str | None, typer.Option(metavar="PATH", help="Blender, or a Python that has bpy. Left out: found on PATH.")
-    ] = None,
+    blender: Blender = None,
     output_format: options.FormatOption = options.Format.TEXT,
     strict: options.Strict = None,
     ignore: options.Ignore = None,
@@ -95,21 +108,21 @@ def convert(
     raise typer.Exit(_report(result, output_format, strict=config.strict))
 
 
-def is_model_job(paths: list[str], output: Path, *, has_model_options: bool) -> bool:
+def is_model_job(paths: list[str], output: Path, flags: ModelFlags) -> bool:
     """Whether `cook` was given a model, and not documents. Raises InputError for a mixture."""
     has_model = any(Path(path).suffix.lower() in DEFAULT_UP for path in paths)
     if has_model and len(paths) > 1:
         raise InputError("bad-option", "a model is cooked on its own: give one file")
-    if not has_model and (has_model_options or output.suffix.lower() == ".jcol"):
-        raise InputError("bad-option", "--as, --mirror-x and a .jcol as the output are for a model, not for documents")
+    if not has_model and (any(flag is not None for flag in flags) or output.suffix.lower() == ".jcol"):
+        message = "--as, --up, --scale, --mirror-x, --blender and a .jcol as the output are for a model"
+        raise InputError("bad-option", f"{message}, not for documents")
     return has_model
 
 
 def cook_model(
     source: Path,
     output: Path,
-    shape: Shape | None,
-    mirror_x: bool | None,
+    flags: ModelFlags,
     geometry: "CookOptions",
     config: "Config",
     check: bool,
@@ -119,8 +132,15 @@ def cook_model(
     from jolt_assets._convert.options import Options
     from jolt_assets._convert.run import run_conversion
 
-    mirror_x = config.mirror_x if mirror_x is None else mirror_x
-    how = Options(mirror_x=mirror_x, geometry=geometry, shape=shape.value if shape else None, cook=True)
+    how = Options(
+        mirror_x=config.mirror_x if flags.mirror_x is None else flags.mirror_x,
+        geometry=geometry,
+        shape=flags.shape.value if flags.shape else None,
+        up=flags.up.value if flags.up else None,
+        scale=flags.scale,
+        cook=True,
+        blender=flags.blender,
+    )
     result = run_conversion(source, output, how, config, check=check)
     if check:
         return _report_findings(result, output_format, strict=config.strict)

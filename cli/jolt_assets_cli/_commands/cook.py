@@ -10,7 +10,16 @@ import typer
 
 from jolt_assets import _limits as limits
 from jolt_assets_cli import _options as options
-from jolt_assets_cli._commands.convert import MirrorX, Shape, cook_model, is_model_job
+from jolt_assets_cli._commands.convert import (
+    Blender,
+    MirrorX,
+    ModelFlags,
+    Scale,
+    Shape,
+    UpOption,
+    cook_model,
+    is_model_job,
+)
 from jolt_assets_cli._exit_status import CLEAN, FAILED
 from jolt_assets_cli._progress import ProgressBar
 from jolt_assets_cli._reporters import report
@@ -34,7 +43,10 @@ def cook(
     shape: Annotated[
         Shape | None, typer.Option("--as", help="For a model instead of documents: as in convert.")
     ] = None,
+    up: UpOption = None,
+    scale: Scale = None,
     mirror_x: MirrorX = None,
+    blender: Blender = None,
     check: Annotated[bool, typer.Option("--check", help="Write nothing; fail if the output is out of date.")] = False,
     jobs: Annotated[
         int | None, typer.Option("--jobs", "-j", help="The most processes to use. Left out: one for each core.")
@@ -51,8 +63,9 @@ def cook(
 
     config = options.with_flags(options.read_config(paths, config_file, no_config), strict=strict, ignore=ignore)
     how = CookOptions(max_vertices=max_vertices, thicken=thicken)
-    if is_model_job(paths, output, has_model_options=shape is not None or mirror_x is not None):
-        raise typer.Exit(cook_model(Path(paths[0]), output, shape, mirror_x, how, config, check, output_format))
+    flags = ModelFlags(shape, up, scale, mirror_x, blender)
+    if is_model_job(paths, output, flags):
+        raise typer.Exit(cook_model(Path(paths[0]), output, flags, how, config, check, output_format))
     with ProgressBar("Cooking") as progress:
         results = cook_each(paths, output, how, config, check, _cores() if jobs is None else jobs, progress)
         if output_format is options.Format.TEXT:

@@ -18,6 +18,12 @@ from jolt_assets._rules.conversion import CONTROL_POSE, NOT_CONVERTED
 from jolt_assets.models import BodyOptions
 
 _CONTROL_FIELDS = [name for model in CONTROL_MODELS.values() for name in model.model_fields]
+_COUNTERPARTS = {
+    "initial_value": f"A wheel or crank takes {PREFIX}initial_angle, in degrees.",
+    "detents": f"A wheel or crank takes {PREFIX}periodic_detents, the notches in a turn.",
+    "initial_angle": f"It takes {PREFIX}initial_value, a share of its range.",
+    "periodic_detents": f"It takes {PREFIX}detents, a list of positions.",
+}
 _NEVER_TYPED = {
     **dict.fromkeys(("position", "rotation"), "Move or turn the object instead."),
     **dict.fromkeys(("id", "name"), "It comes from the object's name."),
@@ -109,7 +115,7 @@ def report_unused_properties(parts: list[Part]) -> None:
         if part.control is part:
             if part.properties.failed:
                 continue  # what applies to it is not known
-            role, hints = "this type of control", dict.fromkeys(hints, "")
+            role, hints = "this type of control", dict.fromkeys(hints, "") | _COUNTERPARTS
         elif part.control is not None:
             role, hints = "a part of a control", dict.fromkeys(hints, f"Put it on {quoted(part.control.label)}.")
         elif part.body is not None and part.body is not part:

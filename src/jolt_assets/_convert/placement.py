@@ -85,5 +85,9 @@ def check_size(scene: Scene, log: Log) -> None:
         problem, factor = f"only {length(whole)} across", 100 if whole > _SMALLEST_SCENE / 10 else 1000
     else:
         return
-    hint = f"If its unit is not the metre, try --scale {factor * scene.metres_per_unit:g}. If it is, say --scale 1."
+    better = f"try --scale {factor * scene.metres_per_unit:g}"
+    if scene.metres_per_unit == 1:
+        hint = f"If its unit is not the metre, {better}. If it is, say --scale 1."
+    else:  # where --scale 1 would change the size
+        hint = f"If that is wrong, {better}. If it is right, say --ignore {UNLIKELY_UNITS.code}."
     log.report(UNLIKELY_UNITS, None, f"the model is {problem}, an implausible size", hint)
