@@ -264,3 +264,18 @@ def test_decomposed_objects_share_a_moving_bodys_shapes(document):
     rows = [thing(name, row, at=(0, y, 0), shape="decompose") for y, name in enumerate("AB")]
     made = document(thing("Cart", None, *rows, thing("UBX_Cart", box()), motion="dynamic"))
     assert [sum(shape.name == name for shape in made.shapes) for name in ("A", "B", "UBX_Cart")] == [31, 31, 1]
+
+
+def test_an_empty_that_is_squashed_or_sheared_gets_its_hull_like_a_mesh(converted):
+    sheared = thing("Parent", None, thing("Box", None, shape="box", turn=(0, 0, 45)), scale=(3, 1, 1))
+    result = converted(thing("Egg", None, shape="sphere", scale=(1, 2, 3)), sheared)
+    (made,) = result.documents
+    assert (types(made), codes(result)) == ({"Box": "convex", "Egg": "convex"}, ["poor-fit"] * 2)
+    assert measure(*world_mesh(made, "Box")).volume == pytest.approx(24, rel=1e-5)
+    assert measure(*world_mesh(made, "Egg")).bounds == pytest.approx(np.array([[-1, -2, -3], [1, 2, 3]]))
+
+
+def test_an_empty_that_keeps_its_shape_gives_the_exact_primitive(document):
+    ball = thing("Ball", None, shape="sphere", scale=(0.3, 0.3, 0.3), turn=(10, 20, 30))
+    made = document(ball, thing("Box", None, shape="box", scale=(5, 2, 0.01), turn=(10, 20, 30)))
+    assert (made.shapes[0].radius, made.shapes[1].size) == (0.3, (10, 4, 0.02))

@@ -37,6 +37,7 @@ _STATIC_ONLY = ("mesh", "heightfield", "plane")
 # Float32 gets coarser away from a shape's origin, so geometry farther than this from it gets a new one.
 _FARTHEST_ORIGIN = 100.0
 _ROUNDING_THICKNESS = 5e-6
+_SPHERE_STEPS = 7  # along the edge of a cube that is blown up to a sphere: 218 points, one on each axis
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class Collider:
 def colliders_of(part: Part, mark: Mark, options: Options, log: Log, most_parts: int) -> list[Collider]:
     """An object's shapes; none if it has an error, or nothing to collide with. `most_parts` bounds a decomposition."""
     frame = part.frame
-    surface = (part.item.surface or _drawn_cube(part)).transformed(frame.inverse().matrix() @ part.item.matrix)
+    surface = (part.item.surface or _drawn_points(part, mark)).transformed(frame.inverse().matrix() @ part.item.matrix)
     points = surface.used_points()
     middle = ((points.min(axis=0) + points.max(axis=0)) / 2).round()
     if np.abs(middle).max() > _FARTHEST_ORIGIN:
@@ -93,8 +94,7 @@ class _Builder:
     def build(self, mark: Mark) -> list[Collider]:
         part, shape = self._part, mark.shape
         if part.item.surface is None and shape != "plane":
-            drawn = shape if shape in ("box", "sphere") else part.item.drawn_as or "box"
-            return self._primitive(primitive_fit.on_bounds(drawn, self._points))
+            return self._fitted(Mark(_drawn_shape(part, mark), mark.source))
         if shape == "plane":
             return [Collider(part, "plane", {}, part.frame)]
         if mark.on_bounds and not part.moves and len(self._surface.triangles) and not self._is_solid():
@@ -125,6 +125,8 @@ class _Builder:
             message = f"it is no {mark.shape.replace('_', ' ')}: {best.flaw}; using its convex hull"
             self._log.report(POOR_FIT, self._part.label, message)
             return self._hull()
+        if self._part.item.surface is None and mark.shape == "sphere":  # a fit to rounded points is not exact
+            return self._primitive(primitive_fit.on_bounds(mark.shape, points))
         return self._primitive(best.primitive)
 
     def _primitive(self, primitive: Primitive) -> list[Collider]:
@@ -223,8 +225,16 @@ def _find_grid(surface: Surface, frame: Frame) -> tuple[Grid, Frame]:
     return recover_grid(surface.vertices @ frame.axes.T, surface.triangles), Frame(frame.position)
 
 
-def _drawn_cube(part: Part) -> Surface:
-    """The corners of the cube that Blender draws for an empty."""
-    half_size = part.item.drawn_half_size
-    corners = np.stack(np.meshgrid(*[(-half_size, half_size)] * 3), axis=-1).reshape(-1, 3)
-    return Surface(corners, np.empty((0, 3), np.intp))
+def _drawn_shape(part: Part, mark: Mark) -> str:
+    return mark.shape if mark.shape in ("box", "sphere") else part.item.drawn_as or "box"
+
+
+def _drawn_points(part: Part, mark: Mark) -> Surface:
+    """Points on the cube or sphere that Blender draws for an empty."""
+    is_sphere = _drawn_shape(part, mark) == "sphere"
+    steps = np.linspace(-1, 1, _SPHERE_STEPS if is_sphere else 2)
+    points = np.stack(np.meshgrid(steps, steps, steps), axis=-1).reshape(-1, 3)
+    if is_sphere:
+        points = points[np.abs(points).max(axis=1) == 1]
+        points /= np.linalg.norm(points, axis=1, keepdims=True)
+    return Surface(points * part.item.drawn_half_size, np.empty((0, 3), np.intp))
