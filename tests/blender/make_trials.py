@@ -121,6 +121,21 @@ def constraints():
     save("constraints.blend")
 
 
-for build in (evaluated, constraints):
+def booleans():
+    """A wall with a hole for each way to put a cutter out of sight, and a post that is seen, and cuts it too."""
+    wall = cube("Wall", size=20)
+    cutters = {name: cube(name, (2 * index, 0, 10)) for index, name in enumerate(("Eye", "Wire", "Unrendered", "Post"))}
+    for name, cutter in cutters.items():
+        wall.modifiers.new(name, "BOOLEAN").object = cutter
+    cutters["Eye"].hide_set(True)
+    cutters["Wire"].display_type = "WIRE"
+    cutters["Unrendered"].hide_render = True
+    modifier = wall.modifiers.new("Collection", "BOOLEAN")
+    modifier.operand_type, modifier.collection = "COLLECTION", excluded_collection("Cutters")
+    move_to(cube("Excluded", (-2, 0, 10)), modifier.collection)
+    save("booleans.blend")
+
+
+for build in (evaluated, booleans, constraints):
     bpy.ops.wm.read_factory_settings(use_empty=True)
     build()

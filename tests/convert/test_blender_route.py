@@ -144,3 +144,12 @@ def test_a_blender_that_hangs_is_stopped(tmp_path, monkeypatch):
     monkeypatch.setattr("jolt_assets._limits.BLENDER_TIMEOUT", 0.1)
     with pytest.raises(InputError, match="was stopped"):
         convert(EXPORTS / "shear.blend", blender=tmp_path)
+
+
+@pytest.mark.blender
+def test_a_boolean_cutter_does_not_seal_the_hole_that_it_cuts(trials):
+    result = convert(trials / "booleans.blend", blender=blender())
+    (document,) = result.documents
+    assert [shape.name for shape in document.shapes] == ["Post", "Wall"]
+    assert {item.reason for item in result.objects if not item.became} == {"it is a Boolean modifier's cutter"}
+    assert measure(*world_mesh(document, "Wall")).volume == pytest.approx(8000 - 5 * 0.5, abs=1e-3)

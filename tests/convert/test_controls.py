@@ -247,3 +247,15 @@ def test_the_repairs_give_the_meant_values(converted):
 def test_another_controls_property_points_to_its_counterpart(converted, kind, typed, counterpart):
     (finding,) = converted(thing("Part", MODELS[kind][0], type=kind, **{typed: 1})).findings
     assert f"takes jolt_{counterpart}," in finding.hint
+
+
+def test_a_mesh_with_no_shape_does_not_count_towards_its_controls_size(converted):
+    label = thing("Label", box((0.5, 0.5, 0.01)), shape="none")
+    result = converted(thing("Start", box((0.05, 0.05, 0.02)), label, type="button"))
+    assert result.documents[0].controls[0].size == (0.05, 0.05, 0.02)
+    assert (result.objects[0].became, result.objects[0].reason) == (None, "its jolt_shape is none")
+
+
+def test_an_unreal_collider_stands_in_for_its_controls_render_mesh(document):
+    made = document(thing("Start", box((0.2, 0.2, 0.2)), type="button"), thing("UBX_Start_01", box((0.05, 0.05, 0.02))))
+    assert (made.controls[0].size, list(made.shapes)) == ((0.05, 0.05, 0.02), [])

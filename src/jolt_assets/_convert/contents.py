@@ -42,6 +42,8 @@ def build_content(parts: list[Part], options: Options, log: Log) -> Content:
             if part.parent and (outer := part.parent.control):
                 message = f"it is on the control {quoted(outer.label)}, but will not move with it"
                 log.report(CONTROL_POSE, part.label, message, "Parent it to the panel instead.")
+        elif part.left_out:
+            log.skipped(part.label, part.left_out)
         elif part.control is not None:
             log.used(part.label, f"part of {quoted(part.control.label)}", "it is below a control")
         elif part.mark is not None:

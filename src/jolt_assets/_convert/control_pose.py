@@ -64,7 +64,8 @@ def moving_parts(control: Part) -> list[Part]:
 
 
 def _moving_points(control: Part) -> Floats:
-    placed = (part.item.surface.transformed(part.item.matrix) for part in moving_parts(control) if part.item.surface)
+    items = (part.item for part in moving_parts(control) if not part.left_out)
+    placed = (item.surface.transformed(item.matrix) for item in items if item.surface)
     return np.concatenate([np.empty((0, 3)), *(surface.used_points() for surface in placed)])
 
 

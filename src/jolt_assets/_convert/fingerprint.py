@@ -22,7 +22,9 @@ def fingerprint(content: Content) -> list[str]:
     """The name, size and settings of each object in a document, but nothing of where it stands or how it is turned."""
     parts = {collider.part for collider in content.colliders}
     parts |= {part.body for part in parts if part.body}
-    parts |= {part for control in content.controls for part in moving_parts(control)}
+    parts |= {
+        part for control in content.controls for part in moving_parts(control) if part is control or not part.left_out
+    }
     parts |= {link.part for link in content.links}
     return sorted(
         json.dumps([part.label, _size(part), part.properties.as_typed(), part.options], sort_keys=True)

@@ -50,6 +50,8 @@ class Part:
     """The object whose body it is on, which may be itself. None for plain static content."""
     options: dict[str, Any] = field(default_factory=dict)
     """Body options, if it is a body, in Blender's frame."""
+    left_out: str = ""
+    """Why its mesh does not count towards the size of its control."""
 
     @cached_property
     def frame(self) -> Frame:
@@ -86,6 +88,9 @@ def assign_roles(scene: Scene, unmarked_shape: str | None, log: Log) -> list[Par
     for part in ordered:
         if part.control is None:
             part.mark = own_marks[part.item] or _parent_mark(part.item, own_marks)
+        elif (mark := own_marks.get(part.item)) and mark.shape == NO_SHAPE:
+            part.left_out = mark.source
+    _prefer_stand_ins(ordered)
     for part in ordered:
         if part.control is None and part.mark is None:
             part.mark = _rigid_body_mark(part)
@@ -169,7 +174,10 @@ def _own_mark(part: Part) -> Mark | None:
     if "shape" in part.properties:
         shape = part.properties.choice("shape", SHAPES, _SHAPE_SYNONYMS)
         return Mark(shape, f"its {PREFIX}shape is {shape}") if shape else Mark(NO_SHAPE, "it has an error")
-    return name_mark(part.item.name)
+    mark = name_mark(part.item.name)
+    if mark is None and part.item.is_cutter and part.item.rigid_body is None:
+        return Mark(NO_SHAPE, "it is a Boolean modifier's cutter")  # as a collider it would seal what it opens
+    return mark
 
 
 def _parent_mark(item: SceneObject, marks: dict[SceneObject, Mark | None]) -> Mark | None:
@@ -178,6 +186,16 @@ def _parent_mark(item: SceneObject, marks: dict[SceneObject, Mark | None]) -> Ma
             if above.kind == "empty" and (mark := marks.get(above)):
                 return Mark(mark.shape, f"its parent {quoted(above.name)} is marked")
     return None
+
+
+def _prefer_stand_ins(parts: list[Part]) -> None:
+    """Within a control too, an Unreal collider takes the place of the mesh that it is named after."""
+    for part in parts:
+        if part.control is None or part.control is part or part.item.surface is None or part.left_out:
+            continue
+        owner = part.parent
+        if owner and owner.item.name in owner_names(part.item.name) and not owner.left_out:
+            owner.left_out = "its marked colliders stand in for it"
 
 
 def _rigid_body_mark(part: Part) -> Mark | None:

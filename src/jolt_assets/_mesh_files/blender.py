@@ -155,6 +155,7 @@ def _object(record: dict[str, Any], meshes: list[Surface]) -> SceneObject:
         mesh_properties=record["mesh_properties"],
         drawn_as=_DRAWN_SHAPES.get(drawn) if kind == "empty" else None,
         drawn_half_size=half_size,
+        is_cutter=record["is_cutter"],
         rigid_body=_rigid_body(record["rigid_body"]) if "rigid_body" in record else None,
     )
 

@@ -29,6 +29,28 @@ def open_file(path: str, up: str | None) -> None:
     bpy.ops.import_scene.fbx(filepath=path, use_custom_props=True, use_image_search=False, use_anim=False, **axes)
 
 
+def find_cutters() -> set[str]:
+    """The operands of Boolean modifiers that are not shown as solids themselves."""
+    operands = set()
+    for modifier in (modifier for item in bpy.data.objects for modifier in item.modifiers):
+        if modifier.type == "BOOLEAN" and modifier.operand_type == "OBJECT" and modifier.object:
+            operands.add(modifier.object)
+        elif modifier.type == "BOOLEAN" and modifier.operand_type == "COLLECTION" and modifier.collection:
+            operands.update(modifier.collection.all_objects)
+    placed = set(bpy.context.view_layer.objects)
+    kits = {item.instance_collection for item in bpy.data.objects if item.instance_type == "COLLECTION"}
+    # A kit's own collection is often out of sight, which says nothing of its members.
+    in_kits = {item for kit in kits if kit for item in kit.all_objects}
+    return {
+        item.name_full
+        for item in operands
+        if item.hide_render
+        or item.hide_viewport
+        or item.display_type in ("WIRE", "BOUNDS")
+        or (item not in in_kits and not (item in placed and item.visible_get()))
+    }
+
+
 def reveal_everything() -> None:
     """Blender does not evaluate what is hidden, and colliders often are."""
     if bpy.context.object and bpy.context.object.mode != "OBJECT":
@@ -84,7 +106,8 @@ def physics_settings(item: Any) -> dict[str, Any]:
 class Dump:
     """The evaluated scene: a record for each placed object, and each mesh once."""
 
-    def __init__(self) -> None:
+    def __init__(self, cutters: set[str]) -> None:
+        self._cutters = cutters
         self.records: dict[str, dict[str, Any]] = {}
         self.arrays: dict[str, Any] = {}
         self._mesh_numbers: dict[int, int] = {}
@@ -118,6 +141,7 @@ class Dump:
             "properties": custom_properties(item),
             "mesh_properties": custom_properties(item.data),
             "drawn_as": [item.empty_display_type, item.empty_display_size],
+            "is_cutter": item.name_full in self._cutters,
             **physics_settings(item),
         }
 
@@ -155,8 +179,8 @@ def main() -> None:
     except RuntimeError as error:
         Path(folder, "refusal.txt").write_text(str(error), encoding="utf-8", errors="replace")
         return
+    dump = Dump(find_cutters())
     reveal_everything()
-    dump = Dump()
     for instance in bpy.context.evaluated_depsgraph_get().object_instances:
         dump.add(instance)
     dump.write(Path(folder))

@@ -95,6 +95,8 @@ class SceneObject:
     drawn_as: str | None = None
     """For an empty that Blender is known to draw as a "box" or a "sphere"."""
     drawn_half_size: float = 1.0
+    is_cutter: bool = False
+    """Whether it is only there as the operand of another object's Boolean modifier."""
     rigid_body: RigidBody | None = None
     constraint: Constraint | None = None
 
