@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from jolt_assets import convert, validate
 from jolt_assets._convert.names import Distinct, derived_id, file_stem, key_from
-from tests.convert.modelling import EXPORTS, Gltf, applied, box, thing
+from tests.convert.modelling import EXPORTS, Gltf, box, thing
 
 AWKWARD = [
     "../x",
@@ -95,37 +95,10 @@ def test_repeated_names_are_told_apart(document):
     assert names == ["Left/UBX_Bench", "Left/UBX_Bench #2", "Right/UBX_Bench", "Right/UBX_Bench #2"]
 
 
-def test_different_models_with_one_file_name_get_different_configuration_ids(document):
-    models = [
-        [thing("UBX_Crate", box())],
-        [thing("UCX_Crate", box())],
-        [thing("UBX_Crate", box(), scale=(1, 1, 1.1))],
-        [thing("UBX_Crate", box()), thing("UBX_Lid", box())],
-        [thing("UBX_Crate", box()), thing("Crate", box(), motion="dynamic", mass=5)],
-        [thing("UBX_Crate", box()), thing("Crate", box(), motion="dynamic", mass=50)],
-        [thing("Crate", None, shape="box")],
-        [thing("Crate", None, shape="box", scale=(2, 2, 2))],
-        [thing("Crate", box(), type="button")],
-        [thing("Crate", box((1, 1, 1)), type="button")],
-    ]
-    assert len({document(*things).configuration_id for things in models}) == len(models)
-
-
-def test_the_configuration_id_outlasts_poses_render_meshes_and_mirroring(document):
+def test_the_configuration_id_outlasts_any_edit(document):
     first = document(thing("UBX_Crate", box()), thing("Crate", box()))
-    second = document(thing("UBX_Crate", box(), at=(3, 2, 1), turn=(10, 20, 30)), mirror_x=True)
-    assert first.configuration_id == second.configuration_id
-
-
-@pytest.mark.parametrize("size", [(1, 1, 1), (0.25, 0.25, 0.25), (0.5, 0.25, 0.1)])
-def test_the_configuration_id_outlasts_a_move_that_is_baked_into_the_vertices(tmp_path, size):
-    def made(step):
-        vertices, triangles = applied(box(size), at=(1.234567 * step, -0.7 * step, 0), turn=(7 * step, 0, 31 * step))
-        lines = [f"v {x:.6f} {y:.6f} {z:.6f}" for x, y, z in vertices] + [f"f {a} {b} {c}" for a, b, c in triangles + 1]
-        (tmp_path / "crate.obj").write_text("\n".join(lines))
-        return convert(tmp_path / "crate.obj").documents[0].configuration_id
-
-    assert len(set(map(made, range(12)))) == 1
+    edited = document(thing("UCX_Crate", box(), at=(3, 2, 1), scale=(1, 1, 2)), thing("UBX_Lid", box()), mirror_x=True)
+    assert first.configuration_id == edited.configuration_id
 
 
 def test_a_file_name_with_its_accents_stored_apart_gives_the_same_document(tmp_path):

@@ -9,7 +9,6 @@ from typing import Any
 
 from jolt_assets._convert.assemble import Assembly, Content, assemble
 from jolt_assets._convert.contents import split_by_prop
-from jolt_assets._convert.fingerprint import fingerprint
 from jolt_assets._convert.log import Log
 from jolt_assets._convert.marks import without_mark
 from jolt_assets._convert.names import Distinct, derived_id, file_stem
@@ -49,7 +48,7 @@ def build(content: Content, source_name: str, target: Path | None, options: Opti
             path = target / f"{stems.claim(file_stem(name))}.json"
             _check_is_free(path)
         assembly = assemble(part, options.mirror_x, log)
-        data = _document_data(assembly, name, derived_id("document", source_name, prop, *fingerprint(part)))
+        data = _document_data(assembly, name, derived_id("document", source_name, prop))
         cooks = options.cook or is_too_large_inline(part.colliders)
         buffers = Buffers(path, options.geometry, log) if path and cooks else None
         _fill_in_and_check(data, assembly, buffers, log)

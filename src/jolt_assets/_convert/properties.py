@@ -47,10 +47,6 @@ class Properties:
         """Whether it has one of the fields, or a part of one, such as `impact_sensor_min_value`."""
         return any(typed == name or typed.startswith(f"{name}_") for name in names for typed in self._typed)
 
-    def as_typed(self) -> Mapping[str, Any]:
-        """All of them, which does not count as using them."""
-        return self._typed
-
     def take(self, name: str) -> Any:
         """A value as it was typed, or None."""
         self._asked.add(name)
