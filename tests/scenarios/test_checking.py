@@ -111,6 +111,11 @@ def test_slips_get_suggestions_and_an_unknown_field_does_not_stop_the_run(tmp_pa
     assert 'did you mean "tolerance"' in slip.message
 
 
+def test_an_unknown_field_is_never_taken_for_one_of_ours(tmp_path):
+    actions = [entry("remove", body="puck", _claims=3, control=[], until="soon")]
+    assert [finding.code for finding in run(tmp_path, scenario(actions=actions))] == ["unknown-field"] * 3
+
+
 def test_the_step_limit_goes_by_the_assets_frame_rate(tmp_path):
     write(tmp_path / "fine.json", make.document(settings={"fixed_frame_rate": 1000}))
     assert places_of(run(tmp_path, scenario(asset="fine.json", duration=37))) == [("scenario-too-long", "/duration")]
@@ -193,7 +198,7 @@ def test_other_commands_pass_over_scenarios_in_a_folder_and_check_named_ones(tmp
     assert [os.path.basename(file.path) for file in validate(tmp_path / "in").files] == [RIG.name]
     assert (validate(failing).ok, validate(broken).ok, inspect(failing).report.passes()) == (True, False, True)
     assert [result.repaired for result in fix(failing)] == [()]
-    assert [result.output.name for result in cook(sorted((tmp_path / "in").iterdir()), tmp_path / "out")] == [RIG.name]
+    assert [result.output.name for result in cook(*(tmp_path / "in").iterdir(), output=tmp_path / "out")] == [RIG.name]
     with pytest.raises(InputError, match="found no document"):
         validate(tmp_path / "in" / "*.scenario.json")
 

@@ -135,7 +135,7 @@ def check_scenario(scenario: Scenario, asset: Document | None) -> Problems:
         fields = vars(entry)
         yield from _check_times(path, fields, scenario.duration, rate)
         yield from _check_directions(path, fields)
-        yield from _check_claims(path, fields, getattr(entry, "_claims", ()))
+        yield from _check_claims(path, fields, getattr(type(entry), "_claims", ()))
 
 
 def _check_work(scenario: Scenario, rate: float) -> Problems:
