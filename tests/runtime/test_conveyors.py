@@ -147,6 +147,26 @@ def test_steering_is_capped_for_each_body_and_not_each_manifold(world):
     assert ball.angular_velocity == close_to((0, 0, -0.1 / (0.4 * 5 * 0.25) * 0.5), 1e-3)
 
 
+@pytest.mark.parametrize(
+    ("shape", "friction"),
+    [(Shape.box((0.3, 0.3, 0.8)), 0.6), (Shape.box((0.8, 0.8, 0.8)), 1.2), (Shape.cylinder(0.15, 0.8), 0.6)],
+)
+def test_centring_does_not_topple_tall_cargo(world, shape, friction):
+    world.create_conveyor(add_host(world, friction=friction), Y, 0, center_objects=True)
+    tall = world.create_body(shape, (0.3, 0, 0.4), (0, 0, 30), **CARGO | {"friction": friction})
+    for _ in range(60):
+        world.step()
+        assert tall.rotation_euler[:2] == close_to((0, 0), 1)
+    assert tall.position == close_to((0, 0, 0.4), 0.01)
+
+
+def test_a_ball_rolls_to_the_centre_with_less_force_than_would_slide_it(world):
+    world.create_conveyor(add_host(world), Y, 0, center_objects=True, center_strength=7)
+    ball = world.create_body(Shape.sphere(0.2), (1, 0, 0.2), **CARGO)
+    run(world, 15)
+    assert ball.velocity == close_to((-7 / (1.4 * 5) * 0.25, 0, 0), 0.01)
+
+
 def test_friction_resists_weak_steering(world):
     help_ = {"center_strength": 0.9 * 0.5 * 5 * G, "rotation_strength": 1}
     world.create_conveyor(add_host(world), Y, 0, center_objects=True, align_rotation=True, **help_)
@@ -222,6 +242,20 @@ def test_a_new_belt_carries_a_sleeping_stack(world):
     belt.destroy()
     run(world, 20)
     assert (host.is_valid, belt.is_valid, upper.velocity) == (True, False, close_to((0, 0, 0), 0.01))
+
+
+@pytest.mark.jolt
+@pytest.mark.parametrize(("speed", "awake"), [(0.05, False), (0.07, True)])
+def test_cargo_falls_asleep_on_a_slow_belt_as_in_jolt(speed, awake):
+    flat = next(scene for scene in SCENES if scene["id"] == "conveyor_flat")
+    scene = flat | {
+        "bodies": [flat["bodies"][0], flat["bodies"][1] | {"allow_sleeping": True}],
+        "conveyors": [{"body": "belt", "direction": Y, "speed": speed}],
+        "steps": 70,
+        "expect": [{"step": 70, "body": "cargo", "quantity": "active", "tolerance": 0}],
+    }
+    real = with_real_values(scene)
+    assert (real["expect"][0]["value"], misses(real)) == (awake, [])
 
 
 def test_a_belt_ends_with_its_body_and_idles_while_that_is_dynamic(world):

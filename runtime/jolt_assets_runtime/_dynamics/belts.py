@@ -1,7 +1,7 @@
 """Conveyor belts: what they add to the contacts of their cargo.
 
 A belt moves nothing itself. It changes the speed that friction aims at, so it can neither lift nor grip harder
-than friction allows. Centring and alignment are two more rows for the solver, each with a cap.
+than friction allows. Centring and alignment are more rows for the solver, each with a cap.
 """
 
 from __future__ import annotations
@@ -111,8 +111,7 @@ class Belts:
             return []
         # The caps are for each body, however many manifolds it touches the belt with.
         steered = steered[np.unique(contacts.key[rows[steered]], return_index=True)[1]]
-        cargo, hosts = contacts.a[rows[steered]], contacts.b[rows[steered]]
-        return [_steering(bodies, cargo, hosts, belts.take(steered), direction[steered], seconds)]
+        return [_steering(bodies, contacts.take(rows[steered]), belts.take(steered), direction[steered], seconds)]
 
     def _packed(self) -> _Table:
         if self._table is None:
@@ -121,22 +120,26 @@ class Belts:
         return self._table
 
 
-def _steering(
-    bodies: Bodies, cargo: Indices, hosts: Indices, belts: _Table, direction: Floats, seconds: float
-) -> Blocks:
+def _steering(bodies: Bodies, contacts: Contacts, belts: _Table, direction: Floats, seconds: float) -> Blocks:
     """A row across the belt through the cargo's centre of mass, and a row about the host's +Z.
 
     Each is a PD controller F = −c·(v + x/h), for an offset x and a speed v relative to the host, held to its cap.
     Solved beside friction, c can be as large as it likes, so the row simply aims at v = −x/h. A softer one would
     stop wherever its force fell below friction, which is far from square for a small box.
+
+    A push at the centre of mass, against friction at the base, would topple a tall box. So for cargo that stands
+    on a face, a third row about the belt's direction lets the push act as low as the surface. A ball still rolls.
     """
+    cargo, hosts = contacts.a, contacts.b
     up = bodies.matrix[hosts, :, 2]
     across = cross(direction, up)
     across = unit(across) * (length(across) > _LEAST_TANGENT)[:, None]
-    jacobian = np.zeros((2, 12, len(cargo)))
+    jacobian = np.zeros((3, 12, len(cargo)))
     jacobian[0, :3], jacobian[0, 6:9] = across.T, -across.T
     jacobian[0, 9:] = -cross(bodies.position[cargo] - bodies.position[hosts], across).T
     jacobian[1, 3:6], jacobian[1, 9:] = up.T, -up.T
+    jacobian[2, 3:6], jacobian[2, 9:] = cross(up, across).T, -cross(up, across).T
+    height = np.abs(dot(rotate(bodies.matrix[cargo], contacts.local_a[:, 0]), up)) * (contacts.used.sum(axis=1) > 2)
 
     yaw = _yaw(bodies.matrix[cargo], bodies.matrix[hosts])
     offset = dot(bodies.position[cargo] - bodies.origin[hosts], across)
@@ -145,8 +148,9 @@ def _steering(
     braking = caps * [bodies.inverse_mass[cargo], dot(up, rotate(bodies.inverse_inertia[cargo], up))]
     # From v = √(a·x), half of the cap's deceleration a stops the cargo in time, so it never overshoots.
     fastest = np.minimum(np.sqrt(np.abs(braking * errors)), _FASTEST_STEERING)
-    target = np.clip(-errors / seconds, -fastest, fastest)
-    return Blocks(cargo, hosts, jacobian, target, np.zeros_like(target), caps * seconds, _relax_capped)
+    target = np.vstack([np.clip(-errors / seconds, -fastest, fastest), np.zeros_like(height)])
+    parameters = np.vstack([caps * seconds, height])
+    return Blocks(cargo, hosts, jacobian, target, np.zeros_like(target), parameters, _relax_steering)
 
 
 def _yaw(cargo: Floats, hosts: Floats) -> Floats:
@@ -157,7 +161,7 @@ def _yaw(cargo: Floats, hosts: Floats) -> Floats:
     return yaw
 
 
-def _relax_capped(
+def _relax_steering(
     error: Sequence[Lane],
     impulse: list[Lane],
     coupling: Sequence[Sequence[Lane]],
@@ -165,8 +169,11 @@ def _relax_capped(
     parameters: Sequence[Lane],
     larger: Larger,
 ) -> list[Lane]:
+    most_push, most_twist, height = parameters
     changes: list[Lane] = []
-    for row, cap in enumerate(parameters):  # |λ| ≤ strength·h
+    for row in range(3):
+        # |λ| ≤ strength·h for the push and the twist. The roll can be no more than the push has about the surface.
+        cap = (most_push, most_twist)[row] if row < 2 else abs(impulse[0]) * height
         old = impulse[row]
         wanted = old - remaining_error(error[row], coupling[row], changes) * mass[row]
         impulse[row] = larger(-larger(-wanted, -cap), -cap)
