@@ -141,6 +141,16 @@ def test_an_expectation_on_a_removed_body_hides_no_other(tmp_path):
     ]
 
 
+def test_a_joint_without_key_or_motor_goes_by_its_id_and_needs_an_effort(tmp_path):
+    rail = make.joint("slider", body_b=None)
+    make.write(tmp_path / "rail.json", make.document(shapes=[], bodies=[make.body(mass=1)], joints=[rail]))
+    motor = entry("run_motor", joint=rail["id"], speed=2)
+    data = scenario(asset="rail.json", expectations=[entry("joint_value", 0.1, joint=rail["id"], equals=0.2)])
+    assert run(tmp_path, data | {"actions": [motor | {"max_effort": 500}]}) == ()
+    (finding,) = run(tmp_path, data | {"actions": [motor]})
+    assert (finding.pointer, "needs `max_effort`" in finding.message) == ("/actions/0", True)
+
+
 def test_a_full_world_is_a_finding(tmp_path):
     make.write(tmp_path / "one.json", make.document(settings={"max_bodies": 1}))
     assert places_of(run(tmp_path, scenario(asset="one.json", floor={}))) == [("scenario-impossible", "/asset")]
