@@ -1,6 +1,5 @@
 """Conveyors, against real Jolt and against answers worked out by hand."""
 
-import json
 import math
 
 import numpy as np
@@ -14,7 +13,7 @@ from tests.runtime.scenes import misses
 from tests.runtime.test_scenes import with_real_values
 from tests.support import documents as make
 from tests.support.cli import ROOT
-from tests.support.real_jolt import recorded, run_script
+from tests.support.real_jolt import recorded
 
 Y = (0, 1, 0)
 CARGO = {"motion": "dynamic", "mass": 5, "friction": 0.5, "linear_damping": 0, "angular_damping": 0}
@@ -40,12 +39,10 @@ def test_recorded_scene(scene):
     assert misses(scene) == []
 
 
-@pytest.mark.jolt
-@pytest.mark.parametrize("seed", [4])
-def test_scenes_of_another_seed(seed, tmp_path):
-    run_script("run_scenes.mjs", seed, tmp_path / "scenes.jsonl")
-    scenes = [json.loads(line) for line in (tmp_path / "scenes.jsonl").read_text().splitlines()]
-    assert [misses(scene) for scene in scenes if scene["conveyors"]] == [[]] * 6
+@pytest.mark.parametrize("seed", [2, 3])
+def test_scenes_of_another_seed(seed):
+    """These are the scenes with a conveyor that tests/jolt/run_scenes.mjs writes for the seed."""
+    assert [misses(scene) for scene in recorded("conveyor_scenes") if scene["seed"] == seed] == [[]] * 6
 
 
 @pytest.mark.jolt
