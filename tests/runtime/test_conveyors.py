@@ -1,6 +1,5 @@
 """Conveyors, against real Jolt and against answers worked out by hand."""
 
-import json
 import math
 
 import numpy as np
@@ -14,7 +13,7 @@ from tests.runtime.scenes import misses
 from tests.runtime.test_scenes import with_real_values
 from tests.support import documents as make
 from tests.support.cli import ROOT
-from tests.support.real_jolt import recorded, run_script
+from tests.support.real_jolt import recorded
 
 Y = (0, 1, 0)
 CARGO = {"motion": "dynamic", "mass": 5, "friction": 0.5, "linear_damping": 0, "angular_damping": 0}
@@ -40,12 +39,10 @@ def test_recorded_scene(scene):
     assert misses(scene) == []
 
 
-@pytest.mark.jolt
-@pytest.mark.parametrize("seed", [4])
-def test_scenes_of_another_seed(seed, tmp_path):
-    run_script("run_scenes.mjs", seed, tmp_path / "scenes.jsonl")
-    scenes = [json.loads(line) for line in (tmp_path / "scenes.jsonl").read_text().splitlines()]
-    assert [misses(scene) for scene in scenes if scene["conveyors"]] == [[]] * 6
+@pytest.mark.parametrize("seed", [2, 3])
+def test_scenes_of_another_seed(seed):
+    """These are the scenes with a conveyor that tests/jolt/run_scenes.mjs writes for the seed."""
+    assert [misses(scene) for scene in recorded("conveyor_scenes") if scene["seed"] == seed] == [[]] * 6
 
 
 @pytest.mark.jolt
@@ -147,6 +144,26 @@ def test_steering_is_capped_for_each_body_and_not_each_manifold(world):
     assert ball.angular_velocity == close_to((0, 0, -0.1 / (0.4 * 5 * 0.25) * 0.5), 1e-3)
 
 
+@pytest.mark.parametrize(
+    ("shape", "friction"),
+    [(Shape.box((0.3, 0.3, 0.8)), 0.6), (Shape.box((0.8, 0.8, 0.8)), 1.2), (Shape.cylinder(0.15, 0.8), 0.6)],
+)
+def test_centring_does_not_topple_tall_cargo(world, shape, friction):
+    world.create_conveyor(add_host(world, friction=friction), Y, 0, center_objects=True)
+    tall = world.create_body(shape, (0.3, 0, 0.4), (0, 0, 30), **CARGO | {"friction": friction})
+    for _ in range(60):
+        world.step()
+        assert tall.rotation_euler[:2] == close_to((0, 0), 1)
+    assert tall.position == close_to((0, 0, 0.4), 0.01)
+
+
+def test_a_ball_rolls_to_the_centre_with_less_force_than_would_slide_it(world):
+    world.create_conveyor(add_host(world), Y, 0, center_objects=True, center_strength=7)
+    ball = world.create_body(Shape.sphere(0.2), (1, 0, 0.2), **CARGO)
+    run(world, 15)
+    assert ball.velocity == close_to((-7 / (1.4 * 5) * 0.25, 0, 0), 0.01)
+
+
 def test_friction_resists_weak_steering(world):
     help_ = {"center_strength": 0.9 * 0.5 * 5 * G, "rotation_strength": 1}
     world.create_conveyor(add_host(world), Y, 0, center_objects=True, align_rotation=True, **help_)
@@ -222,6 +239,20 @@ def test_a_new_belt_carries_a_sleeping_stack(world):
     belt.destroy()
     run(world, 20)
     assert (host.is_valid, belt.is_valid, upper.velocity) == (True, False, close_to((0, 0, 0), 0.01))
+
+
+@pytest.mark.jolt
+@pytest.mark.parametrize(("speed", "awake"), [(0.05, False), (0.07, True)])
+def test_cargo_falls_asleep_on_a_slow_belt_as_in_jolt(speed, awake):
+    flat = next(scene for scene in SCENES if scene["id"] == "conveyor_flat")
+    scene = flat | {
+        "bodies": [flat["bodies"][0], flat["bodies"][1] | {"allow_sleeping": True}],
+        "conveyors": [{"body": "belt", "direction": Y, "speed": speed}],
+        "steps": 70,
+        "expect": [{"step": 70, "body": "cargo", "quantity": "active", "tolerance": 0}],
+    }
+    real = with_real_values(scene)
+    assert (real["expect"][0]["value"], misses(real)) == (awake, [])
 
 
 def test_a_belt_ends_with_its_body_and_idles_while_that_is_dynamic(world):
