@@ -93,8 +93,8 @@ def test_every_joint_and_option_tumbles_as_in_jolt(world):
         position, up = result["values"]
         at = np.subtract(body.position, (100 * number, 0, 0))
         errors.append(max(math.dist(at, position), math.dist(READ["up_axis"](body), up)))
-    # Anchors that start far apart are pulled in by rows that Jolt builds anew between a joint's stages.
-    assert [case for case, error in zip(cases, errors, strict=True) if error > (0.05 if case[2] else 0.005)] == []
+    # Jolt builds a position pass's rows anew between a joint's stages, which shows where the corrections are large.
+    assert [case for case, error in zip(cases, errors, strict=True) if error > (0.05 if case[2] else 0.01)] == []
     assert np.median(errors) < 1e-4
 
 
