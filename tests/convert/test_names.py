@@ -93,3 +93,16 @@ def test_repeated_names_are_told_apart(document):
     spots = [thing(name, None, thing("UBX_Bench", box()), thing("UBX_Bench", box())) for name in ("Left", "Right")]
     names = [shape.name for shape in document(*spots).shapes]
     assert names == ["Left/UBX_Bench", "Left/UBX_Bench #2", "Right/UBX_Bench", "Right/UBX_Bench #2"]
+
+
+def test_the_configuration_id_outlasts_any_edit(document):
+    first = document(thing("UBX_Crate", box()), thing("Crate", box()))
+    edited = document(thing("UCX_Crate", box(), at=(3, 2, 1), scale=(1, 1, 2)), thing("UBX_Lid", box()), mirror_x=True)
+    assert first.configuration_id == edited.configuration_id
+
+
+def test_a_file_name_with_its_accents_stored_apart_gives_the_same_document(tmp_path):
+    paths = [tmp_path / "T\u00fcr.stl", tmp_path / "Tu\u0308r.stl"]
+    for path in paths:
+        path.write_bytes((EXPORTS / "ngons.stl").read_bytes())
+    assert convert(paths[0]).documents == convert(paths[1]).documents

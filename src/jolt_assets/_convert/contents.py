@@ -18,6 +18,12 @@ from jolt_assets._rules.conversion import CONTROL_POSE, NOT_CONVERTED
 from jolt_assets.models import BodyOptions
 
 _CONTROL_FIELDS = [name for model in CONTROL_MODELS.values() for name in model.model_fields]
+_COUNTERPARTS = {
+    "initial_value": f"A wheel or crank takes {PREFIX}initial_angle, in degrees.",
+    "detents": f"A wheel or crank takes {PREFIX}periodic_detents, the notches in a turn.",
+    "initial_angle": f"It takes {PREFIX}initial_value, a share of its range.",
+    "periodic_detents": f"It takes {PREFIX}detents, a list of positions.",
+}
 _NEVER_TYPED = {
     **dict.fromkeys(("position", "rotation"), "Move or turn the object instead."),
     **dict.fromkeys(("id", "name"), "It comes from the object's name."),
@@ -36,6 +42,8 @@ def build_content(parts: list[Part], options: Options, log: Log) -> Content:
             if part.parent and (outer := part.parent.control):
                 message = f"it is on the control {quoted(outer.label)}, but will not move with it"
                 log.report(CONTROL_POSE, part.label, message, "Parent it to the panel instead.")
+        elif part.left_out:
+            log.skipped(part.label, part.left_out)
         elif part.control is not None:
             log.used(part.label, f"part of {quoted(part.control.label)}", "it is below a control")
         elif part.mark is not None:
@@ -109,7 +117,7 @@ def report_unused_properties(parts: list[Part]) -> None:
         if part.control is part:
             if part.properties.failed:
                 continue  # what applies to it is not known
-            role, hints = "this type of control", dict.fromkeys(hints, "")
+            role, hints = "this type of control", dict.fromkeys(hints, "") | _COUNTERPARTS
         elif part.control is not None:
             role, hints = "a part of a control", dict.fromkeys(hints, f"Put it on {quoted(part.control.label)}.")
         elif part.body is not None and part.body is not part:
