@@ -42,6 +42,9 @@ Select = Annotated[
 Ignore = Annotated[
     list[str] | None, typer.Option("--ignore", metavar="CODES", help="Do not report these codes, separated by commas.")
 ]
+Schemas = Annotated[
+    list[Path] | None, typer.Option("--schema", help="A JSON Schema of your own that documents must meet too.")
+]
 ConfigFile = Annotated[Path | None, typer.Option("--config", help="Use this file, not the nearest jolt-assets.toml.")]
 NoConfig = Annotated[bool, typer.Option("--no-config", help="Read no jolt-assets.toml.")]
 

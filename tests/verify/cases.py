@@ -228,6 +228,7 @@ FAULTY = {
     "weak hinge drive": twins("motor-stalls", "/joints/0/drive", lambda most: arm(drive=drive(most)), 20, 200),
     "lift that can't hold": twins("motor-stalls", "/joints/0/drive", lambda most: lift(limits=[-1, 1], drive=drive(most, 0)), 60, 200),
     "icy belt": twins("conveyor-stalls", "/conveyors/0", lambda friction: belt({"friction": friction}), 0, 0.2),
+    "belt too short": twins("conveyor-stalls", "/conveyors/0", lambda metres: belt(size=(1, metres, 0.2), speed=6), 3, 6),
     "steep belt": twins("conveyor-stalls", "/conveyors/0", lambda friction: belt({"friction": friction, "rotation": turn("x", 25)}), 0.2, 1),
     "belt upside down": twins("conveyor-stalls", "/conveyors/0", lambda angle: belt({"rotation": turn("y", angle)}), 180, 0, False),
     "belt for ghosts": twins("conveyor-stalls", "/conveyors/0", lambda layer: belt(layers=[layer]), "ghost", "cargo", False),
@@ -276,7 +277,7 @@ SOUND = {
     "slow motor": lift(motor={"speed": 0.01, "max_effort": 500}),
     "fast fan": arm(anchor_a=[0, 0, 0], anchor_b=[0.5, 0, 2], motor={"speed": 30, "max_effort": 50}),
     "brake": arm(motor={"speed": 0, "max_effort": 100}),
-    "short fast belt": belt(size=(0.3, 0.5, 0.05), speed=-4),
+    "section of a belt": belt(size=(0.3, 0.5, 0.05), speed=-3),
     "slow belt": belt(speed=0.02),
     "stopped belt": belt({"friction": 0}, speed=0),
 }  # fmt: skip

@@ -78,6 +78,12 @@ def test_an_invalid_file_is_reported_and_the_others_are_still_tried(tmp_path):
     ]
 
 
+def test_an_asset_that_only_breaks_a_teams_schema_is_still_tried(tmp_path):
+    schema, path = write_all(tmp_path, {"required": ["name"]}, LEAKY)
+    (file,) = cli("verify", "--format", "json", "--schema", schema, path).json["files"]
+    assert [finding["code"] for finding in file["findings"]] == ["schema-violation", "floor-leaks"]
+
+
 def test_a_hidden_error_does_not_pass_for_a_verified_asset(tmp_path):
     path = write(tmp_path / "a.json", panel(button(mass=0)))
     assert codes(verify(path, config=Config(ignore=["out-of-range"]))) == [["not-verified"]]

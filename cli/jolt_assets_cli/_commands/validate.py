@@ -1,6 +1,3 @@
-from pathlib import Path
-from typing import Annotated
-
 import typer
 
 import jolt_assets
@@ -17,9 +14,7 @@ def validate(
     profile: options.ProfileOption = None,
     select: options.Select = None,
     ignore: options.Ignore = None,
-    schema: Annotated[
-        list[Path] | None, typer.Option("--schema", help="A JSON Schema of your own that documents must meet too.")
-    ] = None,
+    schema: options.Schemas = None,
     config_file: options.ConfigFile = None,
     no_config: options.NoConfig = False,
 ) -> None:

@@ -13,6 +13,7 @@ def verify(
     profile: options.ProfileOption = None,
     select: options.Select = None,
     ignore: options.Ignore = None,
+    schema: options.Schemas = None,
     config_file: options.ConfigFile = None,
     no_config: options.NoConfig = False,
 ) -> None:
@@ -20,7 +21,7 @@ def verify(
     from jolt_assets_runtime import verify_each  # brings in numpy
 
     config = options.read_config(paths, config_file, no_config)
-    config = options.with_flags(config, strict=strict, profile=profile, select=select, ignore=ignore)
+    config = options.with_flags(config, strict=strict, profile=profile, select=select, ignore=ignore, schemas=schema)
     with ProgressBar("Verifying") as progress:
         files = verify_each(paths, config, on_progress=progress)
         raise typer.Exit(report(files, output_format, output, strict=config.strict, progress=progress))

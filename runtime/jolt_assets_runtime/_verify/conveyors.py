@@ -13,6 +13,7 @@ import numpy as np
 from jolt_assets import models
 from jolt_assets._rules import trials as rules
 from jolt_assets._rules.rule import Problem
+from jolt_assets._wording import length as metres
 from jolt_assets._wording import show
 from jolt_assets.models._world import DEFAULT_LAYER
 from jolt_assets_runtime._math import Floats, length, unit
@@ -26,6 +27,7 @@ from jolt_assets_runtime._verify.stage import Script, Take, Trial, slot_of
 
 UP_TO_SPEED: Final = 0.9
 RUN_UP_TIME: Final = 3.0  # s
+SHORTEST_RUN_UP: Final = 2.0  # m; a shorter belt is likely one section of a line
 BOX_FRICTION: Final = 0.5  # about that of cardboard
 _BOX_WIDTH: Final = 0.2  # m, or half of a narrower belt
 _BOX_FLATNESS: Final = 0.25  # so that it slides before it tips
@@ -70,14 +72,19 @@ def _examine(asset: Asset, conveyor: models.Conveyor, host: models.Body) -> Chec
     if length(along) < _LEAST_SHARE_ALONG_TOP:
         return None
     plain = conveyor.model_copy(update={"layers": None, "center_objects": False, "align_rotation": False})
-    trial = Trial(asset, asset.scene(host, conveyors=[plain]), partial(_ride, spot, along * conveyor.speed))
-    (share,) = yield from measure([trial])
+    way = unit(along)
+    run_up = max(
+        float((asset.extremes(host, way) @ way).max() - (asset.extremes(host, -way) @ way).min()), SHORTEST_RUN_UP
+    )
+    script = partial(_ride, spot, along * conveyor.speed, run_up)
+    trial = Trial(asset, asset.scene(host, conveyors=[plain]), script)
+    ((share, ran_out),) = yield from measure([trial])
     if share >= UP_TO_SPEED:
         return None
     full = float(length(along)) * abs(conveyor.speed)
     found = f"{round(share * full, 2) + 0.0:g} m/s"
     slope = math.degrees(math.acos(min(float(spot.normal @ asset.up), 1)))
-    message = f"after {RUN_UP_TIME:g} s on {belt}, a test box moves at {found} of {full:.3g} m/s"
+    message = f"after {metres(run_up) if ran_out else f'{RUN_UP_TIME:g} s'} on {belt}, a test box moves at {found} of {full:.3g} m/s"
     message += f", on a slope of {slope:.0f}°" * (slope >= 1)
     return Fault(rules.CONVEYOR_STALLS, message, found, f"{UP_TO_SPEED * full:.3g} m/s or more", trial, _cures(host))
 
@@ -103,20 +110,21 @@ def _top(asset: Asset, host: models.Body) -> _Spot | None:
     return None
 
 
-def _ride(spot: _Spot, velocity: Floats, take: Take) -> Script[float]:
-    """Returns the box's speed, as a share of the belt's."""
+def _ride(spot: _Spot, velocity: Floats, run_up: float, take: Take) -> Script[tuple[float, bool]]:
+    """Returns the box's speed as a share of the belt's, and whether the belt ended before the time did."""
     size = np.array([1, 1, _BOX_FLATNESS]) * spot.width
     start = spot.point + spot.normal * size[2] / 2
     options = {"motion": "dynamic", "friction": BOX_FRICTION, "linear_damping": 0, "allow_sleeping": False}
     box = take.add(Shape.box(size), start, turn_from_z(spot.normal), **options)
-    slot, state, share = slot_of(box), take.state, 0.0
+    slot, state, share, carried = slot_of(box), take.state, 0.0, 0.0
     for _ in range(take.steps(RUN_UP_TIME)):
         yield
         share = float(state.velocity[slot, :3] @ velocity / (velocity @ velocity))
-        if share >= UP_TO_SPEED:
+        carried += share * float(length(velocity)) * take.step_seconds
+        if share >= UP_TO_SPEED or carried > run_up:
             break
-        # It is put back with its speed, so that the belt's length plays no part.
+        # It is put back with its speed, so that it needs only one flat spot.
         moved = state.position[slot] - take.origin - start
         if length(moved) > spot.width / 2:
             box.position = take.origin + start
-    return share
+    return share, carried > run_up

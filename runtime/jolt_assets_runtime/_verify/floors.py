@@ -135,7 +135,7 @@ def _distances(asset: Asset, solids: list[models.Body], start: Floats, direction
         for part in asset.shape_of(body)._parts
         for fraction, _ in entries(part, (start - body.position) @ frame, span * direction @ frame)
     ]
-    return np.array(fractions) * span
+    return np.array([fraction * span for fraction in fractions])
 
 
 def _probe(spots: _Spots, take: Take) -> Script[Mask]:

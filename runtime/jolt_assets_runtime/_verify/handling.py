@@ -76,6 +76,7 @@ class Handling:
         """
         if self.control.is_grabbed:
             self.control.release()
+            self.take.state.velocity[self._slot] = 0  # a hand only nears its goal, and must not throw it
         frozen = None
         self._table.stays_awake[self._row] = not watch_sleep
         latest: deque[complex] = deque(maxlen=self.take.steps(1))
