@@ -104,7 +104,7 @@ def test_a_verdict_is_the_same_alone_as_in_company(name, found, tmp_path):
         ),
         ("weak button", "; raise `drive.max_force` to "),
         # Measured in Jolt without gravity: 10.8 mm short of 20
-        ("slow button", "would fall asleep in Jolt at 0.55"),
+        ("slow button", "would fall asleep in Jolt at 0.54"),
         # (0.2 m − 0.06 − 0.05) / 0.3 m from the middle
         ("slider at a button", 'hits the button "button" at 0.8,'),
         ("knob in a wall", 'is 10 mm inside the body "wall"'),

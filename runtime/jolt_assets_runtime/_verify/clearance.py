@@ -39,12 +39,13 @@ class _Hit(NamedTuple):
     depth: float
     away: Floats
     """From the obstacle towards the control."""
+    is_at_rest: bool = False
 
 
 class _Surroundings:
     def __init__(self, asset: Asset) -> None:
         self.asset = asset
-        layer = DEFAULT_LAYER  # that of every control
+        layer = DEFAULT_LAYER  # every control is on it
         self._bodies = [
             held_still(body)
             for body in asset.bodies
@@ -91,7 +92,7 @@ def _examine(surroundings: _Surroundings, record: models.Control) -> Check[Fault
         return None
     hit, end, trial = blocked[0]
     found, shortening = travel.words(hit.value), []
-    if hit.depth:
+    if hit.is_at_rest:
         message = f"at {found}, {travel.label} is {metres(hit.depth)} inside {hit.obstacle}"
     else:
         message = f"{travel.label} hits {hit.obstacle} at {found}, on its way to {travel.words(end)}"
@@ -120,29 +121,27 @@ def _sweep(travel: Travel, names: dict[str, str], route: list[complex], take: Ta
             obstacles[copy.handle] = Travel(other.settings).label
             other.destroy()
     hand = Handling(take, travel)
-    handle, start = hand.control.body.handle, hand.value
-    touches: list[_Hit] = []
-    overlaps: list[_Hit] = []
-
-    def look() -> None:
-        found = take.world._touches
-        touches.clear()
-        for row in np.flatnonzero(found.handles[:, 0] == handle):
-            depth = float(found.depth[row][found.used[row]].max())
-            if depth > -OVERLAP:
-                touches.append(_Hit(obstacles[int(found.handles[row, 1])], hand.value, 0.0, -found.normal[row]))
-            if depth > OVERLAP:
-                overlaps.append(touches[-1])
-                if is_first_step:
-                    overlaps[-1] = touches[-1]._replace(value=start, depth=depth)
-
-    hand.after_step, is_first_step = look, True
+    start = hand.value
     yield from hand.step()
-    is_first_step = False
+    if at_rest := [hit for hit in _touches(hand, obstacles) if hit.depth > OVERLAP]:
+        return at_rest[0]._replace(value=start, is_at_rest=True)
+    # A fast grip can get into an obstacle, and past it, before the contact stops it.
+    overlaps: list[_Hit] = []
+    hand.after_step = lambda: overlaps.extend(hit for hit in _touches(hand, obstacles) if hit.depth > OVERLAP)
     for goal in route:
-        if not overlaps and not (yield from hand.move(goal)) and touches:
-            return overlaps[0] if overlaps else touches[0]
-    return overlaps[0] if overlaps else None
+        has_arrived = yield from hand.move(goal)
+        if hits := overlaps or ([] if has_arrived else _touches(hand, obstacles)):
+            return hits[0]
+    return None
+
+
+def _touches(hand: Handling, obstacles: dict[int, str]) -> list[_Hit]:
+    found = hand.take.world._touches
+    return [
+        _Hit(obstacles[int(found.handles[row, 1])], hand.value, depth, -found.normal[row])
+        for row in np.flatnonzero(found.handles[:, 0] == hand.control.body.handle)
+        if (depth := float(found.depth[row][found.used[row]].max())) > -OVERLAP
+    ]
 
 
 def _shortening(record: models.Control, stops: list[tuple[complex, complex]]) -> list[Cure]:

@@ -84,7 +84,8 @@ def _examine(asset: Asset, conveyor: models.Conveyor, host: models.Body) -> Chec
     full = float(length(along)) * abs(conveyor.speed)
     found = f"{round(share * full, 2) + 0.0:g} m/s"
     slope = math.degrees(math.acos(min(float(spot.normal @ asset.up), 1)))
-    message = f"after {metres(run_up) if ran_out else f'{RUN_UP_TIME:g} s'} on {belt}, a test box moves at {found} of {full:.3g} m/s"
+    allowed = metres(run_up) if ran_out else f"{RUN_UP_TIME:g} s"
+    message = f"after {allowed} on {belt}, a test box moves at {found} of {full:.3g} m/s"
     message += f", on a slope of {slope:.0f}°" * (slope >= 1)
     return Fault(rules.CONVEYOR_STALLS, message, found, f"{UP_TO_SPEED * full:.3g} m/s or more", trial, _cures(host))
 

@@ -54,47 +54,49 @@ def verify_each(
     on_progress: Callable[[int, int], None] | None = None,
 ) -> Iterator[FileReport]:
     """As `verify`, but yields each file's report as soon as its batch is done, like `jolt_assets.validate_each`."""
-    run = Run(config or Config())
-    seen_scenarios: set[str] = set()
+    return _Verification(config or Config(), on_progress).over([os.fspath(path) for path in paths])
 
-    def new_scenarios(found: Iterable[Path]) -> Iterator[FileReport]:
-        for path in found:
-            if (identity := file_identity(path)) not in seen_scenarios:
-                seen_scenarios.add(identity)
-                yield run_scenario(path, run.config)
 
-    def visit(candidate: Candidate) -> list[_File | FileReport]:
+class _Verification:
+    def __init__(self, config: Config, on_progress: Callable[[int, int], None] | None) -> None:
+        self._run, self._on_progress = Run(config), on_progress
+        self._batch: list[_File | FileReport] = []
+        self._seen_scenarios: set[str] = set()
+
+    def over(self, paths: list[str]) -> Iterator[FileReport]:
+        size = 0
+        try:
+            for items in self._run.over(paths, self._visit, self._note_progress):
+                self._batch += items
+                size += sum(item.size for item in items if isinstance(item, _File))
+                if len(self._batch) >= FILES_PER_BATCH or size >= _BYTES_PER_BATCH:
+                    yield from _finish(self._batch, self._run.config)
+                    self._batch, size = [], 0
+        except InputError:  # a path that names nothing does not hide the others' reports
+            yield from _finish(self._batch, self._run.config)
+            raise
+        yield from _finish(self._batch, self._run.config)
+
+    def _visit(self, candidate: Candidate) -> list[_File | FileReport]:
         if is_scenario(candidate.path) and not candidate.error:
-            return [*new_scenarios([candidate.path])]
-        source = run.open(candidate)
+            return [*self._new_scenarios([candidate.path])]
+        source = self._run.open(candidate)
         if not isinstance(source, Source):
             return [source] if source else []
-        file = _File.validated(run, source, candidate.path, candidate.path.parent)
+        file = _File.validated(self._run, source, candidate.path, candidate.path.parent)
         beside = scenarios_beside(candidate.path) if file.asset else []
-        return [file, *new_scenarios(path for path in beside if not run.config.excludes(path))]
+        return [file, *self._new_scenarios(path for path in beside if not self._run.config.excludes(path))]
 
-    def note_progress(done: int, total: int) -> None:
-        if on_progress and not batch:  # a file is done when its batch is
-            on_progress(done, total)
-        latest[:] = done, total
+    def _new_scenarios(self, paths: Iterable[Path]) -> Iterator[FileReport]:
+        for path in paths:
+            if (identity := file_identity(path)) not in self._seen_scenarios:
+                self._seen_scenarios.add(identity)
+                yield run_scenario(path, self._run.config)
 
-    batch: list[_File | FileReport] = []
-    latest: list[int] = []
-    size, failure = 0, None
-    try:
-        for items in run.over([os.fspath(path) for path in paths], visit, note_progress):
-            batch += items
-            size += sum(item.size for item in items if isinstance(item, _File))
-            if len(batch) >= FILES_PER_BATCH or size >= _BYTES_PER_BATCH:
-                yield from _finish(batch, run.config)
-                batch, size = [], 0
-    except InputError as error:
-        failure = error
-    yield from _finish(batch, run.config)
-    if on_progress and batch:
-        on_progress(*latest)
-    if failure:
-        raise failure
+    def _note_progress(self, done: int, total: int) -> None:
+        """A file is done when its batch is, and the last batch follows the last file at once."""
+        if self._on_progress and (not self._batch or done == total):
+            self._on_progress(done, total)
 
 
 @dataclass
