@@ -218,6 +218,7 @@ def test_impossible_joints_are_refused(world):
         ("bad-value", BallJoint(), ("door", None)),
         ("bad-value", {"type": "ball"}, (body, None)),
         ("bad-value", spoilt, (body, None)),
+        ("bad-value", WeldJoint(anchor_a=(1e25, 0, 0)), (body, None)),
         ("bad-value", HingeJoint(limits=(10, 20)), (body, None)),
         ("bad-value", SliderJoint(axis_a=(0, 0, 0)), (body, None)),
         ("bad-value", RopeJoint(length=(2, 1)), (body, None)),
@@ -243,6 +244,15 @@ def test_an_impossible_change_is_refused(world, code, changes):
     hinge = world.create_joint(HingeJoint(motor={"speed": 1, "max_effort": 1}), add_cube(world))
     with refused(world, code):
         hinge.update(**changes)
+
+
+@pytest.mark.parametrize("model", [WeldJoint, HingeJoint])
+@pytest.mark.parametrize("arm", [1e25, 3e38])
+def test_an_absurdly_far_anchor_stays_finite(world, model, arm):
+    body = world.create_body(CUBE, (1, 0, 0), (10, 20, 30), motion="dynamic", mass=1e20)
+    world.create_joint(model(anchor_a=(arm, 0, 1), anchor_b=(0, 1, 0)), body)
+    run(world, 15)
+    assert np.isfinite(body.position + body.rotation).all()
 
 
 def test_an_assets_pins_go_with_its_pose(world):

@@ -164,4 +164,4 @@ def _read(saved: Mapping[str, Any]) -> tuple[models.Joint, _Ends]:
     kind = data.get("type", DEFAULT_JOINT_TYPE)
     if not isinstance(kind, str) or kind not in joint_settings.MODELS:
         raise check.bad_value("settings.type", f"one of {', '.join(joint_settings.MODELS)}", kind)
-    return records.checked(joint_settings.MODELS[kind], data, "joints"), (a, b)
+    return joint_settings.within_reach(records.checked(joint_settings.MODELS[kind], data, "joints")), (a, b)

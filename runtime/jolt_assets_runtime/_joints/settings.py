@@ -27,6 +27,7 @@ _KINDS: Final[dict[type[models.Joint], Kind]] = {
 }
 MODELS: Final[dict[str, type[models.Joint]]] = {model.model_fields["type"].default: model for model in _KINDS}
 _CHANGEABLE: Final = ("limits", "friction", "motor", "drive", "length", "spring", "collide")
+_FARTHEST_ANCHOR: Final = 1e9  # m; on far longer arms a body's mass is lost in rounding, and the solver diverges
 _OPPOSED: Final = 1e-6  # the length of the sum of two unit axes below which they point opposite ways
 
 
@@ -35,7 +36,14 @@ def checked_copy(settings: models.Joint) -> models.Joint:
     model = next((model for model in _KINDS if isinstance(settings, model)), None)
     if model is None:
         raise check.bad_value("settings", "a joint of jolt_assets.models, such as a HingeJoint", settings)
-    return records.checked(model, records.with_changes(settings, {}), "joints", settings)
+    return within_reach(records.checked(model, records.with_changes(settings, {}), "joints", settings))
+
+
+def within_reach(settings: models.Joint) -> models.Joint:
+    for name, anchor in (("anchor_a", settings.anchor_a), ("anchor_b", settings.anchor_b)):
+        if math.hypot(*anchor) > _FARTHEST_ANCHOR:
+            raise check.bad_value(name, f"within {_FARTHEST_ANCHOR:g} m of its frame's origin", anchor)
+    return settings
 
 
 def updated(settings: models.Joint, changes: Mapping[str, object]) -> models.Joint:
