@@ -163,6 +163,21 @@ def _block_mesh(corners):
     return shape("mesh", vertices=corners, triangles=CUBE_TRIANGLES)
 
 
+def _cart(most):
+    """Two wheels on one axle line, under a load that hangs between them. Only the first is driven."""
+    tyre = {"radius": 0.4, "height": 0.25, "rotation": turn("y", 90)}
+    wheels = [
+        body(f"wheel{n}", shapes=[shape("cylinder", **tyre)], position=[x, 0, 0.4], mass=20, friction=1)
+        for n, x in enumerate((-1, 1))
+    ]
+    axles = [
+        joint(body_a=f"wheel{n}", body_b="load", anchor_b=[x, 0, 0.2], axis_a=[1, 0, 0], axis_b=[1, 0, 0])
+        for n, x in enumerate((-1, 1))
+    ]
+    axles[0]["motor"] = {"speed": 4, "max_effort": most}
+    return document(shapes=[], bodies=[block("load", [1.6, 0.1, 0.1], [0, 0, 0.2], mass=200), *wheels], joints=axles)
+
+
 def _slung(most):
     ropes = [joint("rope", body_b=None, anchor_b=[x, 0, 0], length=[0, most]) for x in (-1, 1)]
     return document(shapes=[], bodies=[body()], joints=ropes)
@@ -224,6 +239,7 @@ FAULTY = {
     "anvil on a chain": twins("joint-unstable", "/joints/", lambda mass: chain(6, mass), 2000, 5),
     "ropes too short": twins("joint-unstable", "/joints/", _slung, 0.5, 1.2),
     "weak hinge motor": twins("motor-stalls", "/joints/0/motor", lambda most: arm(motor={"speed": -1, "max_effort": most}), 20, 80),
+    "crawling cart": twins("motor-stalls", "/joints/0/motor", _cart, 3, 60),
     "weak lift": twins("motor-stalls", "/joints/0/motor", lambda most: lift(limits=[0, 1], motor={"speed": 1, "max_effort": most}), 60, 150),
     "weak hinge drive": twins("motor-stalls", "/joints/0/drive", lambda most: arm(drive=drive(most)), 20, 200),
     "lift that can't hold": twins("motor-stalls", "/joints/0/drive", lambda most: lift(limits=[-1, 1], drive=drive(most, 0)), 60, 200),

@@ -111,7 +111,11 @@ def _misfit(asset: Asset, joint: models.Joint) -> Fault | None:
 
 def _examine_hold(asset: Asset, assembly: Assembly) -> Check[Fault | None]:
     """A swinging assembly is chaotic, so the fine limit is for a damped copy, and the coarse one for it as authored."""
-    calm = replace(assembly, bodies={key: _calmed(body) for key, body in assembly.bodies.items()})
+    calm = replace(
+        assembly,
+        bodies={key: _calmed(body) for key, body in assembly.bodies.items()},
+        joints={index: _braked(joint) for index, joint in assembly.joints.items()},
+    )
     trials = [one.trial(asset, _strains) for one in (calm, assembly)]
     results = yield from measure(trials)
     limits = (AT_REST, "under its load"), (IN_MOTION, "as it moves")
@@ -135,6 +139,10 @@ def _examine_hold(asset: Asset, assembly: Assembly) -> Check[Fault | None]:
 def _calmed(body: models.Body) -> models.Body:
     names = "linear_damping", "angular_damping"
     return body.model_copy(update={name: max(getattr(body, name), _CALMING) for name in names})
+
+
+def _braked(joint: models.Joint) -> models.Joint:
+    return changed(("motor", "speed"), 0).applied_to(joint) if getattr(joint, "motor", None) else joint
 
 
 def _holding_cures(asset: Asset, assembly: Assembly) -> list[Cure]:

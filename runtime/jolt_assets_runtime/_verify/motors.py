@@ -111,7 +111,10 @@ def _has_arrived(joint: _Powered, motion: _Motion, sign: float) -> bool:
         low, high = joint.limits
         if (high - motion.last if sign > 0 else motion.last - low) <= _AT_LIMIT * (high - low) + 1e-6:
             return True
-    return motion.is_touching and (motion.last - motion.first) * sign > 2 * _NEAR_TARGET[joint.type]
+    # A wheel touches the ground all the time, so one that is still crawling has not arrived.
+    near, last_quarter = _NEAR_TARGET[joint.type], motion.values[len(motion.values) * 3 // 4 :]
+    has_stopped = bool(np.ptp(last_quarter) < near / 10)
+    return motion.is_touching and has_stopped and (motion.last - motion.first) * sign > 2 * near
 
 
 def _miss(joint: _Powered, motion: _Motion, target: float) -> float:
