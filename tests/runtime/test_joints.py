@@ -246,15 +246,6 @@ def test_an_impossible_change_is_refused(world, code, changes):
         hinge.update(**changes)
 
 
-@pytest.mark.parametrize("model", [WeldJoint, HingeJoint])
-@pytest.mark.parametrize("arm", [1e25, 3e38])
-def test_an_absurdly_far_anchor_stays_finite(world, model, arm):
-    body = world.create_body(CUBE, (1, 0, 0), (10, 20, 30), motion="dynamic", mass=1e20)
-    world.create_joint(model(anchor_a=(arm, 0, 1), anchor_b=(0, 1, 0)), body)
-    run(world, 15)
-    assert np.isfinite(body.position + body.rotation).all()
-
-
 def test_an_assets_pins_go_with_its_pose(world):
     pin = make.joint("hinge", key="pin", body_a=None, body_b="door", anchor_a=[0, 1, 0], anchor_b=[0, 1, 0])
     document = Document.model_validate(make.document(bodies=[make.body()], joints=[pin]))

@@ -33,7 +33,6 @@ _AT_LIMIT: Final = 1e-9  # m or rad: a joint that is made at its limit must be t
 _LEAST_DRIFT: Final = 1e-6  # m or rad, about what Jolt's float32 can tell: less is not worth a position pass
 _DISTURBING_DRIFT: Final = 1e-4  # m or rad: easing more may put the later stages of the joint in error too
 _EYE: Final = np.eye(3)
-_STIFFER_DIAGONAL: Final = 1 + 1e-12 * _EYE  # keeps K positive where a very long arm would round the mass away
 
 
 @dataclass
@@ -167,7 +166,6 @@ class JointRows:
             if sticks.any():  # the twist changes with the spin about the line midway between the two axes
                 directions[sticks, 2] = unit(axes[sticks, 0, 2] + axes[sticks, 1, 2])
         coupling, duals = each[:, 0] + each[:, 1], np.empty_like(directions)
-        coupling *= _STIFFER_DIAGONAL
         for index in range(3):
             direction = directions[:, index]
             response = dot(coupling, direction[:, None])
