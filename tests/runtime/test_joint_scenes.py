@@ -112,3 +112,23 @@ def test_a_lever_returns_and_sags_as_a_driven_hinge_in_jolt(world):
     for _, y, z in real["values"]:
         world.step()
         assert lever.value * 80 == pytest.approx(math.degrees(math.atan2(-y, z)), abs=0.05)
+
+
+@pytest.mark.parametrize("floor_origin", [(0, 0, 0), (5, 5, 0)])
+def test_a_slow_cart_rolls_as_in_jolt_wherever_its_floor_is_centred(world, floor_origin):
+    awake = {"motion": "dynamic", "allow_sleeping": False}
+    tyre = {"shape": {"type": "cylinder", "radius": 0.4, "height": 0.25}, "rotation": [0, 0.5**0.5, 0, 0.5**0.5]}
+    axle = {"kind": "hinge", "body_b": "cart", "axis_a": [0, 0, 1], "axis_b": [1, 0, 0], "collide": False}
+    bodies = [
+        {"key": "floor", "shape": {"type": "plane"}, "position": floor_origin, "friction": 0.6},
+        {"key": "cart", "shape": {"type": "box", "size": [1, 2, 0.2]}, "position": [0, 0, 0.4], "mass": 200, **awake},
+    ]
+    joints = []
+    for number, (x, y) in enumerate(itertools.product((-1, 1), repeat=2)):
+        bodies.append({"key": f"wheel{number}", "position": [x, y, 0.4], "mass": 20, "friction": 1, **tyre, **awake})
+        joints.append(
+            {"body_a": f"wheel{number}", "anchor_b": [x, y, 0], "motor": {"speed": 4, "max_effort": 0.3}, **axle}
+        )
+    cart = world.instantiate(scene_document({"bodies": bodies, "joints": joints})).bodies["cart"]
+    run(world, 240)
+    assert cart.position[1] == pytest.approx(-0.131, abs=0.002)  # as measured in Jolt

@@ -134,12 +134,13 @@ class ContactCache:
         """The contacts of some pairs, given in key order. A step may ask several times, for different pairs."""
         if not len(a):
             return self.none
-        bodies, frame = self._bodies, self._bodies.matrix.take(a, axis=0)
+        # In B's frame, since in a rolling body's the distant origin of its floor would swing about.
+        bodies, frame = self._bodies, self._bodies.matrix.take(b, axis=0)
         poses = _Poses(
             pair_keys(a, b),
             bodies.revision[a] + bodies.revision[b],
-            transposed(frame) @ bodies.matrix.take(b, axis=0),
-            unrotate(frame, bodies.position.take(b, axis=0) - bodies.position.take(a, axis=0)),
+            transposed(frame) @ bodies.matrix.take(a, axis=0),
+            unrotate(frame, bodies.position.take(a, axis=0) - bodies.position.take(b, axis=0)),
         )
         self._next_poses.append(poses)
         unmoved = self._keep_unmoved(poses)
