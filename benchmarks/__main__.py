@@ -11,7 +11,8 @@ from pathlib import Path
 from benchmarks.harness import Comparison
 
 # Each is a module here, whose `run(scratch)` yields comparisons.
-SUITES = ("validate", "cook", "runtime", "verify")
+# Those that time commands come first: a child's peak memory starts from this process's, which the others raise.
+SUITES = ("validate", "verify", "cook", "runtime")
 
 
 def main() -> int:

@@ -8,7 +8,6 @@ import pytest
 from jolt_assets import load
 from jolt_assets.models import Settings
 from jolt_assets_runtime import Shape, World
-from jolt_assets_runtime._controls.batch import ControlBatch
 from tests.runtime.helpers import CUBE, FREE, G, H, add_control, close_to, run
 from tests.support import documents as make
 from tests.support.cli import SAMPLES
@@ -276,7 +275,7 @@ def test_a_slow_control_does_not_fall_asleep_on_its_way(world):
     options = {"rotation": SIDEWAYS, "mass": 0.15, "initial_value": 1, "auto_return": True}
     drive = {"max_force": 12, "frequency": 0.5, "damping": 1}
     ours, jolts = (add_control(world, "button", position=(x, 0, 0), drive=drive, **options) for x in (0, 1))
-    ControlBatch([jolts]).use_jolt_sleep_rule()
+    jolts._simulation().controls.stays_awake[jolts._row] = False  # as verify does, to see what Jolt would do
     run(world, 330)
     assert (ours.value, ours.body.is_active) == (close_to(0, 1e-3), False)
     assert jolts.value * 20 == close_to(10.8, 0.05)  # mm, as measured in Jolt
@@ -379,25 +378,19 @@ def test_a_sleeping_control_follows_a_parent_that_moves_or_jumps(world):
     assert (wheel.value, wheel.body.rotation_euler[2]) == close_to((400, -150), 1e-6)
 
 
-def test_a_batch_works_many_controls_as_their_handles_do():
-    panel, goals = load(SAMPLES / "cockpit_panel.json"), np.zeros((9, 2))
-    goals[:, 0] = 0.9
-    alone, crowded = World(), World()
-    singles = list(alone.instantiate(panel).controls.values())
-    batch = ControlBatch(
-        [one for x in range(12) for one in crowded.instantiate(panel, (3 * x, 0, 0)).controls.values()]
-    )
-    for control in singles:
-        control.grab()
-        control.move((0.9, 0) if control.type == "joystick" else 0.9)
-    batch.hold(np.tile(goals, (12, 1)))
-    for release in (False, True):
-        if release:
-            batch.release()
-            for control in singles:
+def test_controls_in_a_crowded_world_move_as_they_do_alone():
+    panel, values = load(SAMPLES / "cockpit_panel.json"), []
+    for copies in (1, 12):
+        world, history = World(), []
+        controls = [one for x in range(copies) for one in world.instantiate(panel, (3 * x, 0, 0)).controls.values()]
+        for control in controls:
+            control.grab()
+            control.move((0.9, 0) if control.type == "joystick" else 0.9)
+        for is_held in (True, False):
+            run(world, 15)
+            history += [np.ravel(control.value)[0] for control in controls[-9:]]
+            assert controls[-9].is_pressed == is_held
+            for control in controls:
                 control.release()
-        run(alone, 15)
-        run(crowded, 15)
-        assert batch.values()[-9:, 0] == close_to([np.ravel(control.value)[0] for control in singles], 1e-6)
-        assert batch.pressed()[-9] == singles[0].is_pressed != release
-    assert (batch.press_counts().sum(), batch.release_counts().sum()) == (12, 12)
+        values.append(history)
+    assert values[1] == close_to(values[0], 1e-6)
