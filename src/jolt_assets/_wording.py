@@ -8,6 +8,9 @@ from typing import Any
 
 from jolt_assets._jsontext.formatting import format_inline
 
+BOUND_WORDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
+"""By the names that pydantic gives its bounds."""
+
 _LONGEST_VALUE = 60
 _MOST_ITEMS = 6
 

@@ -12,12 +12,12 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from jolt_assets import _limits as limits
+from jolt_assets._wording import BOUND_WORDS
 
 _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 _MAY_BE_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 _FLAGS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 _LONGEST_TEXT = 65536
-_BOUNDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
 _KINDS = {
     "float_type": "a number",
     "finite_number": "a finite number",
@@ -107,7 +107,7 @@ def _adapter(model: type[BaseModel], name: str) -> TypeAdapter[Any]:
 def _requirement(error: ErrorDetails) -> str:
     context = error.get("ctx", {})
     subject = "a list of numbers, each " if error["loc"] else ""
-    for bound, words in _BOUNDS.items():
+    for bound, words in BOUND_WORDS.items():
         if bound in context:
             limit = context[bound]
             return f"{subject}{words} {0 if limit == limits.FLOAT32_UNDERFLOW else limit:g}"

@@ -13,7 +13,7 @@ from jolt_assets._findings import Basis
 from jolt_assets._jsontext.parsing import NonFiniteWord
 from jolt_assets._jsontext.positions import JsonPath
 from jolt_assets._rules.rule import ENGINE, ERROR, PROJECT, UPSTREAM, Problem, Problems, Rules
-from jolt_assets._wording import did_you_mean, listed, show
+from jolt_assets._wording import BOUND_WORDS, did_you_mean, listed, show
 from jolt_assets.models._base import Mark
 from jolt_assets.models._layout import FieldLayout
 from jolt_assets.models._values import KEY_PATTERN, UUID_PATTERN
@@ -133,7 +133,6 @@ _EXPECTED_TYPES = {
     "list_type": "an array",
 }
 _LISTS_OF_TRIPLES = ("points", "vertices", "triangles")
-_BOUNDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
 _WAYS_TO_FEWER = {
     "shapes": "Merge shapes, or spread static ones over several bodies.",
     "points": "Keep only the points on the hull, or simplify the model.",
@@ -216,7 +215,7 @@ def _outside_bound(value: float, context: dict[str, Any], field: FieldLayout, pa
     vanishes = bound == limits.FLOAT32_UNDERFLOW
     if abs(value) >= limits.FLOAT32_OVERFLOW or (vanishes and value > 0):
         return beyond_float32(value, path, field)
-    expected = f"{_BOUNDS[relation]} {show(0 if vanishes else bound)}"
+    expected = f"{BOUND_WORDS[relation]} {show(0 if vanishes else bound)}"
     message = f"{_label(path)} must be {expected}, but is {show(value)}"
     # A negative index is as bad for Jolt as one past the end, although the list's limit is upstream's.
     basis = ENGINE if field.name == "triangles" else _range(field)
