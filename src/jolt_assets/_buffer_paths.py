@@ -12,7 +12,7 @@ from jolt_assets._errors import JoltAssetsError
 
 _ABSOLUTE = re.compile(r"[/\\]|[A-Za-z][A-Za-z0-9+.-]*:")  # a root, a share, a drive or a URL
 _UNPORTABLE = re.compile(r'[\x00-\x1f<>:"|?*\ud800-\udfff]')
-WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com[1-9]|lpt[1-9]) *(\.|$)", re.IGNORECASE)
+WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³])(?= *(\.|$))", re.IGNORECASE)
 
 
 class BufferPathError(JoltAssetsError):

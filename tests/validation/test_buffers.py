@@ -68,6 +68,8 @@ def test_the_geometry_rules_hold_in_a_buffer(kind, geometry, expected, tmp_path)
                 "file:a",
                 "aux/a.jcol",
                 "Con.jcol",
+                "nul .jcol",
+                "COM¹.jcol",
                 "Hulls\rock",
                 "a\0",
             )

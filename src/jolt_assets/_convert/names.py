@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from jolt_assets import _limits as limits
+from jolt_assets._buffer_paths import WINDOWS_DEVICE
 from jolt_assets._mesh_files.scene import SceneObject
 
 # Changing this changes every id that `convert` has ever written.
@@ -18,7 +19,6 @@ _NAMESPACE = uuid.UUID("5b0e7c52-3f0a-4d6e-9a41-7c1d2e8b6f30")
 _PLAIN_LETTERS = str.maketrans(
     {"æ": "ae", "œ": "oe", "ø": "o", "đ": "d", "ð": "d", "þ": "th", "ł": "l", "\N{LATIN SMALL LETTER DOTLESS I}": "i"}
 )
-_WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³])(?=\.|$)", re.IGNORECASE)
 _MAX_NAME_LENGTH = 255
 _MAX_STEM_BYTES = 100  # leaves room in Windows' 260 characters for a path
 
@@ -68,7 +68,7 @@ def file_stem(name: str) -> str:
         for char in unicodedata.normalize("NFC", name)
     )
     stem = re.sub(r"[_.]{2,}", "_", "".join(kept)).encode()[:_MAX_STEM_BYTES].decode(errors="ignore").strip("._-")
-    return _WINDOWS_DEVICES.sub(r"\g<0>_", stem, count=1) if _WINDOWS_DEVICES.match(stem) else stem or "object"
+    return WINDOWS_DEVICE.sub(r"\g<0>_", stem, count=1) if WINDOWS_DEVICE.match(stem) else stem or "object"
 
 
 class Distinct:
