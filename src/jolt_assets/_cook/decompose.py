@@ -16,10 +16,11 @@ from jolt_assets import _limits as limits
 from jolt_assets._cook.hull import cook_hull
 from jolt_assets._cook.hull_reduction import Cloud
 from jolt_assets._cook.merging import merged_down
-from jolt_assets._cook.mesh import Piece, compacted, weld_and_mark
+from jolt_assets._cook.mesh import Piece, weld_and_mark
 from jolt_assets._cook.winding import turned, wrongly_wound
 from jolt_assets._errors import InputError
 from jolt_assets._geometry.clusters import label_components
+from jolt_assets._geometry.compaction import compacted
 from jolt_assets._geometry.hull import engine_hull, find_seed
 from jolt_assets._geometry.mesh_topology import measure_triangles
 from jolt_assets._geometry.vectors import Floats, Floats32, Indices
@@ -82,7 +83,8 @@ def _shells(vertices: Floats32, triangles: Indices) -> list[Piece]:
     faces = turned(faces, wrongly_wound(vertices.astype(np.float64), faces, turn_outward=True))
     labels = label_components(len(vertices), faces[:, :2].ravel(), faces[:, 1:].ravel())[faces[:, 0]]
     order = np.argsort(labels, kind="stable")
-    return [compacted(vertices, part) for part in np.split(faces[order], np.flatnonzero(np.diff(labels[order])) + 1)]
+    shells = np.split(faces[order], np.flatnonzero(np.diff(labels[order])) + 1)
+    return [Piece(*compacted(vertices, shell)) for shell in shells]
 
 
 def _is_convex(shell: Piece) -> bool:

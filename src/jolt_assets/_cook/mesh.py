@@ -12,6 +12,7 @@ from jolt_assets import _limits as limits
 from jolt_assets._cook.strays import part_from_strays
 from jolt_assets._cook.winding import inside_out_before_welding, turned, wrongly_wound
 from jolt_assets._geometry.clusters import coincident_leaders
+from jolt_assets._geometry.compaction import compacted, used_vertices
 from jolt_assets._geometry.mesh_chunks import within_limits
 from jolt_assets._geometry.mesh_sanitize import collapsed_triangles, duplicate_triangles, small_triangles
 from jolt_assets._geometry.mesh_topology import joining_triangles, measure_triangles
@@ -44,7 +45,7 @@ class RepairedMesh:
     """What became of a mesh."""
 
     pieces: list[Piece]
-    """None if no triangle is left. Several, the largest first, if the mesh is past the limits or has strays."""
+    """Empty if no triangle is left. Several, the largest first, if the mesh is past the limits or has strays."""
     repairs: MeshRepairs
     has_strays: bool = False
     """Whether distant triangles got a piece of their own, because they would have made Jolt drop good ones."""
@@ -86,7 +87,7 @@ def repair_mesh(vertices: ArrayLike, triangles: ArrayLike, *, turn_outward: bool
         return RepairedMesh([], MeshRepairs(loose_vertices=len(points)))
     welded, reverse = _welded_and_wound(points, given, turn_outward)
     sound = ~(welded.degenerate | welded.duplicate)
-    pieces, used_vertices, has_strays = settle(points, welded.triangles.compress(sound, axis=0))
+    pieces, vertices_kept, has_strays = settle(points, welded.triangles.compress(sound, axis=0))
 
     kept, reversed_triangles = sum(len(piece.triangles) for piece in pieces), int((reverse & sound).sum())
     area_lost = 0.0
@@ -100,7 +101,7 @@ def repair_mesh(vertices: ArrayLike, triangles: ArrayLike, *, turn_outward: bool
         area_lost = max(1 - sum(_area(*piece) for piece in pieces) / whole, 0.0) if whole else 0.0
     repairs = MeshRepairs(
         welded_vertices=welded.welded_vertices,
-        loose_vertices=len(points) - welded.welded_vertices - used_vertices,
+        loose_vertices=len(points) - welded.welded_vertices - vertices_kept,
         degenerate_triangles=int(welded.degenerate.sum()),
         collapsed_triangles=int(sound.sum()) - kept,
         duplicate_triangles=int((welded.duplicate & ~welded.degenerate).sum()),
@@ -111,7 +112,7 @@ def repair_mesh(vertices: ArrayLike, triangles: ArrayLike, *, turn_outward: bool
 
 def weld_and_mark(vertices: Floats32, triangles: Indices) -> Welded:
     """Point each triangle at the first of the vertices that coincide, and find the faults that remain."""
-    used = np.flatnonzero(_is_used(len(vertices), triangles))
+    used = np.flatnonzero(used_vertices(len(vertices), triangles))
     if len(used) == len(vertices):
         leaders = merged = coincident_leaders(vertices, limits.WELD_DISTANCE)
     else:  # a loose vertex must not draw two others together
@@ -128,7 +129,7 @@ def settle(vertices: Floats32, triangles: Indices) -> Settled:
     """Cut a mesh into pieces within the limits, and drop the triangles that collapse on their piece's grid."""
     if not len(triangles):
         return Settled([], 0)
-    whole = compacted(vertices, triangles)
+    whole = Piece(*compacted(vertices, triangles))
     fits = len(whole.vertices) <= limits.MAX_MESH_VERTICES and len(triangles) <= limits.MAX_MESH_TRIANGLES
     if fits and not collapsed_triangles(*whole)[0].any():
         return Settled([whole], len(whole.vertices))
@@ -160,25 +161,9 @@ def _without_collapsed(vertices: Floats32, triangles: Indices) -> Piece:
     # Each drop can shrink the bounds, and so move the grid.
     while len(triangles) and (collapsed := collapsed_triangles(vertices, triangles)[0]).any():
         triangles = triangles[~collapsed]
-    return compacted(vertices, triangles)
+    return Piece(*compacted(vertices, triangles))
 
 
 def _area(vertices: Floats32, triangles: Indices) -> float:
     areas, _ = measure_triangles(vertices.astype(np.float64), triangles, np.zeros(len(triangles), np.intp))
     return float(areas.sum() / 2)
-
-
-def _is_used(count: int, triangles: Indices) -> Mask:
-    is_used = np.zeros(count, bool)
-    is_used[triangles.ravel()] = True
-    return is_used
-
-
-def compacted(vertices: Floats32, triangles: Indices) -> Piece:
-    """The mesh with only the vertices that its triangles use."""
-    used = np.flatnonzero(_is_used(len(vertices), triangles))
-    if len(used) == len(vertices):
-        return Piece(vertices, triangles)
-    numbers = np.empty(len(vertices), np.intp)
-    numbers[used] = np.arange(len(used))
-    return Piece(vertices.take(used, axis=0), numbers.take(triangles))

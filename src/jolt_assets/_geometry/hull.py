@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from jolt_assets import _limits as limits
 from jolt_assets._geometry import screens
+from jolt_assets._geometry.compaction import compacted
 from jolt_assets._geometry.hull_growth import GrowingHull
 from jolt_assets._geometry.vectors import Floats, Floats32, Indices, cross, dot
 
@@ -108,7 +109,7 @@ def engine_hull(points: ArrayLike, seed: Seed | None = None) -> Hull:
     hull = GrowingHull(cloud, seed.corners, seed.tolerance, seed.noise_floor)
     while (point := hull.next_point()) is not None and not hull.has_vertices(limits.MAX_HULL_VERTICES):
         hull.add(point)
-    return _compacted(cloud, hull.triangles, cut_short=point is not None)
+    return Hull(*compacted(cloud, hull.triangles), cut_short=point is not None)
 
 
 def exact_hull(points: ArrayLike) -> Hull:
@@ -122,9 +123,4 @@ def exact_hull(points: ArrayLike) -> Hull:
     a, b, c = (cloud - cloud.mean(axis=0))[triangles.T]
     inward = dot(a, cross(b - a, c - a)) < 0
     triangles[inward] = triangles[inward, ::-1]
-    return _compacted(cloud, triangles)
-
-
-def _compacted(points: Floats, triangles: Indices, *, cut_short: bool = False) -> Hull:
-    used, renumbered = np.unique(triangles, return_inverse=True)
-    return Hull(points[used], renumbered.reshape(-1, 3), cut_short)
+    return Hull(*compacted(cloud, triangles))

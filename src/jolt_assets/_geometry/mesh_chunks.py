@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from jolt_assets import _limits as limits
+from jolt_assets._geometry.compaction import compacted
 from jolt_assets._geometry.vectors import Floats, Indices
 
 # Pieces repeat the vertices along their cuts, so aim a little under the limit.
@@ -16,9 +17,7 @@ _HEADROOM = 1.03
 
 def within_limits(vertices: Floats, triangles: Indices) -> Iterator[tuple[Floats, Indices]]:
     """Pieces that hold each triangle once, and only the vertices that they use."""
-    used = np.zeros(len(vertices), bool)
-    used[triangles] = True
-    vertices, triangles = vertices[used], (np.cumsum(used) - 1)[triangles]
+    vertices, triangles = compacted(vertices, triangles)
     load = max(len(vertices) / limits.MAX_MESH_VERTICES, len(triangles) / limits.MAX_MESH_TRIANGLES)
     if load <= 1:
         yield vertices, triangles

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from jolt_assets import _limits as limits
+from jolt_assets._geometry.compaction import used_vertices
 from jolt_assets._geometry.vectors import Floats32, Indices, Mask
 
 _GRID_STEPS = np.float32(2**limits.MESH_GRID_BITS - 1)
@@ -62,8 +63,7 @@ def small_triangles(vertices: Floats32, triangles: Indices) -> Mask:
 
 def collapsed_triangles(vertices: Floats32, triangles: Indices) -> tuple[Mask, float]:
     """Which triangles have two corners on one grid point, and the grid's coarsest step."""
-    is_used = np.zeros(len(vertices), bool)
-    is_used[triangles] = True
+    is_used = used_vertices(len(vertices), triangles)
     used = np.ascontiguousarray(vertices.compress(is_used, axis=0).T)
     low = used.min(axis=1, keepdims=True)
     with np.errstate(over="ignore", invalid="ignore"):
