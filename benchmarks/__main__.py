@@ -11,8 +11,7 @@ from pathlib import Path
 from benchmarks.harness import Comparison
 
 # Each is a module here, whose `run(scratch)` yields comparisons.
-# Those that time commands come first: a child's peak memory starts from this process's, which the others raise.
-SUITES = ("validate", "verify", "cook", "runtime")
+SUITES = ("validate", "verify", "cook", "level", "runtime")
 
 
 def main() -> int:

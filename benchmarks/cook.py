@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 import trimesh
 
-from benchmarks.harness import Comparison, side_by_side, time_call
+from benchmarks.ground import rough_ground
+from benchmarks.harness import Comparison, Measure, allocated_megabytes, side_by_side, time_call
 from jolt_assets import _limits as limits
 from jolt_assets._cook.hull import cook_hull
 from jolt_assets._cook.mesh import Piece, repair_mesh, settle, weld_and_mark
@@ -35,7 +36,8 @@ def run(scratch: Path) -> Iterator[Comparison]:
 
 def _compare(work: str, ours: Callable[[], object], name: str, peer: Callable[[], object], target: float) -> Comparison:
     our_time, peer_time = side_by_side(lambda: time_call(ours), lambda: time_call(peer), _ROUNDS)
-    return Comparison(work, our_time, name, peer_time, target)
+    our_cost = Measure(our_time.seconds, allocated_megabytes(ours))
+    return Comparison(work, our_cost, name, Measure(peer_time.seconds, allocated_megabytes(peer)), target)
 
 
 def _sanitize(mesh: Piece) -> int:
@@ -55,14 +57,10 @@ def _trimesh_clean_up(mesh: Piece) -> int:
 
 def _dirty_terrain() -> Piece:
     """The largest mesh that the limits allow. About 0.8% of its triangles are repeats or degenerate."""
-    chance, side = np.random.default_rng(1), 256
-    x, y = np.meshgrid(np.arange(side) / 2, np.arange(side) / 2)
-    vertices = np.column_stack([x.ravel(), y.ravel(), chance.random(side * side)]).astype(np.float32)
-    cells = np.arange(side * side).reshape(side, side)[:-1, :-1].reshape(-1, 1)
-    sound = (cells + np.array([0, 1, side + 1, 0, side + 1, side])).reshape(-1, 3)
-    faulty = sound[chance.choice(len(sound), limits.MAX_MESH_TRIANGLES - len(sound), replace=False)]
+    vertices, sound = rough_ground(256)
+    faulty = sound[np.random.default_rng(1).choice(len(sound), limits.MAX_MESH_TRIANGLES - len(sound), replace=False)]
     faulty[::2, 2] = faulty[::2, 1]
-    return Piece(vertices, np.concatenate([sound, faulty]))
+    return Piece(vertices.astype(np.float32), np.concatenate([sound, faulty]))
 
 
 def _clouds() -> Iterator[tuple[str, Floats]]:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-import os
 import subprocess
 import sys
 import sysconfig
 import time
+import tracemalloc
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
+
+_STOPWATCH = Path(__file__).with_name("stopwatch.py")
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Comparison:
     """Our time against a peer's. `target` is the greatest ratio of the two that passes."""
 
     HEADER: ClassVar[str] = (
-        "| Work | Ours | Peer | Its time | Ratio | Target | Our peak memory |\n|---|---|---|---|---|---|---|"
+        "| Work | Ours | Peer | Its time | Ratio | Target | Our peak memory | Its |\n|---|---|---|---|---|---|---|---|"
     )
 
     work: str
@@ -44,10 +46,9 @@ class Comparison:
         return self.ratio <= self.target
 
     def row(self) -> str:
-        memory = f"{self.ours.peak_megabytes:.0f} MB" if self.ours.peak_megabytes else ""
         target = _ratio(self.target) + ("" if self.holds else " MISSED")
-        cells = (self.work, _time(self.ours), self.peer_name, _time(self.peer), _ratio(self.ratio), target, memory)
-        return f"| {' | '.join(cells)} |"
+        cells = (self.work, _time(self.ours), self.peer_name, _time(self.peer), _ratio(self.ratio), target)
+        return f"| {' | '.join([*cells, _memory(self.ours), _memory(self.peer)])} |"
 
 
 def side_by_side(ours: Callable[[], Measure], peer: Callable[[], Measure], rounds: int) -> tuple[Measure, Measure]:
@@ -62,20 +63,28 @@ def time_call(work: Callable[[], object]) -> Measure:
     return Measure(time.perf_counter() - start)
 
 
+def allocated_megabytes(work: Callable[[], object]) -> float:
+    """The most that a call holds at once, of what Python and numpy allocate. Tracing is too slow to time."""
+    tracemalloc.start()
+    try:
+        work()
+        return tracemalloc.get_traced_memory()[1] / 1e6
+    finally:
+        tracemalloc.stop()
+
+
 def time_command(program: str, *arguments: str | Path, expected_status: int = 0) -> Measure:
     """Wall time and peak memory of a whole run of a script in this environment."""
-    command = [Path(sysconfig.get_path("scripts")) / program, *arguments]
-    start, peak = time.perf_counter(), None
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    if sys.platform == "win32":
-        process.wait()
-    else:
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        peak = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    if process.returncode != expected_status:
-        raise RuntimeError(f"{program} exited with {process.returncode}, so its time means nothing")
-    return Measure(time.perf_counter() - start, peak)
+    command = [sys.executable, "-S", _STOPWATCH, Path(sysconfig.get_path("scripts")) / program, *arguments]
+    status, seconds, peak = subprocess.check_output(list(map(str, command))).split()
+    if int(status) != expected_status:
+        raise RuntimeError(f"{program} exited with {int(status)}, so its time means nothing")
+    return Measure(float(seconds), int(peak) / 1e6 or None)
+
+
+def _memory(measure: Measure) -> str:
+    megabytes = measure.peak_megabytes
+    return "" if megabytes is None else f"{megabytes:.0f} MB" if megabytes >= 10 else f"{megabytes:.1f} MB"
 
 
 def _time(measure: Measure) -> str:
