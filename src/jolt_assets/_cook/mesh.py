@@ -90,13 +90,14 @@ def repair_mesh(vertices: ArrayLike, triangles: ArrayLike, *, turn_outward: bool
     pieces, vertices_kept, has_strays = settle(points, welded.triangles.compress(sound, axis=0))
 
     kept, reversed_triangles = sum(len(piece.triangles) for piece in pieces), int((reverse & sound).sum())
-    area_lost = 0.0
-    if len(pieces) > 1 or kept < welded.joining.sum():
+    area_lost, has_dropped = 0.0, kept < welded.joining.sum()
+    if len(pieces) > 1 or has_dropped:
         # Dropping and cutting make new shells, which may be wound otherwise than the whole.
         for index, (corners, faces) in enumerate(pieces):
             wrong = wrongly_wound(corners.astype(np.float64), faces, turn_outward=turn_outward)
             pieces[index] = Piece(corners, turned(faces, wrong))
             reversed_triangles += int(wrong.sum())
+    if has_dropped:
         whole = _area(points, welded.triangles[welded.joining])
         area_lost = max(1 - sum(_area(*piece) for piece in pieces) / whole, 0.0) if whole else 0.0
     repairs = MeshRepairs(
