@@ -57,6 +57,16 @@ async function ownWorld({ system, jolt }) {
   return seen;
 }
 
+async function shortOfMemory() {
+  const ballast = new Jolt.ArrayUint8();
+  ballast.reserve(freeMemory() - 4 * 2 ** 20);
+  const terrain = { id: 'terrain', type: 'heightfield', sample_count: 512, cell_size: [1, 1] };
+  const shapes = [{ ...terrain, heights: Array(512 * 512).fill(0) }];
+  const { code, pointer } = await loadAsset(Jolt, { ...documents.cooked, shapes }).catch((error) => error);
+  Jolt.destroy(ballast);
+  return [code, pointer];
+}
+
 async function misuse(world) {
   const messageOf = (call) => Promise.resolve().then(call).then(() => null, (error) => error.message);
   const asset = await loadAsset(Jolt, documents.everything);
@@ -73,6 +83,7 @@ async function misuse(world) {
 }
 
 console.log(JSON.stringify({
+  short_of_memory: await shortOfMemory(),
   cycles: await inWorld(loadAndUnload),
   copies: await inWorld(twoCopies),
   own_world: await inWorld(ownWorld),

@@ -38,6 +38,11 @@ def test_loading_and_unloading_leaves_jolts_memory_as_it_was(seen):
 
 
 @pytest.mark.jolt
+def test_a_shape_that_may_not_fit_is_refused_before_jolt_aborts(seen):
+    assert seen["short_of_memory"] == ["out-of-memory", "/shapes/0"]
+
+
+@pytest.mark.jolt
 def test_copies_share_shapes_and_collide_with_each_other(seen):
     assert seen["copies"] == {"upper_crate": pytest.approx(-0.9, abs=0.021), "share_shapes": True}
 

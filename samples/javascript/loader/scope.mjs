@@ -1,3 +1,13 @@
+import { AssetError } from './errors.mjs';
+
+/** Jolt's memory has a fixed size, and running out of it aborts the whole module. So ask before taking much. */
+export function requireMemory(Jolt, bytes, pointer) {
+  const free = Jolt.JoltInterface.prototype.sGetFreeMemory();
+  if (bytes <= free) return;
+  const mebibytes = (count) => `${Math.ceil(count / 2 ** 20)} MiB`;
+  throw new AssetError('out-of-memory', `it may need ${mebibytes(bytes)}, and Jolt has ${mebibytes(free)}`, pointer);
+}
+
 /** Owns objects in WebAssembly memory, which no garbage collector frees. */
 export class Scope {
   #cleanups = [];

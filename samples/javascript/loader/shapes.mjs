@@ -3,7 +3,7 @@
 import { AssetError } from './errors.mjs';
 import { checkIndices } from './jcol.mjs';
 import { IDENTITY, Z, ZERO, length, multiply, scale } from './math.mjs';
-import { Scope } from './scope.mjs';
+import { Scope, requireMemory } from './scope.mjs';
 
 /** Metres by which edges are rounded: Jolt's usual figure, which some of its constructors do not default to. */
 const CONVEX_RADIUS = 0.05;
@@ -11,6 +11,10 @@ const CONVEX_RADIUS = 0.05;
 /** Takes Jolt's X, Y and Z to Y, Z and X. A quarter turn about X would split a height field's cells the other way. */
 const Y_UP_TO_Z_UP = [0.5, 0.5, 0.5, 0.5];
 const Y_UP_TYPES = new Set(['capsule', 'cylinder', 'tapered_capsule', 'tapered_cylinder', 'heightfield']);
+
+/** More than Jolt takes while it builds a mesh or a height field. It keeps far less. */
+const BYTES_PER_TRIANGLE = 320;
+const BYTES_PER_SAMPLE = 24;
 
 /** For each type: (scope, record, notLoaded) => ShapeSettings, which the scope holds. */
 const SETTINGS = {
@@ -65,7 +69,9 @@ export function buildShape(owner, { shapes, center_of_mass_offset: offset, point
     // Jolt makes no compound of a single child: it returns the child, moved if need be.
     const compound = scope.hold(new scope.Jolt.StaticCompoundShapeSettings());
     for (const record of shapes) {
-      const child = create(scope, SETTINGS[record.type](scope, record, notLoaded), record.pointer ?? pointer);
+      const child = Scope.during(scope.Jolt, (brief) =>
+        create(scope, SETTINGS[record.type](brief, record, notLoaded), record.pointer ?? pointer),
+      );
       const rotation = multiply(record.rotation ?? IDENTITY, Y_UP_TYPES.has(record.type) ? Y_UP_TO_Z_UP : IDENTITY);
       compound.AddShapeShape(scope.vec3(record.position ?? ZERO), scope.quat(rotation), child, 0);
     }
@@ -93,6 +99,7 @@ function halfShaft(height, top, bottom) {
 
 function meshSettings(scope, { vertices, triangles, pointer }, notLoaded) {
   checkIndices(triangles, vertices.length / 3, pointer);
+  requireMemory(scope.Jolt, (triangles.length / 3) * BYTES_PER_TRIANGLE, pointer);
   const settings = scope.hold(new scope.Jolt.MeshShapeSettings());
   const { mTriangleVertices: vertexList, mIndexedTriangles: triangleList } = settings;
 
@@ -125,6 +132,7 @@ function heightFieldSettings(scope, { sample_count: count, cell_size: [cellX, ce
     throw new AssetError('height-count', `expected ${count} x ${count} heights, found ${heights.length}`, pointer);
   }
   if (cellX <= 0 || cellY <= 0) throw new AssetError('bad-value', 'the cell size must be above 0', pointer);
+  requireMemory(scope.Jolt, heights.length * BYTES_PER_SAMPLE, pointer);
 
   const settings = scope.hold(new scope.Jolt.HeightFieldShapeSettings());
   // Jolt pads a count that is no multiple of its block size with holes, at the far edges, so the rest stays put.

@@ -5,13 +5,13 @@ import { DEFAULT_LAYER } from './document.mjs';
 import { AssetError } from './errors.mjs';
 import { object } from './fields.mjs';
 import { SETTINGS } from './format.mjs';
-import { Scope } from './scope.mjs';
+import { Scope, requireMemory } from './scope.mjs';
 
 const MAX_LAYERS = 32;
 // Each named layer is two of Jolt's object layers, so that static bodies get a broad-phase tree of their own.
 const TREES = 2;
 const OBJECT_LAYERS = MAX_LAYERS * TREES;
-/** More than Jolt sets aside for a world, and for each body that it may hold. Running out aborts the module. */
+/** More than Jolt sets aside for a world, and for each body that it may hold. */
 const BYTES_PER_WORLD = 24 * 1024 * 1024;
 const BYTES_PER_BODY = 64;
 /** Of a step. Three frames of 1/180 s make one of 1/60 s, although their floats add up to a little less. */
@@ -35,9 +35,7 @@ export class World {
     this.Jolt = Jolt;
     this.settings = object(SETTINGS)(settings, '/settings', []);
     const { max_bodies: maxBodies, object_gravity: gravity } = this.settings;
-    if (BYTES_PER_WORLD + maxBodies * BYTES_PER_BODY > Jolt.JoltInterface.prototype.sGetFreeMemory()) {
-      throw new AssetError('out-of-memory', `Jolt has no memory left for ${maxBodies} bodies`, '/settings/max_bodies');
-    }
+    requireMemory(Jolt, BYTES_PER_WORLD + maxBodies * BYTES_PER_BODY, '/settings/max_bodies');
     this.#scope = new Scope(Jolt);
     this.belts = new Belts(Jolt);
     const listener = this.#scope.own(beltListener(Jolt, this.belts));
