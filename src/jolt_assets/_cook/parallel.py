@@ -8,29 +8,34 @@ import signal
 import sys
 import threading
 import time
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
-from typing import TypeVar
+import traceback
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+from typing import Any, TypeAlias, TypeVar
 
 from jolt_assets._errors import InputError
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
+_Outcome: TypeAlias = tuple[Any, Exception | None]
 
 # A new process takes about a second to import numpy, scipy and pydantic.
 _WORTHWHILE_SECONDS = 3.0
 _LEAST_SAMPLE_SECONDS = 0.5
 _MOST_PROCESSES = 61  # on Windows
+_MOST_WAITING_PER_PROCESS = 4  # results wait in memory for their turn
 
 
 def in_order(
     work: Callable[[_Item], _Result], items: Sequence[_Item], jobs: int, expected_seconds: float = 0.0
-) -> Iterator[_Result]:
+) -> Generator[_Result, None, None]:
     """The result for each item, from at most `jobs` processes. `work`, items and results must pickle.
 
     Work starts in this process, and moves to a pool if the guess, or the pace so far, says that it will pay.
+    Closing the generator ends the pool at once, so `work` should write nothing.
     """
     spent = 0.0
     for done, item in enumerate(items):
@@ -47,30 +52,65 @@ def in_order(
 
 
 def _pooled(work: Callable[[_Item], _Result], items: Sequence[_Item], jobs: int) -> Iterator[_Result]:
-    # Forking is unsafe beside BLAS's threads, and Windows can only spawn.
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _prepare_worker)
-    pending: deque[Future[_Result]] = deque()
+    """Each worker has its own pipe, so it can be killed at any moment. ProcessPoolExecutor has to wait for them."""
+    context = multiprocessing.get_context("spawn")  # forking is unsafe beside BLAS's threads, and Windows can't
+    workers: dict[Any, BaseProcess] = {}
     try:
-        for item in items:
-            with _interrupts_held():
-                pending.append(pool.submit(work, item))
-            if len(pending) > 4 * jobs:  # results wait in memory
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    except BrokenExecutor as error:
+        for _ in range(jobs):
+            ours, theirs = context.Pipe()
+            process = context.Process(target=_serve, args=(theirs,), daemon=True)
+            with _interrupts_held(), theirs:
+                process.start()
+                workers[ours] = process
+        for result, error in _outcomes(list(workers), work, items):
+            if error:
+                raise error
+            yield result
+    finally:
+        for worker in workers.values():
+            worker.kill()
+        for pipe, worker in workers.items():
+            worker.join()
+            pipe.close()
+
+
+def _outcomes(pipes: list[Any], work: Callable[[_Item], object], items: Sequence[_Item]) -> Iterator[_Outcome]:
+    """Hand the items to whichever worker is idle, and give their outcomes in order."""
+    idle, sent = list(pipes), 0
+    busy: dict[Any, int] = {}
+    finished: dict[int, _Outcome] = {}
+    try:
+        for due in range(len(items)):
+            while True:
+                while idle and sent < min(len(items), due + _MOST_WAITING_PER_PROCESS * len(pipes)):
+                    busy[pipe := idle.pop()] = sent
+                    pipe.send((work, items[sent]))
+                    sent += 1
+                if due in finished:
+                    break
+                ready: list[Any] = wait(list(busy))
+                for pipe in ready:
+                    finished[busy.pop(pipe)] = pipe.recv()
+                    idle.append(pipe)
+            yield finished.pop(due)
+    except (EOFError, OSError) as error:
         message = "a worker process died, perhaps for lack of memory. Try --jobs 1."
         raise InputError("worker-failed", message) from error
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 @contextmanager
 def _interrupts_held() -> Iterator[None]:
     """A process started meanwhile inherits this, so Ctrl-C can't give a traceback while it is still importing."""
     if sys.platform == "win32":
-        yield
+        import ctypes
+
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
+        try:
+            yield
+        finally:
+            ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
     else:
+        resource_tracker.ensure_running()  # which the first worker would start, lifting the mask as it does
         before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         try:
             yield
@@ -78,11 +118,22 @@ def _interrupts_held() -> Iterator[None]:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _prepare_worker() -> None:
+def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
     for threads in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(threads, "1")
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    with suppress(EOFError, OSError):  # the parent has gone
+        while True:
+            pipe.send(_attempt(*pipe.recv()))
+
+
+def _attempt(work: Callable[[_Item], object], item: _Item) -> _Outcome:
+    try:
+        return work(item), None
+    except Exception as error:
+        error.add_note(f"In a worker process:\n{traceback.format_exc()}")
+        return None, error
 
 
 def _end_with_parent() -> None:

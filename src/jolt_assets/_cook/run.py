@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -87,17 +88,18 @@ def cook_each(
     tasks, results, up_to_date = plan(given, output, config), 0, []
     work = partial(_cook_file, options=options, config=config, check=check)
     seconds = sum(task.size for task in tasks) / _BYTES_PER_SECOND
-    for done, (result, files) in enumerate(in_order(work, tasks, jobs, seconds), 1):
-        # Only this process writes, buffers first, so that a stop at any moment leaves every document whole.
-        for path, content in files.items():
-            write_atomically(path, content)
-        if result:
-            results += 1
-            if not check and result.status != "failed":
-                up_to_date.append(result.output)
-            yield result
-        if on_progress:
-            on_progress(done, len(tasks))
+    with closing(in_order(work, tasks, jobs, seconds)) as outcomes:
+        for done, (result, files) in enumerate(outcomes, 1):
+            # Only this process writes, buffers first, so that a stop at any moment leaves every document whole.
+            for path, content in files.items():
+                write_atomically(path, content)
+            if result:
+                results += 1
+                if not check and result.status != "failed":
+                    up_to_date.append(result.output)
+                yield result
+            if on_progress:
+                on_progress(done, len(tasks))
     remove_unused_buffers(up_to_date)
     if not results:
         raise InputError("nothing-to-cook", "found no document to cook", ", ".join(given))
