@@ -13,7 +13,7 @@ from typing import NamedTuple
 from jolt_assets._errors import InputError
 from jolt_assets._files import reason
 
-_SUFFIXES = (".json", ".jcol")
+SUFFIXES = (".json", ".jcol")
 _FOREIGN_FOLDERS = frozenset({"node_modules", "__pycache__", "site-packages"})
 
 
@@ -77,20 +77,36 @@ def _expand(given: str) -> Iterator[Candidate]:
 
 
 def _match(pattern: str) -> Iterator[Candidate]:
-    start, *rest = _split_at_double_star(pattern)
-    if rest:  # glob's own ** follows link loops, and walks into node_modules
-        folders = (folder for top in glob.glob(start) for folder, _ in _folders(Path(top), set()))
-        matches = {match for folder in folders for match in glob.glob(os.path.join(glob.escape(str(folder)), rest[0]))}
-    else:
-        matches = set(glob.glob(pattern))
-    if not matches:
+    unlisted: dict[Path, OSError] = {}
+    matches = _glob(pattern, unlisted)
+    if not (matches or unlisted):
         raise InputError("path-not-found", "no file matches the pattern", pattern)
+    yield from (Candidate(folder, is_named=False, error=error) for folder, error in unlisted.items())
     visited: set[str] = set()
     for match in map(Path, sorted(matches)):
-        if match.is_dir():
+        if os.path.isdir(match):
             yield from _walk(match, visited)
-        elif match.suffix.lower() in _SUFFIXES:
+        elif match.suffix.lower() in SUFFIXES:
             yield Candidate(match, is_named=False)
+
+
+def _glob(pattern: str, unlisted: dict[Path, OSError]) -> set[str]:
+    """glob's own ** follows link loops, walks into node_modules, and keeps quiet about a folder that it can't list."""
+    start, *rest = _split_at_double_star(pattern)
+    if not rest:
+        parent, name = os.path.split(pattern)
+        for folder in map(Path, glob.glob(parent or ".") if glob.has_magic(name) else ()):
+            if os.path.isdir(folder) and isinstance(names := _list(folder), OSError):
+                unlisted[folder] = names
+        return set(glob.glob(pattern))
+    matches: set[str] = set()
+    for top in filter(os.path.isdir, glob.glob(start)):
+        for folder, files in _folders(Path(top), set()):
+            if isinstance(files, OSError):
+                unlisted[folder] = files
+            else:
+                matches |= _glob(os.path.join(glob.escape(str(folder)), rest[0]), unlisted)
+    return matches
 
 
 def _split_at_double_star(pattern: str) -> list[str]:
@@ -106,7 +122,7 @@ def _walk(top: Path, visited: set[str]) -> Iterator[Candidate]:
         if isinstance(names, OSError):
             yield Candidate(folder, is_named=False, error=names)
         else:
-            yield from (Candidate(folder / name, is_named=False) for name in names if name.lower().endswith(_SUFFIXES))
+            yield from (Candidate(folder / name, is_named=False) for name in names if name.lower().endswith(SUFFIXES))
 
 
 def _folders(top: Path, visited: set[str]) -> Iterator[tuple[Path, list[str] | OSError]]:
@@ -117,16 +133,22 @@ def _folders(top: Path, visited: set[str]) -> Iterator[tuple[Path, list[str] | O
         if (identity := file_identity(folder)) in visited:
             continue
         visited.add(identity)
-        try:
-            with os.scandir(folder) as listing:
-                entries = sorted((entry.name, _is_folder(entry)) for entry in listing if not entry.name.startswith("."))
-        except OSError as error:
-            yield folder, error
+        if isinstance(entries := _list(folder), OSError):
+            yield folder, entries
             continue
         yield folder, [name for name, is_folder in entries if not is_folder]
         pending += [
             folder / name for name, is_folder in reversed(entries) if is_folder and name not in _FOREIGN_FOLDERS
         ]
+
+
+def _list(folder: Path) -> list[tuple[str, bool]] | OSError:
+    """The names in a folder, each with whether it is a folder too."""
+    try:
+        with os.scandir(folder) as listing:
+            return sorted((entry.name, _is_folder(entry)) for entry in listing if not entry.name.startswith("."))
+    except OSError as error:
+        return error
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:
