@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
@@ -28,6 +28,14 @@ class Profile(StrEnum):
     UPSTREAM = "upstream"
 
 
+def complete_codes(incomplete: str) -> list[str]:
+    """For a shell: the finding codes that finish the last of a list."""
+    from jolt_assets._rules import all_rules
+
+    earlier, comma, last = incomplete.rpartition(",")
+    return [earlier + comma + rule.code for rule in all_rules() if rule.code.startswith(last)]
+
+
 Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders or patterns.", show_default=False)]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to report.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file instead.")]
@@ -37,16 +45,70 @@ ProfileOption = Annotated[
     typer.Option("--profile", help="upstream: for the upstream add-on's files; rules of our own only give notes."),
 ]
 Select = Annotated[
-    list[str] | None, typer.Option("--select", metavar="CODES", help="Report only these codes, separated by commas.")
+    list[str] | None,
+    typer.Option(
+        "--select", metavar="CODES", help="Report only these codes, separated by commas.", autocompletion=complete_codes
+    ),
 ]
 Ignore = Annotated[
-    list[str] | None, typer.Option("--ignore", metavar="CODES", help="Do not report these codes, separated by commas.")
+    list[str] | None,
+    typer.Option(
+        "--ignore",
+        metavar="CODES",
+        help="Do not report these codes, separated by commas.",
+        autocompletion=complete_codes,
+    ),
 ]
 Schemas = Annotated[
-    list[Path] | None, typer.Option("--schema", help="A JSON Schema of your own that documents must meet too.")
+    list[Path] | None,
+    typer.Option("--schema", metavar="FILE", help="A JSON Schema of your own that documents must meet too."),
 ]
 ConfigFile = Annotated[Path | None, typer.Option("--config", help="Use this file, not the nearest jolt-assets.toml.")]
 NoConfig = Annotated[bool, typer.Option("--no-config", help="Read no jolt-assets.toml.")]
+Sarif = Annotated[Path | None, typer.Option("--sarif", metavar="FILE", help="Also write the findings here, as SARIF.")]
+Changed = Annotated[
+    bool,
+    typer.Option(
+        "--changed",
+        help="The paths are a commit's files: check the assets that they affect, if any, and pass over the rest.",
+    ),
+]
+Watch = Annotated[bool, typer.Option("--watch", help="Run again whenever the input changes, until Ctrl-C.")]
+
+
+class Settings(NamedTuple):
+    """The options that make a config, kept so that it can be read again."""
+
+    config_file: Path | None
+    no_config: bool
+    strict: bool | None = None
+    profile: Profile | None = None
+    select: list[str] | None = None
+    ignore: list[str] | None = None
+    schemas: list[Path] | None = None
+
+    def config(self, paths: list[str]) -> Config:
+        return self._with_flags(read_config(paths, self.config_file, self.no_config))
+
+    def check_flags(self) -> Config:
+        """The config of the flags alone. Raises InputError if one is bad."""
+        return self._with_flags(jolt_assets.Config())
+
+    def config_files(self, paths: list[str]) -> list[Path]:
+        """The files that could decide the config, whether or not they exist."""
+        from jolt_assets._inputs import config_places
+
+        return [self.config_file] if self.config_file else [] if self.no_config else config_places(paths)
+
+    def _with_flags(self, config: Config) -> Config:
+        return with_flags(
+            config,
+            strict=self.strict,
+            profile=self.profile,
+            select=self.select,
+            ignore=self.ignore,
+            schemas=self.schemas,
+        )
 
 
 def read_config(paths: list[str], config_file: Path | None, no_config: bool) -> Config:

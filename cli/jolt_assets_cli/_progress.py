@@ -6,6 +6,8 @@ import sys
 import time
 from typing import TYPE_CHECKING
 
+from jolt_assets_cli._terminal import takes_colour
+
 if TYPE_CHECKING:
     from rich.progress import Progress
 
@@ -24,7 +26,8 @@ class ProgressBar:
     def __call__(self, done: int, total: int) -> None:
         if time.monotonic() < self._next_draw or done == total:
             return
-        self._bar = self._bar or self._start()
+        self._bar = self._bar or self._create()
+        self._bar.start()  # only now, so that after Ctrl-C at any moment `clear` brings the cursor back
         self._bar.update(self._bar.task_ids[0], completed=done, total=total, refresh=True)
         self._next_draw = time.monotonic() + _REDRAW_INTERVAL
 
@@ -40,13 +43,12 @@ class ProgressBar:
     def __exit__(self, *_: object) -> None:
         self.clear()
 
-    def _start(self) -> Progress:
+    def _create(self) -> Progress:
         from rich.console import Console
         from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
         columns = (self._label, BarColumn(), MofNCompleteColumn())
-        console = Console(stderr=True)
+        console = Console(stderr=True, color_system="auto" if takes_colour(sys.stderr) else None)
         bar = Progress(*columns, console=console, transient=True, auto_refresh=False, redirect_stdout=False)
         bar.add_task(self._label, total=None)
-        bar.start()
         return bar

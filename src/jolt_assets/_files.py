@@ -43,21 +43,59 @@ def write_atomically(path: StrPath, data: bytes) -> None:
     target = Path(os.path.realpath(path))  # write through a symlink, not over it
     temporary = target.parent / f".{os.urandom(8).hex()}.tmp"
     try:
-        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
-            raise OSError(errno.EACCES, "it is read-only, or not a regular file")
-        target.parent.mkdir(parents=True, exist_ok=True)
+        old_mode = _mode_of_writable(target)
+        _make_folder(target.parent)
         with temporary.open("xb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        with contextlib.suppress(FileNotFoundError):
-            temporary.chmod(stat.S_IMODE(target.stat().st_mode))
+        if old_mode is not None:
+            temporary.chmod(old_mode)
         temporary.replace(target)
     except OSError as error:
-        raise InputError("cannot-write", f"cannot write the file: {reason(error)}", str(path)) from error
+        raise _cannot_write(path, error) from error
     finally:
         with contextlib.suppress(OSError):
             temporary.unlink()
+
+
+def write_new(path: Path, data: bytes) -> bool:
+    """Write a file, whole or not at all, unless something has that name. Tells whether it did."""
+    if os.path.lexists(path):
+        return False
+    try:
+        _make_folder(path.parent)
+        path.touch(exist_ok=False)  # claims the name, even against another process
+    except OSError as error:
+        raise _cannot_write(path, error) from error
+    try:
+        write_atomically(path, data)
+    except BaseException:
+        path.unlink(missing_ok=True)
+        raise
+    return True
+
+
+def _mode_of_writable(target: Path) -> int | None:
+    """A file's permissions, or None if it is new. Raises OSError if it must not be replaced, as for a link loop."""
+    try:
+        mode = target.stat().st_mode
+    except FileNotFoundError:
+        return None
+    if not (stat.S_ISREG(mode) and os.access(target, os.W_OK)):
+        raise OSError(errno.EACCES, "it is read-only, or not a regular file")
+    return stat.S_IMODE(mode)
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except FileExistsError:
+        raise OSError(errno.ENOTDIR, f"{folder.name} is not a folder") from None
+
+
+def _cannot_write(path: StrPath, error: OSError) -> InputError:
+    return InputError("cannot-write", f"cannot write the file: {reason(error)}", str(path))
 
 
 def is_lfs_pointer(data: bytes) -> bool:

@@ -151,10 +151,13 @@ def test_sarif(tmp_path):
     assert all(run["tool"]["driver"]["rules"][r["ruleIndex"]]["id"] == r["ruleId"] for r in run["results"])
     first, _, buffer = (result["locations"][0]["physicalLocation"] for result in run["results"])
     assert first == {
-        "artifactLocation": {"uri": "odd/a%20b%2Cc%25%C3%A9%23.json"},
-        "region": {"startLine": 19, "startColumn": 14},
+        "artifactLocation": {"uri": "odd/a%20b%2Cc%25%C3%A9%23.json", "uriBaseId": "%SRCROOT%"},
+        "region": {"startLine": 19, "startColumn": 14, "endLine": 19, "endColumn": 14 + len(json.dumps(HOSTILE))},
     }
-    assert buffer == {"artifactLocation": {"uri": "odd/cut.jcol"}}
+    assert buffer == {
+        "artifactLocation": {"uri": "odd/cut.jcol", "uriBaseId": "%SRCROOT%"},
+        "region": {"startLine": 1, "startColumn": 1, "endLine": 1, "endColumn": 1},
+    }
     assert "{{0}}\\](x)" in run["results"][0]["message"]["text"]
 
 

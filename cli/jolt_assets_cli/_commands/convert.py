@@ -1,4 +1,6 @@
+import os
 import sys
+from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple, TextIO
@@ -87,25 +89,50 @@ def convert(
     ignore: options.Ignore = None,
     config_file: options.ConfigFile = None,
     no_config: options.NoConfig = False,
+    watch: options.Watch = False,
 ) -> None:
     """Turn a model into an asset: colliders by their names, controls and body options by custom properties."""
-    config = options.read_config([str(source)], config_file, no_config)
-    config = options.with_flags(config, strict=strict, ignore=ignore)
-    result = jolt_assets.convert(
-        source,
-        output,
-        shape=shape.value if shape else None,
-        up=up.value if up else None,
-        scale=scale,
-        mirror_x=mirror_x,
-        split=split,
-        cook=cook,
-        max_vertices=max_vertices,
-        thicken=thicken,
-        blender=blender,
-        config=config,
-    )
-    raise typer.Exit(_report(result, output_format, strict=config.strict))
+    settings = options.Settings(config_file, no_config, strict=strict, ignore=ignore)
+
+    def run() -> int:
+        config = settings.config([str(source)])
+        _protect_model(source, output)
+        result = jolt_assets.convert(
+            source,
+            output,
+            shape=shape.value if shape else None,
+            up=up.value if up else None,
+            scale=scale,
+            mirror_x=mirror_x,
+            split=split,
+            cook=cook,
+            max_vertices=max_vertices,
+            thicken=thicken,
+            blender=blender,
+            config=config,
+        )
+        return _report(result, output_format, strict=config.strict)
+
+    if watch:
+        _watch(run, source, settings)
+    raise typer.Exit(run())
+
+
+def _watch(run: Callable[[], int], source: Path, settings: options.Settings) -> None:
+    from jolt_assets._watch import Inputs
+    from jolt_assets_cli._watching import keep_running
+
+    settings.check_flags()
+    known = Inputs()
+    keep_running(run, lambda: [*settings.config_files([str(source)]), *known.of_model(source)])
+
+
+def _protect_model(source: Path, output: Path | None) -> None:
+    """An output must end in .json or .jcol, but so may a link to the model, or a glTF's own buffer."""
+    from jolt_assets._inputs import protect_inputs, used_by_model
+
+    if output and output.suffix.lower() in (".json", ".jcol") and os.path.isfile(output):
+        protect_inputs(output, [source, *used_by_model(source)], assets=False)
 
 
 def is_model_job(paths: list[str], output: Path, flags: ModelFlags) -> bool:
@@ -141,6 +168,7 @@ def cook_model(
         cook=True,
         blender=flags.blender,
     )
+    _protect_model(source, output)
     result = run_conversion(source, output, how, config, check=check)
     if check:
         return _report_findings(result, output_format, strict=config.strict)

@@ -4,13 +4,17 @@ from typing import Annotated
 import typer
 
 import jolt_assets
+from jolt_assets_cli._options import complete_codes
 from jolt_assets_cli._terminal import write_exactly
 
 _WIDEST_TEXT = 100
 
 
 def explain(
-    code: Annotated[str | None, typer.Argument(metavar="[CODE]", help="A finding's code. Left out: list them.")] = None,
+    code: Annotated[
+        str | None,
+        typer.Argument(metavar="[CODE]", help="A finding's code. Left out: list them.", autocompletion=complete_codes),
+    ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Print the whole rule reference, in Markdown.")] = False,
 ) -> None:
     """Say what a finding means, why it matters, and the way out."""

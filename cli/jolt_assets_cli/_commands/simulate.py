@@ -50,13 +50,13 @@ def simulate(
 ) -> None:
     """Run a document in the bundled runtime, and print where its parts end up or how they get there."""
     from jolt_assets._files import write_atomically
+    from jolt_assets._inputs import protect_inputs
     from jolt_assets._limits import FLOAT32_MAX
     from jolt_assets_runtime import World
 
     _require_range("--seconds", seconds, _MAX_SECONDS)
     _require_range("--floor", floor or 0, FLOAT32_MAX)
-    if output and output.exists() and path.exists() and output.samefile(path):
-        raise jolt_assets.InputError("bad-option", "that is the document itself, which would be lost", "--output")
+    protect_inputs(output, [path])
     suffix = output.suffix[1:].lower() if output else ""
     output_format = output_format or (StateFormat(suffix) if suffix in tuple(StateFormat) else StateFormat.TEXT)
 
@@ -73,6 +73,8 @@ def simulate(
             text = _as_json(frames) if output_format is StateFormat.JSON else _as_csv(frames, mechanisms > 0)
     if output:
         write_atomically(output, text.encode())
+    elif output_format is StateFormat.TEXT:
+        print(text, end="")
     else:
         terminal.write_exactly(text)
 

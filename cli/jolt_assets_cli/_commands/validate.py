@@ -1,15 +1,17 @@
+from pathlib import Path
+
 import typer
 
 import jolt_assets
 from jolt_assets_cli import _options as options
-from jolt_assets_cli._progress import ProgressBar
-from jolt_assets_cli._reporters import report
+from jolt_assets_cli._checking import Check
 
 
 def validate(
     paths: options.Paths,
     output_format: options.FormatOption = options.Format.TEXT,
     output: options.Output = None,
+    sarif: options.Sarif = None,
     strict: options.Strict = None,
     profile: options.ProfileOption = None,
     select: options.Select = None,
@@ -17,10 +19,34 @@ def validate(
     schema: options.Schemas = None,
     config_file: options.ConfigFile = None,
     no_config: options.NoConfig = False,
+    changed: options.Changed = False,
+    watch: options.Watch = False,
 ) -> None:
     """Check documents and .jcol buffers for all that the loader or Jolt would reject, or silently change."""
-    config = options.read_config(paths, config_file, no_config)
-    config = options.with_flags(config, strict=strict, profile=profile, select=select, ignore=ignore, schemas=schema)
-    with ProgressBar("Validating") as progress:
-        files = jolt_assets.validate_each(paths, config, on_progress=progress)
-        raise typer.Exit(report(files, output_format, output, strict=config.strict, progress=progress))
+    settings = options.Settings(config_file, no_config, strict, profile, select, ignore, schema)
+    check = Check(paths, settings, output_format, output, sarif, changed)
+    if watch:
+        _watch(check)
+    raise typer.Exit(_run(check))
+
+
+def _run(check: Check) -> int:
+    return check.run("Validating", jolt_assets.validate_each)
+
+
+def _watch(check: Check) -> None:
+    from jolt_assets._inputs import schema_files
+    from jolt_assets._watch import Inputs
+    from jolt_assets_cli._watching import keep_running
+
+    paths, settings, known = check.paths, check.settings, Inputs()
+    without_file = settings.check_flags()
+
+    def inputs() -> list[Path]:
+        try:
+            config = settings.config(paths)
+        except jolt_assets.InputError:  # the run says what is wrong with it
+            config = without_file
+        return [*settings.config_files(paths), *schema_files(config), *known.of_assets(paths, config)]
+
+    keep_running(lambda: _run(check), inputs, check.output, check.sarif)

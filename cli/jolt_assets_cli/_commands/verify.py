@@ -1,14 +1,14 @@
 import typer
 
 from jolt_assets_cli import _options as options
-from jolt_assets_cli._progress import ProgressBar
-from jolt_assets_cli._reporters import report
+from jolt_assets_cli._checking import Check
 
 
 def verify(
     paths: options.Paths,
     output_format: options.FormatOption = options.Format.TEXT,
     output: options.Output = None,
+    sarif: options.Sarif = None,
     strict: options.Strict = None,
     profile: options.ProfileOption = None,
     select: options.Select = None,
@@ -16,12 +16,10 @@ def verify(
     schema: options.Schemas = None,
     config_file: options.ConfigFile = None,
     no_config: options.NoConfig = False,
+    changed: options.Changed = False,
 ) -> None:
     """Validate assets, then simulate them: work each control, drop each body, and run joints, belts and scenarios."""
     from jolt_assets_runtime import verify_each  # brings in numpy
 
-    config = options.read_config(paths, config_file, no_config)
-    config = options.with_flags(config, strict=strict, profile=profile, select=select, ignore=ignore, schemas=schema)
-    with ProgressBar("Verifying") as progress:
-        files = verify_each(paths, config, on_progress=progress)
-        raise typer.Exit(report(files, output_format, output, strict=config.strict, progress=progress))
+    settings = options.Settings(config_file, no_config, strict, profile, select, ignore, schema)
+    raise typer.Exit(Check(paths, settings, output_format, output, sarif, changed).run("Verifying", verify_each))

@@ -6,7 +6,7 @@ import io
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from jolt_assets import FileReport, InputError
 from jolt_assets._files import write_atomically
@@ -14,6 +14,13 @@ from jolt_assets_cli._exit_status import CLEAN, FAILED
 from jolt_assets_cli._options import Format
 from jolt_assets_cli._progress import ProgressBar
 from jolt_assets_cli._reporters.base import Reporter, Tally
+
+
+class Batch(NamedTuple):
+    """The files that one config governs."""
+
+    files: Iterable[FileReport]
+    strict: bool
 
 
 def report(
@@ -24,28 +31,46 @@ def report(
     strict: bool = False,
     progress: ProgressBar | None = None,
 ) -> int:
-    """Report files as they come, and give the exit status.
+    """Report files as they come, and give the exit status."""
+    return report_batches([Batch(files, strict)], output_format, output, progress=progress)
 
-    If `files` ends in an InputError, what came before it is still reported, in well-formed output that says so.
+
+def report_batches(
+    batches: Iterable[Batch],
+    output_format: Format,
+    output: Path | None = None,
+    *,
+    sarif: Path | None = None,
+    progress: ProgressBar | None = None,
+) -> int:
+    """As `report`, with a copy in SARIF if that is wanted.
+
+    If a batch ends in an InputError, what came before it is still reported, in well-formed output that says so.
     """
-    captured = io.StringIO()
-    reporter, tally = _reporter(output_format)(captured if output else _stdout(output_format), strict), Tally()
-    failure = None
+    captured = {path: io.StringIO() for path in (output, sarif) if path}
+    reporters = [_reporter(output_format)(captured[output] if output else _stdout(output_format), False)]
+    reporters += [_reporter(Format.SARIF)(captured[sarif], False)] if sarif else []
+    tally, failure = Tally(), None
     try:
-        for file in files:
+        for file, strict in ((file, batch.strict) for batch in batches for file in batch.files):
             if progress and sys.stdout.isatty() and (file.findings or output_format is not Format.TEXT):
                 progress.clear()
             tally.add(file, strict=strict)
-            reporter.add(file)
+            for reporter in reporters:
+                reporter.strict = strict
+                reporter.add(file)
     except InputError as error:
         failure, tally.failure = error, str(error)
     if progress:
         progress.clear()
-    if tally.files or output or output_format is not Format.TEXT:
+    # "Checked 0 files: no findings" would be a poor preface to the complaint.
+    is_mute = failure and not (tally.files or output) and output_format is Format.TEXT
+    for reporter in reporters[1:] if is_mute else reporters:
         reporter.finish(tally)
-        if output:
-            write_atomically(output, captured.getvalue().encode("utf-8", "backslashreplace"))
-            print(tally.in_words(), file=sys.stderr)
+    for path, text in captured.items():
+        write_atomically(path, text.getvalue().encode("utf-8", "backslashreplace"))
+    if output:
+        print(tally.in_words(), file=sys.stderr)
     if failure:
         raise failure
     return FAILED if tally.failed_files else CLEAN

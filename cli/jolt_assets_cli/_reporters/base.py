@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from abc import ABC, abstractmethod
 from collections import Counter
 from dataclasses import dataclass, field
@@ -90,6 +91,9 @@ def full_text(finding: Finding) -> str:
 
 
 def relative_path(path: str) -> str:
-    """A path from the current folder if it is below that, as CI services match paths to the repository's."""
-    given = Path(path)
-    return given.relative_to(Path.cwd()).as_posix() if given.is_relative_to(Path.cwd()) else path
+    """A path as CI services match it to the repository's: from the current folder, with no link or `..`."""
+    here = Path.cwd()
+    for file, root in ((os.path.realpath(path), os.path.realpath(here)), (os.path.abspath(path), here)):
+        if Path(file).is_relative_to(root):
+            return Path(file).relative_to(root).as_posix()
+    return Path(os.path.normpath(path)).as_posix()

@@ -11,16 +11,17 @@ _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
 
 class GithubReporter(Reporter):
     def add(self, file: FileReport) -> None:
+        path = relative_path(file.path) if file.findings else ""
         for finding in file.findings:
             properties = {
-                "file": relative_path(finding.path),
+                "file": path,
                 "line": finding.line,
                 "col": finding.column,
                 "title": finding.code,
             }
             listed = ",".join(f"{name}={_property(str(value))}" for name, value in properties.items() if value)
             # The log shows only the message, so that names the place too.
-            message = "\n".join(map(visible, f"{location(finding)}: {full_text(finding)}".split("\n")))
+            message = f"{visible(location(finding))}: " + "\n".join(map(visible, full_text(finding).split("\n")))
             print(f"::{_COMMANDS[finding.severity]} {listed}::{_data(message)}", file=self.stream)
 
     def finish(self, tally: Tally) -> None:

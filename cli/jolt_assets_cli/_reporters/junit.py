@@ -7,10 +7,13 @@ from typing import TextIO
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from jolt_assets import FileReport, Finding, Severity
+from jolt_assets._wording import counted
 from jolt_assets_cli._reporters.base import Reporter, Tally, full_text, location, relative_path
 
 # XML 1.0 can't hold these, even as character references.
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# GitLab's XML parser, libxml2, refuses a text of over 10 MB, and with it the whole report.
+_MOST_FINDINGS_LISTED = 1000
 
 
 class JunitReporter(Reporter):
@@ -32,7 +35,8 @@ class JunitReporter(Reporter):
     def finish(self, tally: Tally) -> None:
         if tally.failure:
             case = SubElement(self._suite, "testcase", name="run", classname="jolt-assets", time="0")
-            SubElement(case, "error", message=_xml_text(tally.failure))
+            # Jenkins shows the attribute, and GitLab only the text.
+            SubElement(case, "error", message=_xml_text(tally.failure)).text = _xml_text(tally.failure)
         errors = "1" if tally.failure else "0"
         totals = {"tests": str(len(self._suite)), "failures": str(tally.failed_files), "errors": errors, "time": "0"}
         self._suite.attrib |= {**totals, "skipped": "0"}
@@ -43,9 +47,13 @@ class JunitReporter(Reporter):
 
 
 def _listing(findings: list[Finding]) -> str:
-    entries = (f"{location(found)}: {found.severity}[{found.code}]: {full_text(found)}" for found in findings)
+    shown = findings[:_MOST_FINDINGS_LISTED]
+    entries = [f"{location(found)}: {found.severity}[{found.code}]: {full_text(found)}" for found in shown]
+    if hidden := len(findings) - len(shown):
+        entries.append(f"{counted(hidden, 'more finding')}; --format json lists all.")
     return _xml_text("\n\n".join(entries))
 
 
 def _xml_text(text: str) -> str:
+    text = text.replace("[[ATTACHMENT|", "[[ATTACHMENT\\x7c")  # GitLab would link to the file named after it
     return _NOT_XML.sub(lambda match: ascii(match[0])[1:-1], text)

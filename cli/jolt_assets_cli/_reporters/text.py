@@ -8,7 +8,7 @@ from typing import TextIO
 from jolt_assets import FileReport, Finding, Severity
 from jolt_assets._wording import counted
 from jolt_assets_cli._reporters.base import Reporter, Tally, details, location
-from jolt_assets_cli._terminal import Painter, visible
+from jolt_assets_cli._terminal import Painter, as_printed, visible
 
 MOST_FINDINGS_PER_FILE = 100
 
@@ -43,7 +43,8 @@ class TextReporter(Reporter):
         lines = [f"{paint(visible(location(finding)), 'bold')}: {label}: {visible(finding.message)}"]
         if finding.source_line is not None:
             source = finding.source_line.replace("\t", " ")
-            number, indent = f"{finding.line:>7}", _width(visible(source[: finding.source_offset]))
+            before = as_printed(visible(source[: finding.source_offset]), self.stream)
+            number, indent = f"{finding.line:>7}", _width(before)
             lines.append(f"{paint(number + ' |', 'dim')} {visible(source)}".rstrip())
             lines.append(f"{paint(' ' * len(number) + ' |', 'dim')} {' ' * indent}{paint('^', finding.severity)}")
         return lines + [f"{paint(f'{label:>8}:', 'dim')} {visible(text)}" for label, text in details(finding)]

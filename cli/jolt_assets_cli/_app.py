@@ -1,0 +1,80 @@
+"""The commands, and the options that come before one."""
+
+import inspect
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, redirect_stdout
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from jolt_assets import __version__
+from jolt_assets_cli._terminal import takes_colour
+
+# In the order of the help. Each is the function of that name, in the module of that name in `_commands`.
+COMMANDS = ("init", "validate", "convert", "fix", "cook", "verify", "inspect", "simulate", "explain", "schema")
+
+
+def run_app(arguments: list[str]) -> None:
+    """Run a command, or answer a shell that asks for completions. Ends in SystemExit."""
+    is_completing = os.environ.get("_JOLT_ASSETS_COMPLETE", "").startswith("complete_")
+    with _one_line_for_each_completion() if is_completing else nullcontext():
+        # Patterns are ours to expand: a file that one matches may be somebody else's, unlike a named one.
+        _build_app(arguments)(arguments, prog_name="jolt-assets", windows_expand_args=False)
+
+
+@contextmanager
+def _one_line_for_each_completion() -> Iterator[None]:
+    """Typer wraps a long description, and prints an empty line for no completion at all.
+
+    Either one stops its PowerShell script before that clears the request, and then no later command would run.
+    """
+    os.environ["TERMINAL_WIDTH"] = "1000"
+    answer = io.StringIO()
+    try:
+        with redirect_stdout(answer):
+            yield
+    finally:
+        sys.stdout.write(answer.getvalue().lstrip("\n"))
+
+
+def _build_app(arguments: list[str]) -> typer.Typer:
+    """The command line. If the arguments name a command, the others are not loaded."""
+    app = typer.Typer(
+        name="jolt-assets",
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode="rich" if _can_show_panels() else None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_options)
+    for name in [name for name in COMMANDS if arguments[:1] == [name]] or COMMANDS:
+        command = getattr(import_module(f"jolt_assets_cli._commands.{name}"), name)
+        summary = (inspect.getdoc(command) or "").partition("\n\n")[0]  # plain help would cut it short
+        app.command(name, short_help=summary)(command)
+    return app
+
+
+def _can_show_panels() -> bool:
+    """Rich's help has escapes even under NO_COLOR, and characters that a legacy code page lacks."""
+    return all(takes_colour(stream) and stream.encoding.lower() == "utf-8" for stream in (sys.stdout, sys.stderr))
+
+
+def _print_version(context: typer.Context, wanted: bool) -> None:
+    if wanted and not context.resilient_parsing:  # which it is while a shell asks for completions
+        print(f"jolt-assets {__version__}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", is_eager=True, callback=_print_version, help="Print the version and exit.")
+    ] = False,
+) -> None:
+    """Find a broken Jolt Physics collider or control in CI, not in the game.
+
+    Exit status: 0 clean, 1 errors (or warnings, with --strict), 2 could not run.
+    """

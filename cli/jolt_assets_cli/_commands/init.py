@@ -1,0 +1,43 @@
+import os
+import re
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from jolt_assets_cli._terminal import visible
+
+
+def init(
+    folder: Annotated[
+        Path, typer.Argument(metavar="[DIR]", help="Where to put them. Left out: here.", show_default=False)
+    ] = Path(),
+) -> None:
+    """Write a starter config and document, with a schema for editor completion. Nothing is overwritten."""
+    from jolt_assets._config import CONFIG_NAME
+    from jolt_assets._files import write_new
+    from jolt_assets._starter import DOCUMENT_NAME, starter_files
+
+    above = [parent / CONFIG_NAME for parent in Path(os.path.abspath(folder)).parents]
+    outer_config = next(filter(os.path.isfile, above), None)
+    for name, content in starter_files().items():
+        shown = (folder / name).as_posix()
+        if not write_new(folder / name, content):
+            print(visible(f"Kept {shown}, which was already there"))
+        elif name == CONFIG_NAME and outer_config:
+            print(visible(f"Wrote {shown}, which takes the place of {outer_config.as_posix()} for this folder"))
+        else:
+            print(visible(f"Wrote {shown}"))
+    document, converted = (_as_typed(folder / name) for name in (DOCUMENT_NAME, "model.json"))
+    print(f"\nNext, edit {document} and check it:")
+    print(f"  jolt-assets validate {document}\n  jolt-assets verify {document}")
+    print(f"Or start from a Blender export:\n  jolt-assets convert model.glb -o {converted}")
+
+
+def _as_typed(path: Path) -> str:
+    """A path as one argument of this system's shell."""
+    text = re.sub("^-", "./-", path.as_posix())
+    if os.name == "nt":
+        return visible(f'"{text}"' if re.search(r"[^\w./:-]", text) else text)
+    return visible(shlex.quote(text))
