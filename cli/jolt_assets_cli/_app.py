@@ -32,7 +32,7 @@ def _one_line_for_each_completion() -> Iterator[None]:
 
     Either one stops its PowerShell script before that clears the request, and then no later command would run.
     """
-    os.environ["TERMINAL_WIDTH"] = "1000"
+    os.environ["COLUMNS"] = "1000"
     answer = io.StringIO()
     try:
         with redirect_stdout(answer):

@@ -1,0 +1,153 @@
+"""Full disks, closed streams, link loops, unreadable files, and outputs that name inputs."""
+
+import errno
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support.cli import ROOT, SAMPLES, cli, cli_process
+from tests.support.documents import document, write
+from tests.support.processes import posix_only
+
+MODELS = ROOT / "tests" / "data" / "blender"
+needs_full_device = pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+
+
+@pytest.fixture(autouse=True)
+def in_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(SAMPLES / "buffers", "art/buffers")
+    shutil.copy(SAMPLES / "barrel.json", "art")
+    shutil.copy(MODELS / "crate_unreal.glb", "crate.glb")
+    write(Path("a.json"), document())
+
+
+def tree():
+    return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+
+
+def small_disk():
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "validate a.json -o a.json",
+        "validate art --sarif art/barrel.json",
+        "validate art/barrel.json -o art/buffers/barrel.jcol",
+        "validate art -o jolt-assets.toml",
+        "validate art -o team.json",
+        "validate art -o part.json",
+        "validate notes.txt -o ./notes.txt",
+        "validate art -o new.txt --sarif new.txt",
+        "verify a.json -o a.drop.scenario.json",
+        "simulate art/barrel.json -o art/buffers/barrel.jcol",
+        "schema -o a.json",
+        "convert crate.gltf -o data.json",
+        "cook crate.gltf -o data.json",
+    ],
+)
+def test_an_output_never_replaces_an_input(command):
+    write(Path("jolt-assets.toml"), 'schemas = ["team.json"]')
+    write(Path("team.json"), {"$ref": "part.json"})
+    for name in ("part.json", "notes.txt", "a.drop.scenario.json"):
+        write(Path(name), {})
+    write(Path("crate.gltf"), (MODELS / "crate_unreal.gltf").read_bytes().replace(b"crate_unreal.bin", b"data.json"))
+    shutil.copy(MODELS / "crate_unreal.bin", "data.json")
+    before = tree()
+    assert (cli(*command.split()).status, tree()) == (2, before)
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("command", "target"), [("validate art", "art/barrel.json"), ("convert crate.glb", "crate.glb")]
+)
+def test_nor_through_a_link(command, target):
+    Path("link.json").symlink_to(target)
+    before = tree()
+    assert (cli(*command.split(), "-o", "link.json").status, tree()) == (2, before)
+
+
+@pytest.mark.parametrize("output_format", ["text", "json", "sarif"])
+def test_an_earlier_report_is_replaced(output_format):
+    write(Path("a.json"), document(format="joltphysics-autoring"))
+    command = ("validate", "a.json", "--format", output_format, "-o", "report.json")
+    assert (cli(*command).status, cli(*command).status) == (1, 1)
+
+
+@posix_only
+@pytest.mark.parametrize(
+    "command",
+    [
+        *(f"{name} loop.json" for name in ("validate", "verify", "fix", "inspect", "simulate", "convert", "init")),
+        *(f"{name} -o loop.json" for name in ("validate a.json", "simulate a.json", "convert crate.glb", "schema")),
+        "cook loop.json -o out",
+        "cook a.json -o loop.json/out",
+        "validate a.json --config loop.json",
+    ],
+)
+def test_a_link_loop_is_named_and_left_alone(command):
+    Path("loop.json").symlink_to("loop.json")
+    outcome = cli(*command.split())
+    assert (outcome.status, outcome.err.count("\n"), os.readlink("loop.json")) == (2, 1, "loop.json")
+    assert outcome.err.startswith("error: loop.json")
+
+
+@pytest.mark.parametrize("path", ["art", "art/**/*.json", "art/*/*.json", "**/art/**/*.json"])
+def test_a_folder_that_cannot_be_listed_fails_the_run(path, monkeypatch):
+    write(Path("art/locked/b.json"), document())
+    scandir = os.scandir
+
+    def refuse(folder):
+        if Path(folder).name == "locked":
+            raise PermissionError(errno.EACCES, "Permission denied", str(folder))
+        return scandir(folder)
+
+    monkeypatch.setattr(os, "scandir", refuse)
+    outcome = cli("validate", path)
+    assert (outcome.status, outcome.out.count("art/locked: error[unreadable-file]")) == (1, 1)
+
+
+@posix_only
+@pytest.mark.parametrize("command", ["validate a.json --format junit -o old.xml", "init new"])
+def test_a_full_disk_leaves_the_old_files_and_no_other(command):
+    write(Path("old.xml"), "old")
+    before = tree()
+    done = cli_process(*command.split(), preexec_fn=small_disk)
+    assert (done.returncode, tree()) == (2, before)
+    assert done.stderr.endswith(b"cannot write the file: file too large\n")
+
+
+@posix_only
+def test_output_that_a_full_disk_cuts_short_is_a_failure_even_if_unbuffered():
+    with open("out.txt", "wb") as file:
+        done = cli_process("schema", stdout=file, preexec_fn=small_disk, env={"PYTHONUNBUFFERED": "1"})
+    assert (done.returncode, done.stderr) == (2, b"error: cannot write: file too large\n")
+
+
+@needs_full_device
+def test_a_full_stream_is_a_failure_to_run():
+    with open("/dev/full", "wb") as full:
+        done = cli_process("--version", stdout=full)
+        assert (done.returncode, done.stderr) == (2, b"error: cannot write: no space left on device\n")
+        assert cli_process("no-such-command", stderr=full).returncode == 2
+
+
+@posix_only
+@pytest.mark.parametrize(("closed", "path", "status"), [(1, "a.json", 0), (2, "a.json", 0), (2, "missing.json", 2)])
+def test_a_stream_that_was_never_open_changes_no_verdict(closed, path, status):
+    done = cli_process("validate", path, preexec_fn=lambda: os.close(closed))
+    assert (done.returncode, done.stderr, b"error" in done.stdout) == (status, b"", False)
+
+
+@posix_only
+def test_a_deleted_current_folder_is_named(tmp_path, monkeypatch):
+    Path("gone").mkdir()
+    monkeypatch.chdir("gone")
+    (tmp_path / "gone").rmdir()
+    assert cli("validate", ".").err == "error: the current folder no longer exists\n"
