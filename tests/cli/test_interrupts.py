@@ -101,3 +101,26 @@ if __name__ == "__main__":
 """
     got, errors = trapped(trap, "cook", "art", "-o", "out")
     assert (got, words in errors, errors.count("\n"), Path("out").exists()) == (status, True, bool(words), False)
+
+
+def test_between_a_workers_launch_and_its_first_message():
+    trap = """
+if __name__ == "__main__":
+    import threading
+    from multiprocessing import util
+    from jolt_assets._cook import parallel, run
+    run.in_order = lambda *_: parallel.in_order(time.sleep, [60, 60], jobs=2, expected_seconds=60)
+    launch = util.spawnv_passfds
+    def launch_and_interrupt(program, arguments, descriptors):
+        child = launch(program, arguments, descriptors)
+        if "--multiprocessing-fork" in arguments:
+            thread = threading.Thread(target=take_signal)  # as one of BLAS's threads may
+            thread.start()
+            thread.join()
+        return child
+    def take_signal():
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
+        signal.raise_signal(signal.SIGINT)
+    util.spawnv_passfds = launch_and_interrupt
+"""
+    assert trapped(trap, "cook", "art", "-o", "out") == (130, "")

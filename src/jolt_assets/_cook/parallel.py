@@ -59,7 +59,7 @@ def _pooled(work: Callable[[_Item], _Result], items: Sequence[_Item], jobs: int)
         for _ in range(jobs):
             ours, theirs = context.Pipe()
             process = context.Process(target=_serve, args=(theirs,), daemon=True)
-            with _interrupts_held(), theirs:
+            with _handlers_deferred(), _interrupts_held(), theirs:
                 process.start()
                 workers[ours] = process
         for result, error in _outcomes(list(workers), work, items):
@@ -96,6 +96,22 @@ def _outcomes(pipes: list[Any], work: Callable[[_Item], object], items: Sequence
     except (EOFError, OSError) as error:
         message = "a worker process died, perhaps for lack of memory. Try --jobs 1."
         raise InputError("worker-failed", message) from error
+
+
+@contextmanager
+def _handlers_deferred() -> Iterator[None]:
+    """A worker that is abandoned half started gives a traceback. A mask is not enough, as any thread takes signals."""
+    is_main = threading.current_thread() is threading.main_thread()  # the only one that runs handlers
+    numbers = [number for number in (signal.SIGINT, signal.SIGTERM) if is_main and callable(signal.getsignal(number))]
+    received: list[int] = []
+    handlers = {number: signal.signal(number, lambda got, _: received.append(got)) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        if received:
+            signal.raise_signal(received[0])
 
 
 @contextmanager
