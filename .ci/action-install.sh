@@ -11,10 +11,10 @@ if [[ $RUNNER_OS == Windows ]]; then
 fi
 
 if [[ ! -f $venv/complete ]]; then
-    unset PYTHONHOME PYTHONPATH PIP_USER PIP_TARGET PIP_PREFIX PIP_CONSTRAINT PIP_REQUIRE_HASHES # meant for the job's own Python
+    # These are meant for the job's own Python.
+    unset PYTHONHOME PYTHONPATH PIP_USER PIP_TARGET PIP_PREFIX PIP_CONSTRAINT PIP_REQUIRE_HASHES
     "$JOLT_PYTHON" -I -m venv --clear "$venv"
-    # pip would read brackets in the path as a list of extras.
-    (cd "$GITHUB_ACTION_PATH" && "$python" -I -m pip install --quiet --disable-pip-version-check --no-compile .)
+    "$python" -I -m pip install --quiet --disable-pip-version-check --no-compile "$GITHUB_ACTION_PATH"
     touch "$venv/complete"
 fi
 echo "python=$python" >>"$GITHUB_OUTPUT"

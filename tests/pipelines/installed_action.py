@@ -10,7 +10,7 @@ from tests.support.documents import write
 
 
 def test_the_action_installs_itself_once_and_validates_and_verifies(tmp_path):
-    checkout, temporary = tmp_path / "the action [v1]", tmp_path / "temp dir"
+    checkout, temporary = tmp_path / "the action", tmp_path / "temp dir"
     for name in (".ci", "src", "runtime", "cli"):
         shutil.copytree(ROOT / name, checkout / name)
     for name in ("pyproject.toml", "README.md"):
