@@ -26,6 +26,10 @@ class Motion(IntEnum):
     DYNAMIC = 2
 
 
+# For arrays, which numpy compares with a plain number five times as fast.
+STATIC, KINEMATIC, DYNAMIC = map(int, Motion)
+
+
 class Bodies:
     """Slot 0 is never a body: it stays still at the origin, so a constraint can hold on to the world with it."""
 

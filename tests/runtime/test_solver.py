@@ -9,12 +9,11 @@ from jolt_assets_runtime._dynamics.solver import Blocks, Masses, solve
 from tests.runtime.helpers import G, H, close_to
 
 
-def _relax_spring(error, impulse, coupling, mass, parameters, larger):
-    softness, limit = parameters
-    old = impulse[0]
-    wanted = old - (error[0] + softness * old) / (coupling[0][0] + softness)
-    impulse[0] = larger(-larger(-wanted, -limit), -limit)
-    return [impulse[0] - old]
+def _relax_spring(wanted, block):
+    (softness, limit), old = block.parameters, block.impulse[0]
+    total = (old + wanted[0]) / (1 + softness * block.mass[0])
+    block.impulse[0] = block.larger(block.smaller(total, limit), -limit)
+    return [block.impulse[0] - old]
 
 
 @pytest.mark.parametrize("count", [1, 40], ids=["as floats", "as arrays"])

@@ -11,7 +11,7 @@ from typing import Final
 import numpy as np
 
 from jolt_assets_runtime._arrays import with_room
-from jolt_assets_runtime._bodies import SLOT_BITS, SLOT_MASK, Bodies, Motion
+from jolt_assets_runtime._bodies import SLOT_BITS, SLOT_MASK, STATIC, Bodies
 from jolt_assets_runtime._box_tree import EMPTY, BoxTree
 from jolt_assets_runtime._constants import SPECULATIVE_DISTANCE
 from jolt_assets_runtime._math import Floats, Indices, limited, overlap, swept_boxes
@@ -88,7 +88,7 @@ class BroadPhase:
 
         rows, others = self._tree.overlapping(loose[exists])
         moved = slots[exists][rows]
-        wanted = (moved != others) & (np.maximum(bodies.motion[moved], bodies.motion[others]) != Motion.STATIC)
+        wanted = (moved != others) & (np.maximum(bodies.motion[moved], bodies.motion[others]) != STATIC)
         changed = np.zeros(len(self._loose), bool)
         changed[slots] = True
         wanted &= ~changed[others] | (moved < others)  # two changed bodies find each other

@@ -189,7 +189,7 @@ class Control(RowHandle):
         grip = axes @ (own_anchor - pivot + table.grip[self._row] @ layout.frame @ own_axes)
         change = _way(layout.kind, grip, axes @ (check.vector(point, "point") - pivot))
         value = (pose.coordinate[0] + change - table.offset[self._row]) / layout.scale
-        value = limited(value, 1) if layout.kind is Kind.STICK else as_pair(np.clip(value[0], layout.low, layout.high))
+        value = limited(value, 1) if layout.kind == Kind.STICK else as_pair(np.clip(value[0], layout.low, layout.high))
         self._move(value, speed)
 
     def release(self) -> None:
@@ -228,7 +228,7 @@ class Control(RowHandle):
 
     def _checked(self, value: Value, name: str) -> Floats:
         layout = self._spec.layout
-        if layout.kind is not Kind.STICK:
+        if layout.kind != Kind.STICK:
             return as_pair(check.number(value, name, layout.low, layout.high))
         tilt = check.vector(value, name, 2)
         if math.hypot(*tilt) > 1 + limits.UNIT_DISC_TOLERANCE:
@@ -236,7 +236,7 @@ class Control(RowHandle):
         return limited(tilt, 1)
 
     def _shown(self, pair: Floats) -> Value:
-        return _as_value(pair, self._spec.layout.kind is Kind.STICK)
+        return _as_value(pair, self._spec.layout.kind == Kind.STICK)
 
     def __repr__(self) -> str:
         if not self.is_valid:
@@ -278,11 +278,11 @@ def _composed(outer: tuple[Floats, Floats], inner: tuple[Floats, Floats]) -> tup
     return outer[0] + to_matrix(outer[1]) @ inner[0], multiply(outer[1], inner[1])
 
 
-def _way(kind: Kind, grip: Floats, goal: Floats) -> Floats:
+def _way(kind: int, grip: Floats, goal: Floats) -> Floats:
     """The change of the joint's coordinate that brings the grip nearest to the goal. Both are in the joint's frame."""
-    if kind is Kind.SLIDER:
+    if kind == Kind.SLIDER:
         return as_pair(goal[2] - grip[2])
-    if kind is Kind.HINGE:
+    if kind == Kind.HINGE:
         return as_pair(math.atan2(cross(grip, goal)[2], grip[:2] @ goal[:2]))
     from_tilt, to_tilt = (unit(point[:2]) * math.atan2(math.hypot(*point[:2]), point[2]) for point in (grip, goal))
     change: Floats = to_tilt - from_tilt

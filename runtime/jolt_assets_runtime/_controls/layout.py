@@ -31,7 +31,7 @@ class Layout:
     """In the control's frame. The joint's coordinate is offset + scale·value."""
 
     shape: Shape
-    kind: Kind
+    kind: int
     frame: Floats
     offset: float
     scale: float
@@ -43,15 +43,15 @@ class Layout:
 
     def reach(self, grip: Floats) -> float:
         """The leverage of a force at a point of the moving part: 1 if it slides, or else the arm in metres."""
-        if self.kind is Kind.SLIDER:
+        if self.kind == Kind.SLIDER:
             return 1.0
-        return math.hypot(*(grip if self.kind is Kind.STICK else (grip @ self.frame)[:2]))
+        return math.hypot(*(grip if self.kind == Kind.STICK else (grip @ self.frame)[:2]))
 
     def inertia(self, mass: float) -> float:
         """What a hand has to stop: the mass, or the moment of inertia about the pivot."""
-        if self.kind is Kind.SLIDER:
+        if self.kind == Kind.SLIDER:
             return mass
-        properties, axis = self.shape._mass, self.frame[:, 0 if self.kind is Kind.STICK else 2]
+        properties, axis = self.shape._mass, self.frame[:, 0 if self.kind == Kind.STICK else 2]
         center, own = properties.center, properties.with_mass(mass)
         about_center = 0.4 * mass if own.gets_false_inertia else axis @ own.inertia @ axis
         return float(about_center + mass * (center @ center - (center @ axis) ** 2))
@@ -59,9 +59,9 @@ class Layout:
     def pose(self, coordinate: Floats) -> tuple[Floats, Floats]:
         """The position and rotation of the moving part."""
         first, second = coordinate
-        if self.kind is Kind.SLIDER:
+        if self.kind == Kind.SLIDER:
             return self.frame[:, 2] * first, _UNTURNED
-        turn = np.array([-second, first, 0]) if self.kind is Kind.STICK else self.frame[:, 2] * first
+        turn = np.array([-second, first, 0]) if self.kind == Kind.STICK else self.frame[:, 2] * first
         return np.zeros(3), turned_by(_UNTURNED, turn)
 
 

@@ -108,11 +108,11 @@ class ControlTable:
             self.last_position[row] = record.positions - 1
 
         joints.limits[row] = layout.offset + layout.scale * self.range[row]
-        joints.friction[row], joints.counts_turns[row] = record.resistance, layout.kind is Kind.HINGE
+        joints.friction[row], joints.counts_turns[row] = record.resistance, layout.kind == Kind.HINGE
         joints.coordinate[row] = self.offset[row] + layout.scale * spec.start
 
         # The state in which it starts is no event.
-        value = self.value[row] = limited(spec.start, 1) if layout.kind is Kind.STICK else spec.start
+        value = self.value[row] = limited(spec.start, 1) if layout.kind == Kind.STICK else spec.start
         self.pressed[row] = value[0] >= self.thresholds[row, 1]
         self.position[row] = round(value[0] * self.last_position[row])
         if len(spec.detents) and not self.auto_return[row]:

@@ -7,19 +7,18 @@ than friction allows. Centring and alignment are more rows for the solver, each 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final
 
 import numpy as np
 
 from jolt_assets_runtime._arrays import Columns, find_sorted
-from jolt_assets_runtime._bodies import Bodies, Motion
+from jolt_assets_runtime._bodies import DYNAMIC, Bodies
 from jolt_assets_runtime._collision.contacts import Contacts
 from jolt_assets_runtime._collision.manifolds import find_manifolds
 from jolt_assets_runtime._collision.part_pairs import Placements
 from jolt_assets_runtime._constants import SPECULATIVE_DISTANCE
-from jolt_assets_runtime._dynamics.solver import Blocks, Lane, Larger, remaining_error
+from jolt_assets_runtime._dynamics.solver import Block, Blocks, Lane, Lanes, still_wanted
 from jolt_assets_runtime._math import Floats, Indices, Mask, cross, dot, length, rotate, unit, unrotate
 
 TOP_CONE_COSINE: Final = 0.5  # 60° from the host's +Z
@@ -76,7 +75,7 @@ class Belts:
     def wake_cargo(self, host: int, near: Indices, layer_mask: int) -> None:
         """Wake those of the slots `near` a host that are on these layers and touch its real shape."""
         bodies = self._bodies
-        near = near[(bodies.motion[near] == Motion.DYNAMIC) & ~bodies.sensor[near] & (near != host)]
+        near = near[(bodies.motion[near] == DYNAMIC) & ~bodies.sensor[near] & (near != host)]
         near = near[(layer_mask >> bodies.layer[near]) & 1 == 1]
         # One that is awake may be about to sleep, and a fresh timer does it no harm.
         bodies.wake(near[bodies.active[near]])
@@ -94,7 +93,7 @@ class Belts:
         bodies, table = self._bodies, self._packed()
         # Body A is the freer one, so it is the cargo, and the normal points from it into the host.
         which, carried = find_sorted(table.host, contacts.handles[:, 1])
-        carried &= bodies.motion[contacts.b] != Motion.DYNAMIC
+        carried &= bodies.motion[contacts.b] != DYNAMIC
         carried &= (table.layer_mask[which] >> bodies.layer[contacts.a]) & 1 == 1
         carried &= -dot(normal, bodies.matrix[contacts.b, :, 2]) >= TOP_CONE_COSINE - 1e-9
         rows = carried.nonzero()[0]
@@ -161,21 +160,14 @@ def _yaw(cargo: Floats, hosts: Floats) -> Floats:
     return yaw
 
 
-def _relax_steering(
-    error: Sequence[Lane],
-    impulse: list[Lane],
-    coupling: Sequence[Sequence[Lane]],
-    mass: Sequence[Lane],
-    parameters: Sequence[Lane],
-    larger: Larger,
-) -> list[Lane]:
-    most_push, most_twist, height = parameters
+def _relax_steering(wanted: Lanes, block: Block) -> list[Lane]:
+    (most_push, most_twist, height), impulse = block.parameters, block.impulse
     changes: list[Lane] = []
     for row in range(3):
         # |λ| ≤ strength·h for the push and the twist. The roll can be no more than the push has about the surface.
         cap = (most_push, most_twist)[row] if row < 2 else abs(impulse[0]) * height
         old = impulse[row]
-        wanted = old - remaining_error(error[row], coupling[row], changes) * mass[row]
-        impulse[row] = larger(-larger(-wanted, -cap), -cap)
+        total = old + still_wanted(wanted[row], block.coupling[row], changes)
+        impulse[row] = block.larger(block.smaller(total, cap), -cap)
         changes.append(impulse[row] - old)
     return changes

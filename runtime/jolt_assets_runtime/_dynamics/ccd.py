@@ -8,7 +8,7 @@ import numpy as np
 
 from jolt_assets import _limits as limits
 from jolt_assets_runtime._arrays import Runs
-from jolt_assets_runtime._bodies import Bodies, Motion
+from jolt_assets_runtime._bodies import DYNAMIC, Bodies
 from jolt_assets_runtime._box_tree import BoxTree
 from jolt_assets_runtime._collision.broad_phase import BroadPhase
 from jolt_assets_runtime._collision.contacts import Contacts
@@ -68,7 +68,7 @@ def first_hits(
     used = np.tile(np.arange(MANIFOLD_POINTS) == 0, (len(hits), 1))
     contacts = Contacts.of(bodies, placements, Manifolds(np.arange(len(hits)), hits.normal, points, points, used))
     # Of two dynamic bodies, a step takes the earlier slot for A. Match it, so that the next step knows the contact.
-    flip = (bodies.motion[contacts.b] == Motion.DYNAMIC) & (contacts.b < contacts.a)
+    flip = (bodies.motion[contacts.b] == DYNAMIC) & (contacts.b < contacts.a)
     contacts.local_normal[flip] = -unrotate(placements.matrix[flip], contacts.local_normal[flip])
     contacts.handles[flip] = contacts.handles[flip, ::-1]
     for one, other in ((contacts.a, contacts.b), (contacts.local_a, contacts.local_b)):

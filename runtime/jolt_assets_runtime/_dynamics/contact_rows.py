@@ -10,8 +10,8 @@ between the surfaces, which differs only in the leverage of friction during an o
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from operator import mul
+from functools import reduce
+from operator import add, mul
 from typing import Final
 
 import numpy as np
@@ -20,7 +20,7 @@ from jolt_assets import _limits as limits
 from jolt_assets_runtime._bodies import Bodies
 from jolt_assets_runtime._collision.contacts import ContactPoints, Contacts
 from jolt_assets_runtime._constants import BAUMGARTE, MAX_CORRECTED_DEPTH, MIN_BOUNCE_SPEED
-from jolt_assets_runtime._dynamics.solver import Blocks, Lane, Larger, remaining_error
+from jolt_assets_runtime._dynamics.solver import Block, Blocks, Lane, Lanes, still_wanted
 from jolt_assets_runtime._math import TINY, Floats, cross, dot, length, perpendicular
 
 _TWIST: Final = 2
@@ -43,7 +43,7 @@ def velocity_blocks(bodies: Bodies, contacts: Contacts, points: ContactPoints) -
     spokes = points.on_a[:, :width] - means[0][:, None]
     parameters = np.empty((1 + width, count))
     parameters[0] = np.sqrt(bodies.friction[contacts.a] * bodies.friction[contacts.b])
-    parameters[1:] = length(cross(spokes, points.normal[:, None])).T
+    parameters[1:] = length(cross(spokes, points.normal[:, None])).T * parameters[0]
     target, impulse = np.zeros((2, FIRST_POINT + width, count))
     return Blocks(contacts.a, contacts.b, jacobian, target, impulse, parameters, _relax_velocity)
 
@@ -106,44 +106,31 @@ def _jacobian(bodies: Bodies, contacts: Contacts, directions: Floats, on_a: Floa
     return jacobian
 
 
-def _relax_velocity(
-    error: Sequence[Lane],
-    impulse: list[Lane],
-    coupling: Sequence[Sequence[Lane]],
-    mass: Sequence[Lane],
-    parameters: Sequence[Lane],
-    larger: Larger,
-) -> list[Lane]:
+def _relax_velocity(wanted: Lanes, block: Block) -> list[Lane]:
     # Friction goes first, limited by the last pass's loads: |λ_tangent| ≤ μ·Σλ, |λ_twist| ≤ μ·Σ(λ·spoke).
-    friction, *spokes = parameters
+    impulse, coupling, larger = block.impulse, block.coupling, block.larger
+    friction, *leverages = block.parameters
     old_x, old_y, old_twist, *loads = impulse
-    grip = friction * sum(loads)
-    x, y = old_x - error[0] * mass[0], old_y - error[1] * mass[1]
+    grip = friction * reduce(add, loads)
+    x, y = old_x + wanted[0], old_y + wanted[1]
     scale = grip / (larger((x * x + y * y) ** 0.5, grip) + TINY)
     impulse[0], impulse[1] = x * scale, y * scale
     changes = [impulse[0] - old_x, impulse[1] - old_y]
 
-    grip = friction * sum(map(mul, loads, spokes))
-    twist = old_twist - remaining_error(error[_TWIST], coupling[_TWIST], changes) * mass[_TWIST]
-    impulse[_TWIST] = larger(-larger(-twist, -grip), -grip)
+    grip = reduce(add, map(mul, loads, leverages))
+    twist = old_twist + still_wanted(wanted[_TWIST], coupling[_TWIST], changes)
+    impulse[_TWIST] = larger(block.smaller(twist, grip), -grip)
     changes.append(impulse[_TWIST] - old_twist)
 
     for row, load in enumerate(loads, FIRST_POINT):  # a contact pushes, and never pulls: λ ≥ 0
-        impulse[row] = larger(load - remaining_error(error[row], coupling[row], changes) * mass[row], 0.0)
+        impulse[row] = larger(load + still_wanted(wanted[row], coupling[row], changes), 0.0)
         changes.append(impulse[row] - load)
     return changes
 
 
-def _relax_position(
-    error: Sequence[Lane],
-    impulse: list[Lane],
-    coupling: Sequence[Sequence[Lane]],
-    mass: Sequence[Lane],
-    parameters: Sequence[Lane],
-    larger: Larger,
-) -> list[Lane]:
+def _relax_position(wanted: Lanes, block: Block) -> list[Lane]:
     changes: list[Lane] = []
-    for row, gap in enumerate(error):
-        depth = -larger(remaining_error(gap, coupling[row], changes), -MAX_CORRECTED_DEPTH)
-        changes.append(BAUMGARTE * mass[row] * larger(depth, 0.0))
+    for push, coupling, mass in zip(wanted, block.coupling, block.mass, strict=True):
+        counted = block.smaller(still_wanted(push, coupling, changes), MAX_CORRECTED_DEPTH * mass)
+        changes.append(BAUMGARTE * block.larger(counted, 0.0))
     return changes

@@ -31,7 +31,7 @@ def ease_overlaps(bodies: Bodies, contacts: Contacts, passes: int = POSITION_PAS
     # A push can deepen the other contacts of the bodies that it moves.
     involved = pushed[contacts.a] | pushed[contacts.b]
     blocks = contact_rows.position_blocks(bodies, contacts.where(involved), points.where(involved))
-    return _displace_by(bodies, [blocks], passes)
+    return _displace_by(bodies, blocks, passes)
 
 
 def ease_joints_and_overlaps(joints: JointTable, at_start: JointRows, contacts: Contacts) -> None:
@@ -43,7 +43,7 @@ def ease_joints_and_overlaps(joints: JointTable, at_start: JointRows, contacts: 
     at_start.note_stretch()
     rows: JointRows | None = _measured(joints, running.rows)
     for _ in range(POSITION_PASSES):
-        blocks = rows.position_blocks() if rows else []
+        blocks = rows.position_blocks() if rows else None
         moved = _displace_by(bodies, blocks, 1) if blocks else np.zeros_like(bodies.active)
         moved |= ease_overlaps(bodies, contacts, 1)
         due = running.rows[moved[running.ends].any(axis=1) | (joints.stretch[running.rows] != 0)]
@@ -56,11 +56,10 @@ def _measured(joints: JointTable, due: Indices) -> JointRows:
     return rows
 
 
-def _displace_by(bodies: Bodies, kinds: list[Blocks], passes: int) -> Mask:
+def _displace_by(bodies: Bodies, blocks: Blocks, passes: int) -> Mask:
     displacement, moved = np.zeros_like(bodies.velocity), np.zeros_like(bodies.active)
-    solve(displacement, Masses(bodies.inverse_mass, bodies.inverse_inertia), kinds, passes)
-    for blocks in kinds:
-        moved[blocks.a] = moved[blocks.b] = True
+    solve(displacement, Masses(bodies.inverse_mass, bodies.inverse_inertia), [blocks], passes)
+    moved[blocks.a] = moved[blocks.b] = True
     moved &= bodies.inverse_mass > 0
     displace(bodies, moved.nonzero()[0], displacement[moved])
     return moved

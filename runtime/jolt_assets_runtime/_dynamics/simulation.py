@@ -9,7 +9,7 @@ from typing import Final
 import numpy as np
 
 from jolt_assets import _limits as limits
-from jolt_assets_runtime._bodies import SLOT_MASK, Bodies, Motion
+from jolt_assets_runtime._bodies import DYNAMIC, KINEMATIC, SLOT_MASK, Bodies
 from jolt_assets_runtime._collision.broad_phase import BroadPhase, pair_slots
 from jolt_assets_runtime._collision.contacts import ContactCache, ContactPoints, Contacts
 from jolt_assets_runtime._constants import SPECULATIVE_DISTANCE, VELOCITY_PASSES
@@ -66,7 +66,7 @@ class Simulation:
             self._cache.finish(self._cache.none)
             return self.no_touches
 
-        gained = accelerate(bodies, awake[bodies.motion[awake] == Motion.DYNAMIC], self._gravities, seconds)
+        gained = accelerate(bodies, awake[bodies.motion[awake] == DYNAMIC], self._gravities, seconds)
         contacts = self._find_contacts()
         solid, sensed = contacts, self._cache.none
         if contacts.sensor.any():
@@ -103,7 +103,7 @@ class Simulation:
         gravities = np.array([for_objects, for_characters])
         if (gravities != self._gravities).any():
             self._gravities = gravities
-            self.bodies.wake((self.bodies.motion == Motion.DYNAMIC).nonzero()[0])
+            self.bodies.wake((self.bodies.motion == DYNAMIC).nonzero()[0])
 
     def remove(self, slot: int) -> None:
         """Remove a body and its joints. The controls on it must have gone already."""
@@ -141,9 +141,9 @@ class Simulation:
         allowed: Mask = self.layers_collide[bodies.layer[a], bodies.layer[b]]
         if len(self.joints):
             allowed &= ~self.joints.keeps_apart(a, b)
-        driven = bodies.motion[a] != Motion.DYNAMIC
+        driven = bodies.motion[a] != DYNAMIC
         if driven.any():  # a kinematic body meets only sensors, unless the other is dynamic
-            allowed &= ~driven | bodies.sensor[b] | (bodies.sensor[a] & (bodies.motion[b] == Motion.KINEMATIC))
+            allowed &= ~driven | bodies.sensor[b] | (bodies.sensor[a] & (bodies.motion[b] == KINEMATIC))
         return allowed
 
     def _find_contacts(self) -> Contacts:
@@ -166,7 +166,7 @@ class Simulation:
 
     def _wake_touched(self, contacts: Contacts) -> bool:
         touched = np.concatenate([contacts.a[~contacts.sensor], contacts.b[~contacts.sensor]])
-        sleepers = touched[~self.bodies.active[touched] & (self.bodies.motion[touched] == Motion.DYNAMIC)]
+        sleepers = touched[~self.bodies.active[touched] & (self.bodies.motion[touched] == DYNAMIC)]
         if len(sleepers):
             self.bodies.wake(sleepers)
         return bool(len(sleepers))
@@ -232,5 +232,5 @@ class Simulation:
         return Touches.of(bodies, contacts, points)
 
     def _hold_speeds(self, slots: Indices) -> None:
-        dynamic = slots[self.bodies.motion[slots] == Motion.DYNAMIC]
+        dynamic = slots[self.bodies.motion[slots] == DYNAMIC]
         self.bodies.velocity[dynamic] = within_limits(self.bodies.velocity.take(dynamic, axis=0))

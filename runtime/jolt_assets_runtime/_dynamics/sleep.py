@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from jolt_assets._geometry.mesh_topology import label_components
-from jolt_assets_runtime._bodies import Bodies, Motion
+from jolt_assets_runtime._bodies import DYNAMIC, Bodies
 from jolt_assets_runtime._constants import SLEEP_RADIUS, SLEEP_TIME
 from jolt_assets_runtime._math import TINY, Indices, length
 
@@ -22,7 +22,7 @@ def sleep_still_islands(bodies: Bodies, awake: Indices, links: tuple[Indices, In
     ready = tested[bodies.sleep_timer[tested] >= SLEEP_TIME - 1e-9]
     if 0 < len(ready) < len(awake):
         a, b = links
-        joined = np.minimum(bodies.motion[a], bodies.motion[b]) == Motion.DYNAMIC
+        joined = np.minimum(bodies.motion[a], bodies.motion[b]) == DYNAMIC
         island = label_components(len(bodies.active), a[joined], b[joined])
         restless = bodies.active.copy()
         restless[ready] = False

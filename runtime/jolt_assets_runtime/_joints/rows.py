@@ -1,4 +1,4 @@
-"""Joints as blocks for the solver, in Jolt's stages: motors, locked translations, locked rotations, limits.
+"""Joints as blocks for the solver, with rows in Jolt's order: motor, locked translations, locked rotations, limit.
 
 A row along a linear direction d and an angular one t measures d·(vₐ + ωₐ × rₐ − v_b − ω_b × r_b) + t·(ωₐ − ω_b),
 so its Jacobian is [d, rₐ × d + t, −d, −r_b × d − t].
@@ -6,21 +6,28 @@ so its Jacobian is [d, rₐ × d + t, −d, −r_b × d − t].
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import lru_cache
 from typing import Final
 
 import numpy as np
 
-from jolt_assets_runtime._dynamics.solver import Blocks, Relax
+from jolt_assets_runtime._constants import BAUMGARTE
+from jolt_assets_runtime._dynamics.solver import Blocks
 from jolt_assets_runtime._joints import relax
 from jolt_assets_runtime._joints.poses import JointPoses, wrapped
 from jolt_assets_runtime._joints.table import JointTable, Kind, Power
-from jolt_assets_runtime._math import TINY, Floats, Indices, Mask, cross, dot, length, transposed, unit
+from jolt_assets_runtime._math import Floats, Indices, Mask, cross, dot, length, unit
 
-_LINEAR: Final = 0
-_ANGULAR: Final = 1
-_LOCKS: Final = {  # along, and about, the two normals and the axis
+# The rows that a joint may have. Blocks leave out those that none of their joints has.
+_MOTOR: Final = slice(0, 2)
+_LINEAR: Final = slice(2, 5)
+_ANGULAR: Final = slice(5, 8)
+_LOCKS: Final = slice(2, 8)
+_TWIST: Final = 7
+_LIMIT: Final = 8
+_ROWS: Final = 9
+
+_LOCKED_BY_KIND: Final = {  # along, and about, the two normals and the axis
     Kind.BALL: ((1, 1, 1), (0, 0, 0)),
     Kind.HINGE: ((1, 1, 1), (1, 1, 0)),
     Kind.SLIDER: ((1, 1, 0), (1, 1, 1)),
@@ -28,55 +35,67 @@ _LOCKS: Final = {  # along, and about, the two normals and the axis
     Kind.DISTANCE: ((0, 0, 0), (0, 0, 0)),
     Kind.STICK: ((1, 1, 1), (0, 0, 1)),
 }
-_LOCKED: Final = np.array([_LOCKS[kind] for kind in Kind], float)
+_LOCKED: Final = np.array([locked for _, locked in sorted(_LOCKED_BY_KIND.items())], float)
 _AT_LIMIT: Final = 1e-9  # m or rad: a joint that is made at its limit must be there whatever the rounding
 _LEAST_DRIFT: Final = 1e-6  # m or rad, about what Jolt's float32 can tell: less is not worth a position pass
-_DISTURBING_DRIFT: Final = 1e-4  # m or rad: easing more may put the later stages of the joint in error too
-_EYE: Final = np.eye(3)
+_NO_LIMIT: Final = 1e100  # m or rad: unlike infinity, it can be multiplied by the mass of a row of zeros
 
-
-@dataclass
-class _Stage:
-    blocks: Blocks
-    rows: Indices
-    store: Floats
-    """The table's column for the impulses."""
-    directions: Floats | None = None
-    """(n, 3, 3), if that column is in the world's frame."""
+# [d, t] times a (6, 12) matrix is the Jacobian. That matrix is a fixed part, and a part for each component of the arms.
+_WITHOUT_ARMS: Final = np.hstack([np.eye(6), -np.eye(6)])
+_BY_ARM: Final = np.zeros((2, 3, 6, 12))
+_BY_ARM[0, :, :3, 3:6] = cross(np.eye(3)[:, None], np.eye(3))
+_BY_ARM[1, :, :3, 9:] = -cross(np.eye(3)[:, None], np.eye(3))
 
 
 class JointRows:
     """The rows of some joints, as they stand now."""
 
     def __init__(self, joints: JointTable, rows: Indices) -> None:
-        self._joints, self._stages = joints, list[_Stage]()
-        self.poses = poses = JointPoses.of(joints, rows)
-        # Where the anchors may part, both bodies are pushed at A's, or the pair would gain spin.
-        parted = ((poses.kind == Kind.SLIDER) | (poses.kind == Kind.DISTANCE))[:, None, None]
-        places = np.where(parted, poses.anchors[:, :1], poses.anchors)
-        self._arms = places - joints.bodies.position.take(poses.ends, axis=0)
+        self._joints, self.poses = joints, JointPoses.of(joints, rows)
+        self._solved: tuple[Blocks, Indices, Floats] | None = None
+        """The velocity blocks, which rows they kept, and the directions of the locks."""
 
     def velocity_blocks(self, seconds: float, warmth: float) -> list[Blocks]:
         """`warmth` scales the last step's impulses."""
-        free = self.poses.free_directions()
-        self._stages = [*self._motors(free, seconds), *self._locks(), *self._limits(free, seconds)]
-        for stage in self._stages:
-            stage.blocks.impulse *= warmth
-        return [stage.blocks for stage in self._stages]
+        joints, rows, free = self._joints, self.poses.rows, self.poses.free_directions()
+        directions = self._lock_directions()
+        target, impulse = np.zeros((2, len(rows), _ROWS))
+        motors = self._motors(free, seconds, directions, target)
+        limits = self._limits(free, seconds, directions, target)
+        wanted = directions.any(axis=2)
+        if not len(kept := _kept_rows(wanted)):
+            return []
+        impulse[:, _MOTOR], impulse[:, _LIMIT] = joints.motor_impulse.take(rows, axis=0), joints.limit_impulse[rows]
+        impulse[:, _LOCKS] = dot(directions[:, _LOCKS], joints.lock_impulse.take(rows, axis=0)[:, None])
+        impulse *= wanted * warmth  # a row that rests forgets
+
+        motor_rows, is_held = np.count_nonzero(kept < _MOTOR.stop), len(motors) > 2
+        method = relax.for_velocity(int(motor_rows), is_held=is_held, has_limit=kept[-1] == _LIMIT)
+        blocks = Blocks(
+            *self.poses.ends.T,
+            self._jacobian(directions.take(kept, axis=1)),
+            target.T.take(kept, axis=0),
+            impulse.T.take(kept, axis=0),
+            np.array([*limits, *motors]),
+            method,
+            _lock_runs(kept.tobytes()),
+        )
+        self._solved = blocks, kept, directions[:, _LOCKS]
+        return [blocks]
 
     def keep_impulses(self) -> None:
-        rows = self.poses.rows
-        self._joints.motor_impulse[rows] = self._joints.limit_impulse[rows] = 0  # a row that rests forgets
-        for stage in self._stages:
-            impulse = stage.blocks.impulse.T
-            if stage.directions is not None:
-                impulse = (impulse[:, None] @ stage.directions)[:, 0]
-            stage.store[stage.rows, : impulse.shape[1]] = impulse
+        joints, rows = self._joints, self.poses.rows
+        impulse = np.zeros((len(rows), _ROWS))
+        if self._solved:
+            blocks, kept, locks = self._solved
+            impulse[:, kept] = blocks.impulse.T
+            joints.lock_impulse[rows] = np.einsum("nr,nrk->nk", impulse[:, _LOCKS], locks)
+        joints.motor_impulse[rows], joints.limit_impulse[rows] = impulse[:, _MOTOR], impulse[:, _LIMIT]
 
     def predict_turns(self, seconds: float) -> None:
         """Advance the turn counts by the solved spins, since a long step can turn a hinge by more than half a turn."""
         poses, joints = self.poses, self._joints
-        if (counting := joints.counts_turns[poses.rows]).any():
+        if np.count_nonzero(counting := joints.counts_turns[poses.rows]):
             spins = joints.bodies.velocity[poses.ends, 3:]
             turned = dot(spins[:, 0] - spins[:, 1], poses.axes[:, 1, 2]) * seconds
             joints.coordinate[poses.rows, 0] = poses.coordinate[:, 0] + turned * counting
@@ -84,158 +103,137 @@ class JointRows:
     def note_stretch(self) -> None:
         """Record the errors of rigid distances at the start of the step, for the first position pass."""
         rows = self.poses.rows
-        rigid = (self.poses.kind == Kind.DISTANCE) & (self._joints.motor[rows, 1] == 0)
-        self._joints.stretch[rows] = _excess(self._room()) * rigid if rigid.any() else 0
+        if np.count_nonzero(spans := self.poses.kind == Kind.DISTANCE):
+            self._joints.stretch[rows] = _excess(self._room()) * (spans & (self._joints.motor[rows, 1] == 0))
 
-    def position_blocks(self) -> list[Blocks]:
+    def position_blocks(self) -> Blocks | None:
         """Blocks whose "velocity" is a displacement, for the joints that have drifted. Soft rows have none."""
-        poses, blocks, locked = self.poses, [], _LOCKED[self.poses.kind]
-        drifts = np.stack([dot(poses.axes[:, 1], poses.gap[:, None]), poses.turn], axis=1) * locked
-        sizes = length(drifts)
-        disturbed = np.zeros(len(poses), bool)
-        for half in (_LINEAR, _ANGULAR):
-            wanted = (sizes[:, half] > _LEAST_DRIFT) | (disturbed & locked[:, half].any(axis=1))
-            disturbed |= sizes[:, half] > _DISTURBING_DRIFT
-            if len(some := wanted.nonzero()[0]):
-                directions, _ = self._lock_directions(some, half)
-                target = -dot(directions, drifts[some, half, None] @ poses.axes[some, 1])
-                blocks.append(self._blocks(some, _widened(directions, half), target, relax.relax_drift))
-
-        room = self._room()
+        poses, room = self.poses, self._room()
         excess = _excess(room)
-        if (spans := poses.kind == Kind.DISTANCE).any():
+        if np.count_nonzero(spans := poses.kind == Kind.DISTANCE):
             # Jolt corrects a distance by its error of one pass ago, and looks anew only if there was one.
             earlier = self._joints.stretch[poses.rows]
             self._joints.stretch[poses.rows] = excess * (earlier != 0)
             excess = np.where(spans, earlier * np.logical_or(*_holding(room)), excess)
             room[:, spans] = -excess[spans]
-        if len(some := ((np.abs(excess) > _LEAST_DRIFT) | (disturbed & (room[1] < np.inf))).nonzero()[0]):
-            directions, target = self._limit_directions(some, poses.free_directions()), np.zeros((len(some), 1))
-            blocks.append(self._blocks(some, directions, target, relax.relax_overshoot, None, list(room[:, some])))
-        return blocks
+        drifts = np.zeros((len(excess), _ROWS))
+        drifts[:, _LINEAR], drifts[:, _ANGULAR] = dot(poses.axes[:, 1], poses.gap[:, None]), poses.turn
+        drifts[:, _LOCKS] *= _LOCKED.take(poses.kind, axis=0).reshape(-1, 6)
+        if not len(some := (dot(drifts, drifts) + excess * excess > _LEAST_DRIFT**2).nonzero()[0]):
+            return None
 
-    def _motors(self, free: Floats, seconds: float) -> Iterator[_Stage]:
-        """Friction is a motor that aims at a speed of 0, so it acts only while the real one is off."""
-        joints, poses, rows = self._joints, self.poses, self.poses.rows
-        power, held = joints.power[rows], joints.hand_effort[rows] > 0
-        effort = np.where(power == Power.OFF, joints.friction[rows], joints.motor[rows, 0])
-        if not (effort.any() or held.any()):
-            return
-        target = joints.target.take(rows, axis=0)
-        error = poses.coordinate - target
-        error = np.where(self._wraps()[:, None], wrapped(error), error)
-        softness, rate = relax.spring(joints.motor[rows, 1] * (power == Power.POSITION), joints.motor[rows, 2], seconds)
-        speed = np.where((power == Power.SPEED)[:, None], target, -rate[:, None] * error)
+        directions = self._lock_directions()
+        if np.count_nonzero(sticks := poses.kind == Kind.STICK):  # its twist is measured about B's axis
+            drifts[sticks, _TWIST] *= dot(directions[sticks, _TWIST, 3:], poses.axes[sticks, 1, 2])
+        directions[:, _LIMIT] = self._limit_direction(poses.free_directions())
+        wanted = directions.take(some, axis=0).any(axis=2)
+        wanted[:, _LIMIT] = True
+        kept = _kept_rows(wanted)
+        target = -drifts.take(some, axis=0).T.take(kept, axis=0)
+        return Blocks(
+            *poses.ends.take(some, axis=0).T,
+            self._jacobian(directions.take(kept, axis=1)).take(some, axis=2),
+            target,
+            np.zeros(target.shape),
+            np.minimum(np.maximum(room.take(some, axis=1), -_NO_LIMIT), _NO_LIMIT),
+            relax.for_position,
+            _lock_runs(kept.tobytes()),
+            BAUMGARTE,
+        )
 
-        for wanted, method in ((~held & (effort > 0), relax.relax_motor), (held, relax.relax_held_motor)):
-            if not len(some := wanted.nonzero()[0]):
-                continue
-            width, chosen = 1 + int((poses.kind[some] == Kind.STICK).any()), rows[some]
-            parameters = [softness[some], effort[some] * seconds]
-            if wanted is held:
-                excess = joints.hand_velocity[chosen] - speed[some]
-                parameters += [joints.hand_effort[chosen] * seconds, *excess.T[:width]]
-            impulse = joints.motor_impulse[chosen, :width]
-            blocks = self._blocks(some, free[some, :width], speed[some, :width], method, impulse, parameters)
-            yield _Stage(blocks, chosen, joints.motor_impulse)
+    def _lock_directions(self) -> Floats:
+        """(n, rows, 6), with as yet no motor or limit."""
+        poses = self.poses
+        axes, directions = poses.axes, np.zeros((len(poses.rows), _ROWS, 6))
+        locked = axes[:, None, 1] * _LOCKED.take(poses.kind, axis=0)[..., None]
+        directions[:, _LINEAR, :3], directions[:, _ANGULAR, 3:] = locked[:, 0], locked[:, 1]
+        if np.count_nonzero(sticks := poses.kind == Kind.STICK):
+            # The twist changes with the spin about the line midway between the two axes.
+            directions[sticks, _TWIST, 3:] = unit(axes[sticks, 0, 2] + axes[sticks, 1, 2])
+        return directions
 
-    def _locks(self) -> Iterator[_Stage]:
-        for half in (_LINEAR, _ANGULAR):
-            if len(some := _LOCKED[self.poses.kind, half].any(axis=1).nonzero()[0]):
-                rows, store = self.poses.rows[some], self._joints.lock_impulse[:, half]
-                directions, duals = self._lock_directions(some, half)
-                impulse = dot(duals, store[rows, None])
-                blocks = self._blocks(some, _widened(directions, half), 0 * impulse, relax.relax_lock, impulse)
-                yield _Stage(blocks, rows, store, directions)
+    def _motors(self, free: Floats, seconds: float, directions: Floats, target: Floats) -> list[Floats]:
+        """Fill in the motors' rows, and return their parameters.
 
-    def _lock_directions(self, some: Indices, half: int) -> tuple[Floats, Floats]:
-        """Directions dᵢ that span the locked ones, and the duals that split an impulse among them.
-
-        Jolt solves a stage's rows at once, by inverting their K. Gram-Schmidt makes dᵢ·K·dⱼ = 0 instead, after
-        which each row can be solved alone with the same result.
+        Friction is a motor that aims at a speed of 0, so it acts only while the real one is off.
         """
-        poses, bodies = self.poses, self._joints.bodies
-        kind, ends, axes = poses.kind[some], poses.ends[some], poses.axes[some]
-        directions = axes[:, 1] * _LOCKED[kind, half, :, None]
-        inertia = bodies.inverse_inertia.take(ends, axis=0)
-        if half == _LINEAR:  # K = Σ (E/m + [r]×·I⁻¹·[r]×ᵀ)
-            skews = cross(self._arms[some, :, None], _EYE)
-            each = skews @ inertia @ transposed(skews) + bodies.inverse_mass[ends][:, :, None, None] * _EYE
-        else:
-            each, sticks = inertia, kind == Kind.STICK
-            if sticks.any():  # the twist changes with the spin about the line midway between the two axes
-                directions[sticks, 2] = unit(axes[sticks, 0, 2] + axes[sticks, 1, 2])
-        coupling, duals = each[:, 0] + each[:, 1], np.empty_like(directions)
-        for index in range(3):
-            direction = directions[:, index]
-            response = dot(coupling, direction[:, None])
-            duals[:, index] = response / (dot(response, direction)[:, None] + TINY)
-            later = directions[:, index + 1 :]
-            later -= dot(later, duals[:, index, None])[:, :, None] * direction[:, None]
-        return directions, duals
+        joints, poses, rows = self._joints, self.poses, self.poses.rows
+        power, hand = joints.power[rows], joints.hand_effort[rows]
+        most, frequency, damping = joints.motor.take(rows, axis=0).T
+        effort = np.where(power == Power.OFF, joints.friction[rows], most)
+        if not np.count_nonzero(acts := effort + hand > 0):
+            return []
+        goal = joints.target.take(rows, axis=0)
+        error = poses.coordinate - goal
+        if np.count_nonzero(wraps := self._wraps()):
+            error[wraps] = wrapped(error[wraps])
+        softness, rate = relax.spring(frequency * (power == Power.POSITION), damping, seconds)
+        speed = target[:, _MOTOR] = np.where((power == Power.SPEED)[:, None], goal, -rate[:, None] * error)
+        directions[:, _MOTOR] = free * acts[:, None, None]
+        has_stick = bool(np.count_nonzero(directions[:, 1]))
+        if not (has_stick or np.count_nonzero(hand)):
+            return [softness, effort * seconds]
+        excess = joints.hand_velocity.take(rows, axis=0) - speed
+        return [softness, effort * seconds, hand * seconds, *excess.T[: 1 + has_stick]]
 
-    def _limits(self, free: Floats, seconds: float) -> Iterator[_Stage]:
-        """A limit exists only in a step that begins at or beyond it."""
-        joints, room = self._joints, self._room()
+    def _limits(self, free: Floats, seconds: float, directions: Floats, target: Floats) -> list[Floats]:
+        """Likewise. A limit exists only in a step that begins at or beyond it."""
+        poses, room = self.poses, self._room()
         at_low, at_high = _holding(room)
-        if not len(some := (at_low | at_high).nonzero()[0]):
-            return
-        rows = self.poses.rows[some]
-        frequency = joints.motor[rows, 1] * (self.poses.kind[some] == Kind.DISTANCE)
-        softness, rate = relax.spring(frequency, joints.motor[rows, 2], seconds)
-        parameters = [softness, np.where(at_high[some], -np.inf, 0), np.where(at_low[some], np.inf, 0)]
-        directions, target = self._limit_directions(some, free), -(rate * _excess(room[:, some]))[:, None]
-        blocks = self._blocks(some, directions, target, relax.relax_limit, joints.limit_impulse[rows], parameters)
-        yield _Stage(blocks, rows, joints.limit_impulse)
+        softness = np.zeros(len(at_low))
+        if not np.count_nonzero(holds := at_low | at_high):
+            return [softness] * relax.MOTOR_PARAMETERS
+        directions[:, _LIMIT] = self._limit_direction(free) * holds[:, None]
+        if np.count_nonzero(spans := poses.kind == Kind.DISTANCE):
+            _, frequency, damping = self._joints.motor.take(poses.rows, axis=0).T
+            softness, rate = relax.spring(frequency * spans, damping, seconds)
+            target[:, _LIMIT] = -rate * _excess(room)
+        return [softness, np.where(at_high, -np.inf, 0), np.where(at_low, np.inf, 0)]
 
     def _room(self) -> Floats:
         """(2, n): the way to the low limit, and to the high one."""
         poses, limits = self.poses, self._joints.limits.take(self.poses.rows, axis=0).T
         place = np.where(poses.kind == Kind.STICK, length(poses.coordinate), poses.coordinate[:, 0])
-        if (circular := self._wraps() & (limits[1] < np.inf)).any():  # the nearer limit may be across ±180°
-            middle = limits[:, circular].mean(axis=0)
+        if np.count_nonzero(circular := self._wraps() & (limits[1] < np.inf)):  # the nearer may be across ±180°
+            middle = (limits[0, circular] + limits[1, circular]) / 2
             place[circular] = middle + wrapped(place[circular] - middle)
         room: Floats = limits - place
         return room
 
-    def _limit_directions(self, some: Indices, free: Floats) -> Floats:
-        """(n, 1, 6). A stick's cone is straight ahead of its tilt."""
-        weights = np.where((self.poses.kind[some] == Kind.STICK)[:, None], unit(self.poses.coordinate[some]), (1, 0))
-        directions: Floats = weights[:, None] @ free[some]
-        return directions
+    def _limit_direction(self, free: Floats) -> Floats:
+        """(n, 6). A stick's cone is straight ahead of its tilt."""
+        if not np.count_nonzero(sticks := self.poses.kind == Kind.STICK):
+            return free[:, 0]
+        weights = np.where(sticks[:, None], unit(self.poses.coordinate), (1, 0))
+        direction: Floats = np.einsum("nr,nrk->nk", weights, free)
+        return direction
 
     def _wraps(self) -> Mask:
         wraps: Mask = (self.poses.kind == Kind.HINGE) & ~self._joints.counts_turns[self.poses.rows]
         return wraps
 
-    def _blocks(
-        self,
-        some: Indices,
-        directions: Floats,
-        target: Floats,
-        method: Relax,
-        impulse: Floats | None = None,
-        parameters: list[Floats] | None = None,
-    ) -> Blocks:
-        """From (n, rows, 6) directions, and (n, rows) targets and impulses."""
-        along = np.ascontiguousarray(directions.transpose(1, 2, 0))
-        jacobian = np.concatenate([along, -along], axis=1)
-        if along[:, :3].any():
-            x, y, z = jacobian.reshape(len(along), 2, 6, -1)[:, :, :3].transpose(2, 0, 1, 3)
-            arm_x, arm_y, arm_z = self._arms[some].T
-            jacobian[:, 3::6] += arm_y * z - arm_z * y
-            jacobian[:, 4::6] += arm_z * x - arm_x * z
-            jacobian[:, 5::6] += arm_x * y - arm_y * x
-        a, b = self.poses.ends[some].T
-        first = np.zeros_like(target.T) if impulse is None else impulse.T.copy()
-        return Blocks(a, b, jacobian, target.T, first, np.reshape(parameters or [], (-1, len(some))), method)
+    def _jacobian(self, directions: Floats) -> Floats:
+        """From (n, rows, 6) directions."""
+        poses = self.poses
+        # Where the anchors may part, both bodies are pushed at A's, or the pair would gain spin.
+        parted = ((poses.kind == Kind.SLIDER) | (poses.kind == Kind.DISTANCE))[:, None, None]
+        places = np.where(parted, poses.anchors[:, :1], poses.anchors)
+        arms = places - self._joints.bodies.position.take(poses.ends, axis=0)
+        spread = (arms.reshape(-1, 6) @ _BY_ARM.reshape(6, -1)).reshape(-1, 6, 12) + _WITHOUT_ARMS
+        jacobian: Floats = (directions @ spread).transpose(1, 2, 0)
+        return jacobian
 
 
-def _widened(directions: Floats, half: int) -> Floats:
-    """(n, 3, 3) linear or angular directions, as (n, 3, 6)."""
-    wide = np.zeros((len(directions), 3, 2, 3))
-    wide[:, :, half] = directions
-    return wide.reshape(-1, 3, 6)
+def _kept_rows(wanted: Mask) -> Indices:
+    """From which of its rows each joint wants."""
+    return np.logical_or.reduce(wanted).nonzero()[0]
+
+
+@lru_cache
+def _lock_runs(kept: bytes) -> list[slice]:
+    """Where the locked translations, and rotations, are among the rows that were kept."""
+    first, second, end = np.frombuffer(kept, np.intp).searchsorted((_LINEAR.start, _ANGULAR.start, _LIMIT)).tolist()
+    return [run for run in (slice(first, second), slice(second, end)) if run.start < run.stop]
 
 
 def _excess(room: Floats) -> Floats:

@@ -17,7 +17,7 @@ from jolt_assets_runtime._joints.poses import JointPoses
 from jolt_assets_runtime._joints.table import JointTable, Kind, Power
 from jolt_assets_runtime._math import Floats, cross, perpendicular, to_matrix, unit
 
-_KINDS: Final[dict[type[models.Joint], Kind]] = {
+_KINDS: Final[dict[type[models.Joint], int]] = {
     models.BallJoint: Kind.BALL,
     models.HingeJoint: Kind.HINGE,
     models.SliderJoint: Kind.SLIDER,

@@ -3,31 +3,32 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import IntEnum
 from functools import cached_property
+from typing import Final
 
 import numpy as np
 
 from jolt_assets_runtime._arrays import find_sorted, make_room
-from jolt_assets_runtime._bodies import Bodies, Motion
+from jolt_assets_runtime._bodies import DYNAMIC, Bodies
 from jolt_assets_runtime._collision.broad_phase import pair_keys
 from jolt_assets_runtime._math import Floats, Indices, Mask
 
 
-class Kind(IntEnum):
-    BALL = 0
-    HINGE = 1
-    SLIDER = 2
-    WELD = 3
-    DISTANCE = 4
-    STICK = 5
+# These are plain numbers, since numpy takes five times as long to compare an array with a member of an enum.
+class Kind:
+    BALL: Final = 0
+    HINGE: Final = 1
+    SLIDER: Final = 2
+    WELD: Final = 3
+    DISTANCE: Final = 4
+    STICK: Final = 5
     """A ball that tilts within a cone, and does not twist."""
 
 
-class Power(IntEnum):
-    OFF = 0
-    SPEED = 1
-    POSITION = 2
+class Power:
+    OFF: Final = 0
+    SPEED: Final = 1
+    POSITION: Final = 2
 
 
 @dataclass(frozen=True)
@@ -77,14 +78,14 @@ class JointTable:
         """How far a rigid distance was beyond its limits when the position passes last looked."""
 
         self.motor_impulse: Floats = np.zeros((0, 2))
-        self.limit_impulse: Floats = np.zeros((0, 1))
-        self.lock_impulse: Floats = np.zeros((0, 2, 3))
+        self.limit_impulse: Floats = np.zeros(0)
+        self.lock_impulse: Floats = np.zeros((0, 6))
         """Linear and angular, in the world's frame."""
 
     def __len__(self) -> int:
         return self._used - len(self._free)
 
-    def add(self, kind: Kind, ends: tuple[int, int], anchors: Floats, frames: Floats) -> int:
+    def add(self, kind: int, ends: tuple[int, int], anchors: Floats, frames: Floats) -> int:
         """Take a row for a joint without limits or a motor, whose bodies do not collide."""
         row = self._free.pop() if self._free else self._used
         self._used, self._made = max(self._used, row + 1), self._made + 1
@@ -128,7 +129,7 @@ class JointTable:
 
     def running(self) -> Indices:
         """The rows with an awake, dynamic end."""
-        listing, free = self.listing, self.bodies.active & (self.bodies.motion == Motion.DYNAMIC)
+        listing, free = self.listing, self.bodies.active & (self.bodies.motion == DYNAMIC)
         rows: Indices = listing.rows[free[listing.a] | free[listing.b]]
         return rows
 
@@ -137,7 +138,7 @@ class JointTable:
         bodies, a, b = self.bodies, self.listing.a, self.listing.b
         while len(a):
             ends = np.concatenate([a[bodies.active[b]], b[bodies.active[a]]])
-            sleepers = ends[~bodies.active[ends] & (bodies.motion[ends] == Motion.DYNAMIC)]
+            sleepers = ends[~bodies.active[ends] & (bodies.motion[ends] == DYNAMIC)]
             if not len(sleepers):
                 break
             bodies.wake(sleepers)
