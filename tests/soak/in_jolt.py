@@ -1,0 +1,74 @@
+"""The same audit of real Jolt, whose own solver blows up on some mechanisms: those with extreme masses or arms.
+
+The runtime must then do so too, or `verify` would pass an asset that fails in the game. Only the bodies' masses and
+their joints go to Jolt, with a joystick as a ball joint, so a runaway that needs a contact is never put down to it.
+"""
+
+import json
+import math
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from jolt_assets_runtime._joints.poses import JointPoses
+from tests.soak.energy import EnergyAudit
+from tests.support.real_jolt import run_script
+
+KINDS = ("ball", "hinge", "slider", "weld", "distance", "stick")
+
+
+def worst_in_jolt(world, steps):
+    """The greatest ratio of energy to budget when Jolt takes these steps, in seconds, from a new world's state."""
+    simulation = world._simulation()
+    bodies, joints, rows = simulation.bodies, simulation.joints, simulation.joints.listing.rows
+    if not len(rows):
+        return 0.0
+    slots = np.arange(len(bodies) + 1)
+    if len(controls := simulation.controls.among(rows)):
+        simulation.controls.before_step(controls, steps[0])
+
+    def follow_jolt(_):
+        state = next(states)
+        bodies.position[slots], bodies.velocity[slots] = state[:, :3], state[:, 7:]
+        bodies.rotation[slots] = (Rotation.from_quat(state[:, 3:7]) * principal.inv()).as_quat()
+        bodies.refresh(slots)
+        joints.coordinate[rows] = JointPoses.of(joints, rows).coordinate
+        return simulation.no_touches
+
+    simulation.step = follow_jolt
+    audit = EnergyAudit(world)
+    moments, axes = np.linalg.eigh(audit.inertia[slots])
+    principal = Rotation.from_matrix(axes * np.linalg.det(axes)[:, None, None])
+    columns = {
+        "motion": bodies.motion[slots],
+        "position": bodies.position[slots],
+        "rotation": (Rotation.from_quat(bodies.rotation[slots]) * principal).as_quat(),
+        "velocity": bodies.velocity[slots, :3],
+        "spin": bodies.velocity[slots, 3:],
+        "damping": np.column_stack([bodies.linear_damping, bodies.angular_damping])[slots],
+        "mass": audit.mass[slots],
+        "moments": moments,
+        "weight": audit.weight[slots],
+    }
+    scene = {"bodies": _records(columns), "joints": _joint_records(joints, rows), "steps": steps}
+    trajectory = np.array(json.loads(run_script("replay_mechanism.mjs", stdin=json.dumps(scene))), float)
+    if not np.isfinite(trajectory).all():
+        return math.inf
+    states = iter(trajectory)
+    for seconds in steps:
+        simulation.step(seconds)
+    return audit.worst[0]
+
+
+def _joint_records(joints, rows):
+    poses, kinds = JointPoses.of(joints, rows), np.take(KINDS, joints.kind[rows])
+    farthest = np.where(kinds == "hinge", math.pi, np.finfo(np.float32).max)[:, None]  # which Jolt takes for no limit
+    columns = dict(zip(("effort", "frequency", "damping"), joints.motor[rows].T, strict=True))
+    columns |= {"kind": kinds, "ends": poses.ends, "anchors": poses.anchors, "axes": poses.axes}
+    columns |= {"limits": np.clip(joints.limits[rows], -farthest, farthest), "friction": joints.friction[rows]}
+    return _records(columns | {"power": joints.power[rows], "target": joints.target[rows, 0]})
+
+
+def _records(columns):
+    rows = zip(*(column.tolist() for column in columns.values()), strict=True)
+    return [dict(zip(columns, row, strict=True)) for row in rows]

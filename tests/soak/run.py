@@ -1,0 +1,76 @@
+"""Takes random assets through cook, load and 120 steps: python -m tests.soak.run FIRST LAST
+
+An asset fails on any exception, warning or NaN, and on runaway energy that real Jolt does not have too.
+"""
+
+import argparse
+import json
+import sys
+import tempfile
+import traceback
+import warnings
+from pathlib import Path
+
+import pytest
+
+from jolt_assets import cook, load
+from jolt_assets_runtime import World
+from tests.soak.assets import Chance, random_asset
+from tests.soak.energy import RUNAWAY, EnergyAudit
+from tests.soak.in_jolt import worst_in_jolt
+from tests.support.documents import write
+
+STEPS = 120
+
+
+def cooked_world(seed):
+    with tempfile.TemporaryDirectory() as folder:
+        (result,) = cook(write(Path(folder, "asset.json"), random_asset(seed)), output=Path(folder, "cooked"))
+        if result.status != "cooked":
+            raise AssertionError(f"not cooked: {[one.message for one in result.report.findings]}")
+        world = World()
+        world.instantiate(load(result.output))
+    return world
+
+
+def soak(seed):
+    """The audit of one asset's run, in frames of uneven length, with a hand on some of its controls."""
+    with warnings.catch_warnings(action="error"), cooked_world(seed) as world:
+        chance, audit = Chance(f"play {seed}"), EnergyAudit(world)
+        for control in world.controls:
+            if chance.odds(0.3):
+                control.grab(max_force=control.body.mass * chance.spread(10, 1000))
+                control.move_to(chance.vector(10))
+        while len(audit.steps) < STEPS:
+            world.update(chance.uniform(0.5, 2) / world.settings.fixed_frame_rate)
+            if chance.odds(0.1):
+                _ = world.collisions, world.control_events, [body.impact for body in world.bodies]
+    return audit
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("first", type=int)
+    parser.add_argument("last", type=int, nargs="?", help="without it, the first seed's document is printed too")
+    first, last = vars(parser.parse_args()).values()
+    if last is None:
+        print(json.dumps(random_asset(last := first)))
+    failed = in_jolt = 0
+    for seed in range(first, last + 1):
+        try:
+            audit = soak(seed)
+            ratio, step = audit.worst
+            if ratio > RUNAWAY:
+                print(f"seed {seed}: {ratio:.3g} times its energy budget after step {step}", end="; ")
+                real = worst_in_jolt(cooked_world(seed), audit.steps)
+                print(f"in Jolt {real:.3g}", flush=True)
+                failed, in_jolt = failed + (real <= RUNAWAY), in_jolt + (real > RUNAWAY)
+        except (Exception, pytest.skip.Exception):  # the second says that Node is missing
+            failed += 1
+            print(f"seed {seed}: {traceback.format_exc()}", flush=True)
+    print(f"Of {last - first + 1} assets {failed} failed, and {in_jolt} ran away as they do in Jolt.")
+    return bool(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
