@@ -236,6 +236,45 @@ def test_periodic_detents_click_through_many_turns(world, kind):
     assert (wheel.value, wheel.detent) == (close_to(-1080, 0.1), -12)
 
 
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_wheel_that_passes_several_detents_in_a_step_clicks_at_each(world, way):
+    notches = make.periodic(count=72, capture_angle=0.5, release_angle=1, max_torque=1e-6)
+    wheel = add_control(world, "wheel", periodic_detents=notches)
+    wheel.body.angular_velocity = 0, 0, way * 15  # 14° a step
+    seen = events(world, 10)
+    assert abs(wheel.value) == close_to(142.6, 0.1)
+    clicks = [(name, way * index) for index in range(1, 29) for name in ("detent_captured", "detent_released")]
+    assert seen == [("detent_released", 0), *clicks]
+
+
+@pytest.mark.parametrize("kind", ["slider", "joystick"])
+def test_a_detent_holds_a_control_that_jumped_its_capture_range_but_not_its_release_range(world, kind):
+    ranges = {"capture_range": 0.02, "release_range": 0.2}
+    if kind == "slider":
+        control = add_control(world, kind, detents=[make.detent("max_force", value=0.1, max_force=50, **ranges)])
+        control.body.velocity = 0, 0.2 * 0.02 / H, 0
+    else:
+        control = add_control(world, kind, height=0.001, detents=[make.detent(x=0.1, y=0, **ranges)])
+        control.body.angular_velocity = 0, 0.2 * math.radians(25) / H, 0
+    control.body.gravity_factor = 0
+    assert events(world, 1) == [("detent_captured", 0)]
+    assert np.ravel(control.value)[0] == close_to(0.2, 0.01)
+    assert (events(world, 60), np.ravel(control.value)[0]) == ([], close_to(0.1, 1e-3))
+
+
+def test_a_hand_reaches_its_goal_on_a_parent_that_spins_fast(world):
+    goals = {}
+    for number, kind in enumerate(make.CONTROLS):
+        parent = world.create_body(CUBE, (10 * number, 0, 0), mass=50, angular_velocity=(4, -3, 5), **FREE)
+        control = add_control(world, kind, parent, position=(0.3, -0.4, 0.5))
+        control.body.gravity_factor, goals[control] = 0, (0.3, 0.4) if kind == "joystick" else 0.6
+        control.grab()
+        control.move(goals[control])
+    run(world, 90)
+    for control, goal in goals.items():
+        assert control.value == close_to(goal, 0.05 if control.type in ("wheel", "crank") else 0.002)
+
+
 def test_a_periodic_detent_beyond_a_limit_does_not_capture(world):
     wheel = add_control(world, "wheel", min_angle=0, max_angle=28, initial_angle=27, periodic_detents=make.periodic())
     run(world, 5)

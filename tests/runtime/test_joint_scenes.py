@@ -99,6 +99,19 @@ def test_every_joint_and_option_tumbles_as_in_jolt(world):
 
 
 @pytest.mark.jolt
+def test_a_weld_on_a_long_arm_gives_way_as_in_jolt(world):
+    body = {"key": "a", "motion": "dynamic", "shape": {"type": "box", "size": [0.1, 0.1, 0.1]}, "velocity": [0, 1, 0]}
+    weld = {"kind": "weld", "body_a": "a", "body_b": None, "anchor_a": [0.5, 0, 0], "anchor_b": [0.5, 0, 0]}
+    expect = [{"step": step, "body": "a", "quantity": "angular_velocity"} for step in range(1, 6)]
+    scene = {"steps": 5, "bodies": [body], "joints": [weld], "expect": expect}
+    ours = world.instantiate(scene_document(scene)).bodies["a"]
+    for spin in replay([scene])[0]["values"]:
+        world.step()
+        assert math.hypot(*spin) > 1
+        assert ours.angular_velocity == pytest.approx(spin, abs=0.01)
+
+
+@pytest.mark.jolt
 def test_a_lever_returns_and_sags_as_a_driven_hinge_in_jolt(world):
     drive = {"frequency": 6, "damping": 0.7}
     options = {"min_angle": 0, "max_angle": 80, "auto_return": True, "target": 0.5, "drive": {"max_torque": 2, **drive}}

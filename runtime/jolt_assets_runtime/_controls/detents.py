@@ -7,14 +7,16 @@ from typing import Final, TypeAlias
 
 import numpy as np
 
+from jolt_assets import _limits as limits
 from jolt_assets import models
 from jolt_assets.models._controls import RotaryControl
 from jolt_assets_runtime._arrays import Columns, Runs, expand
-from jolt_assets_runtime._math import Floats, Indices, length
+from jolt_assets_runtime._math import Floats, Indices, Mask, dot, length
 
 NO_DETENT: Final = np.iinfo(np.intp).min  # a periodic detent's index may be negative
 _ROUNDING: Final = 1e-9  # of a value, so that a range includes its ends
 _FARTHEST_NOTCH: Final = 2.0**53  # beyond it a float64 tells no notch from the next, and an index could overflow
+_MOST_CLICKS: Final = limits.MAX_PERIODIC_DETENTS  # in one step, which is a whole turn at least
 
 _Detent: TypeAlias = models.LinearDetent | models.AngularDetent | models.JoystickDetent
 
@@ -51,11 +53,35 @@ class Detents(Columns):
         place[:, 0] += index * period
         return rows, place
 
+    def keeps(self, first: Indices, index: Indices, values: Floats) -> Mask:
+        """Whether each of these detents would go on holding its control at a value."""
+        rows, place = self.located(first, index)
+        kept: Mask = length(values - place) <= self.release[rows] + _ROUNDING
+        return kept
+
+    def passed(self, start: Floats, end: Floats, held: int) -> Indices:
+        """Of one control's own detents, those that a straight move goes by within their capture ranges, in order.
+
+        The one that `held` it at the start hides those within its release range.
+        """
+        index, way = np.arange(len(self)), end - start
+        if period := self.period[0]:
+            first, last = _nearest_notch(np.array([start[0], end[0]]), period).astype(np.intp).tolist()
+            index = last - int(np.sign(last - first)) * np.arange(min(abs(last - first) + 1, _MOST_CLICKS))
+        own = np.zeros_like(index)
+        rows, place = self.located(own, index)
+        share = dot(place - start, way) / dot(way, way)
+        nearest = start + share[:, None] * way
+        met = (share > 0) & (share < 1) & (length(nearest - place) <= self.capture[rows] + _ROUNDING)
+        if held != NO_DETENT:
+            met &= ~self.keeps(own, own + held, nearest)
+        in_order: Indices = index[met][share[met].argsort(kind="stable")]
+        return in_order
+
     def holding(self, first: Indices, count: Indices, held: Indices, values: Floats, ranges: Floats) -> Indices:
         """The index that holds each control now: the one that `held` it until that lets go, or the nearest in reach."""
         index, kept = held.copy(), (held != NO_DETENT).nonzero()[0]
-        rows, place = self.located(first[kept], held[kept])
-        index[kept[length(values[kept] - place) > self.release[rows] + _ROUNDING]] = NO_DETENT
+        index[kept[~self.keeps(first[kept], held[kept], values[kept])]] = NO_DETENT
 
         if len(free := (index == NO_DETENT).nonzero()[0]):
             owners, rows = expand(first[free], count[free])

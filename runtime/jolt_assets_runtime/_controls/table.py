@@ -69,6 +69,7 @@ class ControlTable:
         self.first_detent: Indices = np.zeros(0, np.intp)
         self.detent_count: Indices = np.zeros(0, np.intp)
         self.detent: Indices = np.zeros(0, np.intp)
+        self.least_capture: Floats = np.zeros(0)
 
         self.thresholds: Floats = np.zeros((0, 2))
         """Released, then pressed. Infinite unless it is a button."""
@@ -86,6 +87,8 @@ class ControlTable:
         self.hand_goal: Floats = np.zeros((0, 2))
         self.hand_speed: Floats = np.zeros(0)
         """Of the joint's coordinate."""
+        self.slip: Floats = np.zeros((0, 2))
+        """How fast a held control's coordinate changed beyond its velocity, as on a parent that spins."""
 
     def add(self, row: int, spec: ControlSpec) -> None:
         """Make a control of a new joint, whose body already stands at the first value."""
@@ -97,7 +100,7 @@ class ControlTable:
         self.inertia[row], self.usual_reach[row] = spec.inertia, layout.reach(np.array(layout.grip))
         self.still_speed[row] = _STILL * (1.0 if isinstance(record, RotaryControl) else min(layout.scale, 1.0))
         self.detent_count[row], self.detent[row], self._detents = len(spec.detents), NO_DETENT, None
-        self.thresholds[row] = np.inf
+        self.least_capture[row], self.thresholds[row] = spec.detents.capture.min(initial=np.inf), np.inf
         if not isinstance(record, RotaryControl):
             self.drive[row], self.auto_return[row] = motor_of(record.drive), record.auto_return
             self.target[row, : np.size(record.target)] = record.target
@@ -146,7 +149,7 @@ class ControlTable:
 
     def grab(self, rows: Indices, force: Floats | float, reach: Floats | float) -> None:
         """Hold them where they are."""
-        self.driving[rows], self.reach[rows] = False, reach
+        self.driving[rows], self.reach[rows], self.slip[rows] = False, reach, 0
         self._joints.hand_effort[rows] = np.maximum(force * self.reach[rows], TINY)
         self.move(rows, self.value[rows], None)
 
@@ -185,7 +188,7 @@ class ControlTable:
             # v² = 2·a·s, where braking takes half of the hand's strength.
             stoppable = np.sqrt(joints.hand_effort[held] / self.inertia[held] * distance)
             speed = np.minimum(np.minimum(distance * (_HAND_CLOSING / seconds), stoppable), self.hand_speed[held])
-            joints.hand_velocity[held] = way * (speed / (distance + TINY))[:, None]
+            joints.hand_velocity[held] = way * (speed / (distance + TINY))[:, None] - self.slip[held]
 
     def after_step(self, rows: Indices, seconds: float) -> None:
         """Read the joints, note what changed, and keep awake those that are held or on their way."""
@@ -197,7 +200,10 @@ class ControlTable:
         self.value[rows] = value
         self._follow_buttons(rows, value[:, 0])
         self._follow_switches(rows, value[:, 0])
-        recaptured = self._follow_detents(rows[self.detent_count[rows] > 0])
+        notched = self.detent_count[rows] > 0
+        recaptured = self._follow_detents(rows[notched], before[notched])
+        if len(held := rows[joints.hand_effort[rows] > 0]):
+            self.slip[held] = (joints.coordinate[held] - joints.foreseen[held]) / seconds
 
         moving = length(value - before) * self.scale[rows, 0] > self.still_speed[rows] * seconds
         busy = (joints.hand_effort[rows] > 0) | (moving & (joints.power[rows] != Power.OFF) & self.stays_awake[rows])
@@ -225,18 +231,35 @@ class ControlTable:
             self.position[rows[moved]] = position[moved]
             self._note("switched", rows[moved], self.position[rows[moved]])
 
-    def _follow_detents(self, rows: Indices) -> Indices:
+    def _follow_detents(self, rows: Indices, before: Floats) -> Indices:
         """Returns the rows that a detent has just caught."""
         if not len(rows):
             return rows
-        detents, old = self._all_detents(), self.detent[rows]
-        new = detents.holding(self.first_detent[rows], self.detent_count[rows], old, self.value[rows], self.range[rows])
-        new[self.auto_return[rows] | self.driving[rows]] = NO_DETENT
-        self.detent[rows] = new
-        let_go, caught = (new != old) & (old != NO_DETENT), (new != old) & (new != NO_DETENT)
+        detents, old, value = self._all_detents(), self.detent[rows], self.value.take(rows, axis=0)
+        new = detents.holding(self.first_detent[rows], self.detent_count[rows], old, value, self.range[rows])
+        overridden = self.auto_return[rows] | self.driving[rows]
+        new[overridden] = NO_DETENT
+        let_go = (new != old) & (old != NO_DETENT)
         self._note("detent_released", rows[let_go], old[let_go])
+        is_fast = length(value - before) > self.least_capture[rows]
+        for one in (is_fast & ~overridden & (let_go | (old == NO_DETENT))).nonzero()[0].tolist():
+            new[one] = self._click_through(rows[one : one + 1], before[one], old[one], new[one])
+        self.detent[rows] = new
+        caught = (new != old) & (new != NO_DETENT)
         self._note("detent_captured", rows[caught], new[caught])
         return rows.compress(caught)
+
+    def _click_through(self, rows: Indices, start: Floats, old: int, new: int) -> int:
+        """Note the detents that one control has passed within a step. Returns the one that holds it now."""
+        detents, end = self.specs[rows[0]].detents, self.value[rows[0]]
+        passed = detents.passed(start, end, old)
+        passed = passed[passed != new]
+        if new == NO_DETENT and len(passed) and detents.keeps(np.zeros(1, np.intp), passed[-1:], end[None])[0]:
+            passed, new = passed[:-1], passed[-1]
+        for index in passed[:, None]:
+            self._note("detent_captured", rows, index)
+            self._note("detent_released", rows, index)
+        return new
 
     def _all_detents(self) -> Detents:
         if self._detents is None:

@@ -183,7 +183,7 @@ class Simulation:
 
     def _finish_joints(self, joints: JointRows, contacts: Contacts, seconds: float) -> None:
         joints.keep_impulses()
-        joints.predict_turns(seconds)
+        joints.foresee(seconds)
         ease_joints_and_overlaps(self.joints, joints, contacts)
         if len(controls := self.controls.among(joints.poses.rows)):
             self.controls.after_step(controls, seconds)

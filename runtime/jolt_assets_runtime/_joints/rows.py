@@ -1,7 +1,7 @@
 """Joints as blocks for the solver, with rows in Jolt's order: motor, locked translations, locked rotations, limit.
 
 A row along a linear direction d and an angular one t measures d·(vₐ + ωₐ × rₐ − v_b − ω_b × r_b) + t·(ωₐ − ω_b),
-so its Jacobian is [d, rₐ × d + t, −d, −r_b × d − t].
+so its Jacobian is [d, rₐ × d + t, −d, −r_b × d − t]. In a weld, the translations and the rotations change places.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from jolt_assets_runtime._dynamics.solver import Blocks
 from jolt_assets_runtime._joints import relax
 from jolt_assets_runtime._joints.poses import JointPoses, wrapped
 from jolt_assets_runtime._joints.table import JointTable, Kind, Power
-from jolt_assets_runtime._math import Floats, Indices, Mask, cross, dot, length, unit
+from jolt_assets_runtime._math import SKEW_COMPONENT, SKEW_SIGN, Floats, Indices, Mask, dot, length, unit
 
 # The rows that a joint may have. Blocks leave out those that none of their joints has.
 _MOTOR: Final = slice(0, 2)
@@ -40,11 +40,12 @@ _AT_LIMIT: Final = 1e-9  # m or rad: a joint that is made at its limit must be t
 _LEAST_DRIFT: Final = 1e-6  # m or rad, about what Jolt's float32 can tell: less is not worth a position pass
 _NO_LIMIT: Final = 1e100  # m or rad: unlike infinity, it can be multiplied by the mass of a row of zeros
 
-# [d, t] times a (6, 12) matrix is the Jacobian. That matrix is a fixed part, and a part for each component of the arms.
+# [d, t] times a (6, 12) matrix is the Jacobian. Its entries are fixed, or one of the arms' six components with a sign.
 _WITHOUT_ARMS: Final = np.hstack([np.eye(6), -np.eye(6)])
-_BY_ARM: Final = np.zeros((2, 3, 6, 12))
-_BY_ARM[0, :, :3, 3:6] = cross(np.eye(3)[:, None], np.eye(3))
-_BY_ARM[1, :, :3, 9:] = -cross(np.eye(3)[:, None], np.eye(3))
+_ARM_COMPONENT: Final = np.zeros((6, 12), np.intp)
+_ARM_COMPONENT[:3, 3:6], _ARM_COMPONENT[:3, 9:] = SKEW_COMPONENT, 3 + SKEW_COMPONENT
+_ARM_SIGN: Final = np.zeros((6, 12))
+_ARM_SIGN[:3, 3:6], _ARM_SIGN[:3, 9:] = -SKEW_SIGN, SKEW_SIGN
 
 
 class JointRows:
@@ -92,13 +93,19 @@ class JointRows:
             joints.lock_impulse[rows] = np.einsum("nr,nrk->nk", impulse[:, _LOCKS], locks)
         joints.motor_impulse[rows], joints.limit_impulse[rows] = impulse[:, _MOTOR], impulse[:, _LIMIT]
 
-    def predict_turns(self, seconds: float) -> None:
-        """Advance the turn counts by the solved spins, since a long step can turn a hinge by more than half a turn."""
+    def foresee(self, seconds: float) -> None:
+        """Note where the solved velocities lead. A long step can turn a hinge by more than half a turn."""
         poses, joints = self.poses, self._joints
         if np.count_nonzero(counting := joints.counts_turns[poses.rows]):
             spins = joints.bodies.velocity[poses.ends, 3:]
             turned = dot(spins[:, 0] - spins[:, 1], poses.axes[:, 1, 2]) * seconds
             joints.coordinate[poses.rows, 0] = poses.coordinate[:, 0] + turned * counting
+        if self._solved and np.count_nonzero(joints.hand_effort[poses.rows]):
+            blocks, kept, _ = self._solved
+            motors, velocities = blocks.jacobian[kept < _MOTOR.stop], joints.bodies.velocity.take(poses.ends, axis=0)
+            foreseen = poses.coordinate.copy()
+            foreseen[:, : len(motors)] += np.einsum("rkn,nk->nr", motors, velocities.reshape(-1, 12)) * seconds
+            joints.foreseen[poses.rows] = foreseen
 
     def note_stretch(self) -> None:
         """Record the errors of rigid distances at the start of the step, for the first position pass."""
@@ -129,7 +136,7 @@ class JointRows:
         wanted = directions.take(some, axis=0).any(axis=2)
         wanted[:, _LIMIT] = True
         kept = _kept_rows(wanted)
-        target = -drifts.take(some, axis=0).T.take(kept, axis=0)
+        target = -self._in_order(drifts).take(some, axis=0).T.take(kept, axis=0)
         return Blocks(
             *poses.ends.take(some, axis=0).T,
             self._jacobian(directions.take(kept, axis=1)).take(some, axis=2),
@@ -150,7 +157,13 @@ class JointRows:
         if np.count_nonzero(sticks := poses.kind == Kind.STICK):
             # The twist changes with the spin about the line midway between the two axes.
             directions[sticks, _TWIST, 3:] = unit(axes[sticks, 0, 2] + axes[sticks, 1, 2])
-        return directions
+        return self._in_order(directions)
+
+    def _in_order(self, by_row: Floats) -> Floats:
+        """Jolt solves a weld's rotation first. With a long arm, ten passes the other way round end far from that."""
+        if np.count_nonzero(welds := self.poses.kind == Kind.WELD):
+            by_row[welds, _LINEAR], by_row[welds, _ANGULAR] = by_row[welds, _ANGULAR], by_row[welds, _LINEAR]
+        return by_row
 
     def _motors(self, free: Floats, seconds: float, directions: Floats, target: Floats) -> list[Floats]:
         """Fill in the motors' rows, and return their parameters.
@@ -219,7 +232,7 @@ class JointRows:
         parted = ((poses.kind == Kind.SLIDER) | (poses.kind == Kind.DISTANCE))[:, None, None]
         places = np.where(parted, poses.anchors[:, :1], poses.anchors)
         arms = places - self._joints.bodies.position.take(poses.ends, axis=0)
-        spread = (arms.reshape(-1, 6) @ _BY_ARM.reshape(6, -1)).reshape(-1, 6, 12) + _WITHOUT_ARMS
+        spread = arms.reshape(-1, 6).take(_ARM_COMPONENT, axis=1) * _ARM_SIGN + _WITHOUT_ARMS
         jacobian: Floats = (directions @ spread).transpose(1, 2, 0)
         return jacobian
 

@@ -73,6 +73,8 @@ class JointTable:
         self.hand_effort: Floats = np.zeros(0)
         """0 unless a hand holds it."""
         self.hand_velocity: Floats = np.zeros((0, 2))
+        self.foreseen: Floats = np.zeros((0, 2))
+        """While a hand holds it: the coordinate that the solved velocities alone would give."""
 
         self.stretch: Floats = np.zeros(0)
         """How far a rigid distance was beyond its limits when the position passes last looked."""
