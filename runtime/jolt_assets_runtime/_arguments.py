@@ -29,7 +29,8 @@ def bad_value(name: str, expected: str, value: object) -> InvalidValueError:
 
 def _is_number(value: Any) -> bool:
     """Finite as a float32, as Jolt holds it. That also keeps the products of a step within a float64."""
-    is_real = isinstance(value, float | numbers.Real) and not isinstance(value, bool)
+    # The first test answers nearly always, and takes a tenth of the time of the second.
+    is_real = type(value) in (float, int) or (isinstance(value, numbers.Real) and not isinstance(value, bool))
     return is_real and bool(abs(value) < limits.FLOAT32_OVERFLOW)
 
 
@@ -74,12 +75,12 @@ def document(value: Document) -> Document:
 def _numbers(value: VectorLike, name: str, lengths: tuple[int, ...], expected: str) -> Floats:
     items = value.tolist() if isinstance(value, np.ndarray) else value
     try:
-        sound = len(items) in lengths and all(_is_number(items[index]) for index in range(len(items)))
+        listed = [items[index] for index in range(len(items))] if len(items) in lengths else []
     except (TypeError, LookupError):
-        sound = False
-    if not sound or isinstance(items, bytes | dict):
+        listed = []
+    if not listed or not all(map(_is_number, listed)) or isinstance(items, (bytes, dict)):
         raise bad_value(name, expected, value)
-    return np.array([items[index] for index in range(len(items))], np.float64)
+    return np.array(listed, np.float64)
 
 
 def vector(value: VectorLike, name: str, length: int = 3) -> Floats:

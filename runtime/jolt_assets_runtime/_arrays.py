@@ -15,13 +15,13 @@ class Columns:
     """The base of a dataclass whose fields are all arrays with one row a record."""
 
     def __len__(self) -> int:
-        return len(next(iter(vars(self).values())))
+        return len(next(iter(self.__dict__.values())))
 
     def take(self, rows: Indices) -> Self:
-        return type(self)(*(column.take(rows, axis=0) for column in vars(self).values()))
+        return type(self)(*[column.take(rows, axis=0) for column in self.__dict__.values()])
 
     def where(self, wanted: Mask) -> Self:
-        return self if wanted.all() else self.take(wanted.nonzero()[0])
+        return self if np.count_nonzero(wanted) == len(wanted) else self.take(wanted.nonzero()[0])
 
     def put(self, rows: Indices, records: Self) -> None:
         for column, values in zip(vars(self).values(), vars(records).values(), strict=True):
@@ -30,7 +30,7 @@ class Columns:
     @classmethod
     def join(cls, tables: Sequence[Self]) -> Self:
         """The rows of one or more tables, in order."""
-        filled = [table for table in tables if len(table)] or tables[:1]
+        filled = tables if len(tables) == 1 else [table for table in tables if len(table)] or tables[:1]
         if len(filled) == 1:
             return filled[0]
         return cls(*map(np.concatenate, zip(*(vars(table).values() for table in filled), strict=True)))
@@ -67,8 +67,8 @@ class Runs:
     """The runs of equal labels in a non-empty array."""
 
     def __init__(self, labels: Indices) -> None:
-        begins = np.ones(len(labels), bool)
-        begins[1:] = labels[1:] != labels[:-1]
+        begins = np.empty(len(labels), bool)
+        begins[0], begins[1:] = True, labels[1:] != labels[:-1]
         self.starts: Indices = begins.nonzero()[0]
         self.run_of: Indices = begins.cumsum() - 1
 

@@ -8,10 +8,9 @@ from typing import Final
 import numpy as np
 
 from jolt_assets import _limits as limits
-from jolt_assets._geometry.mass import MassProperties
 from jolt_assets_runtime._arrays import make_room
-from jolt_assets_runtime._math import Floats, Indices, Mask, placed_boxes, rotate, to_matrix, transposed
-from jolt_assets_runtime._shapes.shape import Shape
+from jolt_assets_runtime._math import Floats, Indices, Mask, gathered, placed_boxes, rotate, to_matrix, transform
+from jolt_assets_runtime._shapes.shape import Shape, inverted_inertia
 from jolt_assets_runtime._shapes.table import PartTable
 
 SLOT_BITS: Final = 24
@@ -122,11 +121,8 @@ class Bodies:
         self.first_part[slot], self.part_count[slot] = self.table.first_part(shape), len(shape._parts)
         self.mass[slot], self.inner_radius[slot] = shape.mass, shape.inner_radius
         self.center_offset[slot], self.local_center[slot] = center_offset, shape._mass.center + center_offset
-        low, high = shape._bounds
-        self.box_center[slot], self.box_extent[slot] = (low + high) / 2, (high - low) / 2
-        # The centre of mass, and a half extent along each of the two longest sides.
-        self.sleep_probes[slot] = np.diag(self.box_extent[slot])
-        self.sleep_probes[slot, self.box_extent[slot].argmin()] = 0
+        self.box_center[slot], self.box_extent[slot] = shape._extents
+        self.sleep_probes[slot] = shape._sleep_probes
 
     def _release_shape(self, shape: Shape) -> None:
         if self.table.release(shape):
@@ -141,61 +137,68 @@ class Bodies:
         self._release_shape(self.shapes.pop(slot))
 
     def set_pose(self, slot: int, origin: Floats, rotation: Floats) -> None:
-        self.rotation[slot] = rotation
-        self.position[slot] = origin + to_matrix(rotation) @ self.local_center[slot]
-        self.revision[slot] += 1
-        self.refresh(np.array([slot]))
-        self.origin[slot] = origin  # exactly as given
+        self.set_poses(np.array([slot]), origin[None], rotation[None])
+
+    def set_poses(self, slots: Indices, origins: Floats, rotations: Floats) -> None:
+        matrix = to_matrix(rotations)
+        self.rotation[slots] = rotations
+        self.position[slots] = origins + rotate(matrix, self.local_center.take(slots, axis=0))
+        self.revision[slots] += 1
+        self._derive(slots, matrix, origins)
 
     def set_motion(self, slot: int, motion: Motion) -> None:
         self.motion[slot] = motion
         self.revision[slot] += 1
         self.force[slot] = 0
         if motion is Motion.STATIC:
-            self.put_to_sleep(np.array([slot]))
+            self.put_to_sleep(slot)
         self.set_mass(slot, float(self.mass[slot]))
 
     def set_mass(self, slot: int, mass: float) -> None:
         self.mass[slot] = mass
-        if self.motion[slot] == Motion.DYNAMIC:
-            properties = self.shapes[slot]._mass.with_center_offset(self.center_offset[slot]).with_mass(mass)
-            self.inverse_mass[slot], self.local_inverse_inertia[slot] = 1 / mass, _inverse_inertia(properties)
+        if self.motion[slot] == DYNAMIC:
+            inverse_inertia = _inverse_inertia(self.shapes[slot], self.center_offset[slot], mass)
+            self.inverse_mass[slot], self.local_inverse_inertia[slot] = 1 / mass, inverse_inertia
         else:
             self.inverse_mass[slot] = self.local_inverse_inertia[slot] = 0
-        self.inverse_inertia[slot] = self.matrix[slot] @ self.local_inverse_inertia[slot] @ self.matrix[slot].T
+        self.inverse_inertia[slot] = self.matrix[slot].dot(self.local_inverse_inertia[slot]).dot(self.matrix[slot].T)
 
     def refresh(self, slots: Indices) -> None:
-        matrix = to_matrix(self.rotation.take(slots, axis=0))
-        origin = self.position.take(slots, axis=0) - rotate(matrix, self.local_center.take(slots, axis=0))
+        matrix = to_matrix(gathered(self.rotation, slots))
+        origin = gathered(self.position, slots) - rotate(matrix, gathered(self.local_center, slots))
+        self._derive(slots, matrix, origin)
+
+    def _derive(self, slots: Indices, matrix: Floats, origin: Floats) -> None:
         self.matrix[slots], self.origin[slots] = matrix, origin
-        self.inverse_inertia[slots] = matrix @ self.local_inverse_inertia.take(slots, axis=0) @ transposed(matrix)
+        half_turned = np.einsum("nij,njk->nik", matrix, gathered(self.local_inverse_inertia, slots))
+        self.inverse_inertia[slots] = np.einsum("nik,nlk->nil", half_turned, matrix)
         self.box[slots] = placed_boxes(
-            self.box_center.take(slots, axis=0), self.box_extent.take(slots, axis=0), matrix, origin
+            gathered(self.box_center, slots), gathered(self.box_extent, slots), matrix, origin
         )
 
     def wake(self, slots: Indices) -> None:
         """Wake those that are not static, and restart their sleep tests."""
-        slots = slots[self.motion[slots] != Motion.STATIC]
+        slots = slots[self.motion[slots] != STATIC]
+        if not len(slots):
+            return
         self.active[slots] = True
         self.sleep_centers[slots] = self.probe_positions(slots)
         self.sleep_radii[slots] = self.sleep_timer[slots] = 0
 
-    def put_to_sleep(self, slots: Indices) -> None:
+    def put_to_sleep(self, slots: Indices | int) -> None:
         self.active[slots] = False
         self.velocity[slots] = self.force[slots] = 0
 
     def probe_positions(self, slots: Indices) -> Floats:
-        turned = self.sleep_probes.take(slots, axis=0) @ transposed(self.matrix.take(slots, axis=0))
-        return turned + self.position.take(slots, axis=0)[:, None]
+        return transform(*(array.take(slots, axis=0) for array in (self.sleep_probes, self.matrix, self.position)))
 
 
-def _inverse_inertia(properties: MassProperties) -> Floats:
+def _inverse_inertia(shape: Shape, center_offset: Floats, mass: float) -> Floats:
+    is_offset = np.count_nonzero(center_offset)
+    properties = (shape._mass.with_center_offset(center_offset) if is_offset else shape._mass).with_mass(mass)
     if properties.gets_false_inertia:
-        return np.eye(3) / (0.4 * properties.mass)
-    moments, axes = np.linalg.eigh(properties.inertia)
-    # A needle's least moment can be lost in the rounding of its greatest.
-    inverse: Floats = axes / np.maximum(moments, moments[-1] * 1e-12) @ axes.T
-    return inverse
+        return np.eye(3) / (0.4 * mass)
+    return inverted_inertia(properties.inertia) if is_offset else shape._inverse_inertia * (shape.mass / mass)
 
 
 SPEED_LIMITS: Final = np.array([limits.MAX_LINEAR_SPEED, limits.MAX_ANGULAR_SPEED])

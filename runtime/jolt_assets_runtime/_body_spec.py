@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Final
@@ -69,7 +69,8 @@ class BodySpec:
         plain = {name: rule(options[name], name) for name, rule in PLAIN_OPTIONS.items()}
         require_possible(require_shape(shape, "shape"), motion, sensor=options["sensor"], ccd=options["ccd"])
         velocity = np.concatenate([check.vector(options[name], name) for name in ("velocity", "angular_velocity")])
-        if motion is Motion.STATIC and velocity.any():
+        is_moving = np.count_nonzero(velocity)
+        if motion is Motion.STATIC and is_moving:
             raise InvalidOperationError("wrong-motion", "a static body has none; set its motion too", "velocity")
         mass, least_impact = options["mass"], options["impact_threshold"]
         return BodySpec(
@@ -79,22 +80,28 @@ class BodySpec:
             motion,
             shape.mass if mass is None else check.positive(mass, "mass"),
             check.vector(options["center_of_mass_offset"], "center_of_mass_offset"),
-            within_limits(velocity)[0],
+            within_limits(velocity)[0] if is_moving else velocity,
             None if least_impact is None else check.number(least_impact, "impact_threshold", 0),
             plain,
         )
 
-    def make(self, simulation: Simulation, layer: int) -> int:
-        """Returns the new body's handle."""
-        bodies = simulation.bodies
-        slot = bodies.add(self.shape, self.center_offset)
-        for name, value in self.plain.items():
+
+def make_bodies(simulation: Simulation, specs: Sequence[BodySpec], layers: Sequence[int]) -> list[int]:
+    """Returns the new bodies' handles."""
+    if not specs:
+        return []
+    bodies, taken = simulation.bodies, []
+    for spec, layer in zip(specs, layers, strict=True):
+        taken.append(slot := bodies.add(spec.shape, spec.center_offset))
+        for name, value in spec.plain.items():
             getattr(bodies, name)[slot] = value
-        bodies.layer[slot], bodies.mass[slot] = layer, self.mass
-        bodies.senses_impacts[slot], bodies.least_impact[slot] = self.least_impact is not None, self.least_impact or 0
-        bodies.set_pose(slot, self.position, self.rotation)
-        bodies.set_motion(slot, self.motion)
-        bodies.velocity[slot] = self.velocity
-        bodies.wake(np.array([slot]))
+        bodies.layer[slot], bodies.mass[slot] = layer, spec.mass
+        bodies.senses_impacts[slot], bodies.least_impact[slot] = spec.least_impact is not None, spec.least_impact or 0
+        bodies.set_motion(slot, spec.motion)
+        bodies.velocity[slot] = spec.velocity
         simulation.broad_phase.mark(slot)
-        return int(bodies.handle[slot])
+    slots = np.array(taken)
+    bodies.set_poses(slots, np.array([spec.position for spec in specs]), np.array([spec.rotation for spec in specs]))
+    bodies.wake(slots)
+    handles: list[int] = bodies.handle[slots].tolist()
+    return handles

@@ -62,12 +62,12 @@ def instantiate(world: World, document: Document, position: Floats, rotation: Fl
         if name not in new_layers:
             world.layers._index(name)
 
-    specs = {}
+    specs, matrix, folder = {}, to_matrix(rotation), document.folder
     with _undoing_cache(world):
         for key, (record, shapes) in records.items():
             with _naming(key):
-                shape = world._shape_cache.for_body(shapes, document.folder)
-                specs[key] = BodySpec.checked(shape, _options(record, position, rotation))
+                shape = world._shape_cache.for_body(shapes, folder)
+                specs[key] = BodySpec.checked(shape, _options(record, position, rotation, matrix))
         belts = {} if bodies_only else conveyor_specs(document, specs, [*world.layers, *new_layers])
 
     # Nothing can fail from here on.
@@ -78,7 +78,8 @@ def instantiate(world: World, document: Document, position: Floats, rotation: Fl
     for layer in document.layers:
         for other in layer.ignores:
             world.layers.set_collision(layer.key, other, False)
-    bodies = {key: world._make(spec, records[key][0].layer) for key, spec in specs.items()}
+    made = world._make_all(list(specs.values()), [record.layer for record, _ in records.values()])
+    bodies = dict(zip(specs, made, strict=True))
     conveyors = {name: Conveyor(bodies[host], spec) for name, (host, spec) in belts.items()}
     _name_bodies(world, document, bodies)
     slots = {None: 0} | {key: body._place()[1] for key, body in bodies.items()}
@@ -143,9 +144,9 @@ def _body_records(document: Document) -> dict[str, tuple[models.BodyOptions, Seq
     return records
 
 
-def _options(record: models.BodyOptions, position: Floats, rotation: Floats) -> dict[str, object]:
+def _options(record: models.BodyOptions, position: Floats, rotation: Floats, matrix: Floats) -> dict[str, object]:
     """A record's options, taken from the asset's frame to the world's."""
-    options, matrix = dict(vars(record)), to_matrix(rotation)
+    options = dict(vars(record))
     place, turn = (record.position, record.rotation) if isinstance(record, models.Body) else (ORIGIN, IDENTITY)
     options["position"] = position + matrix @ check.vector(place, "position")
     options["rotation"] = multiply(rotation, check.rotation(turn, "rotation"))

@@ -15,11 +15,24 @@ TINY: Final = 1e-150
 """Guards a division. Its square is still above 0."""
 
 _EYE: Final = np.eye(3)
-_SKEW_COMPONENT: Final = np.array([[0, 2, 1], [2, 0, 0], [1, 0, 0]])
-_SKEW_SIGN: Final = np.array([[0.0, -1, 1], [1, 0, -1], [-1, 1, 0]])
+_ROW, _COLUMN = np.indices((3, 3))
+# The entries of [v]×, the matrix of v × ·, are v's components with these signs.
+SKEW_COMPONENT: Final = np.array([[0, 2, 1], [2, 0, 0], [1, 0, 0]])
+SKEW_SIGN: Final = np.array([[0.0, -1, 1], [1, 0, -1], [-1, 1, 0]])
+_WITH_W: Final = np.where(_ROW == _COLUMN, 3, SKEW_COMPONENT)
+_WITH_W_SIGN: Final = SKEW_SIGN + _EYE
 # a ⊗ b = L(a)·b, where L's entries are a's components with these signs.
 _PRODUCT_COMPONENT: Final = np.array([[3, 2, 1, 0], [2, 3, 0, 1], [1, 0, 3, 2], [0, 1, 2, 3]])
 _PRODUCT_SIGN: Final = np.array([[1.0, -1, 1, 1], [1, 1, -1, 1], [-1, 1, 1, 1], [-1, -1, -1, 1]])
+
+
+def gathered(array: Floats, rows: Indices) -> Floats:
+    """Some rows, laid out so that each component is contiguous.
+
+    What is computed from such arrays keeps that layout, and takes a third of the time: numpy's inner loops then
+    run over the batch, and not over three components.
+    """
+    return np.asfortranarray(array.take(rows, axis=0))
 
 
 def dot(a: Floats, b: Floats) -> Floats:
@@ -49,6 +62,12 @@ def perpendicular(directions: Floats) -> Floats:
     return unit(cross(directions, helper))
 
 
+def dots(points: Floats, directions: Floats) -> Floats:
+    """(n, k, 3) with (n, 3)."""
+    products: Floats = np.einsum("nkj,nj->nk", points, directions)
+    return products
+
+
 def rotate(matrices: Floats, vectors: Floats) -> Floats:
     """(n, 3, 3) times (n, 3)."""
     turned: Floats = np.einsum("nij,nj->ni", matrices, vectors)
@@ -62,7 +81,8 @@ def unrotate(matrices: Floats, vectors: Floats) -> Floats:
 
 def transform(points: Floats, matrices: Floats, offsets: Floats) -> Floats:
     """(n, k, 3) points, each row turned by its matrix and then moved by its offset."""
-    moved: Floats = points @ transposed(matrices) + offsets[:, None]
+    moved: Floats = np.einsum("nij,nkj->nki", np.asfortranarray(matrices), np.asfortranarray(points))
+    moved += np.asfortranarray(offsets)[:, None]
     return moved
 
 
@@ -73,15 +93,15 @@ def transposed(matrices: Floats) -> Floats:
 
 def to_matrix(quaternions: Floats) -> Floats:
     # R = (2w² − 1)·E + 2·v·vᵀ + 2w·[v]×
-    v, w = quaternions[..., :3], quaternions[..., 3, None, None]
-    skew = v.take(_SKEW_COMPONENT, axis=-1) * _SKEW_SIGN
-    matrices: Floats = 2 * (w * (w * _EYE + skew) + v[..., :, None] * v[..., None, :]) - _EYE
+    with_w = quaternions[..., _WITH_W] * _WITH_W_SIGN * quaternions[..., 3, None, None]
+    matrices: Floats = 2 * (quaternions[..., _ROW] * quaternions[..., _COLUMN] + with_w) - _EYE
     return matrices
 
 
 def multiply(a: Floats, b: Floats) -> Floats:
     """The rotation b, and then a."""
-    return dot(a.take(_PRODUCT_COMPONENT, axis=-1) * _PRODUCT_SIGN, b[..., None, :])
+    product: Floats = np.einsum("...ij,...j->...i", a[..., _PRODUCT_COMPONENT] * _PRODUCT_SIGN, b)
+    return product
 
 
 def turned_by(quaternions: Floats, turns: Floats) -> Floats:

@@ -16,7 +16,7 @@ from jolt_assets_runtime import _arguments as check
 from jolt_assets_runtime._arguments import VectorLike
 from jolt_assets_runtime._bodies import SLOT_MASK
 from jolt_assets_runtime._body import Body
-from jolt_assets_runtime._body_spec import BodySpec
+from jolt_assets_runtime._body_spec import BodySpec, make_bodies
 from jolt_assets_runtime._clock import plan_steps
 from jolt_assets_runtime._controls.control import Control, ControlEvent, events_of, make_control
 from jolt_assets_runtime._controls.records import find_control
@@ -314,7 +314,11 @@ class World:
             raise InvalidOperationError("too-many-bodies", message)
 
     def _make(self, spec: BodySpec, layer: str) -> Body:
-        return Body(self, spec.make(self._simulation(), self._layers._index(layer)))
+        return self._make_all([spec], [layer])[0]
+
+    def _make_all(self, specs: Sequence[BodySpec], layers: Iterable[str]) -> list[Body]:
+        handles = make_bodies(self._simulation(), specs, [self._layers._index(layer) for layer in layers])
+        return [Body(self, handle) for handle in handles]
 
     def _create_control(self, spec: ControlSpec, parent: Body | None) -> Control:
         self._require_room(1, self._settings)

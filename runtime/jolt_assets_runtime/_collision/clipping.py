@@ -39,7 +39,7 @@ def _entries(subject: Faces, window: Faces, towards: Floats, way: int) -> tuple[
     facing = dot(window.normal, towards)
     usable = (window.count >= 3) & (subject.count >= 2) & (np.abs(facing) > _LEAST_FACING)
 
-    sides = np.roll(window.corners, -1, axis=1) - window.corners
+    sides = window.corners.take(np.arange(1, window.corners.shape[1] + 1), axis=1, mode="wrap") - window.corners
     inward = cross((towards * np.sign(facing)[:, None])[:, None], sides)
     limit = dot(inward, window.corners) - way * _TIE_BREAK * length(inward)
     # (side, pair, edge): how far inside each side each edge starts and ends.

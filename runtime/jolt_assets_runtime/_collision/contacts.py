@@ -20,7 +20,18 @@ from jolt_assets_runtime._constants import (
     SAME_POINT_DISTANCE,
     SPECULATIVE_DISTANCE,
 )
-from jolt_assets_runtime._math import Floats, Indices, Mask, dot, rotate, transform, transposed, unrotate
+from jolt_assets_runtime._math import (
+    Floats,
+    Indices,
+    Mask,
+    dot,
+    dots,
+    gathered,
+    rotate,
+    transform,
+    transposed,
+    unrotate,
+)
 
 # Jolt knows a manifold by the parts that touch. Ours are merged first, so they go by their normals.
 _SAME_CONTACT_COSINE: Final = math.cos(math.radians(30))
@@ -80,11 +91,19 @@ class Contacts(Columns):
         return self if (self.key[1:] >= self.key[:-1]).all() else self.take(self.key.argsort(kind="stable"))
 
     def located(self, bodies: Bodies) -> ContactPoints:
-        frame_b = bodies.matrix.take(self.b, axis=0)
-        on_a = transform(self.local_a, bodies.matrix.take(self.a, axis=0), bodies.position.take(self.a, axis=0))
-        on_b = transform(self.local_b, frame_b, bodies.position.take(self.b, axis=0))
-        normal = rotate(frame_b, self.local_normal)
-        return ContactPoints(normal, on_a, on_b, ((on_a - on_b) @ normal[:, :, None])[:, :, 0], self.used)
+        frame_b = gathered(bodies.matrix, self.b)
+        on_a = transform(self.local_a, gathered(bodies.matrix, self.a), gathered(bodies.position, self.a))
+        on_b = transform(self.local_b, frame_b, gathered(bodies.position, self.b))
+        normal = rotate(frame_b, np.asfortranarray(self.local_normal))
+        return ContactPoints(normal, on_a, on_b, dots(on_a - on_b, normal), np.asfortranarray(self.used))
+
+    def depths(self, bodies: Bodies) -> Floats:
+        """Those of `located`, for less work."""
+        normal = rotate(bodies.matrix.take(self.b, axis=0), self.local_normal)
+        apart = dot(bodies.position.take(self.a, axis=0) - bodies.position.take(self.b, axis=0), normal)
+        along_a = dots(self.local_a, unrotate(bodies.matrix.take(self.a, axis=0), normal))
+        depths: Floats = along_a - dots(self.local_b, self.local_normal) + apart[:, None]
+        return depths
 
 
 @dataclass
@@ -101,8 +120,8 @@ class ContactPoints(Columns):
 
     def means(self) -> tuple[Floats, Floats]:
         """The mean of each manifold's points on A, and on B."""
-        shares = (self.used / self.used.sum(axis=1, keepdims=True))[:, None]
-        return (shares @ self.on_a)[:, 0], (shares @ self.on_b)[:, 0]
+        shares = self.used / np.add.reduce(self.used, axis=1, keepdims=True)
+        return np.einsum("nk,nkj->nj", shares, self.on_a), np.einsum("nk,nkj->nj", shares, self.on_b)
 
     @property
     def center(self) -> Floats:

@@ -11,13 +11,15 @@ from typing import Final
 
 import numpy as np
 
-from jolt_assets_runtime._arrays import Columns, Runs
+from jolt_assets_runtime._arrays import Columns, Runs, find_sorted
+from jolt_assets_runtime._collision.gjk import support_of_difference
 from jolt_assets_runtime._collision.solids import Support
-from jolt_assets_runtime._math import TINY, Floats, Indices, cross, dot, length, perpendicular, unit
+from jolt_assets_runtime._math import TINY, Floats, Indices, cross, dot, length, perpendicular
 
 _MAX_POINTS: Final = 48
 _TOLERANCE: Final = 1e-5  # m, and as a share of the depth
 _TETRAHEDRON: Final = np.array([[0, 2, 1], [0, 1, 3], [1, 2, 3], [2, 0, 3]])
+_NEXT: Final = np.array([1, 2, 0])
 _NO_FACE: Final = 1e100
 
 
@@ -41,19 +43,24 @@ def deepest_points(a: Support, b: Support, start: Floats) -> tuple[Floats, Float
     facets = _facets(points, np.arange(count).repeat(4), np.tile(_TETRAHEDRON, (count, 1)))
     normal, depth, corners = start.copy(), np.full(count, np.inf), np.zeros((count, 3), np.intp)
 
+    searching = np.arange(count)
     for newest in range(4, _MAX_POINTS):
         runs = Runs(facets.pair)
         nearest = facets.take(runs.argmax(-facets.distance))
         pairs = nearest.pair
-        points[pairs, newest] = _support(a.take(pairs), b.take(pairs), nearest.normal)
-        reached = dot(points[pairs, newest, :3], nearest.normal)
+        if len(pairs) < len(searching):
+            kept, searching = searching.searchsorted(pairs), pairs
+            a, b = a.take(kept), b.take(kept)
+        points[pairs, newest] = farthest = support_of_difference(a, b, nearest.normal)
+        reached = dot(farthest[:, :3], nearest.normal)
         # Every direction tried is a way out, so a search that runs out of points still has the best so far.
         sound = nearest.distance < _NO_FACE
         growing = sound & (reached - nearest.distance > _TOLERANCE * (1 + reached))
         better = sound & (reached < depth[pairs] + _TOLERANCE * ~growing)
-        normal[pairs[better]], depth[pairs[better]] = nearest.normal[better], reached[better]
-        corners[pairs[better]] = nearest.corners[better]
-        if not growing.any():
+        improved, best = pairs[better], better.nonzero()[0]
+        normal[improved], corners[improved] = nearest.normal.take(best, axis=0), nearest.corners.take(best, axis=0)
+        depth[improved] = reached[best]
+        if not np.count_nonzero(growing):
             break
         facets = _grown(facets.where(growing[runs.run_of]), points, newest)
         if not len(facets):
@@ -63,19 +70,14 @@ def deepest_points(a: Support, b: Support, start: Floats) -> tuple[Floats, Float
     return normal, _point_on_a(points[np.arange(count)[:, None], corners], normal), depth
 
 
-def _support(a: Support, b: Support, directions: Floats) -> Floats:
-    on_a = a(directions)
-    return np.concatenate([on_a - b(-directions), on_a], axis=1)
-
-
 def _tetrahedra(a: Support, b: Support, start: Floats) -> Floats:
     """Four points that span a volume, with the last in front of the first three."""
 
     def farthest_from(base: Floats, directions: Floats) -> Floats:
-        ahead, behind = _support(a, b, directions), _support(a, b, -directions)
+        ahead, behind = support_of_difference(a, b, directions), support_of_difference(a, b, -directions)
         return np.where(dot((ahead + behind - 2 * base)[:, :3], directions)[:, None] >= 0, ahead, behind)
 
-    first, second = _support(a, b, start), _support(a, b, -start)
+    first, second = support_of_difference(a, b, start), support_of_difference(a, b, -start)
     line = (second - first)[:, :3]
     third = farthest_from(first, perpendicular(line))
     normal = cross(line, (third - first)[:, :3])
@@ -88,9 +90,11 @@ def _tetrahedra(a: Support, b: Support, start: Floats) -> Floats:
 
 def _facets(points: Floats, pairs: Indices, corners: Indices) -> _Facets:
     p, q, r = points[pairs, corners.T, :3]
-    area = cross(q - p, r - p)
-    normal = unit(area)
-    is_sliver = length(area) <= 1e-10 * length(q - p) * length(r - p)
+    one, other = q - p, r - p
+    area = cross(one, other)
+    size = length(area)
+    normal = area / (size + TINY)[:, None]
+    is_sliver = size <= 1e-10 * np.sqrt(dot(one, one) * dot(other, other))
     return _Facets(pairs, corners, normal, np.where(is_sliver, _NO_FACE, dot(normal, p)))
 
 
@@ -98,10 +102,11 @@ def _grown(facets: _Facets, points: Floats, newest: int) -> _Facets:
     """Replace the facets that the newest point sees with a fan from their outline to it."""
     seen = dot(facets.normal, points[facets.pair, newest, :3]) > facets.distance + _TOLERANCE * 1e-4
     pairs = facets.pair[seen].repeat(3)
-    starts, ends = facets.corners[seen].ravel(), facets.corners[seen][:, [1, 2, 0]].ravel()
-    base = pairs * _MAX_POINTS**2
-    outline = ~np.isin(base + ends * _MAX_POINTS + starts, base + starts * _MAX_POINTS + ends, kind="sort")
-    corners = np.column_stack([starts, ends, np.full(len(starts), newest)])[outline]
+    starts = facets.corners[seen]
+    starts, ends, base = starts.ravel(), starts.take(_NEXT, axis=1).ravel(), pairs * _MAX_POINTS**2
+    edges = np.sort(base + starts * _MAX_POINTS + ends)
+    outline = ~find_sorted(edges, base + ends * _MAX_POINTS + starts)[1]  # the edges that no seen facet walks back
+    corners = np.array([starts, ends, np.full(len(starts), newest)]).T[outline]
     joined = _Facets.join([facets.where(~seen), _facets(points, pairs[outline], corners)])
     return joined.take(joined.pair.argsort(kind="stable"))
 

@@ -30,7 +30,7 @@ from jolt_assets_runtime._shapes.table import PartTable
 from jolt_assets_runtime._shapes.triangles import TriangleMesh
 
 # A batch pads every solid to the most points in it. This bounds the waste, and keeps a batch in the cache.
-_POINTS_PER_BATCH: Final = 16384
+_POINTS_PER_BATCH: Final = 65536
 
 
 @dataclass

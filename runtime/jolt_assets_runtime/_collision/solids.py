@@ -9,7 +9,21 @@ from typing import Final, Protocol, Self
 import numpy as np
 
 from jolt_assets_runtime._arrays import Columns, padded
-from jolt_assets_runtime._math import Floats, Indices, Mask, cross, dot, length, rotate, transform, unit, unrotate
+from jolt_assets_runtime._math import (
+    TINY,
+    Floats,
+    Indices,
+    Mask,
+    cross,
+    dot,
+    dots,
+    length,
+    rotate,
+    transform,
+    transposed,
+    unit,
+    unrotate,
+)
 from jolt_assets_runtime._shapes.table import PartTable
 
 _CAP_CORNERS: Final = 8
@@ -20,29 +34,38 @@ _LEVEL_ENDS: Final = 0.02  # m; a capsule lies on its side if its ends are this 
 
 
 class Support:
-    """The farthest point of each of n solids in a direction."""
+    """The farthest point of each of n solids in a direction. Within, the last axis runs over the solids."""
 
-    def __init__(self, points: Floats, axes: Floats | None = None, radii: Floats | None = None) -> None:
-        """Points are (n, k, 3). `radii` puts a ball or a disc around each of the first two."""
-        self.points, self._axes = points, axes
-        self._radii = radii if radii is not None and radii.any() else None
-        self._starts = np.arange(len(points)) * points.shape[1]
+    def __init__(self, points: Floats, rims: Floats | None = None, radii: Floats | None = None) -> None:
+        """Points are (n, k, 3). `radii`, (n, 2, 2), put a ball and a disc around each of the first two.
+
+        `rims` are (n, 2, 3): two unit vectors that span the plane of the discs.
+        """
+        self._points = np.ascontiguousarray(points.transpose(1, 2, 0))
+        self._components = np.arange(3 * len(points)).reshape(3, -1)
+        self._rounding: tuple[Floats, Floats, Floats] | None = None
+        if rims is not None and radii is not None and np.count_nonzero(radii):
+            self._rounding = self._points[:2].copy(), rims.transpose(1, 2, 0).copy(), radii.transpose(1, 2, 0).copy()
 
     def take(self, rows: Indices) -> Support:
-        if self._axes is None or self._radii is None:
-            return Support(self.points[rows])
-        return Support(self.points[rows], self._axes[rows], self._radii[rows])
+        points, *rounding = (
+            array.take(rows, axis=2).transpose(2, 0, 1) for array in (self._points, *(self._rounding or ()))
+        )
+        if rounding:
+            points[:, :2] = rounding[0]
+        return Support(points, *rounding[1:])
 
     def __call__(self, directions: Floats) -> Floats:
-        points = self.points
-        if self._axes is not None and self._radii is not None:
-            outward = np.empty((len(points), 2, 3))
-            outward[:, 0] = directions
-            outward[:, 1] = _across(directions, self._axes)
-            points = points.copy()
-            points[:, :2] += self._radii @ unit(outward)
-        farthest = (points @ directions[:, :, None]).argmax(axis=1)[:, 0]
-        found: Floats = points.reshape(-1, 3).take(self._starts + farthest, axis=0)
+        along, points = directions.T, self._points
+        if self._rounding:
+            centers, rims, radii = self._rounding
+            # By way of the rims, so that rounding can't lift a direction along the axis out of the disc's plane.
+            across = np.einsum("ijn,in->jn", rims, np.einsum("ijn,jn->in", rims, along))
+            outward = np.array([along, across])
+            outward /= np.sqrt(np.einsum("ijn,ijn->in", outward, outward))[:, None] + TINY
+            np.add(centers, np.einsum("kin,ijn->kjn", radii, outward), out=points[:2])
+        farthest = np.einsum("kjn,jn->kn", points, along).argmax(axis=0)
+        found: Floats = points.take(farthest * self._components.size + self._components).T
         return found
 
 
@@ -159,13 +182,13 @@ class Solids:
             points = transform(points, *self.pose)
         if not self.table.is_round[self.parts].any():
             return Support(points)
-        axes = self.table.frame[self.parts, 2]
-        radii = np.maximum(self.table.radii[self.parts] - inset, 0)
-        return Support(points, axes if self.pose is None else rotate(self.pose[0], axes), radii)
+        rims = self.table.frame[self.parts, :2]
+        radii = np.maximum(self.table.radii.take(self.parts, axis=0) - inset, 0)
+        return Support(points, rims if self.pose is None else rims @ transposed(self.pose[0]), radii)
 
     def _flat_faces(self, directions: Floats) -> Faces:
         rows, planes = self.planes()
-        best = rows[:, 0] + (planes[:, :, :3] @ directions[:, :, None]).argmax(axis=1)[:, 0]
+        best = rows[:, 0] + dots(planes[:, :, :3], directions).argmax(axis=1)
         spans = self.table.polygons.rows.take(best, axis=0)
         return Faces(self._points(spans), spans[:, 1], self.table.planes.rows[best, :3])
 

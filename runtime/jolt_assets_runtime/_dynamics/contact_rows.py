@@ -21,11 +21,10 @@ from jolt_assets_runtime._bodies import Bodies
 from jolt_assets_runtime._collision.contacts import ContactPoints, Contacts
 from jolt_assets_runtime._constants import BAUMGARTE, MAX_CORRECTED_DEPTH, MIN_BOUNCE_SPEED
 from jolt_assets_runtime._dynamics.solver import Block, Blocks, Lane, Lanes, still_wanted
-from jolt_assets_runtime._math import TINY, Floats, cross, dot, length, perpendicular
+from jolt_assets_runtime._math import TINY, Floats, cross, dot, dots, gathered, perpendicular
 
 _TWIST: Final = 2
 FIRST_POINT: Final = 3
-_NEXT: Final = np.array([1, 2, 0])
 
 
 def velocity_blocks(bodies: Bodies, contacts: Contacts, points: ContactPoints) -> Blocks:
@@ -41,9 +40,10 @@ def velocity_blocks(bodies: Bodies, contacts: Contacts, points: ContactPoints) -
     jacobian[_TWIST, 3:6], jacobian[_TWIST, 9:] = -points.normal.T, points.normal.T
 
     spokes = points.on_a[:, :width] - means[0][:, None]
+    spokes -= dots(spokes, points.normal)[:, :, None] * points.normal[:, None]
     parameters = np.empty((1 + width, count))
     parameters[0] = np.sqrt(bodies.friction[contacts.a] * bodies.friction[contacts.b])
-    parameters[1:] = length(cross(spokes, points.normal[:, None])).T * parameters[0]
+    parameters[1:] = np.sqrt(np.einsum("nkj,nkj->kn", spokes, spokes)) * parameters[0]
     target, impulse = np.zeros((2, FIRST_POINT + width, count))
     return Blocks(contacts.a, contacts.b, jacobian, target, impulse, parameters, _relax_velocity)
 
@@ -93,16 +93,17 @@ def position_blocks(bodies: Bodies, contacts: Contacts, points: ContactPoints) -
 
 def _width(points: ContactPoints) -> int:
     """How many of the four places any manifold uses."""
-    return int(points.used.nonzero()[1].max()) + 1
+    return int(np.logical_or.reduce(points.used).nonzero()[0][-1]) + 1
 
 
 def _jacobian(bodies: Bodies, contacts: Contacts, directions: Floats, on_a: Floats, on_b: Floats) -> Floats:
     """From (rows, 3, n) directions and points of application."""
     jacobian = np.empty((len(directions), 12, len(contacts)))
     for first, side, places, pushed in ((0, contacts.a, on_a, -directions), (6, contacts.b, on_b, directions)):
-        arms = places - bodies.position.take(side, axis=0).T
-        moments = arms * pushed.take(_NEXT, axis=1) - arms.take(_NEXT, axis=1) * pushed
-        jacobian[:, first : first + 3], jacobian[:, first + 3 : first + 6] = pushed, moments.take(_NEXT, axis=1)
+        arms = places - gathered(bodies.position, side).T
+        jacobian[:, first : first + 3] = pushed
+        for axis, (one, other) in enumerate(((1, 2), (2, 0), (0, 1)), first + 3):
+            np.subtract(arms[:, one] * pushed[:, other], arms[:, other] * pushed[:, one], out=jacobian[:, axis])
     return jacobian
 
 

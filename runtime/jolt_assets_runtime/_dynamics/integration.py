@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import math
+from typing import Final
+
 import numpy as np
 
 from jolt_assets_runtime._bodies import SPEED_LIMITS, Bodies
-from jolt_assets_runtime._math import Floats, Indices, length, rotate, turned_by
+from jolt_assets_runtime._math import Floats, Indices, gathered, length, rotate, turned_by
+
+_SURELY_WITHIN_LIMITS: Final = SPEED_LIMITS.min() / math.sqrt(3)  # for each component
 
 
 def accelerate(bodies: Bodies, slots: Indices, gravities: Floats, seconds: float) -> Floats:
@@ -16,7 +21,7 @@ def accelerate(bodies: Bodies, slots: Indices, gravities: Floats, seconds: float
     change = np.zeros((len(slots), 2, 3))
     change[:, 0] = gravities.take(bodies.character[slots], axis=0) * bodies.gravity_factor[slots, None]
     force = bodies.force.take(slots, axis=0)
-    if force.any():
+    if np.count_nonzero(force):
         change[:, 0] += force[:, :3] * bodies.inverse_mass[slots, None]
         change[:, 1] = rotate(bodies.inverse_inertia[slots], force[:, 3:])
         bodies.force[slots] = 0
@@ -31,6 +36,8 @@ def accelerate(bodies: Bodies, slots: Indices, gravities: Floats, seconds: float
 
 def within_limits(velocity: Floats) -> Floats:
     """(n, 6) velocities, held to Jolt's greatest speed and spin."""
+    if np.abs(velocity).max(initial=0) < _SURELY_WITHIN_LIMITS:
+        return velocity.reshape(-1, 6)
     pairs = velocity.reshape(-1, 2, 3)
     held: Floats = pairs * (SPEED_LIMITS / np.maximum(length(pairs), SPEED_LIMITS))[:, :, None]
     return held.reshape(-1, 6)
@@ -39,5 +46,5 @@ def within_limits(velocity: Floats) -> Floats:
 def displace(bodies: Bodies, slots: Indices, displacement: Floats) -> None:
     """Move bodies, and turn them about their centres of mass, by the rows of (n, 6)."""
     bodies.position[slots] = bodies.position.take(slots, axis=0) + displacement[:, :3]
-    bodies.rotation[slots] = turned_by(bodies.rotation.take(slots, axis=0), displacement[:, 3:])
+    bodies.rotation[slots] = turned_by(gathered(bodies.rotation, slots), np.asfortranarray(displacement[:, 3:]))
     bodies.refresh(slots)

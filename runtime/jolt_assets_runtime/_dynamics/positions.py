@@ -21,16 +21,13 @@ def ease_overlaps(bodies: Bodies, contacts: Contacts, passes: int = POSITION_PAS
     pushed = np.zeros_like(bodies.active)
     if not len(contacts):
         return pushed
-    points = contacts.located(bodies)
-    deep = points.depth > limits.PENETRATION_SLOP + 1e-9
-    if not deep.any():
+    if not len(rows := (contacts.depths(bodies) > limits.PENETRATION_SLOP + 1e-9).nonzero()[0]):
         return pushed
-    rows = deep.nonzero()[0]
     pushed[contacts.a[rows]] = pushed[contacts.b[rows]] = True
     pushed &= bodies.inverse_mass > 0
     # A push can deepen the other contacts of the bodies that it moves.
-    involved = pushed[contacts.a] | pushed[contacts.b]
-    blocks = contact_rows.position_blocks(bodies, contacts.where(involved), points.where(involved))
+    involved = contacts.where(pushed[contacts.a] | pushed[contacts.b])
+    blocks = contact_rows.position_blocks(bodies, involved, involved.located(bodies))
     return _displace_by(bodies, blocks, passes)
 
 

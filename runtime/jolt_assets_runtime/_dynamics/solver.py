@@ -97,7 +97,10 @@ def solve(velocity: Floats, masses: Masses, kinds: Sequence[Blocks], passes: int
     for batch in batches:
         batch.warm_start(flat)
     for _ in range(passes):
-        if not sum(batch.relax(flat) for batch in batches):
+        changed = False
+        for batch in batches:
+            changed = batch.relax(flat, changed)
+        if not changed:
             break
     for batch in batches:
         batch.store()
@@ -169,8 +172,8 @@ class _Batch:
             kick = np.einsum("rkn,rn->kn", self._response, self._first_impulse)
             np.add.at(velocity, self._index.ravel(), kick.ravel())
 
-    def relax(self, velocity: Floats) -> bool:
-        """One pass. Returns whether it changed anything."""
+    def relax(self, velocity: Floats, changed: bool) -> bool:
+        """One pass. Returns whether it, or a batch before it, has `changed` anything."""
         raise NotImplementedError
 
     def store(self) -> None:
@@ -200,14 +203,14 @@ class _SideBySide(_Batch):
         lanes = [list(row) for row in self._coupling], list(self._mass), list(self._parameters)
         self._block = Block(list(self._first_impulse), *lanes, np.maximum, np.minimum)
 
-    def relax(self, velocity: Floats) -> bool:
+    def relax(self, velocity: Floats, changed: bool) -> bool:
         current = velocity.take(self._index)
         wanted = np.einsum("rkn,kn->rn", self._gauge, current)
         wanted += self._bias
         kick = np.einsum("rkn,rn->kn", self._response, np.array(self._blocks.relax(list(wanted), self._block)))
         current += kick
         velocity[self._index] = current
-        return bool(np.square(kick, out=kick).max() > _SETTLED)
+        return changed or bool(np.einsum("kn,kn->", kick, kick) > _SETTLED)
 
     def store(self) -> None:
         self._blocks.impulse[:, self._members] = self._block.impulse
@@ -224,8 +227,8 @@ class _OneByOne(_Batch):
         self._settled_at = [b""] * len(each)
         """The velocities at which a block last wanted no change. While they stay, so does its answer."""
 
-    def relax(self, velocity: Floats) -> bool:
-        relax, settled_at, changed = self._blocks.relax, self._settled_at, False
+    def relax(self, velocity: Floats, changed: bool) -> bool:
+        relax, settled_at = self._blocks.relax, self._settled_at
         for number, (index, gauge, bias, response, block) in enumerate(self._each):
             current = velocity[index]
             if current.tobytes() == settled_at[number]:

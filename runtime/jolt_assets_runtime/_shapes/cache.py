@@ -12,6 +12,7 @@ import numpy as np
 from jolt_assets import _limits as limits
 from jolt_assets import jcol, models
 from jolt_assets._shape_geometry import shape_geometry
+from jolt_assets.models._values import IDENTITY, ORIGIN
 from jolt_assets_runtime import _arguments as check
 from jolt_assets_runtime._shapes.shape import Shape, require_shape
 
@@ -33,6 +34,8 @@ class ShapeCache:
         children = tuple(
             (self._for_record(record, folder), tuple(record.position), tuple(record.rotation)) for record in records
         )
+        if len(children) == 1 and children[0][1:] == (ORIGIN, IDENTITY):
+            return children[0][0]
         shape = self._by_content.get(children) or Shape.compound(child.placed(*pose) for child, *pose in children)
         if shape is not children[0][0]:  # inside its own key, it would never be let go
             self._by_content[children] = shape

@@ -199,8 +199,32 @@ class Shape:
         corners = np.concatenate([part.bounds for part in self._parts])
         return np.array([corners.min(axis=0), corners.max(axis=0)])
 
+    @cached_property
+    def _extents(self) -> tuple[Floats, Floats]:
+        """The centre and the half extents of the bounds."""
+        low, high = self._bounds
+        return (low + high) / 2, (high - low) / 2
+
+    @cached_property
+    def _sleep_probes(self) -> Floats:
+        """From the centre of mass: itself, and a half extent along each of the two longest sides."""
+        probes = np.diag(self._extents[1])
+        probes[self._extents[1].argmin()] = 0
+        return probes
+
+    @cached_property
+    def _inverse_inertia(self) -> Floats:
+        return inverted_inertia(self._mass.inertia)
+
     def __repr__(self) -> str:
         return f"<Shape {self.type}>"
+
+
+def inverted_inertia(inertia: Floats) -> Floats:
+    moments, axes = np.linalg.eigh(inertia)
+    # A needle's least moment can be lost in the rounding of its greatest.
+    inverse: Floats = axes / np.maximum(moments, moments[-1] * 1e-12) @ axes.T
+    return inverse
 
 
 def require_shape(shape: Shape, name: str) -> Shape:
