@@ -83,6 +83,13 @@ class Runs:
         return rows[rows.searchsorted(self.starts)]
 
 
+def clear_row(table: object, row: int) -> None:
+    """Set a row of every array attribute of an object to 0."""
+    for column in vars(table).values():
+        if isinstance(column, np.ndarray):
+            column[row] = 0
+
+
 def make_room(table: object, rows: int) -> None:
     """Give every array attribute of an object at least so many rows."""
     for name, column in list(vars(table).items()):

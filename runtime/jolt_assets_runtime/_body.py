@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Generic, Self, TypeVar, cast, overload
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast, overload
 
 import numpy as np
 
@@ -11,9 +11,12 @@ from jolt_assets_runtime import _arguments as check
 from jolt_assets_runtime._bodies import Motion
 from jolt_assets_runtime._body_motion import MovingBody
 from jolt_assets_runtime._body_spec import PLAIN_OPTIONS, motion_named, require_possible
-from jolt_assets_runtime._errors import InvalidOperationError
+from jolt_assets_runtime._errors import InvalidOperationError, InvalidValueError
 from jolt_assets_runtime._events import Collision, Impact
 from jolt_assets_runtime._shapes.shape import Shape, require_shape
+
+if TYPE_CHECKING:
+    from jolt_assets_runtime._world import World
 
 _Value = TypeVar("_Value", float, bool)
 
@@ -202,3 +205,12 @@ class Body(MovingBody):
             return f"<Body {self._handle}, destroyed>"
         x, y, z = self.position
         return f"<Body {self._handle}, {self.motion} {self.shape.type} at ({x:.4g}, {y:.4g}, {z:.4g})>"
+
+
+def own_slot(world: World, body: Body, name: str, expected: str) -> int:
+    """The slot of an argument that must be a body of this world."""
+    if not isinstance(body, Body):
+        raise check.bad_value(name, expected, body)
+    if body.world is not world:
+        raise InvalidValueError("foreign-body", "the body belongs to another world", name)
+    return body._place()[1]

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, Generic, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
 
-from jolt_assets_runtime import _arguments as check
 from jolt_assets_runtime._arguments import Vector, VectorLike
 from jolt_assets_runtime._bodies import Motion
-from jolt_assets_runtime._body import Body
+from jolt_assets_runtime._body import Body, own_slot
 from jolt_assets_runtime._conveyor_spec import ConveyorSpec, Space, require_host
-from jolt_assets_runtime._errors import InvalidValueError, StaleHandleError
+from jolt_assets_runtime._errors import StaleHandleError
+
+if TYPE_CHECKING:
+    from jolt_assets_runtime._world import World
 
 _Read = TypeVar("_Read")
 _Written = TypeVar("_Written")
@@ -100,11 +102,7 @@ class Conveyor:
         return f"<Conveyor on body {self._host.handle}, {state}>"
 
 
-def check_host(body: Body, world: object) -> None:
-    if not isinstance(body, Body):
-        raise check.bad_value("body", "a Body", body)
-    if body.world is not world:
-        raise InvalidValueError("foreign-body", "the body belongs to another world", "body")
-    bodies, slot = body._place()
-    is_taken = body.handle in body.world._conveyors
+def check_host(body: Body, world: World) -> None:
+    bodies, slot = world._simulation().bodies, own_slot(world, body, "body", "a Body")
+    is_taken = body.handle in world._conveyors
     require_host(is_dynamic=bodies.motion[slot] == Motion.DYNAMIC, is_sensor=body.sensor, is_taken=is_taken)

@@ -69,11 +69,6 @@ class Support:
         return found
 
 
-def _across(directions: Floats, axes: Floats) -> Floats:
-    """The part of each direction that is square to its axis; by cross products, so that rounding keeps it so."""
-    return cross(axes, cross(directions, axes))
-
-
 @dataclass
 class Faces(Columns):
     """A polygon, an edge (count 2) or nothing (count 0) for each solid."""
@@ -197,7 +192,8 @@ class Solids:
         frame, radii = self.table.frame[self.parts], self.table.radii[self.parts]
         ends = self._points(self.table.outer_span[self.parts])
         axes, balls, discs = frame[:, 2], radii[:, :, 0], radii[:, :, 1]
-        along, across = dot(directions, axes), _across(directions, axes)
+        # By cross products, so that rounding keeps it square to the axis.
+        along, across = dot(directions, axes), cross(axes, cross(directions, axes))
         radial, height = unit(across), dot(ends[:, 1] - ends[:, 0], axes)
         side = ends + balls[:, :, None] * directions[:, None] + discs[:, :, None] * radial[:, None]
 

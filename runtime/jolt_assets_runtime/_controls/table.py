@@ -10,7 +10,7 @@ import numpy as np
 
 from jolt_assets import models
 from jolt_assets.models._controls import RotaryControl
-from jolt_assets_runtime._arrays import make_room
+from jolt_assets_runtime._arrays import clear_row, make_room
 from jolt_assets_runtime._controls.detents import NO_DETENT, Detents, motor_of
 from jolt_assets_runtime._joints.table import JointTable, Kind, Power
 from jolt_assets_runtime._math import TINY, Floats, Indices, Mask, length, limited
@@ -126,9 +126,7 @@ class ControlTable:
     def remove(self, row: int) -> None:
         del self.specs[row]
         self._detents = None
-        for column in vars(self).values():
-            if isinstance(column, np.ndarray):
-                column[row] = 0
+        clear_row(self, row)
 
     def carried_by(self, slot: int) -> list[int]:
         """The slots of the moving parts of the controls on a parent."""

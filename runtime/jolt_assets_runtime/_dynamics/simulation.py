@@ -150,6 +150,9 @@ class Simulation:
         """The contacts of awake bodies. A sleeper that one touches or is joined to wakes, and brings its own."""
         bodies = self.bodies
         low, high = pair_slots(self.broad_phase.pairs())
+        if not len(low):
+            self.joints.wake_joined()
+            return self._cache.none
         found, waiting = [], np.ones(len(low), bool)
         while True:
             self.joints.wake_joined()

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, ClassVar
 
-from jolt_assets_runtime import _arguments as check
-from jolt_assets_runtime._body import Body
+from jolt_assets_runtime._body import Body, own_slot
 from jolt_assets_runtime._dynamics.simulation import Simulation
 from jolt_assets_runtime._errors import InvalidValueError, StaleHandleError
 
@@ -47,13 +46,7 @@ class RowHandle:
 
 def slot_of(world: World, body: Body | None, name: str) -> int:
     """The slot of a body that must be this world's, or 0 for the world itself."""
-    if body is None:
-        return 0
-    if not isinstance(body, Body):
-        raise check.bad_value(name, "a Body, or None for the world", body)
-    if body.world is not world:
-        raise InvalidValueError("foreign-body", "the body belongs to another world", name)
-    return body._place()[1]
+    return 0 if body is None else own_slot(world, body, name, "a Body, or None for the world")
 
 
 def require_two_ends(a: object, b: object, context: str) -> None:

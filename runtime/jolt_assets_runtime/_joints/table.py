@@ -8,7 +8,7 @@ from typing import Final
 
 import numpy as np
 
-from jolt_assets_runtime._arrays import find_sorted, make_room
+from jolt_assets_runtime._arrays import clear_row, find_sorted, make_room
 from jolt_assets_runtime._bodies import DYNAMIC, Bodies
 from jolt_assets_runtime._collision.broad_phase import pair_keys
 from jolt_assets_runtime._math import Floats, Indices, Mask
@@ -104,9 +104,7 @@ class JointTable:
         self.changed(row)
         for slot in self.ends[row].tolist():
             self._by_slot[slot].remove(row)
-        for column in vars(self).values():
-            if isinstance(column, np.ndarray):
-                column[row] = 0
+        clear_row(self, row)
         self._free.append(row)
 
     def changed(self, row: int) -> None:
@@ -137,8 +135,9 @@ class JointTable:
 
     def wake_joined(self) -> None:
         """Wake the dynamic bodies that joints lead to from awake ones."""
-        bodies, a, b = self.bodies, self.listing.a, self.listing.b
-        while len(a):
+        bodies = self.bodies
+        while len(self):
+            a, b = self.listing.a, self.listing.b
             ends = np.concatenate([a[bodies.active[b]], b[bodies.active[a]]])
             sleepers = ends[~bodies.active[ends] & (bodies.motion[ends] == DYNAMIC)]
             if not len(sleepers):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from jolt_assets_runtime._arrays import with_room
+from jolt_assets_runtime._arrays import make_room, with_room
 from jolt_assets_runtime._constants import MAX_FACE_CORNERS
 from jolt_assets_runtime._math import Floats, Indices, Mask
 from jolt_assets_runtime._shapes.parts import Polytope, Round
@@ -83,11 +83,8 @@ class PartTable:
 
     def _add_shape(self, shape: Shape) -> None:
         self._first_part[shape] = len(self.parts)
-        needed = len(self.parts) + len(shape._parts)
-        if needed > len(self.margin):
-            for name, column in list(vars(self).items()):
-                if isinstance(column, np.ndarray):
-                    setattr(self, name, with_room(column, needed))
+        if (needed := len(self.parts) + len(shape._parts)) > len(self.margin):
+            make_room(self, needed)
         for part in shape._parts:
             self._add_part(part)
 
