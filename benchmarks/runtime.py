@@ -8,30 +8,50 @@ import shutil
 import subprocess
 import time
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from benchmarks.harness import Comparison, Measure, side_by_side
+from benchmarks.harness import Comparison, Measure, side_by_side, time_command
 from jolt_assets.models import Settings
 from jolt_assets_runtime import Body, Shape, World
 
-_JOLT_SCRIPT = Path(__file__).parents[1] / "tests" / "jolt" / "time_stacks.mjs"
+_JOLT_SCRIPT = Path(__file__).parents[1] / "tests" / "jolt" / "time_steps.mjs"
 _STACK_HEIGHT = 5
 _WARM_UP, _STEPS = 60, 120
 _GREATEST_DRIFT = 0.05  # m; a stack that strays further is not standing
+_HIGHEST_PILE = 1.5  # m; bodies that end higher on average have not come down
 _FLOOR = Shape.box((400, 400, 1)).placed((0, 0, -0.5))
 _GRID_SIDE = 256  # vertices, of which a mesh may have 256²
 _TRIANGLES = 131072
 
 
+@dataclass(frozen=True)
+class _Scene:
+    """Dynamic bodies above the floor, as both engines take them."""
+
+    shapes: list[dict[str, Any]]
+    bodies: list[tuple[int, Sequence[float], Sequence[float]]]
+    """The number of each one's shape, its position and its rotation."""
+    friction: float
+    stands: bool
+
+
 def run(scratch: Path) -> Iterator[Comparison]:
-    ours, peer = side_by_side(lambda: _time_stacks(1000), lambda: _time_jolt_stacks(1000), rounds=3)
+    stacks, many_stacks, pile = _stacks(1000), _stacks(10000), _pile(300)
+    ours, peer = side_by_side(lambda: _time_scene(stacks), lambda: _time_in_jolt(stacks), rounds=3)
+    ours = replace(ours, peak_megabytes=_peak_megabytes(1000))
     yield Comparison("Step 1,000 awake boxes in stacks of five", ours, "jolt-physics", peer, 5)
 
-    many, few = side_by_side(lambda: _time_stacks(10000), lambda: _time_stacks(1000), rounds=2)
+    many, few = side_by_side(lambda: _time_scene(many_stacks), lambda: _time_scene(stacks), rounds=2)
+    many = replace(many, peak_megabytes=_peak_megabytes(10000))
     yield Comparison("Step 10,000 such boxes", many, "1,000 boxes", few, 12)
-    yield Comparison("Step 10,000 sleeping boxes", _time_sleepers(10000), "1,000 awake boxes", few, 1 / 100)
+    yield Comparison("Step 10,000 sleeping boxes", _time_sleepers(many_stacks), "1,000 awake boxes", few, 1 / 100)
+
+    ours, peer = side_by_side(lambda: _time_scene(pile), lambda: _time_in_jolt(pile), rounds=2)
+    yield Comparison("Step a collapsing pile of 300 mixed shapes", ours, "jolt-physics", peer, 15)
 
     hull, terrain = _hull(), _terrain()
     compound = Shape.compound(hull.placed((0.7 * (i % 6) - 1.75, 0.7 * (i // 6) - 1.05, 0)) for i in range(22))
@@ -46,22 +66,52 @@ def run(scratch: Path) -> Iterator[Comparison]:
             yield Comparison(f"Step {work}, {manner}", ours, f"one hull on a box, {manner}", peer, 4)
 
 
-def stack_positions(count: int) -> list[tuple[float, float, float]]:
+def _stacks(count: int) -> _Scene:
     """Unit boxes in a square of stacks, each box up to 3 cm off the middle of its stack."""
     side = math.ceil(math.sqrt(count / _STACK_HEIGHT))
     places = [(*divmod(index // _STACK_HEIGHT, side), index % _STACK_HEIGHT, index) for index in range(count)]
-    return [(2 * x + 0.03 * math.sin(i), 2 * y + 0.03 * math.cos(i), z + 0.5) for y, x, z, i in places]
+    positions = [(2 * x + 0.03 * math.sin(i), 2 * y + 0.03 * math.cos(i), z + 0.5) for y, x, z, i in places]
+    return _Scene([{"type": "box", "size": (1, 1, 1)}], [(0, at, (0, 0, 0, 1)) for at in positions], 0.2, stands=True)
 
 
-def _stacks(count: int, *, allow_sleeping: bool) -> tuple[World, Sequence[Body]]:
-    world, box = World(Settings(max_bodies=count + 1)), Shape.box((1, 1, 1))
-    world.create_body(_FLOOR)
-    boxes = [
-        world.create_body(box, at, motion="dynamic", allow_sleeping=allow_sleeping) for at in stack_positions(count)
+def _pile(count: int) -> _Scene:
+    """Shapes about 0.6 m across, turned at random, in layers of five by five that fall on each other."""
+    chance = np.random.default_rng(1)
+
+    def directions(number: int, length: int) -> Any:
+        vectors = chance.normal(size=(number, length))
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+    shapes: list[dict[str, Any]] = [
+        {"type": "box", "size": (0.6, 0.5, 0.4)},
+        {"type": "sphere", "radius": 0.3},
+        {"type": "capsule", "radius": 0.2, "height": 0.8},
+        {"type": "cylinder", "radius": 0.25, "height": 0.5},
+        {"type": "tapered_cylinder", "top_radius": 0, "bottom_radius": 0.3, "height": 0.5},
+        {"type": "convex", "points": (0.35 * directions(20, 3)).tolist()},
     ]
+    bodies = [
+        (index % len(shapes), (0.9 * (index % 5), 0.9 * (index // 5 % 5), 0.5 + 0.9 * (index // 25)), rotation)
+        for index, rotation in enumerate(directions(count, 4).tolist())
+    ]
+    return _Scene(shapes, list(bodies), 0.6, stands=False)
+
+
+def _warmed_up(scene: _Scene, *, allow_sleeping: bool = False) -> tuple[World, Sequence[Body]]:
+    world = World(Settings(max_bodies=len(scene.bodies) + 1))
+    world.create_body(_FLOOR, friction=scene.friction)
+    shapes = [getattr(Shape, fields.pop("type"))(**fields) for fields in map(dict, scene.shapes)]
+    options: dict[str, Any] = {"motion": "dynamic", "friction": scene.friction, "allow_sleeping": allow_sleeping}
+    bodies = [world.create_body(shapes[number], at, rotation, **options) for number, at, rotation in scene.bodies]
     for _ in range(_WARM_UP):
         world.step()
-    return world, boxes
+    return world, bodies
+
+
+def _peak_megabytes(boxes: int) -> float | None:
+    """Of a whole process that makes so many boxes and warms them up."""
+    work = f"from benchmarks import runtime; runtime._warmed_up(runtime._stacks({boxes}))"
+    return time_command("python", "-c", work).peak_megabytes
 
 
 def _time_steps(step: Callable[[], None], count: int) -> Measure:
@@ -71,30 +121,34 @@ def _time_steps(step: Callable[[], None], count: int) -> Measure:
     return Measure((time.process_time() - start) / count)
 
 
-def _time_stacks(count: int) -> Measure:
-    world, boxes = _stacks(count, allow_sleeping=False)
+def _time_scene(scene: _Scene) -> Measure:
+    world, bodies = _warmed_up(scene)
     measure = _time_steps(world.step, _STEPS)
-    _require_standing(max(map(math.dist, (box.position for box in boxes), stack_positions(count))))
+    _require_sound(scene, [body.position for body in bodies])
     return measure
 
 
-def _time_jolt_stacks(count: int) -> Measure:
+def _time_in_jolt(scene: _Scene) -> Measure:
     node = shutil.which("node")
     if not node or not (_JOLT_SCRIPT.parent / "node_modules" / "jolt-physics").is_dir():
         raise SystemExit("The runtime's benchmark needs Node, and: npm install --prefix tests/jolt")
-    command = [node, str(_JOLT_SCRIPT), str(count), str(_WARM_UP), str(_STEPS)]
-    result = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
-    _require_standing(result["drift"])
+    request = json.dumps(vars(scene) | {"warm_up": _WARM_UP, "steps": _STEPS}).encode()
+    result = json.loads(subprocess.run([node, _JOLT_SCRIPT], input=request, capture_output=True, check=True).stdout)
+    _require_sound(scene, result["ends"])
     return Measure(result["seconds"])
 
 
-def _require_standing(drift: float) -> None:
-    if not drift <= _GREATEST_DRIFT:
-        raise RuntimeError(f"a box strayed by {drift:.3f} m, so the time means nothing")
+def _require_sound(scene: _Scene, ends: Sequence[Sequence[float]]) -> None:
+    if scene.stands:
+        drift = max(math.dist(end, start) for end, (_, start, _) in zip(ends, scene.bodies, strict=True))
+        if not drift <= _GREATEST_DRIFT:
+            raise RuntimeError(f"a box strayed by {drift:.3f} m, so the time means nothing")
+    elif not 0 < (height := float(np.mean(ends, axis=0)[2])) < _HIGHEST_PILE:
+        raise RuntimeError(f"the pile ended at a mean height of {height:.2f} m, so the time means nothing")
 
 
-def _time_sleepers(count: int) -> Measure:
-    world, boxes = _stacks(count, allow_sleeping=True)
+def _time_sleepers(scene: _Scene) -> Measure:
+    world, boxes = _warmed_up(scene, allow_sleeping=True)
     for _ in range(_STEPS):
         world.step()
     if any(box.is_active for box in boxes):

@@ -1,18 +1,10 @@
 // Steps jointed bodies, which do not collide, in real Jolt. Reads {bodies, joints, steps} as tests/soak/in_jolt.py
 // writes it, and prints each body's position, rotation, velocity and spin after each step. Body 0 is the world.
 import { readFileSync } from 'node:fs';
-import initJolt from 'jolt-physics';
+import { J, newSystem, vec, xyz } from './new_system.mjs';
 
-const J = await initJolt();
 const { bodies: records, joints, steps } = JSON.parse(readFileSync(0, 'utf8'));
-const pairs = new J.ObjectLayerPairFilterTable(1), layers = new J.BroadPhaseLayerInterfaceTable(1, 1);
-layers.MapObjectToBroadPhaseLayer(0, new J.BroadPhaseLayer(0));
-const jolt = new J.JoltInterface(Object.assign(new J.JoltSettings(), {
-  mObjectLayerPairFilter: pairs, mBroadPhaseLayerInterface: layers,
-  mObjectVsBroadPhaseLayerFilter: new J.ObjectVsBroadPhaseLayerFilterTable(layers, 1, pairs, 1),
-}));
-const system = jolt.GetPhysicsSystem(), vec = v => new J.Vec3(...v), xyz = v => [v.GetX(), v.GetY(), v.GetZ()];
-system.SetGravity(vec([0, 0, 0])); // each body has its own weight
+const { jolt, system } = newSystem([0, 0, 0]); // each body has its own weight
 
 // A body's frame is at its centre of mass and along its principal axes.
 const bodies = records.map(b => {
