@@ -65,6 +65,9 @@ def main():
                 real = worst_in_jolt(cooked_world(seed), audit.steps)
                 print(f"in Jolt {real:.3g}", flush=True)
                 failed, in_jolt = failed + (real <= RUNAWAY), in_jolt + (real > RUNAWAY)
+        except KeyboardInterrupt:
+            last = seed - 1
+            break
         except (Exception, pytest.skip.Exception):  # the second says that Node is missing
             failed += 1
             print(f"seed {seed}: {traceback.format_exc()}", flush=True)
