@@ -13,14 +13,18 @@ BOUND_WORDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
 
 _LONGEST_VALUE = 60
 _MOST_ITEMS = 6
+_LONGEST_WORD = 120
+_LEAST_LIKENESS = 0.7
+_CONTAINERS = (list, tuple, dict)
 
 
 def show(value: Any) -> str:
     """A value as JSON, cut short if it is long."""
-    if isinstance(value, list | tuple) and (len(value) > _MOST_ITEMS or any(map(_is_container, value))):
-        return f"an array of {counted(len(value), 'item')}"
-    if isinstance(value, dict) and value:
-        return "an object"
+    if isinstance(value, _CONTAINERS) and value:
+        if isinstance(value, dict):
+            return "an object"
+        if len(value) > _MOST_ITEMS or any(isinstance(item, _CONTAINERS) for item in value):
+            return f"an array of {counted(len(value), 'item')}"
     return shorten(format_inline(value), _LONGEST_VALUE)
 
 
@@ -49,16 +53,7 @@ def length(metres: float) -> str:
 
 def closest(word: str, choices: Iterable[str]) -> str | None:
     """The choice that `word` is probably a misspelling of."""
-    return _closest(word, tuple(choices))
-
-
-@lru_cache(maxsize=1024)  # an exporter makes the same slip in every record
-def _closest(word: str, choices: tuple[str, ...]) -> str | None:
-    from difflib import get_close_matches
-
-    by_letters = {_letters(choice): choice for choice in choices}
-    found = get_close_matches(_letters(word[: _LONGEST_VALUE * 2]), by_letters, n=1, cutoff=0.7)
-    return by_letters[found[0]] if found else None
+    return _closest(word[:_LONGEST_WORD], tuple(choices))
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
@@ -67,9 +62,51 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
     return f"Did you mean {show(match)}? " if match else ""
 
 
+@lru_cache(maxsize=256)  # an exporter makes the same slip in every record
+def _closest(word: str, choices: tuple[str, ...]) -> str | None:
+    """What difflib's `get_close_matches` picks. Its comparison is slow, so only those that could win get it."""
+    letters = _letters(word)
+    bag, size = _bag(letters), len(letters)
+    # Two words are at most as alike as the letters that they share allow.
+    hopefuls = [
+        (most, other, choice)
+        for other, other_size, other_bag, choice in _spellings(choices)
+        if (most := 2 * (bag & other_bag).bit_count() / (size + other_size)) >= _LEAST_LIKENESS
+    ]
+    if not hopefuls:
+        return None
+    from difflib import SequenceMatcher
+
+    matcher, best, winner = SequenceMatcher(b=letters), (_LEAST_LIKENESS, ""), None
+    for most, other, choice in sorted(hopefuls, reverse=True):
+        if (most, other) < best:
+            break
+        matcher.set_seq1(other)
+        if (score := (matcher.ratio(), other)) > best:
+            best, winner = score, choice
+    return winner
+
+
+@lru_cache(maxsize=64)
+def _spellings(choices: tuple[str, ...]) -> list[tuple[str, int, int, str]]:
+    by_letters = {_letters(choice): choice for choice in choices}
+    return [
+        (letters, len(letters), _bag(letters), choice)
+        for letters, choice in by_letters.items()
+        if 0 < len(letters) <= 2 * _LONGEST_WORD
+    ]
+
+
 def _letters(word: str) -> str:
     return "".join(filter(str.isalnum, word.lower()))
 
 
-def _is_container(value: Any) -> bool:
-    return isinstance(value, list | tuple | dict)
+def _bag(letters: str) -> int:
+    """A bit for each letter, and another for each repeat of it. Beyond ASCII, letters share their bits."""
+    bag = 0
+    for letter in letters:
+        bit = 1 << ord(letter) % 128
+        while bag & bit:
+            bit <<= 128
+        bag |= bit
+    return bag

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 
 from jolt_assets._jsontext.positions import JsonPath
-from jolt_assets._rules.rule import ERROR, PROJECT, Problem, Problems, Rule, Rules
+from jolt_assets._rules.rule import ERROR, PROJECT, Problems, Rule, Rules
 from jolt_assets._rules.tree import Tree
 from jolt_assets._wording import did_you_mean, listed, show
 from jolt_assets.models._bodies import ROOT_KEY
@@ -35,19 +35,21 @@ UNKNOWN_LAYER = RULES.define(
 
 
 def check_references(tree: Tree) -> Problems:
+    strays = []
     for path, key in _named_bodies(tree):
         if key == ROOT_KEY and not tree.has_root_body:
             message = "there is no root body, because the document's `shapes` is empty"
             hint = "Give the root body a shape, or name another body. A joint's end can be null, for the world."
             yield UNKNOWN_BODY.at(path, message, show(key), "the key of a body", hint=hint)
         elif key not in tree.bodies_by_key:
-            yield _unknown(UNKNOWN_BODY, "body", path, key, tree.bodies_by_key)
+            strays.append((path, key))
+    if strays:
+        yield from _unknown(UNKNOWN_BODY, "body", strays, tree.bodies_by_key)
 
     declared = (layer.text("key") for layer in tree.root.children("layers"))
     layers = dict.fromkeys([DEFAULT_LAYER, *filter(None, declared)])
-    for path, key in _named_layers(tree):
-        if key not in layers:
-            yield _unknown(UNKNOWN_LAYER, "layer", path, key, layers)
+    if strays := [(path, key) for path, key in _named_layers(tree) if key not in layers]:
+        yield from _unknown(UNKNOWN_LAYER, "layer", strays, layers)
 
 
 def _named_bodies(tree: Tree) -> Iterator[tuple[JsonPath, str]]:
@@ -65,8 +67,9 @@ def _named_layers(tree: Tree) -> Iterator[tuple[JsonPath, str]]:
             yield from ((record.at(name, index), key) for index, key in enumerate(record.get(name) or ()))
 
 
-def _unknown(rule: Rule, noun: str, path: JsonPath, key: str, known: Collection[str]) -> Problem:
-    candidates = list(islice(known, _MOST_CANDIDATES))
+def _unknown(rule: Rule, noun: str, strays: Iterable[tuple[JsonPath, str]], known: Collection[str]) -> Problems:
+    candidates = tuple(islice(known, _MOST_CANDIDATES))
     expected = listed(map(show, candidates)) if 0 < len(known) <= _MOST_CANDIDATES else f"the key of a {noun}"
-    hint = did_you_mean(key, candidates) + rule.hint
-    return rule.at(path, f"there is no {noun} with the key {show(key)}", show(key), expected, hint=hint)
+    for path, key in strays:
+        actual, hint = show(key), did_you_mean(key, candidates) + rule.hint
+        yield rule.at(path, f"there is no {noun} with the key {actual}", actual, expected, hint=hint)
