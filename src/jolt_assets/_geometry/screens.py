@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import chain, combinations
 from typing import TypeAlias
 
 from jolt_assets import _limits as limits
@@ -55,13 +55,15 @@ def is_plain_hull(points: Sequence[Point]) -> bool:
 
 def is_plain_mesh(vertices: Sequence[Point], triangles: Sequence[Triangle]) -> bool:
     """Whether a mesh is one welded surface of stout triangles, wound alike, and outward if it is closed."""
-    if len(triangles) > _MOST_TRIANGLES or max(map(max, triangles)) >= len(vertices):
+    if len(triangles) > _MOST_TRIANGLES or max(chain(*triangles)) >= len(vertices):
         return False
-    owners = {edge: n for n, (a, b, c) in enumerate(triangles) for edge in ((a, b), (b, c), (c, a))}
+    owners: dict[tuple[int, int], int] = {}
+    for number, (a, b, c) in enumerate(triangles):
+        owners[a, b] = owners[b, c] = owners[c, a] = number
     if len(owners) < 3 * len(triangles) or not _is_one_piece(triangles, owners):
         return False
 
-    shift = _VERTEX_SHIFT * max(max(map(max, vertices)), -min(map(min, vertices)))
+    shift = _VERTEX_SHIFT * max(map(abs, chain(*vertices)))
     least_double_area = 2 * math.sqrt(limits.MIN_CROSS_PRODUCT_SQUARED)
     volume = 0.0
     for a, b, c in triangles:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Container
+from functools import cache
 from typing import Any
 
 from pydantic_core import ValidationError
@@ -60,19 +62,21 @@ CONFLICTING_FIELDS = RULES.define(
 # The rules of the document and of identity report these, with a repair.
 _REPORTED_ELSEWHERE = frozenset({"id", "configuration_id", "version"})
 _LIKELY_TYPES = {"cube": "box", "hull": "convex", "convex_hull": "convex", "trimesh": "mesh", "fixed": "weld"}
+_LIKELY_FIELDS = {"max_force": "max_torque", "max_torque": "max_force", "kind": "type"}
 
 
 def read_tree(data: dict[str, Any], problems: list[Problem]) -> Tree:
     """Check every object's fields and values, adding to `problems`."""
-    return Tree(_read_object(data, layout_of(Document), (), problems))
+    return Tree(read_object(data, Document, problems))
 
 
 def read_object(data: dict[str, Any], model: type[Model], problems: list[Problem]) -> Node:
-    """As `read_tree`, for a file of another kind."""
+    """As `read_tree`, for a file of any kind."""
     return _read_object(data, layout_of(model), (), problems)
 
 
-def presence_basis(field: FieldLayout) -> Basis:
+@cache
+def _presence_basis(field: FieldLayout) -> Basis:
     return UPSTREAM if field.marks & {Mark.UPSTREAM, Mark.UPSTREAM_NAME} else PROJECT
 
 
@@ -85,13 +89,11 @@ def _read_object(
         sound = _salvage(raw, layout, path, error, problems)
     node = Node(layout.model, path, raw, layout.defaults | sound, {})
 
-    names = raw.keys()
-    if not names >= layout.required:
-        missing = layout.required - names - _REPORTED_ELSEWHERE
-        problems.extend(_missing(node, field) for field in layout.fields.values() if field.name in missing)
-    if not names <= layout.names:
+    if not layout.required <= raw.keys():
+        problems.extend(_missing(node, layout, layout.required.difference(raw) - _REPORTED_ELSEWHERE))
+    if not layout.names.issuperset(raw):
         problems.extend(_unknown_fields(node, layout, family))
-    if layout.alternatives and not layout.alternatives.allows(names):
+    if layout.alternatives and not layout.alternatives.allows(raw):
         problems.extend(_broken_alternatives(node, layout))
     for field in layout.nested:
         if field.name in raw:
@@ -147,7 +149,7 @@ def _member_of(family: Family, raw: dict[str, Any], path: JsonPath, problems: li
             (*path, "type"),
             f"unknown {family.noun} type {show(kind)}",
             show(kind),
-            listed(family.members),
+            _type_names(family),
             hint=suggestion + UNKNOWN_TYPE.hint,
             looks_foreign=not suggestion or likely != kind,
         )
@@ -155,18 +157,25 @@ def _member_of(family: Family, raw: dict[str, Any], path: JsonPath, problems: li
     return family.common
 
 
-def _missing(node: Node, field: FieldLayout) -> Problem:
-    basis = presence_basis(field)
-    strangers = node.raw.keys() - layout_of(node.model).names
-    return MISSING_FIELD.at(
-        node.path,
-        f"the {_noun(node.model)} is missing `{field.name}`",
-        "nothing",
-        f"`{field.name}`",
-        hint=f"Add `{field.name}`. {field.info.description or ''}".strip(),
-        basis=basis,
-        looks_foreign=basis is PROJECT and bool(strangers) and not closest(field.name, strangers),
-    )
+@cache
+def _type_names(family: Family) -> str:
+    return listed(family.members)
+
+
+def _missing(node: Node, layout: Layout, names: Container[str]) -> Problems:
+    strangers = [name for name in node.raw if name not in layout.names]
+    for name, field in layout.fields.items():
+        if name in names:
+            basis = _presence_basis(field)
+            yield MISSING_FIELD.at(
+                node.path,
+                f"the {_noun(node.model)} is missing `{name}`",
+                "nothing",
+                f"`{name}`",
+                hint=f"Add `{name}`. {field.info.description or ''}".strip(),
+                basis=basis,
+                looks_foreign=basis is PROJECT and bool(strangers) and not closest(name, strangers),
+            )
 
 
 def _unknown_fields(node: Node, layout: Layout, family: Family | None) -> Problems:
@@ -175,26 +184,37 @@ def _unknown_fields(node: Node, layout: Layout, family: Family | None) -> Proble
     for name, value in node.raw.items():
         if name in layout.names:
             continue
-        yield from _overflows(value, node.at(name))
+        path, actual = (*node.path, name), show(name)
+        yield from _overflows(value, path)
         if not name.isascii() and name.encode(errors="ignore").decode() != name:  # no model could hold it
-            message = f"the field name {show(name)} has half a surrogate pair"
-            yield values.WRONG_TYPE.at(node.at(name), message, show(name), "whole characters", hint="Rename the field.")
+            message = f"the field name {actual} has half a surrogate pair"
+            yield values.WRONG_TYPE.at(path, message, actual, "whole characters", hint="Rename the field.")
         elif is_known_type:
-            advice, is_slip = _advice_on_unknown(name, node, layout, family)
-            message = f"the {_noun(layout.model)} has an unknown field {show(name)}{advice}"
-            hint = "Correct the field, or remove it." if is_slip else ""
-            yield UNKNOWN_FIELD.at(node.at(name), message, show(name), hint=hint, at_name=True)
+            advice = _advice_on_unknown(name, node, layout, family)
+            message = f"the {_noun(layout.model)} has an unknown field {actual}{advice}"
+            hint = "Correct the field, or remove it." if advice else ""
+            yield UNKNOWN_FIELD.at(path, message, actual, hint=hint, at_name=True)
 
 
-def _advice_on_unknown(name: str, node: Node, layout: Layout, family: Family | None) -> tuple[str, bool]:
+def _advice_on_unknown(name: str, node: Node, layout: Layout, family: Family | None) -> str:
     if layout.model is Document and name in layout_of(BodyOptions).names:
-        return "; the root body's options go inside `body`", True
-    if family and (owners := [kind for kind, model in family.members.items() if name in layout_of(model).names]):
-        return f"; only a {listed(owners)} has it", True
-    likely = {"max_force": "max_torque", "max_torque": "max_force", "kind": "type"}.get(name, name)
-    if match := closest(likely, sorted(layout.names - node.raw.keys())) or closest(likely, layout.fields):
-        return f"; did you mean {show(match)}?", True
-    return "", False
+        return "; the root body's options go inside `body`"
+    if family and (owners := _types_by_field(family).get(name)):
+        return f"; only a {listed(owners)} has it"
+    likely = _LIKELY_FIELDS.get(name, name)
+    if match := closest(likely, layout.fields):
+        absent = [known for known in sorted(layout.names) if known not in node.raw]
+        return f"; did you mean {show(closest(likely, absent) or match)}?"
+    return ""
+
+
+@cache
+def _types_by_field(family: Family) -> dict[str, list[str]]:
+    types: dict[str, list[str]] = {}
+    for kind, model in family.members.items():
+        for name in layout_of(model).names:
+            types.setdefault(name, []).append(kind)
+    return types
 
 
 def _overflows(value: Any, path: JsonPath) -> Problems:
@@ -214,13 +234,14 @@ def _broken_alternatives(node: Node, layout: Layout) -> Problems:
         message = f"the {_noun(node.model)} has both `{first}` and `{second}`"
         yield CONFLICTING_FIELDS.at(node.at(second), message, "both", choice, at_name=True)
     elif begun:
-        yield from (_missing(node, layout.fields[name]) for name in begun[0] if name not in node.raw)
+        yield from _missing(node, layout, [name for name in begun[0] if name not in node.raw])
     else:
         message = f"the {_noun(node.model)} is missing its geometry: {choice}"
         foreign = not node.raw.keys() <= layout.names
         yield MISSING_FIELD.at(node.path, message, "nothing", choice, hint=f"Add {choice}.", looks_foreign=foreign)
 
 
+@cache
 def _noun(model: type[Model]) -> str:
     """`TaperedCapsule` as "tapered capsule"."""
     words = [word.lower() for word in re.findall("[A-Z][a-z]+", model.__name__)]

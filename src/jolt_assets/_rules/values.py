@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from functools import cache
 from typing import Any, get_args
 
 from pydantic_core import ErrorDetails
@@ -246,18 +247,25 @@ def _malformed_text(value: str, pattern: str | None, field: FieldLayout, path: J
 
 def _label(path: JsonPath) -> str:
     """The end of a path, as `size[1]`."""
-    start = max(index for index, step in enumerate(path) if isinstance(step, str))
-    return f"`{path[start]}{''.join(f'[{step}]' for step in path[start + 1 :])}`"
+    indices = ""
+    for step in reversed(path):
+        if isinstance(step, str):
+            break
+        indices = f"[{step}]{indices}"
+    return f"`{step}{indices}`"
 
 
+@cache
 def _hint(field: FieldLayout) -> str:
     return f"Correct `{field.name}`. {field.info.description or ''}".strip()
 
 
+@cache
 def _type(field: FieldLayout) -> Basis:
     return UPSTREAM if Mark.UPSTREAM in field.marks else PROJECT
 
 
+@cache
 def _range(field: FieldLayout) -> Basis:
     if field.marks & {Mark.UPSTREAM_RANGE, Mark.DIMENSION}:
         return UPSTREAM

@@ -52,10 +52,15 @@ class CheckedDocument:
     buffers: list[Path] = field(default_factory=list)
 
 
-def check_document(data: dict[str, Any], folder: Path | None, *, geometry: bool = True) -> CheckedDocument:
-    """Check a parsed document. Without a folder, its buffers are not looked for."""
+def check_document(
+    data: dict[str, Any], folder: Path | None, *, geometry: bool = True, tree: Tree | None = None
+) -> CheckedDocument:
+    """Check a parsed document. Without a folder, its buffers are not looked for.
+
+    `tree` is the data's, if its fields are already known to be in order.
+    """
     result = CheckedDocument()
-    tree = structure.read_tree(data, result.problems)
+    tree = tree or structure.read_tree(data, result.problems)
     result.configuration_id = tree.root.get("configuration_id")
     for check in _CHECKS:
         result.problems.extend(check(tree))

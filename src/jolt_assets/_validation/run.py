@@ -106,7 +106,7 @@ class Run:
         if source.locator and not (isinstance(source.data, dict) and source.is_ours):
             problems = [document.not_a_document(source.data)]
         elif source.locator:
-            checked = check_document(source.data, folder)
+            checked = check_document(source.data, folder, tree=source.tree)
             problems += checked.problems
             problems += (problem for schema in self._schemas for problem in schema.check(source.data))
             name = display_path(path)

@@ -10,10 +10,11 @@ from jolt_assets import _limits as limits
 from jolt_assets._files import is_lfs_pointer, read_bounded
 from jolt_assets._findings import Finding
 from jolt_assets._jsontext.decoding import decode_text
-from jolt_assets._jsontext.parsing import parse_json
-from jolt_assets._jsontext.positions import JsonPath, Lines, pointer
+from jolt_assets._jsontext.parsing import ParsedJson, parse_json
+from jolt_assets._jsontext.positions import JsonPath, Lines, Locator, Place, pointer
 from jolt_assets._rules import files
 from jolt_assets._rules.rule import Problem
+from jolt_assets._validation.sound import read_sound
 from jolt_assets.models._document import FORMAT
 
 _SNIFFED_BYTES = 64 * 1024
@@ -28,8 +29,11 @@ class Source:
 
     def __init__(self, content: bytes) -> None:
         self.decoded = decode_text(content)
-        self.lines = Lines(self.decoded.text)
-        parsed = parse_json(self.decoded.text)
+        text = self.decoded.text
+        self.lines = Lines(text)
+        self.tree = read_sound(text)
+        """None unless this is a document with every field in order."""
+        parsed = ParsedJson(self.tree.root.raw, Locator(text)) if self.tree else parse_json(text)
         self.data: Any = parsed.value
         self.locator = parsed.locator
         """None if the text could not be parsed."""
@@ -64,14 +68,11 @@ class Source:
         if offset is None:
             member = self.locator.find(problem.path) if self.locator else None
             offset = 0 if member is None else member.start if problem.at_name else member.value_start
-        line, column, excerpt, excerpt_offset = self.lines.place(offset)
-        key = _nearest_key(self.data, problem.path)
-        return as_finding(
-            problem, path, line=line, column=column, source_line=excerpt, source_offset=excerpt_offset, key=key
-        )
+        return as_finding(problem, path, self.lines.place(offset), _nearest_key(self.data, problem.path))
 
 
-def as_finding(problem: Problem, path: str, **place: Any) -> Finding:
+def as_finding(problem: Problem, path: str, place: Place | None = None, key: str | None = None) -> Finding:
+    line, column, excerpt, excerpt_offset = place or (None, None, None, 0)
     return Finding(
         code=problem.rule.code,
         severity=problem.rule.severity,
@@ -80,10 +81,14 @@ def as_finding(problem: Problem, path: str, **place: Any) -> Finding:
         hint=problem.hint,
         path=path,
         pointer=pointer(problem.path),
+        line=line,
+        column=column,
+        key=key,
         actual=problem.actual,
         expected=problem.expected,
         fixable=problem.repair is not None,
-        **place,
+        source_line=excerpt,
+        source_offset=excerpt_offset,
     )
 
 

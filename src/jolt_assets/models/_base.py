@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
-from dataclasses import dataclass
+from collections.abc import Container, Iterable
 from enum import Enum, auto
 from typing import Annotated, ClassVar, Self
 
@@ -44,22 +43,21 @@ ENGINE_RANGE = Mark.ENGINE_RANGE
 DIMENSION = Mark.DIMENSION
 
 
-@dataclass(frozen=True)
 class Alternatives:
     """Groups of fields of which an object has at most one, and then all of it."""
 
-    groups: tuple[tuple[str, ...], ...]
-    required: bool = False
+    def __init__(self, groups: tuple[tuple[str, ...], ...], required: bool = False) -> None:
+        self.groups = groups
+        self.required = required
+        self._names = frozenset().union(*groups)
+        self._allowed = [frozenset(group) for group in groups] + ([] if required else [frozenset()])
 
     def begun(self, present: Container[str]) -> list[tuple[str, ...]]:
         """The groups of which at least one field is there."""
         return [group for group in self.groups if any(name in present for name in group)]
 
-    def allows(self, present: Container[str]) -> bool:
-        begun = self.begun(present)
-        if not begun:
-            return not self.required
-        return len(begun) == 1 and all(name in present for name in begun[0])
+    def allows(self, present: Iterable[str]) -> bool:
+        return self._names.intersection(present) in self._allowed
 
     def __str__(self) -> str:
         choices = [" with ".join(f"`{name}`" for name in group) for group in self.groups]

@@ -1,7 +1,5 @@
 """Rigid bodies and their options."""
 
-from __future__ import annotations
-
 from typing import Annotated
 
 from pydantic import Field

@@ -1,7 +1,5 @@
 """The nine controls: moving parts with bodies of their own."""
 
-from __future__ import annotations
-
 from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field

@@ -1,10 +1,8 @@
 """The document."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Final, Literal
+from typing import Annotated, Final, Literal, Self
 
 from pydantic import ConfigDict, Field, PrivateAttr
 
@@ -80,7 +78,7 @@ class Document(Model):
         """The folder that `buffer` paths start from: where the document was loaded, or None."""
         return self._origin.folder
 
-    def in_folder(self, folder: str | Path) -> Document:
+    def in_folder(self, folder: str | Path) -> Self:
         """A shallow copy whose `buffer` paths start from `folder`."""
         placed = self.model_copy()
         placed._origin = _Origin(Path(folder).absolute())

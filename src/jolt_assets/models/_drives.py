@@ -1,7 +1,5 @@
 """The motors that hold a control: drives, detents and periodic detents."""
 
-from __future__ import annotations
-
 from typing import Annotated, TypeAlias
 
 from pydantic import Field

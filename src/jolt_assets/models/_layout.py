@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from types import NoneType, UnionType
-from typing import Annotated, Any, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic import TypeAdapter
 from pydantic.fields import FieldInfo
@@ -15,9 +16,10 @@ from jolt_assets.models._base import Mark, Model
 from jolt_assets.models._controls import AnyControl, ControlBase
 from jolt_assets.models._joints import DEFAULT_JOINT_TYPE, JointBase
 from jolt_assets.models._shapes import ShapeBase
+from jolt_assets.models._values import Constraint
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Family:
     """Models that share a list, and are told apart by `type`."""
 
@@ -28,7 +30,7 @@ class Family:
     default_type: str | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class FieldLayout:
     """One field of a model."""
 
@@ -39,13 +41,11 @@ class FieldLayout:
     marks: frozenset[Mark]
     annotation: Any
     """Without the None that stands for "left out"."""
+    constraints: tuple[Any, ...]
+    required: bool
     holds: type[Model] | Family | None
     """What the field holds, if that is objects."""
     is_list: bool
-
-    @property
-    def required(self) -> bool:
-        return self.info.is_required() or Mark.WRITTEN in self.marks
 
     @property
     def since_version(self) -> int:
@@ -58,8 +58,11 @@ class FieldLayout:
 
     def adapter(self) -> TypeAdapter[Any]:
         """The validator of a field that holds no objects."""
-        constraints = tuple(item for item in self.info.metadata if not isinstance(item, Mark))
-        return _adapter(self.annotation, constraints)
+        return _adapter(self.annotation, self.constraints)
+
+    def core_schema(self) -> CoreSchema:
+        """That of `adapter`."""
+        return _core_schema(self.annotation, self.constraints)
 
 
 class Layout:
@@ -86,11 +89,11 @@ class Layout:
         Checking one object at a time lets a broken record hide nothing in another, and builds only
         the validators that a file needs.
         """
-        fields = {name: core_schema.typed_dict_field(self._schema_of(name), required=False) for name in self.defaults}
+        fields = {
+            name: core_schema.typed_dict_field(self.fields[name].core_schema(), required=False)
+            for name in self.defaults
+        }
         return SchemaValidator(core_schema.typed_dict_schema(fields, extra_behavior="ignore"))
-
-    def _schema_of(self, name: str) -> CoreSchema:
-        return self.fields[name].adapter().core_schema
 
 
 @cache
@@ -101,6 +104,23 @@ def layout_of(model: type[Model]) -> Layout:
 @cache
 def _adapter(annotation: Any, constraints: tuple[Any, ...]) -> TypeAdapter[Any]:
     return TypeAdapter(Annotated[(annotation, *constraints)] if constraints else annotation)
+
+
+@cache
+def _core_schema(annotation: Any, constraints: tuple[Any, ...]) -> CoreSchema:
+    """Most fields need no adapter for this, and building those would take much of a small run."""
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        return _core_schema(arguments[0], _constraints(arguments[1:]) + constraints)
+    if origin is Literal and not constraints:
+        return core_schema.literal_schema(list(arguments))
+    if len(constraints) == 1 and isinstance(constraints[0], Constraint):
+        return constraints[0].schema()
+    return _adapter(annotation, constraints).core_schema
+
+
+def _constraints(metadata: Iterable[Any]) -> tuple[Any, ...]:
+    return tuple(item for item in metadata if not isinstance(item, Mark))
 
 
 _FIRST = ("$schema", "format", "version", "configuration_id", "id", "key", "name", "type", "position", "rotation")
@@ -122,7 +142,8 @@ def _field_layout(attribute: str, info: FieldInfo) -> FieldLayout:
         (annotation,) = (choice for choice in get_args(annotation) if choice is not NoneType)
     is_list = get_origin(annotation) is list
     holds = _held_by(get_args(annotation)[0] if is_list else annotation)
-    return FieldLayout(info.serialization_alias or attribute, attribute, info, marks, annotation, holds, is_list)
+    name, required = info.serialization_alias or attribute, info.is_required() or Mark.WRITTEN in marks
+    return FieldLayout(name, attribute, info, marks, annotation, _constraints(info.metadata), required, holds, is_list)
 
 
 def _held_by(annotation: Any) -> type[Model] | Family | None:

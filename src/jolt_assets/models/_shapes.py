@@ -1,7 +1,5 @@
 """The ten shapes."""
 
-from __future__ import annotations
-
 from typing import Annotated, ClassVar, Literal, TypeAlias
 
 from pydantic import Field

@@ -1,7 +1,5 @@
 """Conveyors, collision layers and world settings."""
 
-from __future__ import annotations
-
 from typing import Annotated, Literal
 
 from pydantic import Field
