@@ -148,6 +148,8 @@ BROKEN = [
     ("out-of-range", "project", f"{C0}/min_angle", panel(control("lever", min_angle=-181))),
     ("out-of-range", "project", f"{C0}/positions", panel(control("switch", positions=17))),
     ("out-of-range", "project", "/joints/0/drive/target", jointed(joint(drive={**DRIVE, "target": 181}))),
+    ("out-of-range", "project", "/joints/0/anchor_a", jointed(joint(anchor_a=[0, 0, -1.001e9]))),
+    ("out-of-range", "project", "/joints/0/anchor_b", jointed(joint(anchor_b=[8e8, 8e8, 0]))),
     ("out-of-range", "project", "/settings/max_sub_steps", document(settings={"max_sub_steps": 101})),
     ("float32-range", "engine", f"{S0}/position/0", document(shape(position=[-3.5e38, 0, 0]))),
     ("float32-range", "engine", f"{S0}/radius", document(shape("sphere", radius=1e-46))),
@@ -288,6 +290,7 @@ SOUND = {
     "a static mesh sensor": document(shape("mesh"), body={"sensor": True}),
     "steep terrain with large cells": field(cell_size=[20, 20], heights=[15 * (index % 4) for index in range(16)]),
     "a hole written as the greatest float32": field(heights=[3.4028235e38] + [0] * 15),
+    "the farthest anchor": jointed(joint(anchor_a=[1e9, 0, 0])),
     "a slider that starts apart": jointed(joint("slider", limits=[1, 2])),
 }
 # fmt: on

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import math
+
+from jolt_assets import _limits as limits
 from jolt_assets._float32 import float32
 from jolt_assets._rules.rule import ENGINE, ERROR, NOTE, PROJECT, WARNING, Problems, Rules
 from jolt_assets._rules.tree import Node, Tree
+from jolt_assets._rules.values import OUT_OF_RANGE
 from jolt_assets._wording import show
 from jolt_assets.models import HingeJoint
 
@@ -57,6 +61,7 @@ DRIVE_TARGET_CLAMPED = RULES.define(
 def check_joints(tree: Tree) -> Problems:
     for joint in tree.root.children("joints"):
         yield from _check_ends(joint, tree)
+        yield from _check_anchors(joint)
         for name in ("axis_a", "axis_b"):
             if is_zero(axis := joint.get(name)):
                 yield ZERO_DIRECTION.at(joint.at(name), f"`{name}` has no length", show(axis), "a direction")
@@ -84,6 +89,16 @@ def _check_ends(joint: Node, tree: Tree) -> Problems:
     if all(body and body.options.get("motion") in ("static", "kinematic") for body in bodies):
         message = "neither end of the joint is dynamic, so it has no effect"
         yield JOINT_CANNOT_MOVE.at(joint.path, message, "no dynamic body", "at least one")
+
+
+def _check_anchors(joint: Node) -> Problems:
+    """On a far longer arm a body's mass is lost in rounding, so the runtime refuses it."""
+    for name in ("anchor_a", "anchor_b"):
+        if (anchor := joint.get(name)) and math.hypot(*anchor) > limits.MAX_COORDINATE:
+            expected = f"within {limits.MAX_COORDINATE:g} m of its frame's origin"
+            message = f"`{name}` must be {expected}, but is {show(anchor)}"
+            hint = "Check the units, which are metres, and put the anchor near the bodies."
+            yield OUT_OF_RANGE.at(joint.at(name), message, show(anchor), expected, hint=hint)
 
 
 def _check_range(joint: Node, name: str, span: tuple[float, float]) -> Problems:
