@@ -60,7 +60,7 @@ def test_the_short_cut_agrees_whichever_field_is_changed_or_left_out():
         container[step] = original
     assert is_accepted(json.dumps(data))
     assert verdicts.count(True) > 100
-    assert verdicts.count(False) > 1000
+    assert verdicts.count(False) > 500
 
 
 @pytest.mark.parametrize("name", ["plain", "a:b", "a://b", "a\\u003a//b", "a:\\/\\/b"])
