@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 import re
 from bisect import bisect_right
-from collections.abc import Callable
-from functools import cached_property, lru_cache, partial
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache
+from itertools import count
 from typing import NamedTuple, TypeAlias
 
 JsonPath: TypeAlias = tuple[str | int, ...]
@@ -14,9 +15,9 @@ JsonPath: TypeAlias = tuple[str | int, ...]
 _SPACE = " \t\r\n"
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
 # A scalar, or an array of numbers. For any other value this is empty, and the parser must find its end.
-_PLAIN_VALUE = rf'(?P<value>{_STRING}|[-+.\w]++|\[[^\[\]{{"]*+\]|(?=[\[{{]))'
+_PLAIN_VALUE = rf'({_STRING}|[-+.\w]++|\[[^\[\]{{"]*+\]|(?=[\[{{]))'
 _NEXT_ITEM = re.compile(rf"[{_SPACE},]*+{_PLAIN_VALUE}")
-_NEXT_FIELD = re.compile(rf"[{_SPACE},]*+(?P<name>{_STRING})[{_SPACE}:]++{_PLAIN_VALUE}")
+_NEXT_FIELD = re.compile(rf"[{_SPACE},]*+({_STRING})[{_SPACE}:]++{_PLAIN_VALUE}")
 _LINE_END = re.compile(r"\r\n?|\n")
 _EXCERPT_REACH = 60
 _CONTAINERS_KEPT = 256
@@ -32,6 +33,10 @@ class Member(NamedTuple):
     """Of its name in an object, of its value in an array."""
     value_start: int
     value_end: int
+
+
+_Entry: TypeAlias = tuple[str | int, int, int, int]
+"""A member as a plain tuple, which is far quicker to make."""
 
 
 def pointer(path: JsonPath) -> str:
@@ -50,49 +55,50 @@ class Locator:
 
     def find(self, path: JsonPath) -> Member:
         """The value at a path, or as much of the path as there is. Of equal names the last counts."""
-        found, members_at = self._whole, self._members_at
+        found, entries_at = self._whole, self._entries_at
         for step in path:
-            member = members_at(found.value_start).get(step)
-            if member is None:
+            entry = entries_at(found[2]).get(step)
+            if entry is None:
                 break
-            found = member
-        return found
+            found = entry
+        return Member._make(found)
 
     def members(self, container: int) -> list[Member]:
         """The entries of the object or array at an offset, with repeated names."""
-        return _members(self.text, container)
+        return list(map(Member._make, _entries(self.text, container)))
 
     @cached_property
-    def _whole(self) -> Member:
+    def _whole(self) -> _Entry:
         start = len(self.text) - len(self.text.lstrip(_SPACE))
-        return Member("", start, start, len(self.text))
+        return "", start, start, len(self.text)
 
     @cached_property
-    def _members_at(self) -> Callable[[int], dict[str | int, Member]]:
-        # Each search passes through the large containers, which keeps them among the latest.
-        return lru_cache(_CONTAINERS_KEPT)(partial(_members_by_name, self.text))
+    def _entries_at(self) -> Callable[[int], dict[str | int, _Entry]]:
+        text = self.text
+
+        @lru_cache(_CONTAINERS_KEPT)  # each search passes through the large ones, which keeps them among the latest
+        def by_name(container: int) -> dict[str | int, _Entry]:
+            return {entry[0]: entry for entry in _entries(text, container)}
+
+        return by_name
 
 
-def _members_by_name(text: str, container: int) -> dict[str | int, Member]:
-    return {member.name: member for member in _members(text, container)}
-
-
-def _members(text: str, container: int) -> list[Member]:
-    is_object = text[container] == "{"
-    if not is_object and text[container] != "[":
-        return []
-    members: list[Member] = []
-    next_entry, end = (_NEXT_FIELD if is_object else _NEXT_ITEM).match, container + 1
-    while entry := next_entry(text, end):
-        value_start, end = entry.span("value")
-        if end == value_start:
-            end = _skip(text, value_start)[1]
-        if is_object:
-            name = json.loads(quoted) if "\\" in (quoted := entry["name"]) else quoted[1:-1]
-            members.append(Member(name, entry.start("name"), value_start, end))
-        else:
-            members.append(Member(len(members), value_start, value_start, end))
-    return members
+def _entries(text: str, container: int) -> Iterator[_Entry]:
+    end = container + 1
+    if text[container] == "[":
+        for index in count():
+            if not (item := _NEXT_ITEM.match(text, end)):
+                return
+            start, end = item.span(1)
+            if end == start:
+                end = _skip(text, start)[1]
+            yield index, start, start, end
+    elif text[container] == "{":
+        while field := _NEXT_FIELD.match(text, end):
+            name, (start, end) = field[1], field.span(2)
+            if end == start:
+                end = _skip(text, start)[1]
+            yield json.loads(name) if "\\" in name else name[1:-1], field.start(1), start, end
 
 
 class Place(NamedTuple):
@@ -112,7 +118,7 @@ class Lines:
 
     @cached_property
     def _starts(self) -> list[int]:
-        return [0, *(match.end() for match in _LINE_END.finditer(self._text))]
+        return [0, *map(re.Match.end, _LINE_END.finditer(self._text))]
 
     def place(self, offset: int) -> Place:
         text, starts = self._text, self._starts
