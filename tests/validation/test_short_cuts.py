@@ -6,6 +6,7 @@ import random
 
 import pytest
 
+from jolt_assets import jcol, validate
 from jolt_assets._jsontext.parsing import parse_json
 from jolt_assets._jsontext.positions import Locator, pointer
 from jolt_assets._rules.structure import read_tree
@@ -14,7 +15,7 @@ from jolt_assets._wording import closest
 from jolt_assets.models import Document
 from jolt_assets.models._layout import Family, layout_of
 from tests.support.cli import SAMPLES
-from tests.support.documents import codes, document, everything, places, shape
+from tests.support.documents import body, codes, cube, document, everything, places, shape, write
 
 ODD_VALUES = [None, True, "", "a:b", "root", "box", "hinge", [], {}, [0, 0], [0, 0, 1], 0, -1, 0.5, 2.0, 1e39, 10**30]
 
@@ -81,6 +82,18 @@ def test_the_short_cut_hides_no_fault_of_the_text(name, sound, broken, code):
     text = json.dumps(document(shape(name="NAME"))).replace("NAME", name)
     assert codes(text) == []
     assert codes(text.replace(sound, broken)) == [code]
+
+
+def test_a_buffer_that_several_shapes_name_is_reported_on_each_by_its_type(tmp_path):
+    jcol.write(tmp_path / "a.jcol", jcol.ConvexGeometry(cube(0.02)))
+    bodies = [body(key, shapes=[shape("convex", buffer="a.jcol")]) for key in ("a", "b")]
+    data = document(shape("mesh", buffer="a.jcol"), shape("mesh", buffer="a.jcol"), bodies=bodies)
+    assert [(found.code, found.pointer) for found in validate(write(tmp_path / "a.json", data)).findings] == [
+        ("buffer-kind", "/shapes/0/buffer"),
+        ("buffer-kind", "/shapes/1/buffer"),
+        ("false-inertia", "/bodies/0/shapes"),
+        ("false-inertia", "/bodies/1/shapes"),
+    ]
 
 
 def test_a_field_has_the_schema_that_pydantic_gives_it():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from jolt_assets import _limits as limits
 from jolt_assets._geometry import primitives
@@ -16,11 +16,16 @@ from jolt_assets._rules.tree import BodyView, Node, Tree
 from jolt_assets._wording import show
 from jolt_assets.models import Crank, Joystick, Knob, Lever, Switch, TaperedCylinder, Wheel
 
+if TYPE_CHECKING:
+    from jolt_assets._geometry.vectors import Floats32
+
 RULES = Rules()
 # Bodies within these bounds (kg, m) can't overflow a float32.
 _PLAIN_MASS, _PLAIN_REACH = 1e20, 1e5
 
-SoundHulls: TypeAlias = Mapping[JsonPath, Sequence[Point]]
+Hull: TypeAlias = "Sequence[Point] | Floats32"
+"""An array stays one until its body's turn: as lists, a level's hulls would take hundreds of megabytes."""
+SoundHulls: TypeAlias = Mapping[JsonPath, Hull]
 """The points of each convex shape that has a volume, by the shape's path."""
 _Part: TypeAlias = primitives.Solid | Sequence[Point]
 
@@ -109,7 +114,8 @@ def _part(shape: Node, hulls: SoundHulls) -> _Part | None:
     if not shape.get("position") or not any(shape.get("rotation") or ()):
         return None
     if shape.get("type") not in primitives.FORMULAS:
-        return hulls.get(shape.path)
+        points = hulls.get(shape.path)
+        return points if points is None or isinstance(points, Sequence) else points.tolist()
     formula, names = primitives.FORMULAS[shape.get("type")]
     arguments = [shape.get(name) for name in names]
     is_line = shape.model is TaperedCylinder and all(sharp_ends(shape))

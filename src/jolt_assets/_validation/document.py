@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jolt_assets._geometry import screens
 from jolt_assets._jsontext.positions import JsonPath
@@ -25,6 +25,9 @@ from jolt_assets._rules import (
 from jolt_assets._rules.rule import Problem, Problems
 from jolt_assets._rules.tree import Node, Tree
 from jolt_assets.models import Convex, HeightField, Mesh
+
+if TYPE_CHECKING:
+    from jolt_assets._validation.geometry import CheckedGeometry
 
 _CHECKS: tuple[Callable[[Tree], Problems], ...] = (
     document.check_version,
@@ -70,7 +73,8 @@ def check_document(
 
 
 def _check_geometry(tree: Tree, folder: Path | None, result: CheckedDocument) -> inertia.SoundHulls:
-    hulls: dict[JsonPath, Sequence[screens.Point]] = {}
+    hulls: dict[JsonPath, inertia.Hull] = {}
+    seen_buffers: dict[tuple[str, str], CheckedGeometry] = {}
     for shape in tree.shapes:
         if shape.model not in (Convex, Mesh, HeightField):
             continue
@@ -80,12 +84,11 @@ def _check_geometry(tree: Tree, folder: Path | None, result: CheckedDocument) ->
             continue
         from jolt_assets._validation.geometry import check_shape  # brings in numpy
 
-        checked = check_shape(shape, folder)
+        checked = check_shape(shape, folder, seen_buffers)
         result.problems += checked.problems
-        if checked.buffer:
-            result.buffers.append(checked.buffer)
-        if checked.hull_points:
-            hulls[shape.path] = checked.hull_points
+        if checked.hull is not None:
+            hulls[shape.path] = checked.hull
+    result.buffers = [checked.buffer for checked in seen_buffers.values() if checked.buffer]
     return hulls
 
 

@@ -10,8 +10,9 @@ from jolt_assets import jcol
 from jolt_assets._buffer_paths import BufferPathError, resolve_buffer
 from jolt_assets._findings import Severity
 from jolt_assets._geometry.screens import Point
+from jolt_assets._geometry.vectors import Floats32
 from jolt_assets._rules import buffers, heightfields, hulls, meshes
-from jolt_assets._rules.rule import Problem, Problems
+from jolt_assets._rules.rule import Problem
 from jolt_assets._rules.tree import Node
 from jolt_assets._shape_geometry import height_field_geometry, shape_type
 from jolt_assets._wording import show
@@ -24,8 +25,12 @@ class CheckedGeometry:
     def __init__(self) -> None:
         self.problems: list[Problem] = []
         self.buffer: Path | None = None
-        self.hull_points: list[Point] | None = None
+        self.hull: Floats32 | None = None
         """The points of a convex shape that has a volume."""
+
+    @property
+    def hull_points(self) -> list[Point] | None:
+        return None if self.hull is None else self.hull.tolist()
 
     def check(self, geometry: jcol.Geometry) -> list[Problem]:
         if isinstance(geometry, jcol.HeightFieldGeometry):
@@ -34,41 +39,58 @@ class CheckedGeometry:
             return list(meshes.check_mesh(geometry.vertices, geometry.triangles.astype(np.intp)))
         found = list(hulls.check_hull(geometry.points))
         if not any(problem.rule.severity is Severity.ERROR for problem in found):
-            self.hull_points = geometry.points.tolist()
+            self.hull = geometry.points
         return found
-
-    def check_buffer(self, path: Path, wanted_type: str | None = None) -> Problems:
-        self.buffer = path
-        geometry = buffers.read_buffer(path)
-        if isinstance(geometry, Problem):
-            yield geometry
-        elif wanted_type not in (None, shape_type(geometry)):
-            yield buffers.wrong_kind(shape_type(geometry), str(wanted_type))
-        else:
-            yield from list(buffers.check_content(geometry)) or self.check(geometry)
 
 
 def check_lone_buffer(path: Path) -> list[Problem]:
-    return [problem._replace(path=()) for problem in CheckedGeometry().check_buffer(path)]
+    return [problem._replace(path=()) for problem in _check_buffer(path).problems]
 
 
-def check_shape(shape: Node, folder: Path | None) -> CheckedGeometry:
-    """Check a convex, mesh or height-field shape. Without a folder, its buffer is not looked for."""
+def check_shape(
+    shape: Node, folder: Path | None, seen_buffers: dict[tuple[str, str], CheckedGeometry]
+) -> CheckedGeometry:
+    """Check a convex, mesh or height-field shape. Without a folder, its buffer is not looked for.
+
+    A level names one buffer many times, so `seen_buffers` keeps the result for each path and type.
+    """
     result = CheckedGeometry()
     inline = _inline_geometry(shape)
     if inline is not None:
         found = [inline] if isinstance(inline, Problem) else result.check(inline)
         result.problems += [problem._replace(path=shape.path + problem.path) for problem in found]
-    reference = shape.get("buffer")
+    reference, kind = shape.get("buffer"), shape.get("type")
     if reference is not None and folder is not None:
-        try:
-            found = list(result.check_buffer(resolve_buffer(folder, reference), shape.get("type")))
-        except BufferPathError as error:
-            found = [buffers.bad_path(error)]
+        if (reference, kind) not in seen_buffers:
+            seen_buffers[reference, kind] = _check_reference(folder, reference, kind)
+        stored = seen_buffers[reference, kind]
+        if stored.hull is not None:
+            result.hull = stored.hull
         result.problems += [
             problem._replace(path=shape.at("buffer"), message=f"{show(reference)}: {problem.message}")
-            for problem in found
+            for problem in stored.problems
         ]
+    return result
+
+
+def _check_reference(folder: Path, reference: str, wanted_type: str) -> CheckedGeometry:
+    try:
+        return _check_buffer(resolve_buffer(folder, reference), wanted_type)
+    except BufferPathError as error:
+        result = CheckedGeometry()
+        result.problems.append(buffers.bad_path(error))
+        return result
+
+
+def _check_buffer(path: Path, wanted_type: str | None = None) -> CheckedGeometry:
+    result, geometry = CheckedGeometry(), buffers.read_buffer(path)
+    result.buffer = path
+    if isinstance(geometry, Problem):
+        result.problems = [geometry]
+    elif wanted_type not in (None, shape_type(geometry)):
+        result.problems = [buffers.wrong_kind(shape_type(geometry), str(wanted_type))]
+    else:
+        result.problems = list(buffers.check_content(geometry)) or result.check(geometry)
     return result
 
 
