@@ -15,7 +15,7 @@ from jolt_assets._wording import closest
 from jolt_assets.models import Document
 from jolt_assets.models._layout import Family, layout_of
 from tests.support.cli import SAMPLES
-from tests.support.documents import body, codes, cube, document, everything, places, shape, write
+from tests.support.documents import body, codes, cube, document, everything, findings, places, shape, write
 
 ODD_VALUES = [None, True, "", "a:b", "root", "box", "hinge", [], {}, [0, 0], [0, 0, 1], 0, -1, 0.5, 2.0, 1e39, 10**30]
 
@@ -93,6 +93,17 @@ def test_a_buffer_that_several_shapes_name_is_reported_on_each_by_its_type(tmp_p
         ("buffer-kind", "/shapes/1/buffer"),
         ("false-inertia", "/bodies/0/shapes"),
         ("false-inertia", "/bodies/1/shapes"),
+    ]
+
+
+def test_each_of_thousands_of_broken_items_is_reported_where_it_stands():
+    points = [*([0, "1", 2] for _ in range(2000)), [0, 0, 1]]
+    mesh = shape("mesh", vertices=[[0, 0, 0]] * 65537, triangles=[[0, 1, -1]] * 1001, position=[0, 0])
+    assert [(found.code, found.pointer) for found in findings(document(shape("convex", points=points), mesh))] == [
+        *(("wrong-type", f"/shapes/0/points/{index}/1") for index in range(2000)),
+        ("limit-exceeded", "/shapes/1/vertices"),
+        *(("out-of-range", f"/shapes/1/triangles/{index}/2") for index in range(1001)),
+        ("wrong-length", "/shapes/1/position"),
     ]
 
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from functools import cache
 from typing import Any
 
-from pydantic_core import ValidationError
+from pydantic_core import ErrorDetails, ValidationError
 
 from jolt_assets._findings import Basis
 from jolt_assets._jsontext.positions import JsonPath
@@ -61,6 +61,7 @@ CONFLICTING_FIELDS = RULES.define(
 
 # The rules of the document and of identity report these, with a repair.
 _REPORTED_ELSEWHERE = frozenset({"id", "configuration_id", "version"})
+_ITEMS_AT_ONCE = 1000
 _LIKELY_TYPES = {"cube": "box", "hull": "convex", "convex_hull": "convex", "trimesh": "mesh", "fixed": "weld"}
 _LIKELY_FIELDS = {"max_force": "max_torque", "max_torque": "max_force", "kind": "type"}
 
@@ -105,13 +106,37 @@ def _salvage(
     raw: dict[str, Any], layout: Layout, path: JsonPath, error: ValidationError, problems: list[Problem]
 ) -> dict[str, Any]:
     broken: dict[str, None] = {}
-    for details in error.errors(include_url=False):
+    is_few = error.error_count() <= _ITEMS_AT_ONCE
+    for details in error.errors(include_url=False) if is_few else _errors_in_slices(raw, layout):
         name = str(details["loc"][0])
         broken[name] = None
         problems.extend(values.explain_error(details, layout.fields[name], path))
     rest = {name: value for name, value in raw.items() if name not in broken}
     sound: dict[str, Any] = layout.values_validator.validate_python(rest)
     return sound | broken
+
+
+def _errors_in_slices(raw: dict[str, Any], layout: Layout) -> Iterator[ErrorDetails]:
+    """An object's errors, a part of each long list at a time: pydantic takes a kilobyte to describe one."""
+    for name in filter(raw.__contains__, layout.defaults):
+        value, field = raw[name], layout.fields[name]
+        most = field.length_range[1] or math.inf
+        if not (field.is_list and isinstance(value, list) and _ITEMS_AT_ONCE < len(value) <= most):
+            yield from _errors(layout, name, value)
+            continue
+        for start in range(0, len(value), _ITEMS_AT_ONCE):
+            for details in _errors(layout, name, value[start : start + _ITEMS_AT_ONCE]):
+                if inside := details["loc"][1:]:  # the last slice may be too short, although the list is not
+                    details["loc"] = (name, start + int(inside[0]), *inside[1:])
+                    yield details
+
+
+def _errors(layout: Layout, name: str, value: Any) -> list[ErrorDetails]:
+    try:
+        layout.values_validator.validate_python({name: value})
+    except ValidationError as error:
+        return error.errors(include_url=False)
+    return []
 
 
 def _read_nested(value: Any, field: FieldLayout, path: JsonPath, problems: list[Problem]) -> list[Node]:
