@@ -23,7 +23,7 @@ class Measure:
 
 @dataclass(frozen=True)
 class Comparison:
-    """Our time against a peer's. `target` is the greatest ratio of the two that passes."""
+    """Our time against a peer's. `target` is the greatest ratio that passes, and `most_megabytes` bounds our peak."""
 
     HEADER: ClassVar[str] = (
         "| Work | Ours | Peer | Its time | Ratio | Target | Our peak memory |\n|---|---|---|---|---|---|---|"
@@ -34,6 +34,7 @@ class Comparison:
     peer_name: str
     peer: Measure
     target: float
+    most_megabytes: float | None = None
 
     @property
     def ratio(self) -> float:
@@ -41,11 +42,16 @@ class Comparison:
 
     @property
     def holds(self) -> bool:
-        return self.ratio <= self.target
+        return self.ratio <= self.target and self._fits_in_memory
+
+    @property
+    def _fits_in_memory(self) -> bool:
+        return self.most_megabytes is None or (self.ours.peak_megabytes or 0) <= self.most_megabytes
 
     def row(self) -> str:
         memory = f"{self.ours.peak_megabytes:.0f} MB" if self.ours.peak_megabytes else ""
-        target = _ratio(self.target) + ("" if self.holds else " MISSED")
+        bound = f", {self.most_megabytes:.0f} MB" if self.most_megabytes else ""
+        target = _ratio(self.target) + bound + ("" if self.holds else " MISSED")
         cells = (self.work, _time(self.ours), self.peer_name, _time(self.peer), _ratio(self.ratio), target, memory)
         return f"| {' | '.join(cells)} |"
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import json
+from dataclasses import replace
 from typing import Any
 
-from jolt_assets import FileReport, Severity
+from jolt_assets import FileReport, Finding, Severity
 from jolt_assets_cli._reporters.base import Reporter, Tally
 
+_FINDINGS_AT_ONCE = 1000  # as data and as text, they take twice the memory again
 _FINDING_FIELDS = (
     "code",
     "severity",
@@ -30,15 +32,24 @@ def file_data(file: FileReport) -> dict[str, Any]:
         data["reported_on"] = file.reported_on
     if file.looks_foreign:
         data["suggestion"] = "--profile upstream"
-    data["findings"] = [{name: getattr(finding, name) for name in _FINDING_FIELDS} for finding in file.findings]
+    data["findings"] = _findings_data(file.findings)
     return data
+
+
+def _findings_data(findings: tuple[Finding, ...]) -> list[dict[str, Any]]:
+    return [{name: getattr(finding, name) for name in _FINDING_FIELDS} for finding in findings]
 
 
 class JsonReporter(Reporter):
     _before_next = '{"files": [\n'
 
     def add(self, file: FileReport) -> None:
-        self.stream.write(f"{self._before_next}  {json.dumps(file_data(file))}")
+        opening = json.dumps(file_data(replace(file, findings=()))).removesuffix("]}")
+        self.stream.write(f"{self._before_next}  {opening}")
+        for start in range(0, len(file.findings), _FINDINGS_AT_ONCE):
+            batch = _findings_data(file.findings[start : start + _FINDINGS_AT_ONCE])
+            self.stream.write(", " * bool(start) + json.dumps(batch)[1:-1])
+        self.stream.write("]}")
         self._before_next = ",\n"
 
     def finish(self, tally: Tally) -> None:

@@ -20,14 +20,15 @@ def format_json(value: Any) -> str:
 
 def format_inline(value: Any) -> str:
     """A value on one line. A whole number has no decimal point."""
-    if isinstance(value, float) and value.is_integer() and abs(value) < _LARGEST_PLAIN_WHOLE:
+    if isinstance(value, str):  # UTF-8 can't hold half a surrogate pair, but an escape can
+        text = _encode(value)
+        return text if text.isascii() else _SURROGATE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    if type(value) is int or (isinstance(value, float) and value.is_integer() and abs(value) < _LARGEST_PLAIN_WHOLE):
         return str(int(value))
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(format_inline, value))}]"
     if isinstance(value, dict):
         return "{" + ", ".join(f"{format_inline(name)}: {format_inline(item)}" for name, item in value.items()) + "}"
-    if isinstance(value, str):  # UTF-8 can't hold half a surrogate pair, but an escape can
-        return _SURROGATE.sub(lambda match: f"\\u{ord(match[0]):04x}", _encode(value))
     return _encode(value)
 
 
