@@ -5,15 +5,22 @@ from __future__ import annotations
 import json
 import re
 from bisect import bisect_right
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache
+from itertools import count
 from typing import NamedTuple, TypeAlias
 
 JsonPath: TypeAlias = tuple[str | int, ...]
 
-_SPACE = re.compile(r"[ \t\r\n]*")
-_SEPARATOR = re.compile(r"[ \t\r\n]*[,:]?[ \t\r\n]*")
+_SPACE = " \t\r\n"
+_STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
+# A scalar, or an array of numbers. For any other value this is empty, and the parser must find its end.
+_PLAIN_VALUE = rf'({_STRING}|[-+.\w]++|\[[^\[\]{{"]*+\]|(?=[\[{{]))'
+_NEXT_ITEM = re.compile(rf"[{_SPACE},]*+{_PLAIN_VALUE}")
+_NEXT_FIELD = re.compile(rf"[{_SPACE},]*+({_STRING})[{_SPACE}:]++{_PLAIN_VALUE}")
 _LINE_END = re.compile(r"\r\n?|\n")
 _EXCERPT_REACH = 60
+_CONTAINERS_KEPT = 256
 # Values are skipped, not kept, and `len` takes an integer of any size.
 _skip = json.JSONDecoder(parse_int=len, parse_float=len, object_pairs_hook=len).raw_decode
 
@@ -28,9 +35,16 @@ class Member(NamedTuple):
     value_end: int
 
 
+_Entry: TypeAlias = tuple[str | int, int, int, int]
+"""A member as a plain tuple, which is far quicker to make."""
+
+
 def pointer(path: JsonPath) -> str:
     """A path as a JSON Pointer (RFC 6901)."""
-    return "".join(f"/{str(step).replace('~', '~0').replace('/', '~1')}" for step in path)
+    text = "/%s" * len(path) % path
+    if "~" in text or text.count("/") > len(path):
+        return "".join(f"/{str(step).replace('~', '~0').replace('/', '~1')}" for step in path)
+    return text
 
 
 class Locator:
@@ -38,41 +52,53 @@ class Locator:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self._by_name: dict[int, dict[str | int, Member]] = {}
 
     def find(self, path: JsonPath) -> Member:
         """The value at a path, or as much of the path as there is. Of equal names the last counts."""
-        start = self._after(_SPACE, 0)
-        found = Member("", start, start, len(self.text))
+        found, entries_at = self._whole, self._entries_at
         for step in path:
-            container = found.value_start
-            if container not in self._by_name:
-                self._by_name[container] = {member.name: member for member in self.members(container)}
-            if step not in self._by_name[container]:
+            entry = entries_at(found[2]).get(step)
+            if entry is None:
                 break
-            found = self._by_name[container][step]
-        return found
+            found = entry
+        return Member._make(found)
 
     def members(self, container: int) -> list[Member]:
         """The entries of the object or array at an offset, with repeated names."""
-        text = self.text
-        if not text.startswith(("{", "["), container):
-            return []
-        members: list[Member] = []
-        at = self._after(_SPACE, container + 1)
-        while text[at] not in "]}":
-            start, name = at, len(members)
-            if text[container] == "{":
-                name, at = _skip(text, at)
-                at = self._after(_SEPARATOR, at)
-            end = _skip(text, at)[1]
-            members.append(Member(name, start, at, end))
-            at = self._after(_SEPARATOR, end)
-        return members
+        return list(map(Member._make, _entries(self.text, container)))
 
-    def _after(self, pattern: re.Pattern[str], offset: int) -> int:
-        match = pattern.match(self.text, offset)
-        return match.end() if match else offset
+    @cached_property
+    def _whole(self) -> _Entry:
+        start = len(self.text) - len(self.text.lstrip(_SPACE))
+        return "", start, start, len(self.text)
+
+    @cached_property
+    def _entries_at(self) -> Callable[[int], dict[str | int, _Entry]]:
+        text = self.text
+
+        @lru_cache(_CONTAINERS_KEPT)  # each search passes through the large ones, which keeps them among the latest
+        def by_name(container: int) -> dict[str | int, _Entry]:
+            return {entry[0]: entry for entry in _entries(text, container)}
+
+        return by_name
+
+
+def _entries(text: str, container: int) -> Iterator[_Entry]:
+    end = container + 1
+    if text[container] == "[":
+        for index in count():
+            if not (item := _NEXT_ITEM.match(text, end)):
+                return
+            start, end = item.span(1)
+            if end == start:
+                end = _skip(text, start)[1]
+            yield index, start, start, end
+    elif text[container] == "{":
+        while field := _NEXT_FIELD.match(text, end):
+            name, (start, end) = field[1], field.span(2)
+            if end == start:
+                end = _skip(text, start)[1]
+            yield json.loads(name) if "\\" in name else name[1:-1], field.start(1), start, end
 
 
 class Place(NamedTuple):
@@ -92,15 +118,17 @@ class Lines:
 
     @cached_property
     def _starts(self) -> list[int]:
-        return [0, *(match.end() for match in _LINE_END.finditer(self._text))]
+        return [0, *map(re.Match.end, _LINE_END.finditer(self._text))]
 
     def place(self, offset: int) -> Place:
-        line = bisect_right(self._starts, offset)
-        start = self._starts[line - 1]
-        end = self._starts[line] if line < len(self._starts) else len(self._text)
+        text, starts = self._text, self._starts
+        line = bisect_right(starts, offset)
+        start, end = starts[line - 1], starts[line] if line < len(starts) else len(text)
+        if end - start <= 2 * _EXCERPT_REACH:
+            return Place(line, offset - start + 1, text[start:end].rstrip("\r\n"), offset - start)
         first = start if offset - start <= 2 * _EXCERPT_REACH else offset - _EXCERPT_REACH
         last = min(end, max(offset + _EXCERPT_REACH, first + 2 * _EXCERPT_REACH))
         before = "..." if first > start else ""
-        after = "..." if self._text[last : min(end, last + 3)].strip("\r\n") else ""
-        excerpt = before + self._text[first:last].rstrip("\r\n") + after
+        after = "..." if text[last : min(end, last + 3)].strip("\r\n") else ""
+        excerpt = before + text[first:last].rstrip("\r\n") + after
         return Place(line, offset - start + 1, excerpt, len(before) + offset - first)
