@@ -52,14 +52,14 @@ def debug_shapes(drawn: Iterable[Body]) -> list[DebugShape]:
     shapes = []
     for body in drawn:
         if body.shape not in surfaces:
-            surfaces[body.shape] = _whole_surface(body.shape)
+            surfaces[body.shape] = whole_surface(body.shape)
         (vertices, triangles), (bodies, slot) = surfaces[body.shape], body._place()
         placed = vertices @ bodies.matrix[slot].T + bodies.origin[slot]
         shapes.append(DebugShape(body, placed, triangles, body.motion, body.is_active, body.sensor))
     return shapes
 
 
-def _whole_surface(shape: Shape) -> tuple[Floats, Indices]:
+def whole_surface(shape: Shape) -> tuple[Floats, Indices]:
     vertices, triangles = zip(*map(surface, shape._parts), strict=True)
     firsts = np.cumsum([0, *map(len, vertices[:-1])])
     joined = np.concatenate([some + first for some, first in zip(triangles, firsts, strict=True)])

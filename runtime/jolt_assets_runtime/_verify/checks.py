@@ -7,17 +7,34 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from jolt_assets._jsontext.positions import JsonPath
 from jolt_assets._rules.rule import Problem, Rule
 from jolt_assets._rules.trials import NOT_VERIFIED
+from jolt_assets_runtime._math import Floats
 from jolt_assets_runtime._verify.cures import Cure
 from jolt_assets_runtime._verify.stage import BreakdownError, Trial, run_trials
 
 Result = TypeVar("Result")
 Subject = TypeVar("Subject")
 Check: TypeAlias = Generator[list[Trial[Any]], list[Any], Result]
+
+
+class Spots(NamedTuple):
+    """Places on a surface, in the asset's frame."""
+
+    points: Floats
+    corners: Floats
+    """(n, 3, 3): of the triangle that each is on."""
+
+
+class Verdict(NamedTuple):
+    """A problem, with what a report needs to show it."""
+
+    problem: Problem
+    trial: Trial[Any] | None = None
+    spots: Spots | None = None
 
 
 @dataclass(frozen=True)
@@ -36,10 +53,12 @@ class Fault:
     """Where to point, from the record that was examined."""
     record: JsonPath | None = None
     """The record to blame, if several were examined as one."""
+    spots: Spots | None = None
 
-    def problem(self, path: JsonPath, cure: Cure | None = None) -> Problem:
+    def verdict(self, path: JsonPath, cure: Cure | None = None) -> Verdict:
         message = f"{self.message}; {cure.advice}" if cure else self.message
-        return self.rule.at((*(self.record or path), *self.at), message, self.actual, self.expected)
+        problem = self.rule.at((*(self.record or path), *self.at), message, self.actual, self.expected)
+        return Verdict(problem, self.trial, self.spots)
 
 
 def complete(check: Check[Result]) -> Result:
@@ -78,25 +97,25 @@ def together(checks: Iterable[Check[Result]]) -> Check[list[Result]]:
         answers = {index: [next(measured) for _ in trials] for index, trials in wanted.items()}
 
 
-def all_problems(checks: Iterable[Check[list[Problem]]]) -> Check[list[Problem]]:
-    return [problem for problems in (yield from together(checks)) for problem in problems]
+def all_verdicts(checks: Iterable[Check[list[Verdict]]]) -> Check[list[Verdict]]:
+    return [verdict for verdicts in (yield from together(checks)) for verdict in verdicts]
 
 
 def diagnose(
     path: JsonPath, subject: Subject, examine: Callable[[Subject], Check[Fault | None]]
-) -> Check[list[Problem]]:
+) -> Check[list[Verdict]]:
     """Examine a record. If it has a fault, examine it again with each cure, and advise the first that works."""
     try:
         fault = yield from examine(subject)
     except BreakdownError as error:
-        return [not_verified(path, str(error))]
+        return [Verdict(not_verified(path, str(error)))]
     if fault is None:
         return []
     outcomes = yield from together(_remaining(examine(cure.applied_to(subject)), fault) for cure in fault.cures)
     healing = [cure for cure, left in zip(fault.cures, outcomes, strict=True) if left is None]
     # A record with two faults may need two rounds of advice.
     helping = [cure for cure, left in zip(fault.cures, outcomes, strict=True) if left and left.rule is not fault.rule]
-    return [fault.problem(path, next(iter(healing or helping), None))]
+    return [fault.verdict(path, next(iter(healing or helping), None))]
 
 
 def not_verified(path: JsonPath, cause: str) -> Problem:

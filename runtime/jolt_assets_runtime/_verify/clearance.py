@@ -12,14 +12,13 @@ import numpy as np
 
 from jolt_assets import models
 from jolt_assets._rules import trials as rules
-from jolt_assets._rules.rule import Problem
 from jolt_assets._wording import length as metres
 from jolt_assets.models._bodies import ROOT_KEY
 from jolt_assets.models._controls import LinearControl, RotaryControl
 from jolt_assets.models._world import DEFAULT_LAYER
 from jolt_assets_runtime._math import Floats, length, unit
 from jolt_assets_runtime._verify.asset import Asset, frame_of, held_still
-from jolt_assets_runtime._verify.checks import Check, Fault, diagnose, measure
+from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure
 from jolt_assets_runtime._verify.cures import NO_CHANGE, Cure, changed, lowered, raised, rounded
 from jolt_assets_runtime._verify.free_bodies import label
 from jolt_assets_runtime._verify.handling import Handling
@@ -63,7 +62,7 @@ class _Surroundings:
         return bodies, [_at_home(other) for other in others if other.record.key != travel.record.key]
 
 
-def checks(asset: Asset) -> Iterator[Check[list[Problem]]]:
+def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
     if asset.document.controls:
         surroundings = _Surroundings(asset)
         for index, record in enumerate(asset.document.controls):

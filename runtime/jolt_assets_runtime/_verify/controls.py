@@ -10,12 +10,11 @@ from typing import Any, Final, NamedTuple
 from jolt_assets import _limits as limits
 from jolt_assets import models
 from jolt_assets._rules import trials as rules
-from jolt_assets._rules.rule import Problem
 from jolt_assets._wording import counted
 from jolt_assets.models._controls import RotaryControl
 from jolt_assets_runtime._controls.table import DEFAULT_HAND_FORCE
 from jolt_assets_runtime._verify.asset import Asset
-from jolt_assets_runtime._verify.checks import Check, Fault, diagnose, measure, together
+from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure, together
 from jolt_assets_runtime._verify.cures import Cure, changed, lowered, raised
 from jolt_assets_runtime._verify.handling import SETTLING_TIME, Handling, Rest, control_trial
 from jolt_assets_runtime._verify.stage import Script, Trial
@@ -44,7 +43,7 @@ class _Push(NamedTuple):
     rest: Rest
 
 
-def checks(asset: Asset) -> Iterator[Check[list[Problem]]]:
+def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
     for index, record in enumerate(asset.document.controls):
         yield diagnose(("controls", index), record, partial(_examine, asset))
 

@@ -12,7 +12,6 @@ import numpy as np
 
 from jolt_assets import models
 from jolt_assets._rules import trials as rules
-from jolt_assets._rules.rule import Problem
 from jolt_assets._wording import length as metres
 from jolt_assets._wording import show
 from jolt_assets.models._world import DEFAULT_LAYER
@@ -20,7 +19,7 @@ from jolt_assets_runtime._math import Floats, length, unit
 from jolt_assets_runtime._shapes.rays import entries
 from jolt_assets_runtime._shapes.shape import Shape
 from jolt_assets_runtime._verify.asset import UP, Asset, frame_of, held_still, placed, turn_from_z
-from jolt_assets_runtime._verify.checks import Check, Fault, diagnose, measure
+from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure
 from jolt_assets_runtime._verify.cures import Cure, raised
 from jolt_assets_runtime._verify.free_bodies import label
 from jolt_assets_runtime._verify.stage import Script, Take, Trial, slot_of
@@ -42,7 +41,7 @@ class _Spot(NamedTuple):
     width: float
 
 
-def checks(asset: Asset) -> Iterator[Check[list[Problem]]]:
+def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
     for index, conveyor in enumerate(asset.document.conveyors):
         if conveyor.speed and asset.gravity:
             host = held_still(asset.members[conveyor.body].record)

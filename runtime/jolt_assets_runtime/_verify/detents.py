@@ -11,11 +11,11 @@ import numpy as np
 from jolt_assets import models
 from jolt_assets._jsontext.positions import JsonPath
 from jolt_assets._rules import trials as rules
-from jolt_assets._rules.rule import Problem, Rule
+from jolt_assets._rules.rule import Rule
 from jolt_assets.models._controls import RotaryControl
 from jolt_assets_runtime._controls.table import DEFAULT_HAND_FORCE
 from jolt_assets_runtime._verify.asset import Asset
-from jolt_assets_runtime._verify.checks import Check, Fault, diagnose, measure, together
+from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure, together
 from jolt_assets_runtime._verify.controls import FROZEN_SHORT
 from jolt_assets_runtime._verify.cures import NO_CHANGE, Cure, lowered
 from jolt_assets_runtime._verify.handling import Handling, control_trial
@@ -47,7 +47,7 @@ class _Outcome(NamedTuple):
     """The detent that had the control then."""
 
 
-def checks(asset: Asset) -> Iterator[Check[list[Problem]]]:
+def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
     for index, record in enumerate(asset.document.controls):
         path, travel = ("controls", index), Travel(record)
         if isinstance(record, RotaryControl):

@@ -12,7 +12,6 @@ import numpy as np
 from jolt_assets import jcol, models
 from jolt_assets._jsontext.positions import JsonPath
 from jolt_assets._rules import trials as rules
-from jolt_assets._rules.rule import Problem
 from jolt_assets._shape_geometry import shape_geometry
 from jolt_assets._wording import counted, listed, show
 from jolt_assets_runtime._math import Floats, Indices, Mask, cross, length, unit
@@ -20,7 +19,7 @@ from jolt_assets_runtime._shapes.rays import entries
 from jolt_assets_runtime._shapes.shape import Shape
 from jolt_assets_runtime._shapes.triangles import height_field_triangles
 from jolt_assets_runtime._verify.asset import Asset, frame_of, held_still, placed
-from jolt_assets_runtime._verify.checks import Check, Fault, diagnose, measure
+from jolt_assets_runtime._verify.checks import Check, Fault, Spots, Verdict, diagnose, measure
 from jolt_assets_runtime._verify.cures import rounded
 from jolt_assets_runtime._verify.stage import Script, Take, Trial, slot_of
 
@@ -37,7 +36,7 @@ _SPOT: Final = np.array([0.3, 0.33, 0.37])
 _PROBE_LAYER: Final = "probe"
 
 
-class _Spots(NamedTuple):
+class _Targets(NamedTuple):
     points: Floats
     normals: Floats
     """On the upper side."""
@@ -45,7 +44,7 @@ class _Spots(NamedTuple):
     faces_down: Mask
 
 
-def checks(asset: Asset) -> Iterator[Check[list[Problem]]]:
+def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
     solids = [held_still(body) for body in asset.bodies if body.motion != "dynamic" and not body.sensor]
     for member in asset.members.values():
         for index, shape in enumerate(member.record.shapes):
@@ -57,7 +56,8 @@ def checks(asset: Asset) -> Iterator[Check[list[Problem]]]:
 def _examine(
     asset: Asset, solids: list[models.Body], body: models.Body, shape: models.Mesh | models.HeightField
 ) -> Check[Fault | None]:
-    spots = _choose_spots(asset, solids, placed(body, placed(shape, _corners(asset, shape))))
+    corners = placed(body, placed(shape, _corners(asset, shape)))
+    spots = _choose_spots(asset, solids, corners)
     if not len(spots.points):
         return None
     low, high = spots.points.min(axis=0) - HEADROOM, spots.points.max(axis=0) + HEADROOM
@@ -70,7 +70,8 @@ def _examine(
     count, first = int(fell.sum()), show(rounded(spots.points[fell][0], 2))
     message = f"{count} of {counted(len(fell), 'probe')} fell through the {shape.type}, the first at {first}"
     message += ": " + _cause(shape, spots.triangles[fell & spots.faces_down].tolist())
-    return Fault(rules.FLOOR_LEAKS, message, f"{count} fell through", "none", trial)
+    leaks = Spots(spots.points[fell], corners[spots.triangles[fell]])
+    return Fault(rules.FLOOR_LEAKS, message, f"{count} fell through", "none", trial, spots=leaks)
 
 
 def _cause(shape: models.Mesh | models.HeightField, reversed_triangles: list[int]) -> str:
@@ -94,14 +95,14 @@ def _corners(asset: Asset, shape: models.Mesh | models.HeightField) -> Floats:
     return np.column_stack([mesh.vertices[:, :2], geometry.heights.ravel()])[mesh.triangles]
 
 
-def _choose_spots(asset: Asset, solids: list[models.Body], corners: Floats) -> _Spots:
+def _choose_spots(asset: Asset, solids: list[models.Body], corners: Floats) -> _Targets:
     doubled = cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     normals, areas, points = unit(doubled), length(doubled), _SPOT @ corners
     rise, level = normals @ asset.up, math.cos(math.radians(STEEPEST_FLOOR))
     suspects = _spread(np.flatnonzero(rise <= -level), areas, _FACES_LOOKED_AT)
     exposed = suspects[[_is_exposed(asset, solids, point) for point in points[suspects]]]
     chosen = np.concatenate([_spread(exposed, areas, PROBES), _spread(np.flatnonzero(rise >= level), areas, PROBES)])
-    return _Spots(points[chosen], normals[chosen] * np.sign(rise[chosen, None]), chosen, rise[chosen] < 0)
+    return _Targets(points[chosen], normals[chosen] * np.sign(rise[chosen, None]), chosen, rise[chosen] < 0)
 
 
 def _spread(triangles: Indices, areas: Floats, most: int) -> Indices:
@@ -138,7 +139,7 @@ def _distances(asset: Asset, solids: list[models.Body], start: Floats, direction
     return np.array([fraction * span for fraction in fractions])
 
 
-def _probe(spots: _Spots, take: Take) -> Script[Mask]:
+def _probe(spots: _Targets, take: Take) -> Script[Mask]:
     """Returns which probes fell through. They glide in square to the surface, so that none rolls off a slope."""
     speed = min(_PROBE_SPEED, _PROBE_GAP / take.step_seconds)
     starts = spots.points + spots.normals * (PROBE_RADIUS + _PROBE_GAP)

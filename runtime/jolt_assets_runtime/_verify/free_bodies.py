@@ -12,7 +12,6 @@ import numpy as np
 
 from jolt_assets import models
 from jolt_assets._rules import trials as rules
-from jolt_assets._rules.rule import Problem
 from jolt_assets._wording import length as metres
 from jolt_assets._wording import show
 from jolt_assets.models._bodies import ROOT_KEY
@@ -20,7 +19,7 @@ from jolt_assets_runtime._constants import SPECULATIVE_DISTANCE
 from jolt_assets_runtime._math import Floats, length
 from jolt_assets_runtime._shapes.shape import Shape
 from jolt_assets_runtime._verify.asset import Asset, at_rest, frame_of, held_still, turn_from_z
-from jolt_assets_runtime._verify.checks import Check, Fault, diagnose, measure
+from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure
 from jolt_assets_runtime._verify.cures import Cure, changed, lowered, raised, rounded
 from jolt_assets_runtime._verify.stage import Script, Take, Trial, slot_of
 
@@ -43,7 +42,7 @@ class _Landing(NamedTuple):
     """How much its height still changed when the time ran out."""
 
 
-def checks(asset: Asset) -> Iterator[Check[list[Problem]]]:
+def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
     joined = {key for joint in asset.document.joints for key in (joint.body_a, joint.body_b)}
     for key, member in asset.members.items():
         body = member.record
@@ -61,11 +60,11 @@ def label(body: models.Body) -> str:
 
 def _add_floor(take: Take, up: Floats, point: Floats) -> None:
     """A level mesh: of all floors, the easiest to fall through."""
-    take.add(_floor(), point, turn_from_z(up), friction=FLOOR_FRICTION)
+    take.add(level_floor(), point, turn_from_z(up), friction=FLOOR_FRICTION)
 
 
 @cache
-def _floor() -> Shape:
+def level_floor() -> Shape:
     corners = np.array([[-1, -1, 0], [2, -1, 0], [-1, 2, 0]]) * _FLOOR_REACH
     return Shape.mesh(corners, [[0, 1, 2]])  # one triangle has no seam to catch on
 

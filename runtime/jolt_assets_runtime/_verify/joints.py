@@ -12,13 +12,12 @@ import numpy as np
 
 from jolt_assets import models
 from jolt_assets._rules import trials as rules
-from jolt_assets._rules.rule import Problem
 from jolt_assets._wording import length as metres
 from jolt_assets_runtime._math import Floats, dot, length, transposed, unit
 from jolt_assets_runtime._verify import motors
 from jolt_assets_runtime._verify.assembly import JUDGED_TIME, RUNNING_TIME, Assembly, assemblies, joint_label
 from jolt_assets_runtime._verify.asset import Asset, frame_of
-from jolt_assets_runtime._verify.checks import Check, Fault, diagnose, measure
+from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure
 from jolt_assets_runtime._verify.cures import NO_CHANGE, Cure, changed, lowered, raised, rounded
 from jolt_assets_runtime._verify.free_bodies import label
 from jolt_assets_runtime._verify.stage import Script, Take, slot_of
@@ -55,22 +54,22 @@ class _End(NamedTuple):
     is_dynamic: bool
 
 
-def checks(asset: Asset) -> Iterator[Check[list[Problem]]]:
+def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
     mended = []
     for index, joint in enumerate(asset.document.joints):
         fault = _misfit(asset, joint)
         # The snap would fail the other trials too, and hide what else is wrong.
         mended.append(fault.cures[0].applied_to(joint) if fault else joint)
         if fault:
-            yield _found(fault.problem(("joints", index), fault.cures[0]))
+            yield _found(fault.verdict(("joints", index), fault.cures[0]))
     for assembly in assemblies(asset, mended):
         yield diagnose(("joints", min(assembly.joints)), assembly, partial(_examine_hold, asset))
         yield from motors.checks(asset, assembly)
 
 
-def _found(problem: Problem) -> Check[list[Problem]]:
+def _found(verdict: Verdict) -> Check[list[Verdict]]:
     yield []
-    return [problem]
+    return [verdict]
 
 
 def _ends(asset: Asset, joint: models.Joint) -> tuple[_End, _End]:

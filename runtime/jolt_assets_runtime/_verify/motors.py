@@ -12,12 +12,11 @@ import numpy as np
 
 from jolt_assets import models
 from jolt_assets._rules import trials as rules
-from jolt_assets._rules.rule import Problem
 from jolt_assets._wording import length as metres
 from jolt_assets_runtime._math import Floats
 from jolt_assets_runtime._verify.assembly import JUDGED_TIME, RUNNING_TIME, Assembly, joint_label
 from jolt_assets_runtime._verify.asset import Asset
-from jolt_assets_runtime._verify.checks import Check, Fault, diagnose, measure
+from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure
 from jolt_assets_runtime._verify.cures import Cure, raised
 from jolt_assets_runtime._verify.stage import Script, Take, Trial
 
@@ -48,7 +47,7 @@ class _Motion(NamedTuple):
         return float(self.values[-1])
 
 
-def checks(asset: Asset, assembly: Assembly) -> Iterator[Check[list[Problem]]]:
+def checks(asset: Asset, assembly: Assembly) -> Iterator[Check[list[Verdict]]]:
     # One run serves every motor as it was authored.
     as_authored = assembly.trial(asset, _motions)
     for index, joint in assembly.joints.items():

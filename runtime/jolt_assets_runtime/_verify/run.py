@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Final
+from typing import Final, NamedTuple
 
 from jolt_assets import Config, Document, FileReport, InputError, JoltAssetsError, Report, Severity
 from jolt_assets._api import _IN_MEMORY
@@ -22,7 +22,7 @@ from jolt_assets_runtime._scenarios import is_scenario, run_scenario, scenarios_
 from jolt_assets_runtime._shapes.triangles import TriangleMesh
 from jolt_assets_runtime._verify import clearance, controls, conveyors, detents, floors, free_bodies, joints
 from jolt_assets_runtime._verify.asset import Asset
-from jolt_assets_runtime._verify.checks import Check, all_problems, complete, not_verified, together
+from jolt_assets_runtime._verify.checks import Check, Verdict, all_verdicts, complete, not_verified, together
 
 # A batch is held in memory, and reported when it is done. It ends at whichever of these it reaches first.
 FILES_PER_BATCH: Final = 64
@@ -31,6 +31,18 @@ _BYTES_PER_TRIANGLE: Final = 250  # with its tree, normal and edges
 _BYTES_PER_CHARACTER: Final = 20  # of a document, once it is parsed
 
 _TOPICS: Final = (controls, detents, clearance, free_bodies, floors, joints, conveyors)
+
+
+class Examined(NamedTuple):
+    """A file's report, and what it was made from."""
+
+    report: FileReport
+    source: Source | None = None
+    """Of a document."""
+    asset: Asset | None = None
+    """If it was tried."""
+    verdicts: Sequence[Verdict] = ()
+    """Before the config hides any."""
 
 
 def verify(target: StrPath | Document, /, *more: StrPath, config: Config | None = None) -> Report:
@@ -44,7 +56,7 @@ def verify(target: StrPath | Document, /, *more: StrPath, config: Config | None 
     if more:
         raise TypeError("verify takes one document, or any number of paths")
     file = _File.validated(Run(config), Source(document_bytes(target)), _IN_MEMORY, target.folder or Path())
-    return Report(files=tuple(_finish([file], config)), strict=config.strict)
+    return Report(files=(_finish([file], config)[0].report,), strict=config.strict)
 
 
 def verify_each(
@@ -54,28 +66,35 @@ def verify_each(
     on_progress: Callable[[int, int], None] | None = None,
 ) -> Iterator[FileReport]:
     """As `verify`, but yields each file's report as soon as its batch is done, like `jolt_assets.validate_each`."""
-    return _Verification(config or Config(), on_progress).over([os.fspath(path) for path in paths])
+    batches = Verification(config or Config(), on_progress).over([os.fspath(path) for path in paths])
+    # Through `map`, so that a batch is let go before the next is made.
+    return (report for reports in map(_reports, batches) for report in reports)
 
 
-class _Verification:
+def _reports(batch: list[Examined]) -> list[FileReport]:
+    return [file.report for file in batch]
+
+
+class Verification:
     def __init__(self, config: Config, on_progress: Callable[[int, int], None] | None) -> None:
         self._run, self._on_progress = Run(config), on_progress
         self._batch: list[_File | FileReport] = []
         self._seen_scenarios: set[str] = set()
 
-    def over(self, paths: list[str]) -> Iterator[FileReport]:
+    def over(self, paths: list[str]) -> Iterator[list[Examined]]:
+        """A batch at a time."""
         size = 0
         try:
             for items in self._run.over(paths, self._visit, self._note_progress):
                 self._batch += items
                 size += sum(item.size for item in items if isinstance(item, _File))
                 if len(self._batch) >= FILES_PER_BATCH or size >= _BYTES_PER_BATCH:
-                    yield from _finish(self._batch, self._run.config)
+                    yield _finish(self._batch, self._run.config)
                     self._batch, size = [], 0
         except InputError:  # a path that names nothing does not hide the others' reports
-            yield from _finish(self._batch, self._run.config)
+            yield _finish(self._batch, self._run.config)
             raise
-        yield from _finish(self._batch, self._run.config)
+        yield _finish(self._batch, self._run.config)
 
     def _visit(self, candidate: Candidate) -> list[_File | FileReport]:
         if is_scenario(candidate.path) and not candidate.error:
@@ -121,6 +140,12 @@ class _File:
             file.problems.append(not_verified((), str(error)))
         return file
 
+    def judged(self, verdicts: list[Verdict], config: Config) -> Examined:
+        problems = [*self.problems, *(verdict.problem for verdict in verdicts)]
+        return Examined(
+            file_report(self.path, problems, self.source.finding, config), self.source, self.asset, verdicts
+        )
+
     @property
     def size(self) -> int:
         """About how many bytes it holds."""
@@ -130,13 +155,14 @@ class _File:
         return len(self.source.decoded.text) * _BYTES_PER_CHARACTER + triangles * _BYTES_PER_TRIANGLE
 
 
-def _finish(batch: list[_File | FileReport], config: Config) -> Iterator[FileReport]:
-    tried = [(file, file.asset) for file in batch if isinstance(file, _File) and file.asset]
-    for (file, _), problems in zip(tried, complete(together(_check(asset) for _, asset in tried)), strict=True):
-        file.problems += problems
-    for item in batch:
-        yield file_report(item.path, item.problems, item.source.finding, config) if isinstance(item, _File) else item
+def _finish(batch: list[_File | FileReport], config: Config) -> list[Examined]:
+    assets = [file.asset for file in batch if isinstance(file, _File) and file.asset]
+    verdicts = dict(zip(assets, complete(together(map(_check, assets))), strict=True))
+    return [
+        item.judged(verdicts[item.asset] if item.asset else [], config) if isinstance(item, _File) else Examined(item)
+        for item in batch
+    ]
 
 
-def _check(asset: Asset) -> Check[list[Problem]]:
-    return all_problems(check for topic in _TOPICS for check in topic.checks(asset))
+def _check(asset: Asset) -> Check[list[Verdict]]:
+    return all_verdicts(check for topic in _TOPICS for check in topic.checks(asset))

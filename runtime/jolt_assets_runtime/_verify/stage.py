@@ -53,7 +53,7 @@ class Take:
         self.state: Bodies = world._simulation().bodies
         world._shape_cache = trial.asset.shapes
         self.instance: Instance = world.instantiate(trial.scene, origin)
-        self._props: list[Body] = []
+        self.props: list[Body] = []
 
     def steps(self, seconds: float) -> int:
         return max(1, round(seconds / self.step_seconds))
@@ -64,12 +64,12 @@ class Take:
 
     def add(self, shape: Shape, position: Floats, rotation: Any = (0, 0, 0, 1), **options: Any) -> Body:
         """A body that is not the asset's, such as a floor. `position` is in the asset's frame."""
-        self._props.append(self.world.create_body(shape, self.origin + position, rotation, **options))
-        return self._props[-1]
+        self.props.append(self.world.create_body(shape, self.origin + position, rotation, **options))
+        return self.props[-1]
 
     def end(self) -> None:
         self.instance.destroy()
-        for prop in self._props:
+        for prop in self.props:
             prop.destroy()
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from jolt_assets import _limits as limits
 from jolt_assets._geometry.heightfield import error_bound, solid_triangle_count, stored_heights
+from jolt_assets._geometry.vectors import Floats
 from jolt_assets._rules.rule import ENGINE, ERROR, WARNING, Problem, Problems, Rules
 from jolt_assets._rules.values import too_wide
 from jolt_assets._wording import counted, length, show
@@ -57,10 +58,10 @@ def check_height_field(field: HeightFieldGeometry) -> Problems:
         message = "every triangle touches a hole, so nothing will collide with the height field"
         yield EMPTY_HEIGHTFIELD.at(("heights",), message, "0 triangles", "at least 1")
         return
-    allowed = max(limits.PENETRATION_SLOP, limits.HEIGHT_ERROR_PER_CELL * min(field.cell_size))
+    allowed = allowed_error(field)
     if error_bound(heights, holes) <= allowed:
         return
-    errors = np.nan_to_num(np.abs(stored_heights(heights, holes) - heights))
+    errors = storage_errors(field)
     if errors.max() <= allowed:
         return
     row, column, is_spike = _outlier_near(field, *divmod(int(errors.argmax()), len(heights)))
@@ -74,6 +75,16 @@ def check_height_field(field: HeightFieldGeometry) -> Problems:
     )
     actual, expected = f"{length(errors.max())} off", f"at most {length(allowed)} off"
     yield HEIGHT_PRECISION.at(("heights", row * len(heights) + column), message, actual, expected, hint=hint)
+
+
+def allowed_error(field: HeightFieldGeometry) -> float:
+    return max(limits.PENETRATION_SLOP, limits.HEIGHT_ERROR_PER_CELL * min(field.cell_size))
+
+
+def storage_errors(field: HeightFieldGeometry) -> Floats:
+    """By how much Jolt stores each height wrongly, and 0 for a hole."""
+    errors: Floats = np.nan_to_num(np.abs(stored_heights(field.heights, field.holes) - field.heights))
+    return errors
 
 
 def _outlier_near(field: HeightFieldGeometry, row: int, column: int) -> tuple[int, int, bool]:

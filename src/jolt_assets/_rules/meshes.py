@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from typing import TypeAlias
+
 import numpy as np
 
 from jolt_assets._geometry.mesh_sanitize import Sanitized, collapsed_triangles, sanitize
@@ -12,6 +15,8 @@ from jolt_assets._wording import counted, length, listed
 
 RULES = Rules()
 _TRIANGLES_NAMED = 5
+
+_Faults: TypeAlias = Iterator[tuple[Problem, Indices]]
 
 INDEX_OUT_OF_RANGE = RULES.define(
     "index-out-of-range",
@@ -88,10 +93,15 @@ UNWELDED_SEAM = RULES.define(
 
 def check_mesh(vertices: Floats32, triangles: Indices) -> Problems:
     """Check (n, 3) finite vertices and at least one triangle."""
+    return (problem for problem, _ in mesh_faults(vertices, triangles))
+
+
+def mesh_faults(vertices: Floats32, triangles: Indices) -> _Faults:
+    """Each problem, with the numbers of all the triangles that have it."""
     numbers = np.arange(len(triangles))
     if triangles.max() >= len(vertices):
         beyond = triangles.max(axis=1) >= len(vertices)
-        yield _bad_indices(triangles, beyond, len(vertices))
+        yield _bad_indices(triangles, beyond, len(vertices)), numbers[beyond]
         triangles, numbers = triangles[~beyond], numbers[~beyond]
         if not len(triangles):
             return
@@ -101,11 +111,11 @@ def check_mesh(vertices: Floats32, triangles: Indices) -> Problems:
     inside_out = _inside_out_before_dropping(vertices, triangles, fates)[kept]
     if not kept.all():
         yield from _dropped(fates, numbers)
-        triangles, numbers = triangles[kept], numbers[kept]
-        if not len(triangles):
+        if not kept.any():
             message = "Jolt will drop every triangle, and then reject the mesh as empty"
-            yield MESH_REJECTED.at(("triangles",), message, "0 triangles left", "at least 1")
+            yield MESH_REJECTED.at(("triangles",), message, "0 triangles left", "at least 1"), numbers
             return
+        triangles, numbers = triangles[kept], numbers[kept]
         effect = "Jolt will reject the mesh: once the others are dropped, {} will collapse on the new grid"
         yield from _report(MESH_REJECTED, collapsed_triangles(vertices, triangles)[0], numbers, effect)
 
@@ -139,7 +149,7 @@ def _bad_indices(triangles: Indices, beyond: Mask, vertex_count: int) -> Problem
     return INDEX_OUT_OF_RANGE.at(("triangles", first, corner), message, str(index), f"below {vertex_count}", hint=hint)
 
 
-def _dropped(fates: Sanitized, numbers: Indices) -> Problems:
+def _dropped(fates: Sanitized, numbers: Indices) -> _Faults:
     effect = "Jolt will drop {} as degenerate, with an area of 0.5 mm² or less"
     yield from _report(DEGENERATE_TRIANGLE, fates.too_small, numbers, effect)
     effect = f"Jolt will drop {{}}: the mesh is so large that vertices snap to a grid of {length(fates.grid_step)}"
@@ -147,10 +157,10 @@ def _dropped(fates: Sanitized, numbers: Indices) -> Problems:
     yield from _report(DUPLICATE_TRIANGLE, fates.duplicate, numbers, "Jolt will drop {} as duplicate")
 
 
-def _report(rule: Rule, faulty: Mask, numbers: Indices, effect: str) -> Problems:
+def _report(rule: Rule, faulty: Mask, numbers: Indices, effect: str) -> _Faults:
     """One finding for all the triangles with a fault, at the first of them."""
     if faulty.any():
         found = numbers[faulty].tolist()
         count = counted(len(found), "triangle")
         which = f"{count} (number{'s' * (len(found) > 1)} {listed(found, 'and', _TRIANGLES_NAMED)})"
-        yield rule.at(("triangles", found[0]), effect.format(which), count, "none")
+        yield rule.at(("triangles", found[0]), effect.format(which), count, "none"), numbers[faulty]
