@@ -1,0 +1,62 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from jolt_assets import InputError
+from jolt_assets_cli import _options as options
+from jolt_assets_cli._commands.convert import Blender, MirrorX, Scale, UpOption
+from jolt_assets_cli._exit_status import CLEAN, FAILED
+from jolt_assets_cli._progress import ProgressBar
+from jolt_assets_cli._reporters.base import Tally
+from jolt_assets_cli._terminal import visible
+
+
+def report(
+    paths: options.Paths,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The page to write.")] = Path("report.html"),
+    verify: Annotated[
+        bool, typer.Option("--verify/--no-verify", help="Simulate the assets too, for plots and replays.")
+    ] = True,
+    sources: Annotated[
+        list[Path] | None,
+        typer.Option("--source", metavar="MODEL", help="Draw a model over the assets that came from it. Repeatable."),
+    ] = None,
+    up: UpOption = None,
+    scale: Scale = None,
+    mirror_x: MirrorX = None,
+    blender: Blender = None,
+    strict: options.Strict = None,
+    profile: options.ProfileOption = None,
+    select: options.Select = None,
+    ignore: options.Ignore = None,
+    schema: options.Schemas = None,
+    config_file: options.ConfigFile = None,
+    no_config: options.NoConfig = False,
+) -> None:
+    """Write one offline HTML page that shows each asset in 3D, with its findings, plots and replays."""
+    from jolt_assets_runtime._report.run import refuse_to_overwrite, write_report  # brings in numpy
+
+    if not sources and any(flag is not None for flag in (up, scale, mirror_x, blender)):
+        raise InputError("bad-option", "--up, --scale, --mirror-x and --blender are for a model given with --source")
+    refuse_to_overwrite(output, [config_file] if config_file else [])
+    config = options.read_config(paths, config_file, no_config)
+    config = options.with_flags(config, strict=strict, profile=profile, select=select, ignore=ignore, schemas=schema)
+    with ProgressBar("Reporting") as progress:
+        result = write_report(
+            *paths,
+            output=output,
+            config=config,
+            verify=verify,
+            sources=sources or (),
+            up=up.value if up else None,
+            scale=scale,
+            mirror_x=mirror_x,
+            blender=blender,
+            on_progress=progress,
+        )
+    tally = Tally()
+    for file in result.files:
+        tally.add(file, strict=config.strict)
+    print(tally.in_words(), f"Wrote {visible(output.as_posix())}", sep="\n")
+    raise typer.Exit(CLEAN if result.ok else FAILED)

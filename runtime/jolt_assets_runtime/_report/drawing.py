@@ -1,0 +1,180 @@
+"""A document in 3D. It works from the validator's tree, so an error costs only the record that has it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Final
+
+import numpy as np
+
+from jolt_assets import JoltAssetsError, jcol, models
+from jolt_assets._jsontext.positions import pointer
+from jolt_assets._rules.structure import read_tree
+from jolt_assets._rules.tree import BodyView, Node
+from jolt_assets._shape_geometry import shape_type
+from jolt_assets._wording import counted, listed, shorten
+from jolt_assets.models._controls import AnyControl
+from jolt_assets.models._values import ORIGIN
+from jolt_assets_runtime import Shape
+from jolt_assets_runtime._controls.layout import initial_value, layout_of
+from jolt_assets_runtime._debug import whole_surface
+from jolt_assets_runtime._report import guides
+from jolt_assets_runtime._report.guides import Site
+from jolt_assets_runtime._report.pieces import Piece, Pose, bounds, dots, ground, solid
+from jolt_assets_runtime._report.shapes import Figure, buffer_of, figure_of, pose_of, record_of, stored_figure
+from jolt_assets_runtime._verify.travel import as_point
+
+ROOT: Final = "/body"
+_LONGEST_NAME: Final = 80
+_DIMENSIONS: Final = ("size", "travel", "radius", "height", "handle_radius", "handle_height", "min_angle", "max_angle")
+
+
+@dataclass
+class Drawing:
+    """Everything is in the asset's frame, and known by the JSON Pointer of its record."""
+
+    pieces: list[Piece] = field(default_factory=list)
+    rests: dict[str, Pose] = field(default_factory=dict)
+    """The pose in which each body and moving part is drawn."""
+    stored: dict[str, tuple[jcol.Geometry, Pose]] = field(default_factory=dict)
+    buffers: list[Path] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    contents: str = ""
+    """What it has, in words."""
+
+
+def draw_buffer(path: Path) -> Drawing:
+    try:
+        geometry = jcol.read(path)
+    except JoltAssetsError:
+        return Drawing()
+    figure, kind = stored_figure(geometry), shape_type(geometry)
+    pieces = [figure.piece.named("static", "", kind, ROOT)] if figure.piece else []
+    notes = [f"The {kind} {figure.note}."] * bool(figure.note)
+    return Drawing(pieces, stored={"": (geometry, Pose())}, notes=notes, contents=f"A {kind} buffer")
+
+
+def draw_document(data: dict[str, Any], folder: Path) -> Drawing:
+    return _Draughtsman(data, folder).drawing
+
+
+def label_of(node: Node, noun: str) -> str:
+    kind = shorten(node.text("type") or noun, _LONGEST_NAME).replace("_", " ")
+    name = node.text("name") or node.text("key")
+    return f"{kind} “{shorten(name, _LONGEST_NAME)}”" if name else f"{kind} {pointer(node.path)}"
+
+
+class _Draughtsman:
+    def __init__(self, data: dict[str, Any], folder: Path) -> None:
+        self.drawing, self._folder = Drawing(), folder
+        self._planes: list[tuple[Pose, tuple[str, str, str, str]]] = []
+        self._missing: list[str] = []
+        tree = read_tree(data, [])
+        joints, belts = tree.root.children("joints"), tree.root.children("conveyors")
+        self._sites = {body.key: self._body(body) for body in reversed(tree.bodies)}
+        self._sites[None] = Site()
+        for control in tree.controls:
+            self._control(control)
+        for joint in joints:
+            self._joint(joint)
+        for belt in belts:
+            self._belt(belt)
+        box = bounds(self.drawing.pieces)
+        for pose, names in self._planes:
+            self._add([ground(pose.position, pose.turn((0, 0, 1)), box)], *names)
+        if self._missing:
+            self.drawing.notes.append(f"Too broken to draw: {listed(self._missing, 'and', 5)}.")
+        counts = [
+            (len(tree.bodies), "body", "bodies"),
+            (len(tree.shapes), "shape", ""),
+            (len(tree.controls), "control", ""),
+            (len(joints), "joint", ""),
+            (len(belts), "conveyor", ""),
+        ]
+        self.drawing.contents = ", ".join(counted(*count) for count in counts if count[0])
+
+    def _add(self, pieces: Iterable[Piece], *names: Any) -> None:
+        self.drawing.pieces += [piece.named(*names) for piece in pieces if piece.is_drawable]
+
+    def _mark_missing(self, node: Node, label: str, position: Any, body: str) -> None:
+        self._missing.append(label)
+        self._add([dots(position)], "missing", pointer(node.path), f"{label}, too broken to draw", body)
+
+    def _body(self, body: BodyView) -> Site:
+        options, own, pose = body.options, pointer(body.options.path), pose_of(body.options)
+        self.drawing.rests[own] = pose
+        motion = options.get("motion") or "static"
+        role = "sensor" if options.get("sensor") else motion
+        whose = f"the {motion} {'root body' if own == ROOT else label_of(options, 'body')}"
+        pieces, solids = [], []
+        for node in body.shapes:
+            figure, inner = figure_of(node, self._folder), pose_of(node)
+            if self._shape(node, figure, pose @ inner, role, whose, own) and figure.piece:
+                pieces.append(figure.piece.placed(inner))
+                with suppress(JoltAssetsError):
+                    solids += [figure.shape.placed(*inner)] if figure.shape else []
+        if motion == "dynamic" and len(solids) == len(body.shapes):
+            with suppress(JoltAssetsError):
+                whole = Shape.compound(solids)
+                center = np.add(whole.center_of_mass, options.get("center_of_mass_offset") or ORIGIN)
+                label = f"centre of mass of {whose}, {options.get('mass') or whole.mass:,.4g} kg"
+                self._add([dots(pose.place(center))], "center", own, label, own)
+        return Site(own, pose, bounds(pieces) if pieces else None)
+
+    def _shape(self, node: Node, figure: Figure, pose: Pose, role: str, whose: str, body: str) -> bool:
+        """Returns whether it could be drawn."""
+        own, label = pointer(node.path), label_of(node, "shape")
+        names = role, own, f"{label}, on {whose}", body
+        if buffer := buffer_of(node, self._folder):
+            self.drawing.buffers.append(buffer)
+        if figure.geometry is not None:
+            self.drawing.stored[own] = figure.geometry, pose
+        if node.model is models.Plane:
+            self._planes.append((pose, names))
+        elif figure.piece and (piece := figure.piece.placed(pose)).is_drawable:
+            self._add([piece], *names)
+            self.drawing.notes += [f"The {label} {figure.note}."] * bool(figure.note)
+        else:
+            self._mark_missing(node, label, pose.position, body)
+            return False
+        return True
+
+    def _control(self, node: Node) -> None:
+        own, label, mount = pointer(node.path), label_of(node, "control"), pose_of(node)
+        record = None if node.model is AnyControl else record_of(node, _DIMENSIONS)
+        try:
+            layout = layout_of(record) if record else None
+        except JoltAssetsError:
+            layout = None
+        if record is None or layout is None:
+            self._mark_missing(node, label, mount.position, own)
+            return
+        part = solid(*whole_surface(layout.shape))
+        rest = self.drawing.rests[own] = mount @ guides.pose_at(layout, as_point(initial_value(record)))
+        if not part.placed(rest).is_drawable:
+            self._mark_missing(node, label, mount.position, own)
+            return
+        self._add([part.placed(rest)], "control", own, label, own)
+        lines = guides.travel_guide(record, layout, part, guides.notches_of(node, layout))
+        for role, piece in zip(("travel", "ends"), lines, strict=False):
+            self._add([piece.placed(mount)], role, own, f"travel of {label}", own, [ROOT])
+
+    def _joint(self, node: Node) -> None:
+        label = label_of(node, "ball").replace(" ", " joint ", 1)
+        a, b = (self._sites.get(node.text(f"body_{end}")) for end in "ab")
+        if a is None or b is None:
+            end, known = ("a", a) if a else ("b", b or Site())
+            self._mark_missing(node, label, known.pose.place(node.get(f"anchor_{end}") or ORIGIN), known.pointer)
+            return
+        for piece, carriers in guides.joint_guide(node, a, b):
+            self._add([piece], "joint", pointer(node.path), label, a.pointer or b.pointer, carriers)
+
+    def _belt(self, node: Node) -> None:
+        host, label = self._sites.get(node.text("body")), label_of(node, "conveyor")
+        if host and (piece := guides.belt_guide(node, host)):
+            self._add([piece], "belt", pointer(node.path), f"{label}, {node.get('speed') or 0:g} m/s", host.pointer)
+        else:
+            self._missing.append(label)

@@ -1,0 +1,223 @@
+"""From a checked file to its entry in the report: the findings to list, and what its 3D view needs."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Final
+
+import numpy as np
+
+from jolt_assets import FileReport, Finding, Severity, models
+from jolt_assets._jsontext.positions import pointer
+from jolt_assets._rules.scenarios import SCENARIO_FAILED, SCENARIO_IMPOSSIBLE
+from jolt_assets._scenarios.names import is_scenario
+from jolt_assets._scenarios.reading import read_scenario
+from jolt_assets._validation.source import Source
+from jolt_assets._wording import counted
+from jolt_assets_runtime._report import curves
+from jolt_assets_runtime._report.camera import Camera
+from jolt_assets_runtime._report.drawing import Drawing, draw_buffer, draw_document
+from jolt_assets_runtime._report.filming import film_scenario, filmed
+from jolt_assets_runtime._report.highlights import Highlighter
+from jolt_assets_runtime._report.overlay import Identity, Model
+from jolt_assets_runtime._report.pieces import packed, within
+from jolt_assets_runtime._report.store import Store
+from jolt_assets_runtime._verify.checks import Spots, Verdict
+from jolt_assets_runtime._verify.run import Examined
+from jolt_assets_runtime._verify.stage import Trial, run_trials
+
+FINDINGS_PER_FILE: Final = 200
+TRIANGLES_PER_VIEW: Final = 270_000
+RECORDINGS_PER_FILE: Final = 40  # replays; and as many tours again
+RECORDINGS_PER_PAGE: Final = 2500
+# Past this much data, further assets are drawn coarsely and nothing more is recorded.
+PAGE_BYTES: Final = 48 * 2**20
+_TRIANGLES_ON_A_FULL_PAGE: Final = 4000
+_LEAK_VIEW: Final = 0.4  # m to each side
+
+
+@dataclass
+class Entry:
+    report: FileReport
+    identity: Identity
+    listed: list[Finding]
+    """The findings that the page may list, the most deserving first."""
+    name: str = ""
+    contents: str = ""
+    was_tried: bool = False
+    notes: list[str] = field(default_factory=list)
+    layers: list[dict[str, Any]] = field(default_factory=list)
+    highlights: dict[int, dict[str, Any]] = field(default_factory=dict)
+    replays: dict[int, int] = field(default_factory=dict)
+    """With `highlights`: by place in `listed`. A replay is a place in `films`."""
+    films: list[dict[str, Any]] = field(default_factory=list)
+    plots: list[tuple[int, int]] = field(default_factory=list)
+    """Those to show beneath the view: each a film, and one of its curves."""
+
+    @property
+    def is_scenario(self) -> bool:
+        return is_scenario(self.report.path)
+
+    def scene(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("layers", "highlights", "films")}
+
+
+@dataclass
+class _Shot:
+    """A trial that has yet to be filmed."""
+
+    trial: Trial[Any]
+    entry: Entry
+    drawing: Drawing
+    title: str
+    findings: list[int] = field(default_factory=list)
+    """A tour has none."""
+    spots: Spots | None = None
+
+
+class Entries:
+    """Takes files a batch at a time, and keeps only what the page needs of them."""
+
+    def __init__(self, store: Store, *, simulate: bool) -> None:
+        self.all: list[Entry] = []
+        self.buffers: list[Path] = []
+        self._store, self._simulate, self._recordings = store, simulate, 0
+
+    def add(self, batch: Sequence[Examined]) -> None:
+        # Broken numbers may overflow, and what comes of them is not drawn.
+        with np.errstate(all="ignore"):
+            shots = [shot for file in batch for shot in self._enter(file)]
+        for shot, camera in zip(shots, run_trials([filmed(shot.trial) for shot in shots]), strict=True):
+            if not isinstance(camera, Camera):
+                shot.entry.notes.append(f"{shot.title} could not be recorded: {camera}.")
+                continue
+            focus = shot.spots and shot.spots.points[0] + np.array([[-_LEAK_VIEW], [_LEAK_VIEW]])
+            film = self._add_film(shot.entry, camera, shot.drawing, shot.trial.asset.document, shot.title, focus)
+            shot.entry.replays |= dict.fromkeys(shot.findings, film)
+            shot.entry.plots += [] if shot.findings else [(film, 0)]
+
+    def overlay(self, entry: Entry, model: Model) -> None:
+        pieces, coarse = within(model.pieces(entry.identity), self._triangle_budget)
+        entry.layers += packed(pieces, self._store)
+        entry.notes.append(f"Source: {model.path.as_posix()}, {', '.join(filter(None, [model.placement, coarse]))}.")
+
+    @property
+    def _triangle_budget(self) -> int:
+        return TRIANGLES_PER_VIEW if self._store.size < PAGE_BYTES else _TRIANGLES_ON_A_FULL_PAGE
+
+    def _enter(self, file: Examined) -> list[_Shot]:
+        path, data = Path(file.report.path), file.source and file.source.data
+        entry = Entry(file.report, Identity.of(path, data), most_deserving(file.report.findings))
+        self.all.append(entry)
+        if file.report.reported_on:
+            return []
+        if entry.is_scenario:
+            self._enter_scenario(entry, path)
+            return []
+        if isinstance(data, dict):
+            drawing = draw_document(data, path.parent)
+            entry.name = data["name"] if isinstance(data.get("name"), str) else ""
+        else:
+            drawing = Drawing() if file.source else draw_buffer(path)
+        entry.was_tried = file.asset is not None
+        if self._simulate and file.source and not file.asset:
+            entry.notes.append("It was not simulated, because of its errors.")
+        self._draw(entry, drawing)
+        # A record gets each of verify's codes only once.
+        verdicts = {(one.problem.rule.code, pointer(one.problem.path)): one for one in file.verdicts}
+        shown = [verdicts.get((finding.code, finding.pointer)) for finding in entry.listed]
+        self._highlight(entry, drawing, shown)
+        shots = self._allowed(entry, list(_replays(entry, drawing, shown)), "replay")
+        if asset := file.asset:
+            tours = [
+                _Shot(curves.tour(asset, record), entry, drawing, f"The tour of “{record.key}”")
+                for record in asset.document.controls
+            ]
+            shots += self._allowed(entry, tours, "plot")
+        return shots
+
+    def _draw(self, entry: Entry, drawing: Drawing) -> None:
+        pieces, coarse = within(drawing.pieces, self._triangle_budget)
+        entry.layers, entry.contents = packed(pieces, self._store), drawing.contents
+        entry.notes += drawing.notes[:10] + [f"To keep the page light, it is {coarse}."] * bool(coarse)
+        self.buffers += drawing.buffers
+
+    def _highlight(self, entry: Entry, drawing: Drawing, verdicts: list[Verdict | None]) -> None:
+        highlighter = Highlighter(drawing)
+        for number, (finding, verdict) in enumerate(zip(entry.listed, verdicts, strict=True)):
+            with np.errstate(all="ignore"):
+                found = highlighter.of(finding, verdict and verdict.spots)
+            if found:
+                detail = [found.detail.named("fault", found.record, found.caption, "")] if found.detail else []
+                layers = packed(detail, self._store)
+                entry.highlights[number] = {"record": found.record, "layers": layers, "caption": found.caption}
+
+    def _allowed(self, entry: Entry, shots: list[_Shot], noun: str) -> list[_Shot]:
+        room = min(RECORDINGS_PER_FILE, RECORDINGS_PER_PAGE - self._recordings) if self._store.size < PAGE_BYTES else 0
+        if len(shots) > room:
+            entry.notes.append(
+                f"To keep the page light, it lacks {len(shots) - room:,} of {counted(len(shots), noun)}."
+            )
+        self._recordings += min(len(shots), room)
+        return shots[:room]
+
+    def _enter_scenario(self, entry: Entry, path: Path) -> None:
+        file = read_scenario(path)
+        entry.contents = "A scenario"
+        if not file.runnable:
+            return
+        scenario, asset = file.runnable
+        data = Source.read(path.parent / scenario.asset.replace("\\", "/")).data
+        drawing = draw_document(data, path.parent)
+        self._draw(entry, drawing)
+        entry.name, entry.contents = scenario.name or "", f"A scenario of {scenario.duration:g} s for {scenario.asset}"
+        entry.was_tried = self._simulate
+        if self._simulate and self._store.size >= PAGE_BYTES:
+            entry.notes.append("To keep the page light, it lacks its replay.")
+        elif self._simulate and (camera := film_scenario(scenario, asset)):
+            film = self._add_film(entry, camera, drawing, asset, "The scenario", None)
+            entry.plots = [(film, number) for number in range(len(entry.films[film]["curves"]))]
+            codes = SCENARIO_FAILED.code, SCENARIO_IMPOSSIBLE.code
+            entry.replays = {number: film for number, finding in enumerate(entry.listed) if finding.code in codes}
+
+    def _add_film(
+        self, entry: Entry, camera: Camera, drawing: Drawing, document: models.Document, title: str, focus: Any
+    ) -> int:
+        readings = [
+            (record, camera.readings(name))
+            for index, record in enumerate(document.controls)
+            if (name := f"/controls/{index}") in camera.frames[0].readings
+        ]
+        if entry.is_scenario:  # most of a panel takes no part in one
+            readings = [(record, values) for record, values in readings if _is_worked(values)]
+        film = camera.replay(drawing, self._store, focus)
+        film["curves"] = [curves.curve(*reading, self._store) for reading in readings[:RECORDINGS_PER_FILE]]
+        entry.films.append(film | {"title": title})
+        return len(entry.films) - 1
+
+
+def _is_worked(readings: Any) -> bool:
+    return bool((readings[:, 2] > 0).any() or (np.abs(readings[:, :2] - readings[0, :2]) > 0.15).any())
+
+
+def _replays(entry: Entry, drawing: Drawing, verdicts: list[Verdict | None]) -> Iterator[_Shot]:
+    shots: dict[Trial[Any], _Shot] = {}
+    for number, verdict in enumerate(verdicts):
+        if verdict and verdict.trial:
+            title = f"The trial that found {verdict.problem.rule.code}"
+            shot = _Shot(verdict.trial, entry, drawing, title, spots=verdict.spots)
+            shots.setdefault(verdict.trial, shot).findings.append(number)
+    return iter(shots.values())
+
+
+def most_deserving(findings: Sequence[Finding]) -> list[Finding]:
+    """The first of each code, then the second, and so on; errors before the rest."""
+    seen: Counter[str] = Counter()
+    ranked = []
+    for number, finding in enumerate(findings):
+        ranked.append((seen[finding.code] > 0, list(Severity).index(finding.severity), seen[finding.code], number))
+        seen[finding.code] += 1
+    return [findings[rank[-1]] for rank in sorted(ranked)[:FINDINGS_PER_FILE]]

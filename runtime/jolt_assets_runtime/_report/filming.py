@@ -1,0 +1,72 @@
+"""Runs trials and scenarios once more, in front of a camera. `verify` itself records nothing."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any, Final
+
+from jolt_assets import Document, JoltAssetsError
+from jolt_assets._rules.scenarios import frame_rate
+from jolt_assets._scenarios.scenario import Scenario
+from jolt_assets.models._bodies import ROOT_KEY
+from jolt_assets_runtime import Body, Control, Instance, World
+from jolt_assets_runtime._report.camera import Camera
+from jolt_assets_runtime._report.drawing import ROOT
+from jolt_assets_runtime._scenarios.run import _Run
+from jolt_assets_runtime._scenarios.stage import Stage
+from jolt_assets_runtime._verify.stage import Script, Take, Trial
+
+_TAIL: Final = 0.25  # s; a trial stops the moment that it knows, which is too soon for the eye
+
+
+def filmed(trial: Trial[Any]) -> Trial[Camera]:
+    return Trial(trial.asset, trial.scene, partial(_film, trial))
+
+
+def _film(trial: Trial[Any], take: Take) -> Script[Camera]:
+    camera, (cast, controls) = Camera(take.step_seconds, take.origin), _by_pointer(trial.asset.document, take.instance)
+    for _ in itertools.chain(trial.script(take), take.wait(_TAIL)):
+        camera.shoot(cast, ((prop, "part of the trial") for prop in take.props), controls)
+        yield
+    return camera
+
+
+class _FilmedWorld(World):
+    before_step: Callable[[], None]
+
+    def step(self) -> None:
+        self.before_step()
+        super().step()
+
+
+def film_scenario(scenario: Scenario, asset: Document) -> Camera | None:
+    """None if it can't be set up. One that can't go on is filmed as far as it gets."""
+    rate = frame_rate(asset)
+    with _FilmedWorld() as world, suppress(JoltAssetsError):
+        stage, camera = Stage(world, scenario, asset), Camera(1 / rate)
+        cast, controls = _by_pointer(asset, stage._instance)
+        own = set(cast.values())
+
+        def shoot() -> None:
+            camera.shoot(cast, ((body, f"“{key}”") for body, key in stage.keys.items() if body not in own), controls)
+
+        world.before_step = shoot
+        list(_Run(scenario, stage, rate).problems())
+        shoot()
+        return camera
+    return None
+
+
+def _by_pointer(document: Document, instance: Instance) -> tuple[dict[str, Body], dict[str, Control]]:
+    """The bodies and controls of an instance of the document, or of a part of it."""
+    keys = {ROOT_KEY: ROOT} | {body.key: f"/bodies/{index}" for index, body in enumerate(document.bodies)}
+    controls = {
+        f"/controls/{index}": instance.controls[record.key]
+        for index, record in enumerate(document.controls)
+        if record.key in instance.controls
+    }
+    cast = {keys[key]: body for key, body in instance.bodies.items()}
+    return cast | {name: control.body for name, control in controls.items()}, controls

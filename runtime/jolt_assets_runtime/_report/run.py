@@ -1,0 +1,134 @@
+"""`write_report`: from paths to one page."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Literal
+
+from jolt_assets import Config, InputError, Report
+from jolt_assets._convert.options import Options
+from jolt_assets._cook.options import CookOptions
+from jolt_assets._files import StrPath, write_atomically
+from jolt_assets._validation.discovery import Candidate, discover, file_identity
+from jolt_assets._validation.run import Run
+from jolt_assets._validation.source import Source
+from jolt_assets_runtime._report.entries import Entries
+from jolt_assets_runtime._report.markup import page
+from jolt_assets_runtime._report.overlay import Model, pair
+from jolt_assets_runtime._report.store import Store
+from jolt_assets_runtime._verify.run import Examined, Verification
+
+_Progress = Callable[[int, int], None] | None
+
+
+def write_report(
+    path: StrPath,
+    /,
+    *more: StrPath,
+    output: StrPath,
+    config: Config | None = None,
+    verify: bool = True,
+    sources: Sequence[StrPath] = (),
+    up: Literal["y", "z"] | None = None,
+    scale: float | None = None,
+    mirror_x: bool | None = None,
+    blender: StrPath | None = None,
+    on_progress: _Progress = None,
+) -> Report:
+    """Check files, folders and patterns, and write one offline HTML page that shows them and their findings.
+
+    Args:
+        output: The page. It is written whatever the findings.
+        config: As for `jolt_assets.validate`.
+        verify: Whether to simulate the assets too, for plots and replays.
+        sources: Models to draw over the assets that came from them.
+        up, scale, mirror_x, blender: How to read those models, as for `jolt_assets.convert`.
+        on_progress: Gets the number of files done and the total.
+
+    Returns what `verify` would, or `jolt_assets.validate` if that is off. Raises InputError, and writes nothing,
+    without the extra `report`, for a path that names nothing or a model that can't be read, and for an output
+    that is an input, or an existing file whose name does not end in .html.
+    """
+    plotly, config = _plotly_script(), config or Config()
+    paths = [os.fspath(one) for one in (path, *more)]
+    sources = [sources] if isinstance(sources, str | os.PathLike) else sources
+    found = discover(paths)
+    if found.failures:  # before the work, and not after it
+        raise found.failures[0]
+    schemas = [config.root / schema for schema in config.schemas]
+    refuse_to_overwrite(output, [*(candidate.path for candidate in found.candidates), *sources, *schemas])
+    mirror_x = config.mirror_x if mirror_x is None else mirror_x
+    options = Options(mirror_x=mirror_x, geometry=CookOptions(), up=up, scale=scale, blender=blender)
+    models = [Model(Path(source), options) for source in sources]
+
+    store = Store()
+    entries = Entries(store, simulate=verify)
+    for batch in Verification(config, on_progress).over(paths) if verify else _validated(paths, config, on_progress):
+        entries.add(batch)
+    remarks = [*_add_overlays(entries, models), *_settings_in_words(config, verify)]
+    refuse_to_overwrite(output, entries.buffers)
+    write_atomically(output, page(entries.all, store, plotly, strict=config.strict, remarks=remarks).encode())
+    return Report(files=tuple(entry.report for entry in entries.all), strict=config.strict)
+
+
+def refuse_to_overwrite(output: StrPath, inputs: Iterable[StrPath]) -> None:
+    if not os.path.lexists(output):
+        return
+    identity = file_identity(os.fspath(output))
+    if os.path.isdir(output):
+        message = "the output is a folder; name a file, such as report.html"
+    elif any(file_identity(os.fspath(path)) == identity for path in inputs):
+        message = "the report would overwrite one of its own inputs"
+    elif not identity.lower().endswith((".html", ".htm")):
+        message = "this file is no .html page, and would be overwritten"
+    else:
+        return
+    raise InputError("output-clash", message, os.fspath(output))
+
+
+def _plotly_script() -> str:
+    try:
+        from plotly.offline import get_plotlyjs
+    except ImportError:
+        message = 'a report needs plotly: install the extra with pip install "jolt-assets[report]"'
+        raise InputError("missing-extra", message) from None
+    # A browser makes this change too, before it compares a script with its hash.
+    return str(get_plotlyjs()).replace("\r\n", "\n")
+
+
+def _validated(paths: list[str], config: Config, on_progress: _Progress) -> Iterator[list[Examined]]:
+    run = Run(config)
+
+    def visit(candidate: Candidate) -> list[Examined]:
+        source = run.open(candidate)
+        if isinstance(source, Source):
+            return [Examined(run.check_source(source, candidate.path, candidate.path.parent), source)]
+        return [Examined(source)] if source else []
+
+    return run.over(paths, visit, on_progress)
+
+
+def _add_overlays(entries: Entries, models: list[Model]) -> list[str]:
+    """Returns a remark for each model that belongs to no asset."""
+    drawn = [entry for entry in entries.all if not entry.report.reported_on and not entry.is_scenario]
+    paired = pair(models, [entry.identity for entry in drawn])
+    for entry, model in zip(drawn, paired, strict=True):
+        if model:
+            entries.overlay(entry, model)
+    return [
+        f"No asset here came from {model.path.as_posix()}, or has its name." for model in models if model not in paired
+    ]
+
+
+def _settings_in_words(config: Config, verify: bool) -> list[str]:
+    """So that a reader can tell a clean page from a lenient one."""
+    settings = [
+        "Validated only, not simulated." * (not verify),
+        "Warnings count as failures." * config.strict,
+        f"Profile: {config.profile}." * (config.profile != "default"),
+        f"Only these codes: {', '.join(sorted(set(config.select)))}." * bool(config.select),
+        f"Ignored: {', '.join(sorted(set(config.ignore)))}." * bool(config.ignore),
+    ]
+    return [" ".join(filter(None, settings))] * any(settings)

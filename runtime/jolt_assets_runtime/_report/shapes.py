@@ -1,0 +1,138 @@
+"""A shape's piece, from as much of its record as is sound."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Final, NamedTuple
+
+import numpy as np
+
+from jolt_assets import JoltAssetsError, jcol, models
+from jolt_assets._buffer_paths import resolve_buffer
+from jolt_assets._geometry.hull import exact_hull, find_seed
+from jolt_assets._rules.tree import Node
+from jolt_assets._shape_geometry import shape_geometry
+from jolt_assets.models._values import IDENTITY, ORIGIN
+from jolt_assets_runtime import Shape
+from jolt_assets_runtime._debug import whole_surface
+from jolt_assets_runtime._math import Floats, Indices, unit
+from jolt_assets_runtime._report.pieces import FARTHEST, Piece, Pose, dots, joined, path, solid
+
+MOST_SAMPLES: Final = 257  # a side; that makes as many triangles as the largest mesh has
+_DIMENSIONS: Final = ("size", "radius", "top_radius", "bottom_radius", "height")
+
+
+class Figure(NamedTuple):
+    """A shape in its own frame."""
+
+    piece: Piece | None = None
+    """None for a plane, and for what is too broken to draw."""
+    shape: Shape | None = None
+    """If it has a mass."""
+    geometry: jcol.Geometry | None = None
+    note: str = ""
+
+
+def pose_of(node: Node) -> Pose:
+    """A broken position or rotation counts as none."""
+    position, rotation = (
+        np.array(node.get("position") or ORIGIN, float),
+        np.array(node.get("rotation") or IDENTITY, float),
+    )
+    return Pose(position, unit(rotation) if rotation.any() else Pose().rotation)
+
+
+def record_of(node: Node, needed: Iterable[str], **fields: Any) -> Any:
+    """Its model without its nested objects, or None if it lacks a needed field that the model requires."""
+    values = {name: value for name, value in node.values.items() if value is not None}
+    if any(
+        field.is_required() and name not in values for name, field in node.model.model_fields.items() if name in needed
+    ):
+        return None
+    return node.model.model_construct(**values | fields)
+
+
+def buffer_of(node: Node, folder: Path) -> Path | None:
+    with suppress(JoltAssetsError):
+        return resolve_buffer(folder, node.get("buffer")) if node.get("buffer") else None
+    return None
+
+
+def figure_of(node: Node, folder: Path) -> Figure:
+    with suppress(JoltAssetsError):
+        if node.model in (models.Convex, models.Mesh, models.HeightField):
+            record, heights = record_of(node, ()), node.get("heights")
+            if heights is not None and len(heights) != (node.get("sample_count") or 0) ** 2:
+                return Figure()
+            return stored_figure(shape_geometry(record, folder))
+        sizes = {name: node.get(name) for name in _DIMENSIONS if name in node.model.model_fields}
+        if sizes and None not in sizes.values():
+            shape = getattr(Shape, node.get("type"))(**sizes)
+            return Figure(solid(*whole_surface(shape)), shape)
+    return Figure()
+
+
+def stored_figure(geometry: jcol.Geometry) -> Figure:
+    if isinstance(geometry, jcol.ConvexGeometry):
+        return _hull(geometry)
+    if isinstance(geometry, jcol.MeshGeometry):
+        triangles = geometry.triangles.astype(np.intp)
+        is_sound = np.append(are_finite(geometry.vertices), False).take(triangles, mode="clip").all(axis=1)
+        note = f"is drawn without {(~is_sound).sum():,} of its triangles, for a bad corner" * (not is_sound.all())
+        return Figure(solid(geometry.vertices.astype(np.float64), triangles[is_sound]), None, geometry, note)
+    return _height_field(geometry)
+
+
+def are_finite(points: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
+    return np.asarray((np.abs(points) <= FARTHEST).all(axis=-1))
+
+
+def _hull(geometry: jcol.ConvexGeometry) -> Figure:
+    """As Jolt builds it; or else the bare points."""
+    with suppress(JoltAssetsError, ArithmeticError):
+        if are_finite(geometry.points).all():
+            shape = Shape.convex(geometry.points)
+            return Figure(solid(*whole_surface(shape)), shape, geometry)
+    return Figure(authored_hull(geometry), None, geometry)
+
+
+def authored_hull(geometry: jcol.ConvexGeometry) -> Piece:
+    """The points, with the edges of their true hull, or their rim if they are flat."""
+    points = geometry.points[are_finite(geometry.points)].astype(np.float64)
+    if len(points) < 3:
+        return dots(points)
+    if not find_seed(points).flaw:
+        hull = exact_hull(points)
+        outline = solid(hull.vertices, hull.triangles)
+        return Piece(outline.vertices, edges=outline.edges, dots=np.arange(len(outline.vertices)))
+    from scipy.spatial import ConvexHull, QhullError
+
+    with suppress(QhullError):
+        rim = ConvexHull(np.linalg.svd(points - points.mean(axis=0), full_matrices=False)[0][:, :2]).vertices
+        return joined([dots(points), path(points[[*rim, rim[0]]])])
+    return dots(points)
+
+
+def _height_field(field: jcol.HeightFieldGeometry) -> Figure:
+    count = len(field.heights)
+    if count < 2:
+        return Figure()
+    kept = np.unique(np.linspace(0, count - 1, min(count, MOST_SAMPLES)).round().astype(np.intp))
+    vertices, triangles = grid_surface(field, kept)
+    note = f"is drawn with {len(kept)} of its {count} samples a side" * (len(kept) < count)
+    if len(triangles):
+        return Figure(solid(vertices, triangles), None, field, note)
+    corners = vertices[[0, len(kept) - 1, -1, -len(kept), 0]]
+    return Figure(path(np.column_stack([corners[:, :2], np.zeros(5)])), None, field)
+
+
+def grid_surface(field: jcol.HeightFieldGeometry, kept: Indices) -> tuple[Floats, Indices]:
+    """Some rows and columns of the field as it was authored. A hole keeps its vertex, and loses its triangles."""
+    count, steps = len(kept), kept - (len(field.heights) - 1) / 2
+    x, y = np.meshgrid(steps * field.cell_size[0], steps * field.cell_size[1])
+    vertices = np.stack([x, y, field.heights[np.ix_(kept, kept)]], axis=-1).reshape(-1, 3)
+    cells = np.arange(count * count).reshape(count, count)[:-1, :-1].reshape(-1, 1, 1)
+    triangles = (cells + np.array([[0, 1, count + 1], [0, count + 1, count]])).reshape(-1, 3)
+    return vertices, triangles[are_finite(vertices)[triangles].all(axis=1)]

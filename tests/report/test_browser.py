@@ -1,0 +1,121 @@
+"""The page in Chromium."""
+
+import base64
+
+import numpy as np
+import pytest
+
+from jolt_assets_runtime import write_report
+from tests.report.reading import HOSTILE
+from tests.support.browser import NO_WEBGL, WEBGL, Tab, chromium
+from tests.support.documents import document, shape, write
+from tests.verify.cases import FAULTY, grid
+
+pytestmark = pytest.mark.browser
+FLOOR = grid(flipped=[9])
+# The share of a picture of the view that is near a colour.
+SHARE_OF_COLOUR = """async (wanted) => {
+    const image = new Image();
+    image.src = wanted.picture;
+    await image.decode();
+    const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    context.drawImage(image, 0, 0);
+    const { data } = context.getImageData(0, 0, image.width, image.height);
+    const isNear = (n) => wanted.colour.every((value, channel) => Math.abs(data[n + channel] - value) < 40);
+    return data.filter((_, n) => n % 4 === 0 && isNear(n)).length / (data.length / 4);
+}"""
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report")
+    write(folder / "button.json", FAULTY["weak button"].faulty)
+    write(folder / "floor.json", document(FLOOR))
+    write(folder / "hostile.json", document(shape(name=HOSTILE, **{HOSTILE: 1}), name=HOSTILE))
+    write_report(folder, output=folder / "report.html")
+    return folder / "report.html"
+
+
+@pytest.fixture(scope="module")
+def launch():
+    with chromium() as launcher:
+        yield launcher
+
+
+@pytest.fixture(scope="module")
+def shared_tab(launch, report):
+    with launch(WEBGL) as browser:
+        yield Tab(browser, report, 1120, 560, reduced_motion="reduce")
+
+
+@pytest.fixture
+def tab(shared_tab):
+    yield shared_tab
+    assert shared_tab.trouble == []
+
+
+def share_of(tab, colour):
+    picture = base64.b64encode(tab.page.screenshot(clip=tab.page.locator("#stage").bounding_box())).decode()
+    return tab.page.evaluate(SHARE_OF_COLOUR, {"picture": f"data:image/png;base64,{picture}", "colour": colour})
+
+
+def scene_layout(tab):
+    return tab.page.evaluate("document.getElementById('stage').layout.scene")
+
+
+def test_a_replay_advances_and_moves_the_part(tab):
+    tab.open("button.json")
+    tab.page.locator("figure .plot").get_by_text("released", exact=True).wait_for()
+    tab.click(".finding [data-film]")
+    top = max(tab.traces("control")[0]["z"])
+    tab.page.locator("#play").click()
+    tab.page.wait_for_function("() => document.getElementById('seek').valueAsNumber > 0")
+    tab.page.locator("#seek").press("End")
+    tab.settle()
+    assert tab.page.locator("#play").inner_text() == "Play"
+    assert top - max(tab.traces("control")[0]["z"]) == pytest.approx(0.02, abs=0.001)
+
+
+def test_the_view_draws_to_scale_and_a_click_on_a_finding_marks_its_triangle(tab):
+    tab.open("floor.json")
+    scene, red = scene_layout(tab), [225, 55, 15]
+    metres_per_unit = [np.ptp(scene[f"{name}axis"]["range"]) / scene["aspectratio"][name] for name in "xyz"]
+    assert metres_per_unit == pytest.approx([metres_per_unit[0]] * 3)
+    assert share_of(tab, [175, 180, 188]) > 0.1
+    assert share_of(tab, red) == 0
+    tab.click(".finding:has-text('mixed-winding') .message")
+    (marked,) = tab.traces("fault")
+    corners = [[marked[axis][marked[corner][0]] for axis in "xyz"] for corner in "ijk"]
+    assert corners == [FLOOR["vertices"][n] for n in FLOOR["triangles"][9]]
+    assert share_of(tab, red) > 0.01
+    tab.page.keyboard.press("Escape")
+    tab.settle()
+    assert tab.traces("fault") == []
+
+
+def test_hostile_names_stay_text_and_the_keys_orbit(tab):
+    tab.open("hostile.json")
+    assert HOSTILE[:-1] in tab.page.locator("section:not([hidden]) h2").inner_text()
+    stage = tab.page.locator("#stage")
+    stage.hover()
+    tab.page.locator("#tip").wait_for()
+    assert HOSTILE[:60] in tab.page.locator("#tip").inner_text()
+    assert tab.page.locator("a[href='x'], b:text-is('bold')").count() == 0
+    before = scene_layout(tab)["camera"]["eye"]
+    stage.press("ArrowRight")
+    after = scene_layout(tab)["camera"]["eye"]
+    assert after["z"] == pytest.approx(before["z"])
+    assert after["x"] > before["x"] + 0.1
+
+
+def test_without_webgl_a_narrow_page_keeps_its_findings_and_plots_and_may_not_fetch(launch, report):
+    with launch(NO_WEBGL) as browser:
+        tab = Tab(browser, report, 380, 700)
+        tab.settle()
+        assert "no WebGL" in tab.page.locator("#trouble").inner_text()
+        assert tab.page.get_by_text("reads as pressed;").is_visible()
+        tab.page.locator("figure").scroll_into_view_if_needed()
+        tab.page.locator("figure .plot").get_by_text("released", exact=True).wait_for()
+        assert tab.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        assert tab.trouble == []
+        assert tab.page.evaluate("fetch('data:,').then(() => 'allowed', () => 'refused')") == "refused"

@@ -1,0 +1,71 @@
+"""Headless Chromium, for the pages that the tests write."""
+
+import contextlib
+import os
+import shutil
+
+import pytest
+
+_NAMES = ("chromium", "chromium-browser", "google-chrome")
+_FLAGS = (
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+)
+# WebGL in software, so that no graphics card is needed.
+WEBGL = ("--use-angle=swiftshader", "--enable-unsafe-swiftshader")
+NO_WEBGL = ("--disable-3d-apis",)
+
+
+@contextlib.contextmanager
+def chromium():
+    """A function from flags to a browser. Without the tools the test is skipped, unless CI insists on them."""
+    stop = pytest.fail if os.environ.get("JOLT_ASSETS_REQUIRE_TOOLS") else pytest.skip
+    path = os.environ.get("JOLT_ASSETS_CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
+    if not path:
+        stop("needs Chromium, on PATH or named by JOLT_ASSETS_CHROMIUM")
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        stop("needs playwright, from the extra `dev`")
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # whom Chromium refuses to run in its sandbox
+    with sync_playwright() as playwright:
+        yield lambda flags: playwright.chromium.launch(
+            executable_path=path, args=[*_FLAGS, *flags], chromium_sandbox=not is_root
+        )
+
+
+class Tab:
+    """A report in a browser. `trouble` gathers console errors, dialogs, and requests for anything but the page."""
+
+    def __init__(self, browser, path, width=1280, height=720, **options):
+        self.page = browser.new_page(viewport={"width": width, "height": height}, **options)
+        self.page.set_default_timeout(120_000)
+        self.trouble, url = [], path.as_uri()
+        self.page.on("console", lambda message: message.type == "error" and self.trouble.append(message.text))
+        self.page.on("pageerror", lambda error: self.trouble.append(error.stack))
+        self.page.on("dialog", lambda dialog: (self.trouble.append(dialog.message), dialog.dismiss()))
+        self.page.on("request", lambda request: request.url != url and self.trouble.append(request.url))
+        self.page.goto(url)
+
+    def settle(self):
+        self.page.locator("body[aria-busy=false]").wait_for()
+        self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+    def open(self, name):
+        link = self.page.locator("#index a").filter(has=self.page.get_by_text(name, exact=True))
+        link.click()
+        self.page.locator(f"section{link.get_attribute('href')}").wait_for()
+        self.settle()
+
+    def click(self, selector):
+        self.page.locator(f"section:not([hidden]) {selector}").first.click()
+        self.settle()
+
+    def traces(self, role, kind="mesh3d"):
+        """What plotly has been given to draw for an entry of the legend."""
+        script = """([role, kind]) => document.getElementById("stage").data
+            .filter((trace) => trace.meta === role && trace.type === kind)
+            .map((trace) => Object.fromEntries([..."xyzijk"].map((name) => [name, [...trace[name] ?? []]])))"""
+        return self.page.evaluate(script, [role, kind])
