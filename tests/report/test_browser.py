@@ -7,7 +7,7 @@ import pytest
 
 from jolt_assets_runtime import write_report
 from tests.report.reading import HOSTILE
-from tests.support.browser import NO_WEBGL, WEBGL, Tab, chromium
+from tests.support.browser import Tab, chromium
 from tests.support.documents import document, shape, write
 from tests.verify.cases import FAULTY, grid
 
@@ -37,15 +37,14 @@ def report(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def launch():
-    with chromium() as launcher:
-        yield launcher
+def browser():
+    with chromium() as running:
+        yield running
 
 
 @pytest.fixture(scope="module")
-def shared_tab(launch, report):
-    with launch(WEBGL) as browser:
-        yield Tab(browser, report, 1120, 560, reduced_motion="reduce")
+def shared_tab(browser, report):
+    return Tab(browser, report, 1120, 560, reduced_motion="reduce")
 
 
 @pytest.fixture
@@ -70,7 +69,8 @@ def test_a_replay_advances_and_moves_the_part(tab):
     top = max(tab.traces("control")[0]["z"])
     tab.page.locator("#play").click()
     tab.page.wait_for_function("() => document.getElementById('seek').valueAsNumber > 0")
-    tab.page.locator("#seek").press("End")
+    for key in ("Home", "End"):
+        tab.page.locator("#seek").press(key)
     tab.settle()
     assert tab.page.locator("#play").inner_text() == "Play"
     assert top - max(tab.traces("control")[0]["z"]) == pytest.approx(0.02, abs=0.001)
@@ -108,14 +108,13 @@ def test_hostile_names_stay_text_and_the_keys_orbit(tab):
     assert after["x"] > before["x"] + 0.1
 
 
-def test_without_webgl_a_narrow_page_keeps_its_findings_and_plots_and_may_not_fetch(launch, report):
-    with launch(NO_WEBGL) as browser:
-        tab = Tab(browser, report, 380, 700)
-        tab.settle()
-        assert "no WebGL" in tab.page.locator("#trouble").inner_text()
-        assert tab.page.get_by_text("reads as pressed;").is_visible()
-        tab.page.locator("figure").scroll_into_view_if_needed()
-        tab.page.locator("figure .plot").get_by_text("released", exact=True).wait_for()
-        assert tab.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-        assert tab.trouble == []
-        assert tab.page.evaluate("fetch('data:,').then(() => 'allowed', () => 'refused')") == "refused"
+def test_without_webgl_a_narrow_page_keeps_its_findings_and_plots_and_may_not_fetch(browser, report):
+    tab = Tab(browser, report, 380, 700, webgl=False)
+    tab.settle()
+    assert "no WebGL" in tab.page.locator("#trouble").inner_text()
+    assert tab.page.get_by_text("reads as pressed;").is_visible()
+    tab.page.locator("figure").scroll_into_view_if_needed()
+    tab.page.locator("figure .plot").get_by_text("released", exact=True).wait_for()
+    assert tab.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert tab.trouble == []
+    assert tab.page.evaluate("fetch('data:,').then(() => 'allowed', () => 'refused')") == "refused"

@@ -12,15 +12,18 @@ _FLAGS = (
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    "--use-angle=swiftshader",  # WebGL in software, so that no graphics card is needed
+    "--enable-unsafe-swiftshader",
 )
-# WebGL in software, so that no graphics card is needed.
-WEBGL = ("--use-angle=swiftshader", "--enable-unsafe-swiftshader")
-NO_WEBGL = ("--disable-3d-apis",)
+_NO_WEBGL = """const original = HTMLCanvasElement.prototype.getContext;
+HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+    return kind.includes("webgl") ? null : original.call(this, kind, ...rest);
+};"""
 
 
 @contextlib.contextmanager
 def chromium():
-    """A function from flags to a browser. Without the tools the test is skipped, unless CI insists on them."""
+    """Without the tools the test is skipped, unless CI insists on them."""
     stop = pytest.fail if os.environ.get("JOLT_ASSETS_REQUIRE_TOOLS") else pytest.skip
     path = os.environ.get("JOLT_ASSETS_CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
     if not path:
@@ -31,15 +34,13 @@ def chromium():
         stop("needs playwright, from the extra `dev`")
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # whom Chromium refuses to run in its sandbox
     with sync_playwright() as playwright:
-        yield lambda flags: playwright.chromium.launch(
-            executable_path=path, args=[*_FLAGS, *flags], chromium_sandbox=not is_root
-        )
+        yield playwright.chromium.launch(executable_path=path, args=_FLAGS, chromium_sandbox=not is_root)
 
 
 class Tab:
     """A report in a browser. `trouble` gathers console errors, dialogs, and requests for anything but the page."""
 
-    def __init__(self, browser, path, width=1280, height=720, **options):
+    def __init__(self, browser, path, width=1280, height=720, webgl=True, **options):
         self.page = browser.new_page(viewport={"width": width, "height": height}, **options)
         self.page.set_default_timeout(120_000)
         self.trouble, url = [], path.as_uri()
@@ -47,6 +48,8 @@ class Tab:
         self.page.on("pageerror", lambda error: self.trouble.append(error.stack))
         self.page.on("dialog", lambda dialog: (self.trouble.append(dialog.message), dialog.dismiss()))
         self.page.on("request", lambda request: request.url != url and self.trouble.append(request.url))
+        if not webgl:
+            self.page.add_init_script(_NO_WEBGL)
         self.page.goto(url)
 
     def settle(self):

@@ -15,7 +15,7 @@ from jolt_assets_runtime._report.store import Store
 from jolt_assets_runtime._verify.asset import Asset
 from jolt_assets_runtime._verify.handling import Handling, control_trial
 from jolt_assets_runtime._verify.stage import Script, Trial
-from jolt_assets_runtime._verify.travel import Travel
+from jolt_assets_runtime._verify.travel import Travel, place_of
 
 MOST_MARKS: Final = 40  # more would merge into a band
 _NOTCHES_VISITED: Final = 3
@@ -58,13 +58,9 @@ def _notches(travel: Travel, value: complex) -> Iterator[tuple[complex, float]]:
                 yield angle, spring.capture_angle / 2
         return
     for detent in record.detents:
-        yield _place(detent), detent.capture_range / 2
+        yield place_of(detent), detent.capture_range / 2
     if isinstance(record, models.Switch):
         yield from ((place, 0.3 / (record.positions - 1)) for place in np.linspace(0, 1, record.positions).tolist())
-
-
-def _place(detent: Any) -> complex:
-    return complex(detent.x, detent.y) if isinstance(detent, models.JoystickDetent) else detent.value
 
 
 def curve(record: models.Control, readings: Floats, store: Store) -> dict[str, Any]:
@@ -100,7 +96,7 @@ def _notch_marks(travel: Travel, low: float, high: float) -> Iterator[dict[str, 
     record = travel.record
     if not isinstance(record, RotaryControl):
         for detent in record.detents:
-            for part in _parts(travel, _place(detent)):
+            for part in _parts(travel, place_of(detent)):
                 yield {"kind": "detent", "at": part, "capture": detent.capture_range, "release": detent.release_range}
     elif spring := record.periodic_detents:
         step = 360 / spring.count

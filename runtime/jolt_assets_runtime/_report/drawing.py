@@ -86,7 +86,7 @@ class _Draughtsman:
         for pose, names in self._planes:
             self._add([ground(pose.position, pose.turn((0, 0, 1)), box)], *names)
         if self._missing:
-            self.drawing.notes.append(f"Too broken to draw: {listed(self._missing, 'and', 5)}.")
+            self.drawing.notes.insert(0, f"Too broken to draw: {listed(self._missing, 'and', 5)}.")
         counts = [
             (len(tree.bodies), "body", "bodies"),
             (len(tree.shapes), "shape", ""),

@@ -17,6 +17,7 @@ from jolt_assets._scenarios.names import is_scenario
 from jolt_assets._scenarios.reading import read_scenario
 from jolt_assets._validation.source import Source
 from jolt_assets._wording import counted
+from jolt_assets_runtime._math import Floats
 from jolt_assets_runtime._report import curves
 from jolt_assets_runtime._report.camera import Camera
 from jolt_assets_runtime._report.drawing import Drawing, draw_buffer, draw_document
@@ -36,6 +37,8 @@ RECORDINGS_PER_PAGE: Final = 2500
 # Past this much data, further assets are drawn coarsely and nothing more is recorded.
 PAGE_BYTES: Final = 48 * 2**20
 _TRIANGLES_ON_A_FULL_PAGE: Final = 4000
+_MOST_NOTES: Final = 10
+_STIRRED: Final = 0.15  # in value units; a sound button sags by less
 _LEAK_VIEW: Final = 0.4  # m to each side
 
 
@@ -85,6 +88,7 @@ class Entries:
         self.all: list[Entry] = []
         self.buffers: list[Path] = []
         self._store, self._simulate, self._recordings = store, simulate, 0
+        self._overlays: dict[object, tuple[list[dict[str, Any]], str]] = {}
 
     def add(self, batch: Sequence[Examined]) -> None:
         # Broken numbers may overflow, and what comes of them is not drawn.
@@ -94,14 +98,18 @@ class Entries:
             if not isinstance(camera, Camera):
                 shot.entry.notes.append(f"{shot.title} could not be recorded: {camera}.")
                 continue
-            focus = shot.spots and shot.spots.points[0] + np.array([[-_LEAK_VIEW], [_LEAK_VIEW]])
+            focus = shot.spots.points[0] + np.array([[-_LEAK_VIEW], [_LEAK_VIEW]]) if shot.spots else None
             film = self._add_film(shot.entry, camera, shot.drawing, shot.trial.asset.document, shot.title, focus)
             shot.entry.replays |= dict.fromkeys(shot.findings, film)
             shot.entry.plots += [] if shot.findings else [(film, 0)]
 
     def overlay(self, entry: Entry, model: Model) -> None:
-        pieces, coarse = within(model.pieces(entry.identity), self._triangle_budget)
-        entry.layers += packed(pieces, self._store)
+        props = model.props_of(entry.identity)
+        if (model, props) not in self._overlays:
+            pieces, coarse = within(model.pieces(props), self._triangle_budget)
+            self._overlays[model, props] = packed(pieces, self._store), coarse
+        layers, coarse = self._overlays[model, props]
+        entry.layers += layers
         entry.notes.append(f"Source: {model.path.as_posix()}, {', '.join(filter(None, [model.placement, coarse]))}.")
 
     @property
@@ -142,7 +150,9 @@ class Entries:
     def _draw(self, entry: Entry, drawing: Drawing) -> None:
         pieces, coarse = within(drawing.pieces, self._triangle_budget)
         entry.layers, entry.contents = packed(pieces, self._store), drawing.contents
-        entry.notes += drawing.notes[:10] + [f"To keep the page light, it is {coarse}."] * bool(coarse)
+        entry.notes += drawing.notes[:_MOST_NOTES] + [f"To keep the page light, it is {coarse}."] * bool(coarse)
+        if (more := len(drawing.notes) - _MOST_NOTES) > 0:
+            entry.notes.append(f"{counted(more, 'more note')} left out.")
         self.buffers += drawing.buffers
 
     def _highlight(self, entry: Entry, drawing: Drawing, verdicts: list[Verdict | None]) -> None:
@@ -184,7 +194,13 @@ class Entries:
             entry.replays = {number: film for number, finding in enumerate(entry.listed) if finding.code in codes}
 
     def _add_film(
-        self, entry: Entry, camera: Camera, drawing: Drawing, document: models.Document, title: str, focus: Any
+        self,
+        entry: Entry,
+        camera: Camera,
+        drawing: Drawing,
+        document: models.Document,
+        title: str,
+        focus: Floats | None,
     ) -> int:
         readings = [
             (record, camera.readings(name))
@@ -199,8 +215,8 @@ class Entries:
         return len(entry.films) - 1
 
 
-def _is_worked(readings: Any) -> bool:
-    return bool((readings[:, 2] > 0).any() or (np.abs(readings[:, :2] - readings[0, :2]) > 0.15).any())
+def _is_worked(readings: Floats) -> bool:
+    return bool((readings[:, 2] > 0).any() or (np.abs(readings[:, :2] - readings[0, :2]) > _STIRRED).any())
 
 
 def _replays(entry: Entry, drawing: Drawing, verdicts: list[Verdict | None]) -> Iterator[_Shot]:

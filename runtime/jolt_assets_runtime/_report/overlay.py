@@ -64,15 +64,17 @@ class Model:
     def is_namesake(self, asset: Identity) -> bool:
         return asset.stem.casefold() == self.path.stem.casefold()
 
-    def pieces(self, asset: Identity) -> list[Piece]:
-        """All of it, or only its own props for an asset that `--split` made."""
-        objects = self._objects
-        if prop := self._props_by_id.get(asset.configuration_id):
-            props = {without_mark(prop), *(_prop_of(item) for item in objects if item.name in asset.object_names)}
-            objects = [item for item in objects if _prop_of(item) in props]
+    def props_of(self, asset: Identity) -> frozenset[str] | None:
+        """Those of an asset that `--split` made. Any other gets the whole model, which is None."""
+        if (prop := self._props_by_id.get(asset.configuration_id)) is None:
+            return None
+        named = (_prop_of(item) for item in self._objects if item.name in asset.object_names)
+        return frozenset([without_mark(prop), *named])
+
+    def pieces(self, props: frozenset[str] | None) -> list[Piece]:
         pieces = []
-        for item in objects:
-            if item.surface is not None and not item.is_cutter:
+        for item in self._objects:
+            if item.surface is not None and not item.is_cutter and (props is None or _prop_of(item) in props):
                 surface = item.surface.transformed(item.matrix)
                 cloud = surface.vertices[:: len(surface.vertices) // _MOST_POINTS + 1]
                 piece = solid(surface.vertices, surface.triangles) if len(surface.triangles) else dots(cloud)

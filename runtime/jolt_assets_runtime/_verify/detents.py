@@ -20,7 +20,7 @@ from jolt_assets_runtime._verify.controls import FROZEN_SHORT
 from jolt_assets_runtime._verify.cures import NO_CHANGE, Cure, lowered
 from jolt_assets_runtime._verify.handling import Handling, control_trial
 from jolt_assets_runtime._verify.stage import Script
-from jolt_assets_runtime._verify.travel import Travel
+from jolt_assets_runtime._verify.travel import Travel, place_of
 
 EVENLY_SAMPLED: Final = 8  # of a long list; its weakest and its strongest are tried as well
 _NUDGE: Final = 0.5  # of the capture range; off centre, so that no balance on a knife's edge passes for a hold
@@ -64,7 +64,7 @@ def _sample(travel: Travel, detents: Sequence[Any]) -> list[int]:
     numbers = range(len(detents))
     if len(detents) <= 2 * EVENLY_SAMPLED:
         return list(numbers)
-    in_order = sorted(numbers, key=lambda number: (_point(detents[number]).real, _point(detents[number]).imag))
+    in_order = sorted(numbers, key=lambda number: (place_of(detents[number]).real, place_of(detents[number]).imag))
     chosen = {in_order[round(place)] for place in np.linspace(0, len(detents) - 1, EVENLY_SAMPLED)}
     for name in (travel.effort, "frequency", "damping", "release_range"):
         values = np.array([getattr(detent, name) for detent in detents])
@@ -72,13 +72,9 @@ def _sample(travel: Travel, detents: Sequence[Any]) -> list[int]:
     return sorted(chosen)
 
 
-def _point(detent: Any) -> complex:
-    return complex(detent.x, detent.y) if isinstance(detent, models.JoystickDetent) else detent.value
-
-
 def _examine_listed(asset: Asset, number: int, record: Any) -> Check[Fault | None]:
     notches = [
-        _Notch(index, _point(detent), detent.capture_range, detent.release_range, detent, ("detents", index))
+        _Notch(index, place_of(detent), detent.capture_range, detent.release_range, detent, ("detents", index))
         for index, detent in enumerate(record.detents)
     ]
     return _examine_notch(asset, Travel(record), notches.pop(number), notches)

@@ -142,6 +142,10 @@ def as_point(value: Any) -> complex:
     return value if isinstance(value, float | int) else complex(*value)
 
 
+def place_of(detent: Any) -> complex:
+    return complex(detent.x, detent.y) if isinstance(detent, models.JoystickDetent) else detent.value
+
+
 def without_detents(record: models.Control) -> models.Control:
     return record.model_copy(
         update={"periodic_detents": None} if isinstance(record, RotaryControl) else {"detents": []}

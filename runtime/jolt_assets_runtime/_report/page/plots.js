@@ -28,7 +28,7 @@ async function drawPlot(element, film, curve) {
   if (held.includes(1)) traces.push(key("in the hand", "#dfe3e9"));
   if (marks.some((mark) => mark.capture)) traces.push(key("capture, release", "#d6cae8"));
 
-  const across = (y0, y1) => ({ xref: "paper", x0: 0, x1: 1, y0, y1, layer: "below" });
+  const across = (y0, y1) => ({ xref: "paper", x0: 0, x1: 1, y0, y1, layer: "between" });
   const band = (mark, reach) => ({ ...across(mark.at - reach, mark.at + reach), type: "rect", fillcolor: "#5b2ca0", opacity: 0.08, line: { width: 0 } });
   const shapes = [
     ...spans(held, times).map(([x0, x1]) => ({ type: "rect", x0, x1, yref: "paper", y0: 0, y1: 1, fillcolor: "#e9ecf0", line: { width: 0 }, layer: "below" })),

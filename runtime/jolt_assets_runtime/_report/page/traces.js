@@ -12,7 +12,7 @@ const ROLES = {
   center: { name: "Centre of mass", sign: "◆", line: "#000000", size: 5, symbol: "diamond" },
   joint: { name: "Joint", sign: "●", line: "#5b2ca0", width: 5, size: 5 },
   belt: { name: "Belt direction", sign: "»", line: "#111111", width: 7 },
-  missing: { name: "Too broken to draw", sign: "✕", line: "#b93c00", size: 4, symbol: "x" },
+  missing: { name: "Too broken to draw", sign: "●", line: "#b93c00", size: 9 },
   source: { name: "Source model", color: "#785ef0", line: "#785ef0", opacity: 0.2, width: 1.5, size: 2 },
   prop: { name: "Test body", color: "#f0e442", line: "#756e00", opacity: 1 },
   floor: { name: "Test floor", color: "#8fa3b8", line: "#5d7186", opacity: 0.3 },
