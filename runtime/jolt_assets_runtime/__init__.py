@@ -18,6 +18,7 @@ from jolt_assets_runtime._shapes.shape import Shape
 from jolt_assets_runtime._world import World
 
 if TYPE_CHECKING:
+    from jolt_assets_runtime._report.run import write_report
     from jolt_assets_runtime._verify.run import verify, verify_each
 
 __all__ = [
@@ -43,12 +44,17 @@ __all__ = [
     "get_control",
     "verify",
     "verify_each",
+    "write_report",
 ]
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         """Verification is built on the names above, and a program that only simulates need not load it."""
+        if name == "write_report":
+            from jolt_assets_runtime._report.run import write_report
+
+            return write_report
         if name not in ("verify", "verify_each"):
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         from jolt_assets_runtime._verify import run

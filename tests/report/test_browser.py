@@ -62,16 +62,22 @@ def scene_layout(tab):
     return tab.page.evaluate("document.getElementById('stage').layout.scene")
 
 
-def test_a_replay_advances_and_moves_the_part(tab):
+def test_a_replay_advances_moves_the_part_and_can_be_orbited_meanwhile(tab):
     tab.open("button.json")
     tab.page.locator("figure .plot").get_by_text("released", exact=True).wait_for()
     tab.click(".finding [data-film]")
     top = max(tab.traces("control")[0]["z"])
     tab.page.locator("#play").click()
     tab.page.wait_for_function("() => document.getElementById('seek').valueAsNumber > 0")
+    eye, box = scene_layout(tab)["camera"]["eye"], tab.page.locator("#stage").bounding_box()
+    tab.page.mouse.move(box["x"] + 100, box["y"] + 80)
+    tab.page.mouse.down()
+    tab.page.mouse.move(box["x"] + 200, box["y"] + 80, steps=2)
+    tab.page.mouse.up()
     for key in ("Home", "End"):
         tab.page.locator("#seek").press(key)
     tab.settle()
+    assert scene_layout(tab)["camera"]["eye"] != pytest.approx(eye, abs=0.05)
     assert tab.page.locator("#play").inner_text() == "Play"
     assert top - max(tab.traces("control")[0]["z"]) == pytest.approx(0.02, abs=0.001)
 

@@ -107,7 +107,7 @@ def test_a_large_height_field_is_thinned_but_its_spike_is_marked_exactly(tmp_pat
     write_report(tmp_path / "hill.jcol", output=tmp_path / "report.html")
     page = Page(tmp_path / "report.html")
     assert "257 of its 300 samples" in page.text()
-    assert box_of(page.parts())[:, :2] == near([[-149.5, -299], [149.5, 299]])
+    assert box_of(page.parts()) == near([[-149.5, -299, 0], [149.5, 299, 900]])
     marked = page.marked("height-precision").vertices
     assert marked[marked[:, 2].argmax()] == near([53 - 149.5, 2 * (101 - 149.5), 900])
     assert np.ptp(marked[:, 0]) <= 6

@@ -92,6 +92,7 @@ def test_a_failed_scenario_is_replayed_with_what_it_drops(tmp_path):
     said = float(re.search(r"is ([\d.]+); expected", page.text())[1])
     assert readings(page, film)[0, -1] == pytest.approx(said, abs=1e-3)
     assert tracks(page, film)["/controls/0"][0, 2] == pytest.approx(2)
+    assert film["still"]["/body"] == [0, 0, 2, 0, 0, 0, 1]  # which carries the travel
     parcel = tracks(page, film)["prop 0"][:, 2]
     assert np.isnan(parcel[:6]).all()
     assert parcel[6] > parcel[-1]

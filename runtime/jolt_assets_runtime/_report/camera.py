@@ -11,7 +11,7 @@ import numpy as np
 from jolt_assets_runtime import Body, Control, Shape
 from jolt_assets_runtime._debug import whole_surface
 from jolt_assets_runtime._math import Floats, multiply, rotate, to_matrix
-from jolt_assets_runtime._report.drawing import Drawing
+from jolt_assets_runtime._report.drawing import ROOT, Drawing
 from jolt_assets_runtime._report.pieces import FARTHEST, Piece, Pose, bounds, ground, packed, solid
 from jolt_assets_runtime._report.store import Store
 from jolt_assets_runtime._verify.free_bodies import level_floor
@@ -36,6 +36,8 @@ class Camera:
 
     step_seconds: float
     origin: Floats = field(default_factory=lambda: np.zeros(3))
+    mount: Pose | None = None
+    """Where a scenario has put the asset, and with it what is fixed to the world."""
     frames: list[_Frame] = field(default_factory=list)
     _props: dict[str, tuple[Shape, str]] = field(default_factory=dict)
     _steps: int = 0
@@ -72,10 +74,15 @@ class Camera:
         # A control that never stirs is still what its trial is about.
         watched = moving or self.frames[0].readings or tracks
         shown = [piece for piece in (*drawing.pieces, *props) if piece.body in watched]
-        sweep = bounds(piece if piece.carriers else _swept(piece, tracks[piece.body]) for piece in shown)
+        sweep = bounds(
+            piece.placed(self.mount or Pose()) if piece.carriers else _swept(piece, tracks[piece.body])
+            for piece in shown
+        )
+        still = dict.fromkeys(["", ROOT], np.concatenate(self.mount).tolist()) if self.mount else {}
+        still |= {name: track[0].tolist() for name, track in tracks.items()}
         return {
             "times": store.floats([frame.time for frame in self.frames]),
-            "still": {name: track[0].tolist() for name, track in tracks.items() if name not in moving},
+            "still": {name: pose for name, pose in still.items() if name not in moving},
             "moving": moving,
             "poses": store.floats([tracks[name].T for name in moving]),
             "props": packed([*props, *self._floors(sweep)], store),
@@ -99,7 +106,9 @@ class Camera:
             if _is_floor(shape):
                 first = np.array(next(frame.poses[name] for frame in self.frames if name in frame.poses))
                 pose = Pose(first[:3] - self.origin, first[3:])
-                yield ground(pose.position, pose.turn((0, 0, 1)), sweep).named("floor", name, "test floor", name, [""])
+                yield ground(pose.position, pose.turn((0, 0, 1)), sweep).named(
+                    "floor", name, "test floor", name, ["nothing"]
+                )
 
 
 def _is_floor(shape: Shape) -> bool:

@@ -8,13 +8,17 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, Final
 
+import numpy as np
+
 from jolt_assets import Document, JoltAssetsError
 from jolt_assets._rules.scenarios import frame_rate
 from jolt_assets._scenarios.scenario import Scenario
 from jolt_assets.models._bodies import ROOT_KEY
 from jolt_assets_runtime import Body, Control, Instance, World
+from jolt_assets_runtime._arguments import rotation
 from jolt_assets_runtime._report.camera import Camera
 from jolt_assets_runtime._report.drawing import ROOT
+from jolt_assets_runtime._report.pieces import Pose
 from jolt_assets_runtime._scenarios.run import _Run
 from jolt_assets_runtime._scenarios.stage import Stage
 from jolt_assets_runtime._verify.stage import Script, Take, Trial
@@ -46,7 +50,8 @@ def film_scenario(scenario: Scenario, asset: Document) -> Camera | None:
     """None if it can't be set up. One that can't go on is filmed as far as it gets."""
     rate = frame_rate(asset)
     with _FilmedWorld() as world, suppress(JoltAssetsError):
-        stage, camera = Stage(world, scenario, asset), Camera(1 / rate)
+        stage = Stage(world, scenario, asset)
+        camera = Camera(1 / rate, mount=Pose(np.array(scenario.position), rotation(scenario.rotation, "rotation")))
         cast, controls = _by_pointer(asset, stage._instance)
         own = set(cast.values())
 

@@ -120,12 +120,24 @@ def _height_field(field: jcol.HeightFieldGeometry) -> Figure:
     if count < 2:
         return Figure()
     kept = np.unique(np.linspace(0, count - 1, min(count, MOST_SAMPLES)).round().astype(np.intp))
+    if len(kept) < count:
+        kept = _through_extremes(field, kept)
     vertices, triangles = grid_surface(field, kept)
     note = f"is drawn with {len(kept)} of its {count} samples a side" * (len(kept) < count)
     if len(triangles):
         return Figure(solid(vertices, triangles), None, field, note)
     corners = vertices[[0, len(kept) - 1, -1, -len(kept), 0]]
     return Figure(path(np.column_stack([corners[:, :2], np.zeros(5)])), None, field)
+
+
+def _through_extremes(field: jcol.HeightFieldGeometry, kept: Indices) -> Indices:
+    """Shifts the nearest inner lines onto the highest and the lowest sample, so that thinning hides no spike."""
+    is_solid, kept = are_finite(field.heights[..., None]), kept.copy()
+    for signed in (field.heights, -field.heights):
+        for line in divmod(int(np.where(is_solid, signed, -np.inf).argmax()), len(is_solid)):
+            if line not in kept:
+                kept[1 + np.abs(kept[1:-1] - line).argmin()] = line
+    return np.unique(kept)
 
 
 def grid_surface(field: jcol.HeightFieldGeometry, kept: Indices) -> tuple[Floats, Indices]:

@@ -50,12 +50,13 @@ class Player {
     let before = performance.now();
     let endedAt = null;
     const tick = (now) => {
+      if (this.stage.isSteered) before = now;
       time += (Math.min(Math.max(now - before, 0), 250) / 1000) * byId("speed").value;
       before = now;
       if (time >= times.at(-1)) endedAt ??= now;
       if (endedAt !== null && now - endedAt > PAUSE_AT_THE_END) [time, endedAt] = [0, null];
       const frame = times.findLastIndex((moment) => moment <= time);
-      if (frame !== this.frame) this.goTo(frame);
+      if (frame !== this.frame && !this.stage.isSteered) this.goTo(frame);
       this.request = requestAnimationFrame(tick);
     };
     this.request = requestAnimationFrame(tick);

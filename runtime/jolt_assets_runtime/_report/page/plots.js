@@ -19,14 +19,15 @@ async function drawPlot(element, film, curve) {
   const marks = curve.marks.filter((mark) => mark.at >= range[0] && mark.at <= range[1]);
   const line = (name, y, style) => ({ name, x: times, y, mode: "lines", line: { width: 2, ...style }, hovertemplate: "%{y:.3~f}" });
   const traces = [line(curve.kind === "stick" ? "x" : "value", first, { color: "#0072b2" })];
+  traces[0].showlegend = curve.kind === "stick";
   if (curve.kind === "stick") traces.push(line("y", second, { color: "#e69f00", dash: "3px,2px" }));
   if (pressed.includes(1)) {
     const values = Array.from(first, (value, n) => (pressed[n] ? value : null));
-    traces.push({ ...line("reads as pressed", values, { color: "#b93c00", width: 4 }), hoverinfo: "skip", hovertemplate: "" });
+    traces.push({ ...line("pressed", values, { color: "#b93c00", width: 4 }), hoverinfo: "skip", hovertemplate: "" });
   }
   const key = (name, color) => ({ name, x: [null], y: [null], mode: "markers", marker: { symbol: "square", size: 11, color } });
-  if (held.includes(1)) traces.push(key("in the hand", "#dfe3e9"));
-  if (marks.some((mark) => mark.capture)) traces.push(key("capture, release", "#d6cae8"));
+  if (held.includes(1)) traces.push(key("in hand", "#dfe3e9"));
+  if (marks.some((mark) => mark.capture)) traces.push(key("detent range", "#d6cae8"));
 
   const across = (y0, y1) => ({ xref: "paper", x0: 0, x1: 1, y0, y1, layer: "between" });
   const band = (mark, reach) => ({ ...across(mark.at - reach, mark.at + reach), type: "rect", fillcolor: "#5b2ca0", opacity: 0.08, line: { width: 0 } });

@@ -4,6 +4,7 @@ const LOOKS = { fit: [0.5, -0.74, 0.45], front: [0, -1, 0.001], side: [1, 0, 0.0
 const DISTANCE_PER_RADIUS = 2.75; // plotly's field of view is 45°
 const NEAREST = 0.04; // in plotly's units, in which the longest axis is 1; it clips what is nearer than 0.01
 const FLATTEST = 0.08; // of the longest axis
+const STEERING_PAUSE = 300; // ms
 const ORBIT_STEP = Math.PI / 12;
 
 const xyz = ([x, y, z]) => ({ x, y, z });
@@ -25,7 +26,19 @@ class Stage {
     });
     this.element.addEventListener("keydown", (event) => this.onKey(event));
     this.element.addEventListener("pointerleave", () => (byId("tip").hidden = true));
+    // A redraw would undo the camera's move, so a replay waits for it.
+    this.steeredUntil = 0;
+    const steer = (span) => () => (this.steeredUntil = performance.now() + span);
+    this.element.addEventListener("pointerdown", steer(Infinity), true);
+    this.element.addEventListener("wheel", steer(STEERING_PAUSE), { capture: true, passive: true });
+    for (const name of ["pointerup", "pointercancel"]) {
+      addEventListener(name, () => this.isSteered && steer(STEERING_PAUSE)(), true);
+    }
     new ResizeObserver(() => this.element.data && this.element.offsetWidth && this.draw()).observe(this.element);
+  }
+
+  get isSteered() {
+    return performance.now() < this.steeredUntil;
   }
 
   static hasWebGl() {
@@ -75,7 +88,7 @@ class Stage {
     return this.draw({ center: xyz(center), eye: xyz(center.map((value, axis) => value + offset[axis])), up: xyz([0, 0, 1]) });
   }
 
-  // Plotly writes the camera into the layout only when a drag ends, and a replay redraws during one.
+  // Plotly writes the camera into the layout only when a drag ends inside the view.
   get camera() {
     return this.element._fullLayout?.scene?._scene?.getCamera?.() ?? this.element.layout.scene.camera;
   }

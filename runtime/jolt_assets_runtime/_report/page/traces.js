@@ -2,7 +2,7 @@
 
 // Mostly from Okabe and Ito's palette, whose colours stay apart for colour-blind eyes.
 const ROLES = {
-  static: { name: "Static", color: "#b4b9c1", line: "#5d6570", opacity: 1 },
+  static: { name: "Static", color: "#c3c8d0", line: "#5d6570", opacity: 1 },
   kinematic: { name: "Kinematic", color: "#009e73", line: "#00553e", opacity: 1 },
   dynamic: { name: "Dynamic", color: "#e69f00", line: "#7a5400", opacity: 0.7 },
   sensor: { name: "Sensor", color: "#cc79a7", line: "#a8457f", opacity: 0.2 },
@@ -21,7 +21,10 @@ const ROLES = {
   faded: { name: "The rest", color: "#9aa3af", line: "#a9b0ba", opacity: 0.13, width: 1.5, size: 3 },
 };
 const X_RAY_OPACITY = 0.25;
-const LIGHTING = { ambient: 0.62, diffuse: 0.55, specular: 0.05, fresnel: 0, facenormalsepsilon: 0, vertexnormalsepsilon: 0 };
+// Light alone shows little of a gentle landscape, so its low ground is darker.
+const LANDSCAPE_TRIANGLES = 400;
+const RELIEF = { colorscale: [[0, "#868e9a"], [1, "#e2e5ea"]], showscale: false };
+const LIGHTING = { ambient: 0.52, diffuse: 0.56, specular: 0.05, fresnel: 0, facenormalsepsilon: 0, vertexnormalsepsilon: 0 };
 
 const sum = (parts, count) => parts.reduce((total, part) => total + count(part), 0);
 
@@ -42,8 +45,10 @@ function tracesOf(parts, xRay) {
   const traces = [];
   if (parts.some((part) => part.triangles.length)) {
     const opacity = xRay && parts[0].role !== "fault" ? Math.min(look.opacity, X_RAY_OPACITY) : look.opacity;
-    const style = { color: look.color, opacity, flatshading: true, lighting: LIGHTING, lightposition: { x: 3e4, y: 5e4, z: 1e5 } };
-    traces.push({ ...common, type: "mesh3d", ...style, ...meshOf(parts) });
+    const style = { color: look.color, opacity, flatshading: true, lighting: LIGHTING, lightposition: { x: 7e4, y: 7e4, z: 7e4 } };
+    const mesh = meshOf(parts);
+    const relief = parts[0].role === "static" && parts.some((part) => part.triangles.length > 3 * LANDSCAPE_TRIANGLES);
+    traces.push({ ...common, type: "mesh3d", ...style, ...mesh, ...(relief && { ...RELIEF, intensity: mesh.z }) });
   }
   if (parts.some((part) => part.edges.length)) {
     const line = { color: look.line, width: look.width ?? 2 };
