@@ -6,21 +6,27 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from jolt_assets import _limits as limits
+from jolt_assets._convert.asset_properties import Asset, conveyor_fields, typed_name
 from jolt_assets._convert.colliders import Collider
 from jolt_assets._convert.joints import Link, joint_fields
+from jolt_assets._convert.keys import Keys
 from jolt_assets._convert.log import Log, quoted
 from jolt_assets._convert.marks import without_mark
-from jolt_assets._convert.names import Distinct, derived_id, key_from
+from jolt_assets._convert.names import derived_id
+from jolt_assets._convert.parts import Part
+from jolt_assets._convert.physics_motion import add_motion, moving_mass, solid_mass
 from jolt_assets._convert.placement import mirrored, pose_fields, rounded
 from jolt_assets._convert.properties import PREFIX
-from jolt_assets._convert.roles import Part
 from jolt_assets._geometry.frames import Frame
-from jolt_assets._rules.conversion import CONTROL_PARENT
-from jolt_assets._rules.identity import DUPLICATE_KEY, RESERVED_KEY
+from jolt_assets._geometry.mass import MassProperties
+from jolt_assets._rules.conversion import CONTROL_PARENT, NOT_CONVERTED
 from jolt_assets._rules.values import LIMIT_EXCEEDED
-from jolt_assets._wording import counted, listed, show
+from jolt_assets._wording import counted, listed
 from jolt_assets.models._bodies import ROOT_KEY
+from jolt_assets.models._shapes import ShapeBase
 from jolt_assets.models._world import DEFAULT_LAYER
 
 _STATIC_NAME = "static"
@@ -34,6 +40,10 @@ class Content:
     controls: dict[Part, dict[str, Any] | None] = field(default_factory=dict)
     """None for one with an error, whose key is checked all the same."""
     links: list[Link] = field(default_factory=list)
+    assets: list[Asset] = field(default_factory=list)
+    """The objects that stand for an exported document. The first counts."""
+    layers: list[dict[str, Any]] = field(default_factory=list)
+    """Those that the file declares."""
 
 
 @dataclass(frozen=True)
@@ -46,39 +56,17 @@ class Assembly:
     """Each shape's record within `fields`, which has yet to get its dimensions or geometry."""
     root: str | None
     """The object whose options the root body has."""
+    identity: dict[str, Any] | None
+    """The `configuration_id` and `name` that an exported document had."""
 
 
 def assemble(content: Content, mirror_x: bool, log: Log) -> Assembly:
     return _Assembler(content, mirror_x, log).assemble()
 
 
-class _Keys:
-    """The keys of one category. Typed ones must be unique; derived ones make way for them."""
-
-    def __init__(self, parts: list[Part], log: Log, reserved: tuple[str, ...] = ()) -> None:
-        self._typed: dict[Part, str] = {}
-        owners: dict[str, Part] = {}
-        for part in dict.fromkeys(parts):
-            if (key := part.properties.key()) is None:
-                continue
-            if key in reserved:
-                log.report(
-                    RESERVED_KEY, part.label, f"{PREFIX}key is {show(key)}, which is reserved", "Choose another."
-                )
-            elif owners.setdefault(key, part) is not part:
-                message = f"duplicate key: {PREFIX}key is {show(key)}, as on {quoted(owners[key].label)}"
-                log.report(DUPLICATE_KEY, part.label, message, "Change one of them. Shift+D copies custom properties.")
-            else:
-                self._typed[part] = key
-        self._distinct = Distinct(taken=(*reserved, *owners), limit=limits.MAX_KEY_LENGTH)
-        self._first: dict[Part | None, str] = {}
-
-    def next_for(self, part: Part | None, name: str) -> str:
-        """The key of an object's record; numbered for any after its first."""
-        if part in self._first:
-            return self._distinct.claim(self._first[part])
-        self._first[part] = (part and self._typed.get(part)) or self._distinct.claim(key_from(name))
-        return self._first[part]
+def _place(body: Part | None) -> tuple[float, str]:
+    """Where a body comes among the others."""
+    return (body.rank(), body.label) if body else (-1, "")
 
 
 class _Assembler:
@@ -94,15 +82,20 @@ class _Assembler:
         self._record_counts: Counter[tuple[str, str | None]] = Counter()
         self._placed: dict[Part | None, tuple[str, Frame]] = {}
         self._body_keys_of: defaultdict[Part, list[str]] = defaultdict(list)
+        self._options_of: dict[Part, dict[str, Any]] = {}
+        self._masses: dict[Part, MassProperties | None] = {}
+        self._ids_kept: set[str] = set()
+        self._cached: dict[str, Collider] = {}
+        self._asset = next(iter(content.assets), None)
         # An object that is a body gives its key to the body, and not to its shape.
-        self._shape_keys = _Keys([c.part for c in content.colliders if c.part.body is not c.part], log)
+        self._shape_keys = Keys([c.part for c in content.colliders if c.part.body is not c.part], log)
 
     def assemble(self) -> Assembly:
         root = self._choose_root()
         others = [body for body in self._groups if body is not None and body is not root]
-        body_keys = _Keys(others, self._log, reserved=(ROOT_KEY,))
+        body_keys = Keys(others, self._log, reserved=(ROOT_KEY,))
         fields: dict[str, Any] = {"shapes": [], "bodies": []}
-        for body, colliders in sorted(self._groups.items(), key=lambda group: group[0].label if group[0] else ""):
+        for body, colliders in sorted(self._groups.items(), key=lambda group: _place(group[0])):
             for index, batch in enumerate(self._batches(body, colliders)):
                 if body is root and not index:
                     fields |= {"body": self._options(body, Frame()), "shapes": self._shapes(batch, ROOT_KEY, Frame())}
@@ -115,21 +108,24 @@ class _Assembler:
                 fields["bodies"].append({**record, "shapes": self._shapes(batch, key, frame)})
         if root:
             root.properties.key()  # the root body's key is always `root`
-        fields |= {"joints": self._joints(), "controls": self._controls(), "layers": self._layers()}
+        fields |= {"joints": self._joints(), "controls": self._controls(), "conveyors": self._conveyors()}
+        fields |= {"layers": self._layers(fields["conveyors"]), **self._settings()}
         self._summarise()
-        return Assembly(fields, self._sources, self._shapes_made, root.label if root else None)
+        identity = self._asset.identity if self._asset else None
+        return Assembly(fields, self._sources, self._shapes_made, root.label if root else None, identity)
 
     def _choose_root(self) -> Part | None:
-        """The body that carries the controls; else the plain static content, or the only body."""
+        """A moving body that carries controls; else an exported root, the plain static content, or the only body."""
         carriers = {part.body if part.body in self._groups else None: part for part in self._content.controls}
-        if moving := [body for body in carriers if body is not None and body.moves]:
+        exported = self._asset.part if self._asset and self._asset.part in self._groups else None
+        if moving := [body for body in (*carriers, exported) if body is not None and body.moves]:
             for body, control in carriers.items():
                 if body is not moving[0]:
                     message = f"it is not on {quoted(moving[0].label)}, a moving body that has controls of its own"
                     self._log.report(CONTROL_PARENT, control.label, message)
             return moving[0]
-        if None in self._groups:
-            return None
+        if self._asset or None in self._groups:
+            return exported
         if carriers:
             return next(filter(None, carriers), None)
         return next(iter(self._groups)) if len(self._groups) == 1 else None
@@ -144,11 +140,26 @@ class _Assembler:
 
     def _record(self, category: str, part: Part | None, key: str) -> dict[str, Any]:
         label = part.label if part else None
+        if part and (kept := self._kept_id(part.uuid("id"), part)):
+            part.properties.take("id")
+            has_key = category in ("body", "control") or ("key" in part.properties and part.body is not part)
+            return {"id": kept, **({"key": key} if has_key else {}), **typed_name(part.properties)}
+        if part and part.uuid("id"):  # a copy, which gets an id and a name of its own
+            for name in ("id", "name"):
+                part.properties.take(name)
         self._record_counts[category, label] += 1
         record = {"id": derived_id(category, label or "", str(self._record_counts[category, label])), "key": key}
         if label is not None:
             self._sources[record["id"]] = record["name"] = label
         return record
+
+    def _kept_id(self, typed: str | None, part: Part) -> str | None:
+        """The id that an exported record had, for the first that asks. Copying an object copies it."""
+        if typed is None or typed.lower() in self._ids_kept:
+            return None
+        self._ids_kept.add(typed.lower())
+        self._sources[typed] = part.label
+        return typed
 
     def _options(self, body: Part | None, frame: Frame) -> dict[str, Any]:
         if body is None:
@@ -161,7 +172,15 @@ class _Assembler:
             options["center_of_mass_offset"] = rounded(
                 body.frame.axes @ mirrored(offset, self._mirror_x) @ frame.axes
             ).tolist()
+        add_motion(body, self._groups[body], frame, options, self._log)
+        self._options_of.setdefault(body, options)
         return options
+
+    def _mass_of(self, body: Part) -> MassProperties | None:
+        if body not in self._masses:
+            solid = solid_mass(self._groups[body]) if body.moves else None
+            self._masses[body] = moving_mass(solid, self._placed[body][1], self._options_of[body])
+        return self._masses[body]
 
     def _shapes(self, colliders: list[Collider], body_key: str, body_frame: Frame) -> list[dict[str, Any]]:
         shapes = []
@@ -170,21 +189,33 @@ class _Assembler:
             self._body_keys_of[part].append(body_key)
             record = self._record("shape", part, self._shape_keys.next_for(part, part.label))
             pose = pose_fields(body_frame.inverse() @ collider.frame)
-            shapes.append({**record, "type": collider.type, **pose})
+            shapes.append({**record, "type": collider.type, **pose, **self._cache_key(collider)})
             self._shapes_made.append((shapes[-1], collider))
         return shapes
 
+    def _cache_key(self, collider: Collider) -> dict[str, Any]:
+        part = collider.part
+        if not (fields := part.properties.fields(ShapeBase, ["cache_key"]) if part.is_exported else {}):
+            return {}
+        first = self._cached.setdefault(fields["cache_key"], collider)
+        if first.type == collider.type and all(
+            np.array_equal(value, collider.fields[name], equal_nan=True) for name, value in first.fields.items()
+        ):
+            return fields
+        part.properties.repaired(f"{PREFIX}cache_key is that of {quoted(first.part.label)}, which differs; left it out")
+        return {}
+
     def _joints(self) -> list[dict[str, Any]]:
         links = self._content.links
-        keys = _Keys([link.part for link in links], self._log)
+        keys = Keys([link.part for link in links], self._log)
         return [
             self._record("joint", link.part, keys.next_for(link.part, link.part.label))
-            | joint_fields(link, self._placed, self._mirror_x, self._log)
+            | joint_fields(link, self._placed, self._mass_of, self._mirror_x, self._log)
             for link in links
         ]
 
     def _controls(self) -> list[dict[str, Any]]:
-        keys = _Keys(list(self._content.controls), self._log)
+        keys = Keys(list(self._content.controls), self._log)
         controls = []
         for part, fields in self._content.controls.items():
             if fields is not None:
@@ -193,15 +224,48 @@ class _Assembler:
                 self._log.used(part.label, f"{fields['type']} {key}", f"it has a {PREFIX}type")
         return controls
 
-    def _layers(self) -> list[dict[str, Any]]:
-        named = {body.options.get("layer", DEFAULT_LAYER) for body in self._groups if body} - {DEFAULT_LAYER}
-        return [{"id": derived_id("layer", key), "key": key} for key in sorted(named)]
+    def _conveyors(self) -> list[dict[str, Any]]:
+        conveyors = []
+        for body in sorted(filter(None, self._placed), key=lambda body: body.rank("conveyor_order")):
+            if (fields := conveyor_fields(body, *self._placed[body], self._mirror_x)) is not None:
+                if not self._kept_id(fields.get("id"), body):
+                    fields["id"] = derived_id("conveyor", body.label)
+                    self._sources[fields["id"]] = body.label
+                conveyors.append(fields)
+        return conveyors
+
+    def _layers(self, conveyors: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        """The declared ones, then the others that something names."""
+        bodies = list(filter(None, self._groups))
+        ignores = next((body.ignores for body in bodies if body.ignores), {})
+        named = {body.options.get("layer", DEFAULT_LAYER) for body in bodies} | set(ignores)
+        named.update(key for conveyor in conveyors for key in conveyor.get("layers", ()))
+        layers = {layer["key"]: layer for layer in self._content.layers}
+        for key in sorted(named - set(layers)):
+            if key != DEFAULT_LAYER or ignores.get(key):
+                layers[key] = {"id": derived_id("layer", key), "key": key}
+        return [
+            {**layer, "ignores": sorted({*layer.get("ignores", ()), *ignores[key]})} if ignores.get(key) else layer
+            for key, layer in layers.items()
+        ]
+
+    def _settings(self) -> dict[str, Any]:
+        if self._asset is None:
+            return {}
+        for other in self._content.assets[1:]:
+            message = (
+                f"the asset takes its id, name and settings from {quoted(self._asset.part.label)}, and not from it"
+            )
+            self._log.report(NOT_CONVERTED, other.part.label, message, "Convert with --split to keep both.")
+        self._log.used(self._asset.part.label, "the asset", f"it has a {PREFIX}configuration_id")
+        return {} if self._asset.settings is None else {"settings": self._asset.settings}
 
     def _summarise(self) -> None:
         types = {collider.part: collider.type for collider in self._content.colliders}
         for body, (key, _) in self._placed.items():
             if body is not None:
-                reason = "it is a rigid body" if body.item.rigid_body else "it has body options"
+                is_rigid = body.item.rigid_body or not body.properties
+                reason = "it is a rigid body" if is_rigid else "it has body options"
                 self._log.used(body.label, f"{body.options.get('motion', 'static')} body {key}", reason)
         for part, keys in self._body_keys_of.items():
             shapes = types[part] if len(keys) == 1 else counted(len(keys), f"{types[part]} shape")

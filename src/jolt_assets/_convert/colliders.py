@@ -10,11 +10,13 @@ from typing import Any
 import numpy as np
 
 from jolt_assets import _limits as limits
+from jolt_assets._convert.known_shapes import heights_on_grid, tapered_capsule_along_z
 from jolt_assets._convert.log import Log, quoted
 from jolt_assets._convert.marks import Mark
 from jolt_assets._convert.options import Options
+from jolt_assets._convert.parts import Part
+from jolt_assets._convert.physics_shapes import scaled_primitive
 from jolt_assets._convert.placement import rounded
-from jolt_assets._convert.roles import Part
 from jolt_assets._cook.decompose import decompose
 from jolt_assets._cook.hull import cook_hull
 from jolt_assets._cook.mesh import MeshRepairs, repair_mesh
@@ -25,18 +27,21 @@ from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.grid_recovery import Grid, NotAGridError, recover_grid, square_tiles
 from jolt_assets._geometry.hull import Flaw, exact_hull, find_seed
 from jolt_assets._geometry.primitive_fit import PRIMITIVES, Primitive
+from jolt_assets._geometry.tessellation import end_radii
 from jolt_assets._geometry.vectors import Floats, cross
 from jolt_assets._mesh_files.scene import Surface
 from jolt_assets._rules.conversion import MOVING_MESH, NOT_A_GRID, NOT_CONVERTED, POOR_FIT
 from jolt_assets._rules.cooking import SURFACE_LOST
 from jolt_assets._rules.rule import Problems
 from jolt_assets._wording import counted, length
+from jolt_assets.models import HeightField
 
 _FLAT_ADVICE = " If a modifier gives it its thickness, export the glTF with Apply Modifiers on."
 _STATIC_ONLY = ("mesh", "heightfield", "plane")
 # Float32 gets coarser away from a shape's origin, so geometry farther than this from it gets a new one.
 _FARTHEST_ORIGIN = 100.0
 _ROUNDING_THICKNESS = 5e-6
+_PLACEMENT_DECIMALS = 12
 _SPHERE_STEPS = 7  # along the edge of a cube that is blown up to a sphere: 218 points, one on each axis
 
 
@@ -53,7 +58,15 @@ class Collider:
 def colliders_of(part: Part, mark: Mark, options: Options, log: Log, most_parts: int) -> list[Collider]:
     """An object's shapes; none if it has an error, or nothing to collide with. `most_parts` bounds a decomposition."""
     frame = part.frame
-    surface = (part.item.surface or _drawn_points(part, mark)).transformed(frame.inverse().matrix() @ part.item.matrix)
+    within = frame.inverse().matrix() @ part.item.matrix
+    if part.is_exported:  # shapes that share a cache key must come out alike, however they are turned
+        within = within.round(_PLACEMENT_DECIMALS)
+    surface = (part.item.surface or _drawn_points(part, mark)).transformed(within)
+    if mark.shape == "plane" and mark.implicit and part.moves:
+        log.report(NOT_CONVERTED, part.label, "an endless plane is for static bodies only, and its body moves")
+        return []
+    if mark.shape == "heightfield" and (field := _exported_height_field(part, surface)):
+        return [Collider(part, "heightfield", field, frame)]
     points = surface.used_points()
     middle = ((points.min(axis=0) + points.max(axis=0)) / 2).round()
     if np.abs(middle).max() > _FARTHEST_ORIGIN:
@@ -93,6 +106,8 @@ class _Builder:
 
     def build(self, mark: Mark) -> list[Collider]:
         part, shape = self._part, mark.shape
+        if mark.implicit:
+            return self._implicit(shape, *mark.implicit)
         if part.item.surface is None and shape != "plane":
             return self._fitted(Mark(_drawn_shape(part, mark), mark.source))
         if shape == "plane":
@@ -101,6 +116,8 @@ class _Builder:
             return self._mesh()  # Blender's usual floor is a plane, left at the default of Convex Hull
         if shape in PRIMITIVES:
             return self._fitted(mark)
+        if shape == "tapered_capsule":
+            return self._tapered_capsule()
         if shape == "convex":
             return self._hull()
         if not len(self._surface.triangles):
@@ -122,18 +139,30 @@ class _Builder:
             return self._primitive(primitive_fit.on_bounds(mark.shape, points))
         best = primitive_fit.fit(mark.shape, exact_hull(points))
         if best.flaw and not mark.is_default:
-            message = f"it is no {mark.shape.replace('_', ' ')}: {best.flaw}; using its convex hull"
-            self._log.report(POOR_FIT, self._part.label, message)
-            return self._hull()
+            return self._hull_for(mark.shape, best.flaw)
         if self._part.item.surface is None and mark.shape == "sphere":  # a fit to rounded points is not exact
             return self._primitive(primitive_fit.on_bounds(mark.shape, points))
         return self._primitive(best.primitive)
 
-    def _primitive(self, primitive: Primitive) -> list[Collider]:
+    def _implicit(self, shape: str, primitive: Primitive, matrix: Floats) -> list[Collider]:
+        if scaled := scaled_primitive(shape, primitive, matrix):
+            return self._primitive(scaled, Frame())
+        return self._hull_for(shape, "its node is scaled unevenly, or sheared")
+
+    def _tapered_capsule(self) -> list[Collider]:
+        found = tapered_capsule_along_z(self._surface.used_points()) if self._is_solid() else None
+        return self._primitive(found) if found else self._hull_for("tapered_capsule", "it is not round about its Z")
+
+    def _hull_for(self, shape: str, flaw: str) -> list[Collider]:
+        message = f"it is no {shape.replace('_', ' ')}: {flaw}; using its convex hull"
+        self._log.report(POOR_FIT, self._part.label, message)
+        return self._hull()
+
+    def _primitive(self, primitive: Primitive, outer: Frame | None = None) -> list[Collider]:
         fields = {name: rounded(value).tolist() for name, value in primitive.dimensions.items()}
-        if primitive.type == "capsule":
-            fields["height"] = max(fields["height"], 2 * fields["radius"])  # also after rounding
-        return [Collider(self._part, primitive.type, fields, self._frame @ primitive.frame)]
+        if primitive.type.endswith("capsule"):
+            fields["height"] = max(fields["height"], sum(end_radii(fields)))  # also after rounding
+        return [Collider(self._part, primitive.type, fields, (outer or self._frame) @ primitive.frame)]
 
     def _cooked_hull(self) -> Floats | None:
         """The hull's points, reduced and thickened as the options say. None if there is no solid."""
@@ -168,7 +197,8 @@ class _Builder:
 
     def _mesh(self, *, is_asked_for: bool = True) -> list[Collider]:
         vertices, how = rounded(self._surface.vertices), self._options.geometry
-        mesh = repair_mesh(vertices, self._surface.triangles, turn_outward=how.turn_outward)
+        faces_inward = self._part.is_exported and bool(self._part.properties.take("faces_inward"))
+        mesh = repair_mesh(vertices, self._surface.triangles, turn_outward=how.turn_outward and not faces_inward)
         if not mesh.pieces and not is_asked_for:  # a speck of detail must not stop a level
             message = "all its triangles are too small for Jolt"
             self._log.report(NOT_CONVERTED, self._part.label, message, SURFACE_LOST.hint)
@@ -214,6 +244,15 @@ class _Builder:
             )
             for heights, centre in square_tiles(grid)
         ]
+
+
+def _exported_height_field(part: Part, surface: Surface) -> dict[str, Any] | None:
+    """Holes at the rim hide a field's size from its mesh, so `export` gives it. None if the mesh has changed since."""
+    fields = part.properties.fields(HeightField, ("sample_count", "cell_size")) if part.is_exported else {}
+    if len(fields) < 2 or part.moves or not len(surface.triangles):
+        return None
+    heights = heights_on_grid(surface, fields["sample_count"], fields["cell_size"])
+    return None if heights is None else {**fields, "heights": rounded(heights)}
 
 
 def _find_grid(surface: Surface, frame: Frame) -> tuple[Grid, Frame]:

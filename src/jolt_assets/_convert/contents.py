@@ -7,13 +7,14 @@ from collections.abc import Callable
 
 from jolt_assets import _limits as limits
 from jolt_assets._convert.assemble import Content
+from jolt_assets._convert.asset_properties import asset_of
 from jolt_assets._convert.colliders import colliders_of
 from jolt_assets._convert.controls import CONTROL_MODELS, control_fields
 from jolt_assets._convert.joints import Link, find_links
 from jolt_assets._convert.log import Log, quoted
 from jolt_assets._convert.options import Options
+from jolt_assets._convert.parts import Part
 from jolt_assets._convert.properties import PREFIX
-from jolt_assets._convert.roles import Part
 from jolt_assets._rules.conversion import CONTROL_POSE, NOT_CONVERTED
 from jolt_assets.models import BodyOptions
 
@@ -37,6 +38,9 @@ def build_content(parts: list[Part], options: Options, log: Log) -> Content:
     content = Content()
     most_parts = _share_out_parts(parts)
     for part in parts:
+        if asset := asset_of(part, options.mirror_x):
+            content.assets.append(asset)
+            content.layers += asset.layers
         if part.control is part:
             content.controls[part] = control_fields(part, options.mirror_x, log)
             if part.parent and (outer := part.parent.control):
@@ -83,13 +87,15 @@ def _report_empty_bodies(parts: list[Part], log: Log) -> None:
 def split_by_prop(content: Content) -> dict[str, Content]:
     """The content of each prop that has any. Props that a joint links stay together."""
     leader = _leaders(content.links)
-    props: defaultdict[str, Content] = defaultdict(Content)
+    props: defaultdict[str, Content] = defaultdict(lambda: Content(layers=content.layers))
     for collider in content.colliders:
         props[leader(collider.part.prop)].colliders.append(collider)
     for part, fields in content.controls.items():
         props[leader(part.prop)].controls[part] = fields
     for link in content.links:
-        props[leader(link.a.prop)].links.append(link)
+        props[leader(link.props[0])].links.append(link)
+    for asset in content.assets:
+        props[leader(asset.part.prop)].assets.append(asset)
     return dict(sorted(props.items()))
 
 
@@ -103,7 +109,7 @@ def _leaders(links: list[Link]) -> Callable[[str], str]:
         return prop
 
     for link in links:
-        first, second = sorted((leader(link.a.prop), leader(link.b.prop)))
+        first, second = sorted((leader(link.props[0]), leader(link.props[-1])))
         if first != second:
             merged[second] = first
     return leader

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from jolt_assets._convert.log import Log
+from jolt_assets._convert.parts import Part
 from jolt_assets._convert.placement import mirrored
 from jolt_assets._convert.properties import PREFIX
-from jolt_assets._convert.roles import Part
 from jolt_assets._convert.typed_values import BadValueError, read_field
 from jolt_assets._geometry.frames import Frame, about_z, turn_onto, unit
 from jolt_assets._geometry.hull import exact_hull, find_seed

@@ -12,9 +12,10 @@ from jolt_assets import models
 from jolt_assets._convert.control_motors import Mechanics, default_mass
 from jolt_assets._convert.control_pose import measure_control
 from jolt_assets._convert.log import Log
+from jolt_assets._convert.parts import Part
 from jolt_assets._convert.placement import pose_fields, rounded
 from jolt_assets._convert.properties import PREFIX, Properties
-from jolt_assets._convert.roles import SHAPES, Part
+from jolt_assets._convert.roles import SHAPES
 from jolt_assets._convert.typed_values import as_structure, as_word
 from jolt_assets._float32 import float32
 from jolt_assets._rules.conversion import CONTROL_POSE

@@ -70,14 +70,9 @@ def _check_is_free(path: Path) -> None:
 
 
 def _document_data(assembly: Assembly, name: str, configuration_id: str) -> dict[str, Any]:
-    fields = {key: value for key, value in assembly.fields.items() if value or key == "shapes"}
-    return {
-        "format": FORMAT,
-        "version": lowest_version(fields),
-        "configuration_id": configuration_id,
-        "name": name,
-        **fields,
-    }
+    fields = {key: value for key, value in assembly.fields.items() if value or key in ("shapes", "settings")}
+    identity = assembly.identity or {"configuration_id": configuration_id, "name": name}
+    return {"format": FORMAT, "version": lowest_version(fields), **identity, **fields}
 
 
 def _fill_in_and_check(data: dict[str, Any], assembly: Assembly, buffers: Buffers | None, log: Log) -> None:

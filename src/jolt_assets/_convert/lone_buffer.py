@@ -9,8 +9,8 @@ from jolt_assets import jcol
 from jolt_assets._convert.colliders import colliders_in_place
 from jolt_assets._convert.log import Log
 from jolt_assets._convert.options import Options
+from jolt_assets._convert.parts import Part
 from jolt_assets._convert.placement import pose_fields
-from jolt_assets._convert.roles import Part
 from jolt_assets._convert.storage import STORED_TYPES, checked_geometry
 from jolt_assets._mesh_files.scene import joined
 from jolt_assets._rules.conversion import NOT_CONVERTED, SEVERAL_SHAPES

@@ -4,6 +4,13 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from jolt_assets._geometry.primitive_fit import Primitive
+    from jolt_assets._geometry.vectors import Floats
+
+NO_SHAPE = "none"
 
 _UNREAL_SHAPES = {"ucx": "convex", "ubx": "box", "usp": "sphere", "ucp": "capsule"}
 _GODOT_SHAPES = {"col": "mesh", "colonly": "mesh", "convcol": "convex", "convcolonly": "convex"}
@@ -27,6 +34,8 @@ class Mark:
     """Whether a primitive is made from the object's dimensions, however poorly it fits."""
     is_default: bool = False
     """Whether it is what every mesh gets when none is marked. A box is then wanted however poorly it fits."""
+    implicit: tuple[Primitive, Floats] | None = None
+    """A shape that the file gives by its dimensions, and the 4 × 4 transform from its frame to the asset's."""
 
 
 def name_mark(name: str) -> Mark | None:

@@ -27,9 +27,9 @@ def derived_id(*names: str) -> str:
     return str(uuid.uuid5(_NAMESPACE, ascii(names)))
 
 
-def printable(name: str) -> str:
+def printable(name: str, longest: int | None = _MAX_NAME_LENGTH) -> str:
     """A name that UTF-8 can hold, which one from a file system may not be, and of a sane length."""
-    return name[:_MAX_NAME_LENGTH].encode(errors="replace").decode()
+    return name[:longest].encode(errors="replace").decode()
 
 
 def unique_labels(objects: list[SceneObject]) -> dict[SceneObject, str]:

@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 from jolt_assets._convert.log import Log
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.vectors import Floats
-from jolt_assets._mesh_files.scene import Scene, Surface
+from jolt_assets._mesh_files.scene import Y_UP, Scene, Surface
+from jolt_assets._model_formats import UpAxis
 from jolt_assets._rules.conversion import UNLIKELY_UNITS
 from jolt_assets._wording import length
 
@@ -27,8 +28,11 @@ _WIDEST_SCENE = 5000.0
 _SMALLEST_SCENE = 0.03
 
 
-def place_scene(scene: Scene, metres_per_unit: float, *, mirror_x: bool) -> None:
-    """Scale a scene, and mirror both the world and each object's own frame, so that none turns left-handed."""
+def place_scene(scene: Scene, metres_per_unit: float, *, mirror_x: bool, up: UpAxis | None = None) -> None:
+    """Scale a scene, and mirror both the world and each object's own frame, so that none turns left-handed.
+
+    `up` is the one that the scene was read with.
+    """
     change = np.diag([*(metres_per_unit * (_MIRROR_X if mirror_x else np.ones(3))), 1.0])
     undo = np.diag(1 / change.diagonal())
     placed: dict[Surface, Surface] = {}
@@ -38,6 +42,8 @@ def place_scene(scene: Scene, metres_per_unit: float, *, mirror_x: bool) -> None
             if item.surface not in placed:
                 placed[item.surface] = item.surface.transformed(change)
             item.surface = placed[item.surface]
+        if item.physics is not None:
+            item.physics.space = change[:3, :3] @ (np.eye(3) if up == "z" else Y_UP.T)
         item.drawn_half_size *= metres_per_unit
         if (joint := item.constraint) and joint.type == "SLIDER" and joint.limits:
             low, high = joint.limits
@@ -66,6 +72,8 @@ def pose_fields(frame: Frame) -> dict[str, Any]:
 
 def check_size(scene: Scene, log: Log) -> None:
     """Warn if the model, render meshes included, is too large or small to be in metres."""
+    if any("jolt_configuration_id" in item.properties for item in scene.objects):  # from `export`, so in metres
+        return
     bounds = []
     for item in scene.objects:
         if item.surface is not None and len(item.surface.vertices):

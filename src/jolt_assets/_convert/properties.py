@@ -47,6 +47,10 @@ class Properties:
         """Whether it has one of the fields, or a part of one, such as `impact_sensor_min_value`."""
         return any(typed == name or typed.startswith(f"{name}_") for name in names for typed in self._typed)
 
+    def peek(self, name: str) -> Any:
+        """As `take`, but the property does not count as used."""
+        return self._typed.get(name)
+
     def take(self, name: str) -> Any:
         """A value as it was typed, or None."""
         self._asked.add(name)
@@ -81,10 +85,10 @@ class Properties:
         self.repaired(message)
         return key
 
-    def fields(self, model: type[BaseModel], names: Iterable[str]) -> dict[str, Any]:
-        """The valid values that it has for some plain fields of a model."""
-        typed = {name: self.take(name) for name in names}
-        return self.read_group(model, {name: value for name, value in typed.items() if name in self}, PREFIX)
+    def fields(self, model: type[BaseModel], names: Iterable[str], group: str = "") -> dict[str, Any]:
+        """The valid values that it has for some plain fields of a model. `group` goes before their names."""
+        typed = {name: self.take(group + name) for name in names}
+        return self.read_group(model, {name: typed[name] for name in typed if group + name in self}, PREFIX + group)
 
     def group(self, name: str, model: type[BaseModel], shorthand: str | None = None) -> dict[str, Any] | None:
         """A field that has fields of its own, given whole or as `jolt_drive_frequency` and so on."""

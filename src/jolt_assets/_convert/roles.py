@@ -3,23 +3,20 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
 
 from jolt_assets._convert.log import Log, quoted
-from jolt_assets._convert.marks import Mark, name_mark, owner_names, without_mark
+from jolt_assets._convert.marks import NO_SHAPE, Mark, name_mark
 from jolt_assets._convert.names import printable, unique_labels
+from jolt_assets._convert.parts import Part
+from jolt_assets._convert.physics_bodies import gather_bodies, overlay
+from jolt_assets._convert.physics_shapes import volume_mark
 from jolt_assets._convert.properties import PREFIX, Properties
-from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.primitive_fit import PRIMITIVES
 from jolt_assets._mesh_files.scene import Scene, SceneObject
 from jolt_assets._rules.conversion import NOT_CONVERTED, UNUSED_PROPERTY
 from jolt_assets.models import BodyOptions, ImpactSensor
 
-NO_SHAPE = "none"
-SHAPES = (*PRIMITIVES, "convex", "decompose", "mesh", "heightfield", "plane", NO_SHAPE)
+SHAPES = (*PRIMITIVES, "tapered_capsule", "convex", "decompose", "mesh", "heightfield", "plane", NO_SHAPE)
 _SHAPE_SYNONYMS = {
     "cube": "box",
     "cone": "tapered_cylinder",
@@ -32,57 +29,18 @@ _COMPOUND = "compound"
 _SPECIAL_OPTIONS = ("layer", "impact_sensor")
 
 
-@dataclass(eq=False)
-class Part:
-    """An object, and its place in the asset."""
-
-    item: SceneObject
-    label: str
-    properties: Properties
-    parent: Part | None = None
-    """What it belongs to: the object that an Unreal name points to, else its parent."""
-    children: list[Part] = field(default_factory=list)
-    mark: Mark | None = None
-    """Set if it is to be a collider."""
-    control: Part | None = None
-    """The control that it is, or moves with."""
-    body: Part | None = None
-    """The object whose body it is on, which may be itself. None for plain static content."""
-    options: dict[str, Any] = field(default_factory=dict)
-    """Body options, if it is a body, in Blender's frame."""
-    left_out: str = ""
-    """Why its mesh does not count towards the size of its control."""
-
-    @cached_property
-    def frame(self) -> Frame:
-        return Frame.of(self.item.matrix)
-
-    @property
-    def moves(self) -> bool:
-        return self.body is not None and self.body.options.get("motion", "static") != "static"
-
-    @property
-    def prop(self) -> str:
-        """The name that it shares with the other parts of its prop."""
-        top = self
-        while top.parent is not None:
-            top = top.parent
-        # Unreal colliders with one owner belong together, even if the export lacks the owner.
-        return without_mark(top.item.name) if owner_names(top.item.name) else top.label
-
-
 def assign_roles(scene: Scene, unmarked_shape: str | None, log: Log) -> list[Part]:
-    """The scene's objects in the order of their names. `unmarked_shape` applies if none is marked."""
+    """The scene's objects in their document's order, else by name. `unmarked_shape` applies if none is marked."""
     for item in scene.objects:
         item.name = printable(item.name)
     labels = unique_labels(scene.objects)
     parts = {item: Part(item, label, Properties(item, label, log)) for item, label in labels.items()}
-    ordered = sorted(parts.values(), key=lambda part: part.label)
+    ordered = sorted(parts.values(), key=lambda part: (part.rank(), part.label))
     _link(parts, ordered)
     for part in _parents_first(ordered):
         inherited = part.parent.control if part.parent else None
         part.control = part if "type" in part.properties else inherited
-        part.body = _body_of(part, log)
+        part.body = part.carrier = _body_of(part, log)
 
     own_marks = {part.item: _own_mark(part) for part in ordered if part.control is not part}
     for part in ordered:
@@ -100,10 +58,15 @@ def assign_roles(scene: Scene, unmarked_shape: str | None, log: Log) -> list[Par
         message = f"--as {unmarked_shape} has no effect, because the file marks its colliders"
         log.report(NOT_CONVERTED, None, message, f"Set {PREFIX}shape on the objects instead.")
     source = f"no object is marked, and --as says {unmarked_shape}" if unmarked_shape else "no object is marked"
-    fallback = None if any_marked else Mark(unmarked_shape or "mesh", source, is_default=True)
+    # In a file with physics, a mesh without a collider is for looks, even if that leaves nothing.
+    has_physics = any(part.item.physics for part in ordered)
+    is_declared = any_marked or (has_physics and not unmarked_shape)
+    unmarked = "it has no glTF collider" if has_physics else "it is not marked, and other objects are"
+    fallback = None if is_declared else Mark(unmarked_shape or "mesh", source, is_default=True)
     for part in ordered:
         if part.control is None:
-            part.mark = _settle(part, part.mark, fallback, log)
+            part.mark = _settle(part, part.mark, fallback, unmarked, log)
+    gather_bodies(ordered, log)
     return ordered
 
 
@@ -111,14 +74,14 @@ def _link(parts: dict[SceneObject, Part], ordered: list[Part]) -> None:
     # An owner is no collider itself, nor below one, so following owners can't go round in a circle.
     owners: defaultdict[str, dict[SceneObject | None, Part]] = defaultdict(dict)
     for part in ordered:
-        if not any(owner_names(item.name) for item in _lineage(part.item)):
+        if not any(parts[item].owner_names for item in (part.item, *part.item.ancestors())):
             owners[part.item.name].setdefault(part.item.parent, part)
     for part in ordered:
         parent = part.item.parent
         part.parent = parts[parent] if parent else None
-        if parent and any(item.name in owner_names(part.item.name) for item in _lineage(parent)):
+        if any(item.name in part.owner_names for item in part.item.ancestors()):
             continue
-        for name in owner_names(part.item.name):
+        for name in part.owner_names:
             # Members of a collection instance share their names with those of the other instances.
             namesakes = owners.get(name, {})
             if owner := namesakes.get(parent) or (next(iter(namesakes.values())) if len(namesakes) == 1 else None):
@@ -127,12 +90,6 @@ def _link(parts: dict[SceneObject, Part], ordered: list[Part]) -> None:
     for part in ordered:
         if part.parent:
             part.parent.children.append(part)
-
-
-def _lineage(item: SceneObject | None) -> Iterator[SceneObject]:
-    while item is not None:
-        yield item
-        item = item.parent
 
 
 def _parents_first(parts: list[Part]) -> list[Part]:
@@ -148,9 +105,10 @@ def _body_of(part: Part, log: Log) -> Part | None:
     outer = parent.body if parent else None
     if part.control is not None or _is_in_compound(part):
         return outer
-    if parent and parent.moves and not rigid and "motion" not in properties:
+    motion = part.item.physics and part.item.physics.motion
+    if parent and parent.moves and not (rigid or motion) and "motion" not in properties:
         return outer
-    if not rigid and not properties.has_any(BodyOptions.model_fields):
+    if not (rigid or motion) and not properties.has_any((*BodyOptions.model_fields, "conveyor")):
         return outer
     typed = properties.fields(BodyOptions, (name for name in BodyOptions.model_fields if name not in _SPECIAL_OPTIONS))
     if layer := properties.key("layer"):
@@ -159,6 +117,9 @@ def _body_of(part: Part, log: Log) -> Part | None:
         typed["impact_sensor"] = sensor
     inherited = outer.options if outer and parent and not parent.moves else {}
     part.options = {**inherited, **(rigid.options if rigid else {}), **typed}
+    if motion:
+        is_immovable = motion.is_kinematic or motion.mass == 0
+        overlay(part, part.options, {"motion": "kinematic" if is_immovable else "dynamic"}, log)
     if "mass" in typed and "motion" not in part.options and not properties.failed:
         message, hint = f"{PREFIX}mass has no effect on a static body", f"Set {PREFIX}motion, or {PREFIX}type."
         log.report(UNUSED_PROPERTY, part.label, message, hint)
@@ -173,7 +134,10 @@ def _is_in_compound(part: Part) -> bool:
 def _own_mark(part: Part) -> Mark | None:
     if "shape" in part.properties:
         shape = part.properties.choice("shape", SHAPES, _SHAPE_SYNONYMS)
-        return Mark(shape, f"its {PREFIX}shape is {shape}") if shape else Mark(NO_SHAPE, "it has an error")
+        typed = Mark(shape, f"its {PREFIX}shape is {shape}") if shape else Mark(NO_SHAPE, "it has an error")
+        return volume_mark(part, typed)
+    if part.is_explicit:
+        return volume_mark(part, None)
     mark = name_mark(part.item.name)
     if mark is None and part.item.is_cutter and part.item.rigid_body is None:
         return Mark(NO_SHAPE, "it is a Boolean modifier's cutter")  # as a collider it would seal what it opens
@@ -182,7 +146,7 @@ def _own_mark(part: Part) -> Mark | None:
 
 def _parent_mark(item: SceneObject, marks: dict[SceneObject, Mark | None]) -> Mark | None:
     if item.surface is not None:
-        for above in _lineage(item.parent):
+        for above in item.ancestors():
             if above.kind == "empty" and (mark := marks.get(above)):
                 return Mark(mark.shape, f"its parent {quoted(above.name)} is marked")
     return None
@@ -194,7 +158,7 @@ def _prefer_stand_ins(parts: list[Part]) -> None:
         if part.control is None or part.control is part or part.item.surface is None or part.left_out:
             continue
         owner = part.parent
-        if owner and owner.item.name in owner_names(part.item.name) and not owner.left_out:
+        if owner and owner.item.name in part.owner_names and not owner.left_out:
             owner.left_out = "its marked colliders stand in for it"
 
 
@@ -220,7 +184,7 @@ def _can_collide(part: Part, mark: Mark | None) -> bool:
     return item.drawn_as is not None or mark.shape in ("box", "sphere", "plane")
 
 
-def _settle(part: Part, mark: Mark | None, fallback: Mark | None, log: Log) -> Mark | None:
+def _settle(part: Part, mark: Mark | None, fallback: Mark | None, unmarked: str, log: Log) -> Mark | None:
     """The mark of an object that becomes a collider. Of any other, say why it does not."""
     kind = part.item.kind
     if mark and mark.shape == NO_SHAPE:
@@ -228,7 +192,7 @@ def _settle(part: Part, mark: Mark | None, fallback: Mark | None, log: Log) -> M
     elif _can_collide(part, mark):
         if mark or fallback:
             return mark or fallback
-        log.skipped(part.label, "it is not marked, and other objects are")
+        log.skipped(part.label, unmarked)
     elif mark and kind == "empty" and part.children:
         log.used(part.label, "a mark for its children", mark.source)
     else:

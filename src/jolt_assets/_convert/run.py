@@ -111,7 +111,7 @@ def _build(path: Path, target: Path | None, options: Options, log: Log) -> docum
     scene = read_scene(path, up=options.up, blender=options.blender)
     for loss in scene.losses:
         log.report(NOT_CONVERTED, None, loss)
-    place_scene(scene, options.scale or scene.metres_per_unit, mirror_x=options.mirror_x)
+    place_scene(scene, options.scale or scene.metres_per_unit, mirror_x=options.mirror_x, up=options.up)
     if options.scale != 1:  # which is how a user says that the size is meant
         check_size(scene, log)
     if target is not None and target.suffix.lower() == ".jcol" and documents.is_one_file(target):

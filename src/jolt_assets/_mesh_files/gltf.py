@@ -11,13 +11,27 @@ from numpy.typing import ArrayLike
 
 from jolt_assets._geometry.vectors import Floats, rotation_matrix
 from jolt_assets._mesh_files.gltf_buffers import Buffers
-from jolt_assets._mesh_files.gltf_json import Gltf, Instancing, Node, item_at, parse_gltf
+from jolt_assets._mesh_files.gltf_json import IMPLICIT_SHAPES, RIGID_BODIES, Gltf, Instancing, Node, item_at, parse_gltf
 from jolt_assets._mesh_files.gltf_meshes import WITHOUT_COMPRESSION, MeshReader
-from jolt_assets._mesh_files.scene import MeshFileError, Scene, SceneObject, Surface, excerpt, object_allowance
+from jolt_assets._mesh_files.scene import (
+    MeshFileError,
+    Scene,
+    SceneObject,
+    Surface,
+    excerpt,
+    joined,
+    object_allowance,
+    triangle_allowance,
+    vertex_allowance,
+)
 
 _READ_EXTENSIONS = ("KHR_draco_mesh_compression", "KHR_mesh_quantization", "EXT_mesh_gpu_instancing")
 _ONLY_FOR_LOOKS = ("material", "texture", "light", "image", "animation", "visibility", "technique", "audio")
-_PHYSICS_EXTENSIONS = ("KHR_physics_rigid_bodies", "KHR_implicit_shapes", "OMI_physics_body", "OMI_physics_shape")
+_READ_PHYSICS = (RIGID_BODIES, IMPLICIT_SHAPES, "KHR_collision_shapes")
+_OTHER_PHYSICS = (
+    *("KHR_rigid_bodies", "MSFT_rigid_bodies", "MSFT_collision_primitives"),
+    *("OMI_physics_body", "OMI_physics_shape", "OMI_physics_joint", "OMI_collider"),
+)
 
 
 def read_gltf(data: bytes, folder: Path) -> Scene:
@@ -29,7 +43,9 @@ def read_gltf(data: bytes, folder: Path) -> Scene:
 
 def _check_required_extensions(gltf: Gltf) -> None:
     for name in gltf.extensions_required:
-        if name not in (*_READ_EXTENSIONS, *_PHYSICS_EXTENSIONS) and not any(word in name for word in _ONLY_FOR_LOOKS):
+        if name not in (*_READ_EXTENSIONS, *_READ_PHYSICS, *_OTHER_PHYSICS) and not any(
+            word in name for word in _ONLY_FOR_LOOKS
+        ):
             hint = WITHOUT_COMPRESSION if "compression" in name else "Export the file without it."
             raise MeshFileError(f"the file needs the extension {excerpt(name)}, which is not read", hint)
 
@@ -41,23 +57,33 @@ class _SceneReader:
         self._meshes = MeshReader(gltf, buffers)
         self._surfaces: dict[tuple[int, tuple[float, ...]], Surface] = {}
         self._objects = object_allowance()
-        self._losses = [f"{name} is not read" for name in gltf.extensions_used if name in _PHYSICS_EXTENSIONS]
+        self._losses = [f"{name} is not read" for name in gltf.extensions_used if name in _OTHER_PHYSICS]
+        self._subtrees: dict[int, Surface] = {}
+        self._subtree_nodes = object_allowance()
+        self._subtree_triangles, self._subtree_vertices = triangle_allowance(), vertex_allowance()
 
     def read(self) -> Scene:
         objects: list[SceneObject] = []
-        visited: set[int] = set()
+        visited: dict[int, SceneObject] = {}
         pending: list[tuple[int, SceneObject | None]] = [(index, None) for index in reversed(self._roots())]
         while pending:
             index, parent = pending.pop()
             node = item_at(self._gltf.nodes, index, "node")
             if index in visited:
                 raise MeshFileError(f"node {index} is its own ancestor, or has two parents")
-            visited.add(index)
-            placed = self._place(node, index, parent)
+            visited[index] = placed = self._place(node, index, parent)
             objects.append(placed)
             if node.extensions and node.extensions.instancing and placed.surface:
                 objects.extend(self._instances(placed, node.extensions.instancing))
+                if node.physics is not None:
+                    self._losses.append(f"{excerpt(placed.name)}: its physics is read once, and not for each instance")
             pending.extend((child, placed) for child in reversed(node.children))
+        if any(self._gltf.nodes[index].physics is not None for index in visited):
+            from jolt_assets._mesh_files.gltf_physics import Meshes, PhysicsReader
+
+            objects += PhysicsReader(self._gltf, visited, Meshes(self._surface, self._subtree), self._losses).read()
+        elif RIGID_BODIES in self._gltf.extensions_used:
+            self._losses.append(f"the file lists {RIGID_BODIES}, but no node of its scene has it")
         return Scene(objects=objects, losses=self._losses)
 
     def _roots(self) -> list[int]:
@@ -71,11 +97,7 @@ class _SceneReader:
 
     def _place(self, node: Node, index: int, parent: SceneObject | None) -> SceneObject:
         self._objects.claim(1)
-        if node.matrix is None:
-            matrix = _compose(node.translation, node.rotation, node.scale)
-        else:
-            matrix = np.reshape(node.matrix, (4, 4)).T.copy()
-            matrix[3] = (0, 0, 0, 1)
+        matrix = _local_matrix(node)
         is_light = node.extensions is not None and node.extensions.light is not None
         placed = SceneObject(
             name=node.name or f"Node {index}",
@@ -86,14 +108,42 @@ class _SceneReader:
         )
         if node.mesh is not None:
             mesh = item_at(self._gltf.meshes, node.mesh, "mesh")
-            key = (node.mesh, tuple(mesh.weights if node.weights is None else node.weights))
-            if key not in self._surfaces:
-                self._surfaces[key] = self._meshes.read(mesh, key[1])
             placed.name = node.name or mesh.name or placed.name
-            placed.kind, placed.surface, placed.mesh_properties = "mesh", self._surfaces[key], _properties(mesh.extras)
-            if node.skin is not None:
+            placed.kind, placed.mesh_properties = "mesh", _properties(mesh.extras)
+            placed.surface = self._surface(node.mesh, node.weights)
+            if node.skin is not None and node.physics is None:
                 placed.matrix = np.eye(4)  # a skinned mesh does not follow its node; this is its bind pose
         return placed
+
+    def _surface(self, index: int, weights: list[float] | None) -> Surface:
+        mesh = item_at(self._gltf.meshes, index, "mesh")
+        key = (index, tuple(mesh.weights if weights is None else weights))
+        if key not in self._surfaces:
+            self._surfaces[key] = self._meshes.read(mesh, key[1])
+        return self._surfaces[key]
+
+    def _subtree(self, top: int) -> Surface:
+        """The meshes of a node and of all below it, in that node's space. It need not be in the scene."""
+        if top not in self._subtrees:
+            self._subtrees[top] = joined(self._surfaces_below(top))
+        return self._subtrees[top]
+
+    def _surfaces_below(self, top: int) -> Iterator[Surface]:
+        visited: set[int] = set()
+        pending: list[tuple[int, Floats | None]] = [(top, None)]
+        for index, outer in pending:
+            node = item_at(self._gltf.nodes, index, "node")
+            if index in visited:
+                raise MeshFileError(f"node {index} is its own ancestor, or has two parents")
+            visited.add(index)
+            self._subtree_nodes.claim(1)
+            matrix = np.eye(4) if outer is None else outer @ _local_matrix(node)
+            pending.extend((child, matrix) for child in node.children)
+            if node.mesh is not None:
+                surface = self._surface(node.mesh, node.weights)
+                self._subtree_triangles.claim(len(surface.triangles))
+                self._subtree_vertices.claim(len(surface.vertices))
+                yield surface.transformed(matrix)
 
     def _instances(self, holder: SceneObject, instancing: Instancing) -> Iterator[SceneObject]:
         """Make an instanced node an empty with a child for each instance, so that its mark covers them all."""
@@ -111,6 +161,14 @@ class _SceneReader:
             matrix = _compose(**{name: column[index] for name, column in columns.items()})
             name = f"{holder.name}.{index + 1:03}"
             yield SceneObject(name=name, parent=holder, matrix=holder.matrix @ matrix, surface=surface)
+
+
+def _local_matrix(node: Node) -> Floats:
+    if node.matrix is None:
+        return _compose(node.translation, node.rotation, node.scale)
+    matrix = np.reshape(node.matrix, (4, 4)).T.copy()
+    matrix[3] = (0, 0, 0, 1)
+    return matrix
 
 
 def _compose(translation: ArrayLike = (0, 0, 0), rotation: ArrayLike = (0, 0, 0, 1), scale: ArrayLike = 1) -> Floats:

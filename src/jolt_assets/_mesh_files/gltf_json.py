@@ -15,31 +15,34 @@ from jolt_assets._mesh_files.text import decode
 _Natural: TypeAlias = Annotated[int, Field(ge=0, lt=2**53)]
 _Item = TypeVar("_Item")
 
-_GLB_HEADER = struct.Struct("<4sII")
-_CHUNK_HEADER = struct.Struct("<I4s")
+RIGID_BODIES = "KHR_physics_rigid_bodies"
+IMPLICIT_SHAPES = "KHR_implicit_shapes"
+
+GLB_HEADER = struct.Struct("<4sII")
+CHUNK_HEADER = struct.Struct("<I4s")
 
 
-class _Part(BaseModel):
+class JsonPart(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel, allow_inf_nan=False, defer_build=True)
 
 
-class Asset(_Part):
+class Asset(JsonPart):
     version: str
 
 
-class Buffer(_Part):
+class Buffer(JsonPart):
     byte_length: _Natural
     uri: str | None = None
 
 
-class BufferView(_Part):
+class BufferView(JsonPart):
     buffer: _Natural
     byte_length: _Natural
     byte_offset: _Natural = 0
     byte_stride: _Natural | None = None
 
 
-class SparseValues(_Part):
+class SparseValues(JsonPart):
     buffer_view: _Natural
     byte_offset: _Natural = 0
 
@@ -48,13 +51,13 @@ class SparseIndices(SparseValues):
     component_type: int
 
 
-class Sparse(_Part):
+class Sparse(JsonPart):
     count: _Natural
     indices: SparseIndices
     values: SparseValues
 
 
-class Accessor(_Part):
+class Accessor(JsonPart):
     component_type: int
     count: _Natural
     type: str
@@ -64,15 +67,15 @@ class Accessor(_Part):
     sparse: Sparse | None = None
 
 
-class Draco(_Part):
+class Draco(JsonPart):
     buffer_view: _Natural
 
 
-class PrimitiveExtensions(_Part):
+class PrimitiveExtensions(JsonPart):
     draco: Draco | None = Field(default=None, alias="KHR_draco_mesh_compression")
 
 
-class Primitive(_Part):
+class Primitive(JsonPart):
     attributes: dict[str, _Natural]
     indices: _Natural | None = None
     mode: Annotated[int, Field(ge=0, le=6)] = 4
@@ -80,23 +83,24 @@ class Primitive(_Part):
     extensions: PrimitiveExtensions | None = None
 
 
-class Mesh(_Part):
+class Mesh(JsonPart):
     primitives: list[Primitive]
     name: str | None = None
     weights: list[float] = []
     extras: Any = None
 
 
-class Instancing(_Part):
+class Instancing(JsonPart):
     attributes: dict[str, _Natural]
 
 
-class NodeExtensions(_Part):
+class NodeExtensions(JsonPart):
     instancing: Instancing | None = Field(default=None, alias="EXT_mesh_gpu_instancing")
     light: Any = Field(default=None, alias="KHR_lights_punctual")
+    physics: Any = Field(default=None, alias="KHR_physics_rigid_bodies")
 
 
-class Node(_Part):
+class Node(JsonPart):
     name: str | None = None
     children: list[_Natural] = []
     mesh: _Natural | None = None
@@ -110,12 +114,17 @@ class Node(_Part):
     extensions: NodeExtensions | None = None
     extras: Any = None
 
+    @property
+    def physics(self) -> Any:
+        """The physics extension's data, unchecked. Most files have none, and need not load its models."""
+        return self.extensions.physics if self.extensions else None
 
-class SceneRoots(_Part):
+
+class SceneRoots(JsonPart):
     nodes: list[_Natural] = []
 
 
-class Gltf(_Part):
+class Gltf(JsonPart):
     asset: Asset
     extensions_used: list[str] = []
     extensions_required: list[str] = []
@@ -126,6 +135,7 @@ class Gltf(_Part):
     accessors: list[Accessor] = []
     buffer_views: list[BufferView] = []
     buffers: list[Buffer] = []
+    extensions: Any = None
 
 
 def item_at(items: Sequence[_Item], index: int, what: str) -> _Item:
@@ -144,26 +154,33 @@ def parse_gltf(data: bytes) -> tuple[Gltf, memoryview | None]:
         first = error.errors()[0]
         if first["type"] == "json_invalid":
             raise MeshFileError(f"the file is neither a GLB nor glTF's JSON: {first['ctx']['error']}") from None
-        place = excerpt("/" + "/".join(map(str, first["loc"])))
-        raise MeshFileError(f"the file is not glTF 2.0: at {place}, {first['msg'].lower()}") from None
+        steps, fault = first_fault(error)
+        raise MeshFileError(f"the file is not glTF 2.0: at {excerpt(steps or '/')}, {fault}") from None
     if not gltf.asset.version.startswith("2."):
         raise MeshFileError(f"the file is glTF {excerpt(gltf.asset.version)}", "Export it as glTF 2.0.")
     return gltf, binary
 
 
+def first_fault(error: ValidationError) -> tuple[str, str]:
+    """Where the JSON does not fit its model, as a pointer, and how."""
+    first = error.errors()[0]
+    fault = "input should be an object" if first["type"] == "model_type" else first["msg"].lower()
+    return "".join(f"/{step}" for step in first["loc"]), fault.removeprefix("value error, ")
+
+
 def _chunks(data: memoryview) -> tuple[bytes, memoryview | None]:
-    if len(data) < _GLB_HEADER.size:
+    if len(data) < GLB_HEADER.size:
         raise MeshFileError("the file is cut short, within its GLB header")
-    _, version, length = _GLB_HEADER.unpack_from(data)
+    _, version, length = GLB_HEADER.unpack_from(data)
     if version != 2:
         raise MeshFileError(f"the file is a GLB of version {version}", "Export it as glTF 2.0.")
     if length > len(data):
         raise MeshFileError(f"the file is cut short: it claims {length:,} bytes, and has {len(data):,}")
     chunks: dict[bytes, memoryview] = {}
-    offset = _GLB_HEADER.size
-    while offset + _CHUNK_HEADER.size <= length and len(chunks) < 2:  # later chunks belong to extensions
-        size, kind = _CHUNK_HEADER.unpack_from(data, offset)
-        offset += _CHUNK_HEADER.size
+    offset = GLB_HEADER.size
+    while offset + CHUNK_HEADER.size <= length and len(chunks) < 2:  # later chunks belong to extensions
+        size, kind = CHUNK_HEADER.unpack_from(data, offset)
+        offset += CHUNK_HEADER.size
         if offset + size > length:
             raise MeshFileError(f"the chunk at byte {offset:,} claims {size:,} bytes, past the end of the file")
         chunks.setdefault(kind, data[offset : offset + size])

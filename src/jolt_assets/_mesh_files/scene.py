@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -12,7 +12,12 @@ from jolt_assets import _limits as limits
 from jolt_assets._errors import JoltAssetsError
 from jolt_assets._geometry.vectors import Floats, Indices
 
+if TYPE_CHECKING:
+    from jolt_assets._mesh_files.gltf_physics import NodePhysics
+
 EXPORT_AGAIN = "Export the file again."
+Y_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
+"""From Blender's axes to glTF's."""
 
 
 class MeshFileError(JoltAssetsError):
@@ -99,6 +104,15 @@ class SceneObject:
     """Whether it is only there as the operand of another object's Boolean modifier."""
     rigid_body: RigidBody | None = None
     constraint: Constraint | None = None
+    physics: NodePhysics | None = None
+    """What glTF's physics extensions say of it."""
+
+    def ancestors(self) -> Iterator[SceneObject]:
+        """Its parent first."""
+        above = self.parent
+        while above is not None:
+            yield above
+            above = above.parent
 
 
 @dataclass(kw_only=True)

@@ -1,0 +1,40 @@
+"""The keys of a document's records."""
+
+from __future__ import annotations
+
+from jolt_assets import _limits as limits
+from jolt_assets._convert.log import Log, quoted
+from jolt_assets._convert.names import Distinct, key_from
+from jolt_assets._convert.parts import Part
+from jolt_assets._convert.properties import PREFIX
+from jolt_assets._rules.identity import DUPLICATE_KEY, RESERVED_KEY
+from jolt_assets._wording import show
+
+
+class Keys:
+    """The keys of one category. Typed ones must be unique; derived ones make way for them."""
+
+    def __init__(self, parts: list[Part], log: Log, reserved: tuple[str, ...] = ()) -> None:
+        self._typed: dict[Part, str] = {}
+        owners: dict[str, Part] = {}
+        for part in dict.fromkeys(parts):
+            if (key := part.properties.key()) is None:
+                continue
+            if key in reserved:
+                log.report(
+                    RESERVED_KEY, part.label, f"{PREFIX}key is {show(key)}, which is reserved", "Choose another."
+                )
+            elif owners.setdefault(key, part) is not part:
+                message = f"duplicate key: {PREFIX}key is {show(key)}, as on {quoted(owners[key].label)}"
+                log.report(DUPLICATE_KEY, part.label, message, "Change one of them. Shift+D copies custom properties.")
+            else:
+                self._typed[part] = key
+        self._distinct = Distinct(taken=(*reserved, *owners), limit=limits.MAX_KEY_LENGTH)
+        self._first: dict[Part | None, str] = {}
+
+    def next_for(self, part: Part | None, name: str) -> str:
+        """The key of an object's record; numbered for any after its first."""
+        if part in self._first:
+            return self._distinct.claim(self._first[part])
+        self._first[part] = (part and self._typed.get(part)) or self._distinct.claim(key_from(name))
+        return self._first[part]

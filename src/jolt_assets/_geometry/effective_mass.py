@@ -1,0 +1,58 @@
+"""The mass that a joint's spring works against, which turns a frequency into a stiffness and back.
+
+Jolt's spring has the stiffness m·ω² and the damping 2·m·ζ·ω, where 1/m = J·M⁻¹·Jᵀ for the joint's one row.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from jolt_assets._geometry import mass
+from jolt_assets._geometry.frames import Frame
+from jolt_assets._geometry.hull import engine_hull
+from jolt_assets._geometry.mass import MassProperties
+from jolt_assets._geometry.primitives import FORMULAS
+from jolt_assets._geometry.vectors import Floats, cross
+
+
+def solid_of(shapes: Iterable[tuple[str, Mapping[str, Any], Frame]]) -> MassProperties:
+    """Primitives and hulls together at the default density, each given by its type, its fields and its frame."""
+    parts = []
+    for kind, fields, frame in shapes:
+        if kind == "convex":
+            own = mass.convex(engine_hull(fields["points"]))
+        else:
+            formula, names = FORMULAS[kind]
+            own = mass.primitive(formula(*(fields[name] for name in names)))
+        parts.append(own.placed(frame.position, frame.quaternion()))
+    return mass.compound(parts)
+
+
+def mass_about(axis: Floats, bodies: Sequence[MassProperties | None]) -> float | None:
+    """For a turn about a unit axis, in kg·m². A body that is not dynamic is None, and so is the result if both are."""
+    return _inverse(sum(_yield_to(axis, body) for body in bodies if body))
+
+
+def mass_along(direction: Floats, bodies: Sequence[MassProperties | None], anchors: Sequence[Floats]) -> float | None:
+    """For a push along a unit direction at each body's anchor, in kg."""
+    ends = [(body, anchor) for body, anchor in zip(bodies, anchors, strict=True) if body]
+    return _inverse(sum(1 / body.mass + _yield_to(cross(at - body.center, direction), body) for body, at in ends))
+
+
+def mass_between(bodies: Sequence[MassProperties | None], anchors: Sequence[Floats]) -> float | None:
+    """For a pull from one anchor to the other. Anchors that start together are taken to part vertically."""
+    span = anchors[0] - anchors[1]
+    distance = np.linalg.norm(span)
+    return mass_along(span / distance if distance > 0 else np.eye(3)[2], bodies, anchors)
+
+
+def _yield_to(torque: Floats, body: MassProperties) -> float:
+    inertia = 0.4 * body.mass * np.eye(3) if body.gets_false_inertia else body.inertia
+    return float(torque @ np.linalg.pinv(inertia) @ torque)
+
+
+def _inverse(value: float) -> float | None:
+    return 1 / value if value > 0 else None
