@@ -1,0 +1,40 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import jolt_assets
+from jolt_assets_cli import _options as options
+from jolt_assets_cli._reporters import report
+from jolt_assets_cli._terminal import visible
+
+
+def export(
+    source: Annotated[Path, typer.Argument(metavar="IN", help="A document.", show_default=False)],
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="OUT", help="A .glb. Left out: only report.")
+    ] = None,
+    mirror_x: Annotated[
+        bool | None, typer.Option("--mirror-x/--no-mirror-x", help="Undo the mirror of `convert`. Left out: yes.")
+    ] = None,
+    output_format: options.FormatOption = options.Format.TEXT,
+    strict: options.Strict = None,
+    ignore: options.Ignore = None,
+    config_file: options.ConfigFile = None,
+    no_config: options.NoConfig = False,
+) -> None:
+    """Write an asset as a GLB with visible colliders and glTF physics, for Blender and other engines."""
+    config = options.read_config([str(source)], config_file, no_config)
+    config = options.with_flags(config, strict=strict, ignore=ignore)
+    result = jolt_assets.export(source, output, mirror_x=mirror_x, config=config)
+    checked = jolt_assets.FileReport(path=result.source, findings=result.findings)
+    status = report([checked], output_format, strict=config.strict)
+    stream = sys.stdout if output_format is options.Format.TEXT else sys.stderr  # a report for programs stands alone
+    if result.ok and result.mirrored:
+        print("Mirrored X, to undo the mirror of `convert`; --no-mirror-x keeps the asset's.", file=stream)
+    for path in result.written:
+        print(f"Wrote {visible(path.as_posix())}", file=stream)
+    if not result.written:
+        print("Nothing was written" + ("; -o names the output." if result.ok else "."), file=stream)
+    raise typer.Exit(status)

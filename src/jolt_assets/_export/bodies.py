@@ -1,0 +1,107 @@
+"""A body as a node, with a child for each shape."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from jolt_assets import models
+from jolt_assets._export.extras import identity, known_fields
+from jolt_assets._export.glb import Glb, Json
+from jolt_assets._export.shapes import Form
+from jolt_assets._export.space import Space, frame_of, tidy
+from jolt_assets._geometry.effective_mass import solid_of
+from jolt_assets._geometry.frames import Frame
+from jolt_assets._geometry.mass import MassProperties
+
+
+@dataclass(frozen=True)
+class PlacedBody:
+    """The root or another body, with its geometry read."""
+
+    options: models.BodyOptions
+    frame: Frame
+    shapes: list[tuple[models.Shape, Form]]
+
+    @cached_property
+    def mass(self) -> MassProperties | None:
+        """In its own frame, if it moves."""
+        if self.options.motion == "static":
+            return None
+        solid = solid_of((form.type, form.fields, frame_of(at.position, at.rotation)) for at, form in self.shapes)
+        whole = solid.with_center_offset(self.options.center_of_mass_offset)
+        return whole.with_mass(self.options.mass or whole.mass)
+
+
+def option_properties(options: models.BodyOptions, space: Space, *, has_layers: bool) -> Json:
+    """Those that are not the default, and the motion, which makes the object a body."""
+    others = set(type(options).model_fields) - set(models.BodyOptions.model_fields)
+    fields = {"motion": options.motion, **known_fields(options, without=others, defaults=False)}
+    for name in ("center_of_mass_offset", "velocity", "angular_velocity"):
+        if name in fields:
+            fields[name] = space.in_blender(fields[name], axial=name == "angular_velocity")
+    return {**fields, "layer": options.layer} if has_layers else fields
+
+
+def add_physics(glb: Glb, space: Space, body: PlacedBody, node: int, rules: Json | None, inward: set[str]) -> None:
+    """Give a body's node its motion and its shapes. `inward` has the ids of the meshes that are inside out."""
+    options, shapes = body.options, []
+    volume: Json = {} if rules is None else {"collisionFilter": glb.share("collisionFilters", rules)}
+    if not options.sensor:
+        volume["physicsMaterial"] = glb.share("physicsMaterials", _material(options))
+    for order, (shape, form) in enumerate(body.shapes):
+        properties = {**identity(shape, order), "shape": shape.type, **form.properties}
+        if shape.cache_key is not None:
+            properties["cache_key"] = shape.cache_key
+        if shape.id in inward:
+            properties["faces_inward"] = True
+        name = shape.name or shape.key or f"{glb.node(node)['name']} {shape.type}"
+        shapes.append(
+            child := glb.add_node(name, node, space.pose(frame_of(shape.position, shape.rotation)), properties)
+        )
+        if len(form.surface.triangles):  # a height field may be all holes
+            glb.set_mesh(child, space.surface(form.surface), "sensor" if options.sensor else options.motion)
+        kind = "trigger" if options.sensor else "collider"
+        glb.set_physics(child, kind, {"geometry": form.geometry(glb, child), **volume})
+    if options.sensor:
+        glb.set_physics(node, "trigger", {"nodes": shapes})
+    if body.mass:
+        glb.set_physics(node, "motion", _motion(body, body.mass, space))
+
+
+def collision_filters(document: models.Document) -> dict[str, Json]:
+    """One for each layer, if the document has any."""
+    if not document.layers:
+        return {}
+    ignored: dict[str, set[str]] = {key: set() for key in ("default", *(layer.key for layer in document.layers))}
+    for layer in document.layers:
+        for other in layer.ignores:
+            ignored[layer.key].add(other)
+            ignored[other].add(layer.key)
+    return {
+        key: {"collisionSystems": [key], **({"notCollideWithSystems": sorted(others)} if others else {})}
+        for key, others in ignored.items()
+    }
+
+
+def _material(options: models.BodyOptions) -> Json:
+    """Jolt's geometric mean of two frictions is none of the extension's rules, so that is left open."""
+    friction = {"staticFriction": options.friction, "dynamicFriction": options.friction}
+    return {**friction, "restitution": options.restitution, "restitutionCombine": "maximum"}
+
+
+def _motion(body: PlacedBody, mass: MassProperties, space: Space) -> Json:
+    options = body.options
+    motion: Json = {"isKinematic": True} if options.motion == "kinematic" else {}
+    if options.mass or options.motion == "dynamic":  # the extension has no density
+        motion["mass"] = options.mass or tidy(mass.mass)
+    if any(options.center_of_mass_offset):
+        motion["centerOfMass"] = space.vector(mass.center)
+    for name, vector in (("linearVelocity", options.velocity), ("angularVelocity", options.angular_velocity)):
+        if any(vector):
+            motion[name] = space.vector(np.array(vector) @ body.frame.axes, axial=name == "angularVelocity")
+    if options.gravity_factor != 1:
+        motion["gravityFactor"] = options.gravity_factor
+    return motion

@@ -1,0 +1,67 @@
+"""What a GLB holds for `convert` alone, and what it does not hold at all."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from jolt_assets import models
+from jolt_assets._jsontext.positions import JsonPath
+from jolt_assets._rules.gltf import EXTRAS_ONLY, NOT_EXPORTED
+from jolt_assets._rules.rule import Problems
+from jolt_assets._wording import counted, show
+from jolt_assets.models._base import Model
+
+_OPTIONS_WITHOUT_A_PLACE = ("linear_damping", "angular_damping", "allow_sleeping", "ccd", "impact_sensor", "character")
+
+
+def losses(document: models.Document) -> Problems:
+    """One note for each kind of thing, at the first of its kind."""
+    places: defaultdict[str, list[JsonPath]] = defaultdict(list)
+    for what, path in _extras_only(document):
+        places[what].append(path)
+    for what, paths in places.items():
+        others = f", here and in {counted(len(paths) - 1, 'more place')}" if len(paths) > 1 else ""
+        yield EXTRAS_ONLY.at(paths[0], f"glTF's physics has no {what}: only `jolt_` extras hold that{others}")
+    for path in _unknown_fields(document, ()):
+        yield NOT_EXPORTED.at(path, f"the unknown field {show(path[-1])} is left out", at_name=True)
+
+
+def _extras_only(document: models.Document) -> Iterator[tuple[str, JsonPath]]:
+    for category in ("controls", "conveyors"):
+        yield from ((category, (category, index)) for index in range(len(getattr(document, category))))
+    if document.settings is not None:
+        yield "world settings", ("settings",)
+    if document.shapes:
+        yield from _of_body(document.body, ("body",), document.shapes, ())
+    for index, body in enumerate(document.bodies):
+        yield from _of_body(body, ("bodies", index), body.shapes, ("bodies", index))
+    for index, joint in enumerate(document.joints):
+        if (
+            isinstance(joint, models.HingeJoint | models.SliderJoint)
+            and joint.friction
+            and (joint.motor or joint.drive)
+        ):
+            yield "friction for a joint whose motor is turned off", ("joints", index, "friction")
+
+
+def _of_body(
+    options: models.BodyOptions, path: JsonPath, shapes: list[models.Shape], owner: JsonPath
+) -> Iterator[tuple[str, JsonPath]]:
+    for name in _OPTIONS_WITHOUT_A_PLACE:
+        if getattr(options, name) != models.BodyOptions.model_fields[name].default:
+            yield f"`{name}`", (*path, name)
+    for index, shape in enumerate(shapes):
+        if isinstance(shape, models.HeightField):
+            yield "height fields, and gets a mesh instead", (*owner, "shapes", index)
+
+
+def _unknown_fields(record: Model, path: JsonPath) -> Iterator[JsonPath]:
+    yield from ((*path, name) for name in record.model_extra or ())
+    for name in type(record).model_fields:
+        value = getattr(record, name)
+        if isinstance(value, Model):
+            yield from _unknown_fields(value, (*path, name))
+        elif isinstance(value, list) and value and isinstance(value[0], Model):
+            for index, item in enumerate(value):
+                yield from _unknown_fields(item, (*path, name, index))

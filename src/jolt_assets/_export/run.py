@@ -1,0 +1,119 @@
+"""`export`: from a document to a GLB."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+from functools import reduce
+from operator import getitem
+from pathlib import Path
+
+from jolt_assets._buffer_paths import resolve_buffer
+from jolt_assets._config import Config
+from jolt_assets._cook.run import holds
+from jolt_assets._errors import InputError
+from jolt_assets._export.losses import losses
+from jolt_assets._export.scene import glb_bytes
+from jolt_assets._files import FileTooLargeError, StrPath, reason, write_atomically
+from jolt_assets._findings import FileReport, Finding, Severity
+from jolt_assets._rules import files
+from jolt_assets._rules.meshes import INSIDE_OUT_MESH
+from jolt_assets._rules.rule import Problem
+from jolt_assets._serialization import document_bytes
+from jolt_assets._validation.policy import display_path, file_report
+from jolt_assets._validation.run import Run
+from jolt_assets._validation.source import Source, as_finding
+from jolt_assets.models import Document
+
+_IN_MEMORY = Path("<document>")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Export:
+    """The result of `export`. If there is an error it has no content, and nothing was written."""
+
+    source: str
+    content: bytes = field(repr=False)
+    """The GLB."""
+    findings: tuple[Finding, ...]
+    """The document's own, and what the GLB does not carry."""
+    written: tuple[Path, ...]
+    """The output file. If it already had the right content, it was left untouched."""
+    mirrored: bool
+    """Whether mirror-X was undone."""
+
+    @property
+    def ok(self) -> bool:
+        """Whether there is no error."""
+        return FileReport(path=self.source, findings=self.findings).passes()
+
+
+def export(
+    source: StrPath | Document,
+    output: StrPath | None = None,
+    *,
+    mirror_x: bool | None = None,
+    config: Config | None = None,
+) -> Export:
+    """Turn a document into a GLB with visible colliders and glTF's physics extensions, which `convert` takes back.
+
+    Args:
+        source: A document, or its file.
+        output: A .glb. None writes nothing.
+        mirror_x: Whether to undo the mirror of `convert`. Left out: as `config` says, which is yes.
+        config: Supplies `mirror_x`, and the warnings and notes to ignore.
+
+    The document's faults are findings of the result, and with any error nothing is written. Raises InputError if
+    the work cannot be done: the source can't be read, or the output is no .glb, is an input, or can't be written.
+    """
+    config = config or Config()
+    mirror_x = config.mirror_x if mirror_x is None else mirror_x
+    target = None if output is None else Path(output)
+    if target is not None and (target.suffix.lower() != ".glb" or os.path.isdir(target)):
+        raise InputError("bad-option", "the output must be a file that ends in .glb", str(target))
+    path = _IN_MEMORY if isinstance(source, Document) else Path(source)
+    folder = (source.folder or Path()) if isinstance(source, Document) else path.parent
+    content = b""
+    try:
+        text = Source(document_bytes(source)) if isinstance(source, Document) else Source.read(path)
+    except FileTooLargeError as error:
+        findings: tuple[Finding, ...] = (as_finding(files.unreadable(error), display_path(path)),)
+    except OSError as error:
+        raise InputError("cannot-read", f"cannot read the file: {reason(error)}", str(path)) from error
+    else:
+        problems = Run(Config()).problems_in(text, path, folder)
+        if not any(problem.rule.severity is Severity.ERROR for problem in problems):
+            document = Document.model_validate(text.data, by_name=False).in_folder(folder)
+            _check_is_no_input(target, path, document)
+            content = glb_bytes(document, mirror_x, _inward_meshes(problems, text))
+            problems += losses(document)
+        findings = _findings(problems, text, path, config)
+    if content and target is not None and not holds(target, content):
+        write_atomically(target, content)
+    written = (target,) if content and target is not None else ()
+    return Export(source=display_path(path), content=content, findings=findings, written=written, mirrored=mirror_x)
+
+
+def _findings(problems: list[Problem], text: Source, path: Path, config: Config) -> tuple[Finding, ...]:
+    """A config can hide warnings and notes, but no error, since that is why nothing is written."""
+    ignored = config.ignored_in(path)
+    shown = (
+        problem for problem in problems if problem.rule.severity is Severity.ERROR or problem.rule.code not in ignored
+    )
+    return file_report(path, shown, text.finding, Config()).findings
+
+
+def _inward_meshes(problems: list[Problem], text: Source) -> set[str]:
+    """The ids of the meshes that `convert` would turn outward, unless it is told not to."""
+    paths = (problem.path for problem in problems if problem.rule is INSIDE_OUT_MESH)
+    return {reduce(getitem, path[: path.index("shapes") + 2], text.data)["id"] for path in paths}
+
+
+def _check_is_no_input(target: Path | None, path: Path, document: Document) -> None:
+    if target is None or not os.path.exists(written := os.path.realpath(target)):
+        return
+    shapes = [*document.shapes, *(shape for body in document.bodies for shape in body.shapes)]
+    references = (getattr(shape, "buffer", None) for shape in shapes if "buffer" in type(shape).model_fields)
+    inputs = [path, *(resolve_buffer(document.folder or Path(), name) for name in filter(None, references))]
+    if any(os.path.exists(file) and os.path.samefile(file, written) for file in inputs):
+        raise InputError("output-clash", "the output is the document itself, or one of its buffers", str(target))

@@ -1,0 +1,56 @@
+"""From an asset's frame to glTF's: mirror-X undone, and Y up."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from jolt_assets._convert.placement import mirrored
+from jolt_assets._export.glb import Json
+from jolt_assets._geometry.frames import Frame
+from jolt_assets._geometry.vectors import rotation_matrix
+from jolt_assets._mesh_files.scene import Y_UP, Surface
+
+# Hides the last bits of a computed number, in which one machine differs from another.
+_DECIMALS = 12
+_DIGITS = 10
+
+
+class Space:
+    """The world and each node's own frame change alike, as they do in `convert`, so none turns left-handed."""
+
+    def __init__(self, mirror_x: bool) -> None:
+        self._mirror_x = mirror_x
+        self._matrix = Frame(axes=Y_UP * mirrored((1, 1, 1), mirror_x)).matrix()
+
+    def in_blender(self, vector: ArrayLike, *, axial: bool = False) -> list[float]:
+        """For an extra, which is along Blender's axes."""
+        listed: list[float] = (mirrored(vector, self._mirror_x, axial=axial) + 0.0).tolist()
+        return listed
+
+    def vector(self, vector: ArrayLike, *, axial: bool = False) -> list[float]:
+        return [round(part, _DECIMALS) + 0.0 for part in (Y_UP @ self.in_blender(vector, axial=axial)).tolist()]
+
+    def pose(self, frame: Frame) -> Json:
+        """A node's `translation` and `rotation`, where they are not the default."""
+        *axis, w = frame.quaternion().tolist()
+        translation, turn = self.vector(frame.position), self.vector(axis, axial=True)
+        return {
+            **({"translation": translation} if any(translation) else {}),
+            **({"rotation": [*turn, round(w, _DECIMALS) + 0.0]} if any(turn) else {}),
+        }
+
+    def surface(self, surface: Surface) -> Surface:
+        return surface.transformed(self._matrix)
+
+
+def frame_of(position: Sequence[float], rotation: Sequence[float]) -> Frame:
+    return Frame(np.array(position, np.float64), rotation_matrix(rotation))
+
+
+def tidy(value: Any) -> float:
+    """A computed number, without its noise."""
+    return float(f"{value:.{_DIGITS}g}")
