@@ -67,6 +67,8 @@ ODD = {
     ),
     "cones": document(shape("tapered_cylinder", top_radius=0), shape("tapered_cylinder", bottom_radius=0)),
     "a hull with points inside": document(shape("convex", points=[*cube(), [0, 0, 0.1]])),
+    "a mesh far from its origin": document(shape("mesh", vertices=cube(at=(500, 0, 0)))),
+    "a wheel that cannot be at 0": document(controls=[control("wheel", min_angle=30, max_angle=400)]),
     "a tower": document(shape(size=[100, 100, 300])),
     "names that are marks": document(
         shape(name="UBX_Door"),
@@ -110,7 +112,7 @@ def test_the_khronos_validator_has_nothing_to_say(tmp_path):
 
 
 def trajectories(asset):
-    """Where each moving body's centre of mass and a point of its first shape are, after a while."""
+    """Each moving body's position, rotation and velocity after a while."""
     world = World()
     instance = world.instantiate(asset)
     for _ in range(12):
@@ -122,22 +124,21 @@ def trajectories(asset):
     )
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(4))
 def test_the_extensions_alone_give_the_same_motion(back, seed):
     data = scattered(seed)
+    # A few joints at a time, on bodies of their own: joints that fight each other would magnify any rounding.
+    data["joints"] = [data["joints"][index] for index in ((0, 2, 4), (1, 5), (3, 6, 7), (8, 9))[seed]]
     del data["controls"], data["conveyors"], data["settings"]
     data["shapes"] = [shape(position=[0, 0, -50])]
-    for index, item in enumerate(data["bodies"]):  # apart, since one contact more or less would change everything
+    for item in data["bodies"]:
         for name in ("linear_damping", "angular_damping", "character", "ccd"):
             item.pop(name, None)
-        item["layer"] = "ghost"
-        item["name"] = f"Body {index}"
-    for index, item in enumerate(data["joints"]):  # in the same order, which the solver's result depends on
-        item["name"] = f"Joint {index}"
+        item["layer"] = "ghost"  # whose bodies pass through each other
     original = Document.model_validate(data)
-    result = back(original, without="extras", mirror_x=bool(seed))
+    result = back(original, without="extras", mirror_x=bool(seed % 2))
     assert [finding.message for finding in result.findings] == []
-    assert differences(trajectories(original), trajectories(result.documents[0]), 2e-3) == []
+    assert differences(trajectories(original), trajectories(result.documents[0]), 1e-4) == []
 
 
 def test_the_extensions_alone_give_the_same_shapes_materials_and_layers(back):

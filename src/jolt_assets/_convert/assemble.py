@@ -6,13 +6,12 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
 from jolt_assets import _limits as limits
 from jolt_assets._convert.asset_properties import Asset, conveyor_fields, typed_name
 from jolt_assets._convert.colliders import Collider
 from jolt_assets._convert.joints import Link, joint_fields
-from jolt_assets._convert.keys import Keys
+from jolt_assets._convert.keys import CacheKeys, Keys
+from jolt_assets._convert.layers import layer_records
 from jolt_assets._convert.log import Log, quoted
 from jolt_assets._convert.marks import without_mark
 from jolt_assets._convert.names import derived_id
@@ -26,8 +25,6 @@ from jolt_assets._rules.conversion import CONTROL_PARENT, NOT_CONVERTED
 from jolt_assets._rules.values import LIMIT_EXCEEDED
 from jolt_assets._wording import counted, listed
 from jolt_assets.models._bodies import ROOT_KEY
-from jolt_assets.models._shapes import ShapeBase
-from jolt_assets.models._world import DEFAULT_LAYER
 
 _STATIC_NAME = "static"
 
@@ -85,7 +82,7 @@ class _Assembler:
         self._options_of: dict[Part, dict[str, Any]] = {}
         self._masses: dict[Part, MassProperties | None] = {}
         self._ids_kept: set[str] = set()
-        self._cached: dict[str, Collider] = {}
+        self._cache_keys = CacheKeys()
         self._asset = next(iter(content.assets), None)
         # An object that is a body gives its key to the body, and not to its shape.
         self._shape_keys = Keys([c.part for c in content.colliders if c.part.body is not c.part], log)
@@ -109,7 +106,8 @@ class _Assembler:
         if root:
             root.properties.key()  # the root body's key is always `root`
         fields |= {"joints": self._joints(), "controls": self._controls(), "conveyors": self._conveyors()}
-        fields |= {"layers": self._layers(fields["conveyors"]), **self._settings()}
+        fields["layers"] = layer_records(self._content.layers, list(filter(None, self._groups)), fields["conveyors"])
+        fields |= self._settings()
         self._summarise()
         identity = self._asset.identity if self._asset else None
         return Assembly(fields, self._sources, self._shapes_made, root.label if root else None, identity)
@@ -189,21 +187,10 @@ class _Assembler:
             self._body_keys_of[part].append(body_key)
             record = self._record("shape", part, self._shape_keys.next_for(part, part.label))
             pose = pose_fields(body_frame.inverse() @ collider.frame)
-            shapes.append({**record, "type": collider.type, **pose, **self._cache_key(collider)})
-            self._shapes_made.append((shapes[-1], collider))
+            cache_key, shared = self._cache_keys.share(collider)
+            shapes.append({**record, "type": collider.type, **pose, **cache_key})
+            self._shapes_made.append((shapes[-1], shared))
         return shapes
-
-    def _cache_key(self, collider: Collider) -> dict[str, Any]:
-        part = collider.part
-        if not (fields := part.properties.fields(ShapeBase, ["cache_key"]) if part.is_exported else {}):
-            return {}
-        first = self._cached.setdefault(fields["cache_key"], collider)
-        if first.type == collider.type and all(
-            np.array_equal(value, collider.fields[name], equal_nan=True) for name, value in first.fields.items()
-        ):
-            return fields
-        part.properties.repaired(f"{PREFIX}cache_key is that of {quoted(first.part.label)}, which differs; left it out")
-        return {}
 
     def _joints(self) -> list[dict[str, Any]]:
         links = self._content.links
@@ -234,28 +221,11 @@ class _Assembler:
                 conveyors.append(fields)
         return conveyors
 
-    def _layers(self, conveyors: list[dict[str, Any]]) -> list[dict[str, Any]]:
-        """The declared ones, then the others that something names."""
-        bodies = list(filter(None, self._groups))
-        ignores = next((body.ignores for body in bodies if body.ignores), {})
-        named = {body.options.get("layer", DEFAULT_LAYER) for body in bodies} | set(ignores)
-        named.update(key for conveyor in conveyors for key in conveyor.get("layers", ()))
-        layers = {layer["key"]: layer for layer in self._content.layers}
-        for key in sorted(named - set(layers)):
-            if key != DEFAULT_LAYER or ignores.get(key):
-                layers[key] = {"id": derived_id("layer", key), "key": key}
-        return [
-            {**layer, "ignores": sorted({*layer.get("ignores", ()), *ignores[key]})} if ignores.get(key) else layer
-            for key, layer in layers.items()
-        ]
-
     def _settings(self) -> dict[str, Any]:
         if self._asset is None:
             return {}
         for other in self._content.assets[1:]:
-            message = (
-                f"the asset takes its id, name and settings from {quoted(self._asset.part.label)}, and not from it"
-            )
+            message = f"the asset takes its id, name and settings from {quoted(self._asset.part.label)} instead"
             self._log.report(NOT_CONVERTED, other.part.label, message, "Convert with --split to keep both.")
         self._log.used(self._asset.part.label, "the asset", f"it has a {PREFIX}configuration_id")
         return {} if self._asset.settings is None else {"settings": self._asset.settings}

@@ -44,7 +44,8 @@ def typed_name(properties: Properties) -> dict[str, Any]:
 
 def conveyor_fields(body: Part, key: str, frame: Frame, mirror_x: bool) -> dict[str, Any] | None:
     """A body's conveyor, if it has one. `key` and `frame` are those of the body's record."""
-    if (fields := body.properties.group("conveyor", Conveyor)) is None or body.properties.failed:
+    fields = body.properties.group("conveyor", Conveyor) if body.is_exported else None
+    if fields is None or body.properties.failed:
         return None
     if direction := fields.get("direction"):
         direction = mirrored(direction, mirror_x) + 0.0

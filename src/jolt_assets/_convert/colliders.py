@@ -41,7 +41,6 @@ _STATIC_ONLY = ("mesh", "heightfield", "plane")
 # Float32 gets coarser away from a shape's origin, so geometry farther than this from it gets a new one.
 _FARTHEST_ORIGIN = 100.0
 _ROUNDING_THICKNESS = 5e-6
-_PLACEMENT_DECIMALS = 12
 _SPHERE_STEPS = 7  # along the edge of a cube that is blown up to a sphere: 218 points, one on each axis
 
 
@@ -58,10 +57,7 @@ class Collider:
 def colliders_of(part: Part, mark: Mark, options: Options, log: Log, most_parts: int) -> list[Collider]:
     """An object's shapes; none if it has an error, or nothing to collide with. `most_parts` bounds a decomposition."""
     frame = part.frame
-    within = frame.inverse().matrix() @ part.item.matrix
-    if part.is_exported:  # shapes that share a cache key must come out alike, however they are turned
-        within = within.round(_PLACEMENT_DECIMALS)
-    surface = (part.item.surface or _drawn_points(part, mark)).transformed(within)
+    surface = (part.item.surface or _drawn_points(part, mark)).transformed(frame.inverse().matrix() @ part.item.matrix)
     if mark.shape == "plane" and mark.implicit and part.moves:
         log.report(NOT_CONVERTED, part.label, "an endless plane is for static bodies only, and its body moves")
         return []
@@ -69,7 +65,7 @@ def colliders_of(part: Part, mark: Mark, options: Options, log: Log, most_parts:
         return [Collider(part, "heightfield", field, frame)]
     points = surface.used_points()
     middle = ((points.min(axis=0) + points.max(axis=0)) / 2).round()
-    if np.abs(middle).max() > _FARTHEST_ORIGIN:
+    if np.abs(middle).max() > _FARTHEST_ORIGIN and not part.is_exported:
         frame, surface = frame @ Frame(middle), Surface(surface.vertices - middle, surface.triangles)
     if mark.shape in _STATIC_ONLY and part.moves and (part.item.surface or mark.shape == "plane"):
         message = f"a {mark.shape} is for static bodies only, and its body moves; using its convex hull"

@@ -139,7 +139,8 @@ def _complete_pose(kind: str, fields: dict[str, Any], part: Part, log: Log) -> N
     modelled: Any = {"slider": 0.5, "joystick": [0.0, 0.0]}.get(kind, 0.0)
     if low is not None and high is not None:
         modelled = round(min(max(-low / (high - low), 0.0), 1.0), 7) + 0.0
-        if not low <= 0 <= high and "initial_value" not in fields and "initial_angle" not in fields:
+        is_meant = part.is_exported or "initial_value" in fields or "initial_angle" in fields
+        if not (low <= 0 <= high or is_meant):
             message = f"it is modelled at 0°, outside its limits of {low:g}° to {high:g}°; it starts at the nearer one"
             log.report(CONTROL_POSE, part.label, message, "Measure the limits from the modelled pose.")
     if kind not in ("wheel", "crank"):

@@ -93,7 +93,7 @@ class _Finder:
 
     def link_of(self, part: Part) -> Link | None:
         item = part.item
-        if "joint" in part.properties:
+        if part.is_exported and "joint" in part.properties:
             link, reason = self._from_properties(part), f"it has a {PREFIX}joint"
         elif item.physics and item.physics.joint:
             freedom = find_freedom(item.physics.joint.description.limits)

@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
 from jolt_assets import _limits as limits
+from jolt_assets._convert.colliders import Collider
 from jolt_assets._convert.log import Log, quoted
 from jolt_assets._convert.names import Distinct, key_from
 from jolt_assets._convert.parts import Part
 from jolt_assets._convert.properties import PREFIX
 from jolt_assets._rules.identity import DUPLICATE_KEY, RESERVED_KEY
 from jolt_assets._wording import show
+from jolt_assets.models._shapes import ShapeBase
+
+_FLOAT32_NOISE = 3e-6  # as a share, and in metres
 
 
 class Keys:
@@ -38,3 +47,29 @@ class Keys:
             return self._distinct.claim(self._first[part])
         self._first[part] = (part and self._typed.get(part)) or self._distinct.claim(key_from(name))
         return self._first[part]
+
+
+class CacheKeys:
+    """The cache keys of exported shapes. Those that share one must have the very same geometry."""
+
+    def __init__(self) -> None:
+        self._owners: dict[str, Collider] = {}
+
+    def share(self, collider: Collider) -> tuple[dict[str, Any], Collider]:
+        """Its `cache_key`, if it keeps one, and the collider with the geometry of the first that has that."""
+        part = collider.part
+        if not (fields := part.properties.fields(ShapeBase, ["cache_key"]) if part.is_exported else {}):
+            return {}, collider
+        first = self._owners.setdefault(fields["cache_key"], collider) if fields["cache_key"] else collider
+        if first.type == collider.type and all(
+            _is_near(first.fields[name], to) for name, to in collider.fields.items()
+        ):
+            return fields, replace(collider, fields=first.fields)
+        part.properties.repaired(f"{PREFIX}cache_key is that of {quoted(first.part.label)}, which differs; left it out")
+        return {}, collider
+
+
+def _is_near(first: Any, second: Any) -> bool:
+    if np.shape(first) != np.shape(second):
+        return False
+    return np.allclose(first, second, _FLOAT32_NOISE, _FLOAT32_NOISE, equal_nan=True)

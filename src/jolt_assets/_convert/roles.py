@@ -108,7 +108,7 @@ def _body_of(part: Part, log: Log) -> Part | None:
     motion = part.item.physics and part.item.physics.motion
     if parent and parent.moves and not (rigid or motion) and "motion" not in properties:
         return outer
-    if not (rigid or motion) and not properties.has_any((*BodyOptions.model_fields, "conveyor")):
+    if not (rigid or motion) and not properties.has_any(BodyOptions.model_fields):
         return outer
     typed = properties.fields(BodyOptions, (name for name in BodyOptions.model_fields if name not in _SPECIAL_OPTIONS))
     if layer := properties.key("layer"):

@@ -85,7 +85,7 @@ def _axis_description(joint: models.HingeJoint | models.SliderJoint) -> Json:
         drive |= {"positionTarget": min(max(spring.target, low), high) * scale, **_spring(spring, 1.0)}
     elif joint.motor or joint.friction:  # friction is a motor at rest, as in Jolt
         speed, effort = (joint.motor.speed, joint.motor.max_effort) if joint.motor else (0.0, joint.friction)
-        damping = tidy(effort / (_SPEED_ERROR * min(abs(speed) or 1, 1)))
+        damping = tidy(effort / _SPEED_ERROR / min(abs(speed) or 1, 1))
         drive |= {"mode": "force", "maxForce": effort, "velocityTarget": speed, "damping": damping}
     else:
         return {"limits": limits}

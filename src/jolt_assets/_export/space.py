@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from jolt_assets import _limits as limits
 from jolt_assets._convert.placement import mirrored
 from jolt_assets._export.glb import Json
 from jolt_assets._geometry.frames import Frame
@@ -51,6 +51,6 @@ def frame_of(position: Sequence[float], rotation: Sequence[float]) -> Frame:
     return Frame(np.array(position, np.float64), rotation_matrix(rotation))
 
 
-def tidy(value: Any) -> float:
-    """A computed number, without its noise."""
-    return float(f"{value:.{_DIGITS}g}")
+def tidy(value: float) -> float:
+    """A computed size, without its noise, and within what other programs hold."""
+    return min(float(f"{value:.{_DIGITS}g}"), limits.FLOAT32_MAX)
