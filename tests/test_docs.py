@@ -16,7 +16,7 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
 
 
-@pytest.mark.parametrize("name", ["library.md", "jcol.md", "cook.md"])
+@pytest.mark.parametrize("name", ["library.md", "jcol.md", "cook.md", "gltf.md"])
 def test_the_python_examples_run(name, tmp_path, monkeypatch):
     shutil.copytree(SAMPLES, tmp_path / "samples")
     monkeypatch.chdir(tmp_path)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from jolt_assets._convert.run import convert
     from jolt_assets._cook.run import CookResult, cook
     from jolt_assets._errors import InputError, InvalidAssetError, JoltAssetsError
+    from jolt_assets._export.run import Export, export
     from jolt_assets._findings import Basis, FileReport, Finding, Report, Severity
     from jolt_assets._fix import FixResult, fix
     from jolt_assets._reference import explain
@@ -29,6 +30,7 @@ __all__ = [
     "Conversion",
     "CookResult",
     "Document",
+    "Export",
     "FileReport",
     "Finding",
     "FixResult",
@@ -44,6 +46,7 @@ __all__ = [
     "convert",
     "cook",
     "explain",
+    "export",
     "fix",
     "inspect",
     "json_schema",
@@ -62,6 +65,7 @@ _HOMES = {
     "_convert.run": ("convert",),
     "_cook.run": ("CookResult", "cook"),
     "_errors": ("InputError", "InvalidAssetError", "JoltAssetsError"),
+    "_export.run": ("Export", "export"),
     "_findings": ("Basis", "FileReport", "Finding", "Report", "Severity"),
     "_fix": ("FixResult", "fix"),
     "_reference": ("explain",),

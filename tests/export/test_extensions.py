@@ -205,7 +205,6 @@ def test_like_shapes_share_their_mesh():
 
 
 def test_a_mesh_at_the_limit_gets_long_indices():
-    side = np.arange(256.0)
-    heights = np.add.outer(side, side).ravel() / 100
+    heights = np.zeros(256**2)
     glb = exported(document(shape("heightfield", name="It", sample_count=256, heights=heights.tolist())))
     assert [accessor["componentType"] for accessor in glb.json["accessors"]] == [5126, 5125]

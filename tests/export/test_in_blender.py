@@ -14,11 +14,15 @@ from tests.convert.modelling import EXPORTS
 from tests.export.assets import FILES, scattered
 from tests.export.comparing import described, differences
 from tests.support.blender import blender
+from tests.support.cli import SAMPLES
 
 pytestmark = pytest.mark.blender
 
 MODELS = ["crate_unreal", "negative_scale", "godot_hints"]
-DOCUMENTS = {"scattered": Document.model_validate(scattered(3)), **{path.stem: load(path) for path in FILES}}
+DOCUMENTS = {
+    "scattered": Document.model_validate(scattered(3)),
+    **{path.stem: load(path) for path in FILES if path.parent == SAMPLES},
+}
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,7 @@ from jolt_assets_runtime import World
 from tests.export.assets import FILES, scattered
 from tests.export.comparing import described, differences, faces, in_order
 from tests.export.glb import Glb
-from tests.support.documents import CUBE_TRIANGLES, body, control, cube, document, everything, joint, shape
+from tests.support.documents import CUBE_TRIANGLES, body, control, cube, document, everything, joint, new_id, shape
 from tests.support.real_jolt import run_script
 
 
@@ -232,3 +232,23 @@ def test_split_keeps_joined_bodies_together_and_the_id_with_the_root(back):
     bay, loose = back(original, split=True).documents
     assert (bay.configuration_id, [item.key for item in bay.bodies]) == (original.configuration_id, ["door"])
     assert (loose.name, loose.body.motion) == ("loose", "dynamic")
+
+
+def test_a_tapered_capsule_that_was_squashed_becomes_its_hull(back):
+    original = Document.model_validate(document(shape("tapered_capsule", name="It")))
+    for without in (None, "extensions"):
+        result = back(original, without=without, change=lambda glb: glb.node("It").update(scale=[2, 1, 1]))
+        assert ([finding.code for finding in result.findings], result.documents[0].shapes[0].type) == (
+            ["poor-fit"],
+            "convex",
+        )
+
+
+def test_of_two_assets_in_one_scene_the_first_gives_the_id(back):
+    def second_asset(glb):
+        glb.node("door")["extras"]["jolt_configuration_id"] = new_id()
+        del glb.node("door")["extras"]["jolt_order"]
+
+    original = Document.model_validate(document(name="Bay", bodies=[body()]))
+    assert_same(original, result := back(original, change=second_asset), allowed=["not-converted"])
+    assert len(result.findings) == 1

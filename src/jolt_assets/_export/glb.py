@@ -87,8 +87,8 @@ class Glb:
         extensions: dict[str, Json] = {}
         for category in filter(self._lists.__contains__, _EXTENSION_OF):
             extensions.setdefault(_EXTENSION_OF[category], {})[category] = self._lists[category]
-        if used := {*extensions, *(name for node in self._lists["nodes"] for name in node.get("extensions", ()))}:
-            gltf["extensionsUsed"] = sorted(used)
+        if any("extensions" in node for node in self._lists["nodes"]):
+            gltf["extensionsUsed"] = [IMPLICIT_SHAPES, RIGID_BODIES]  # the second depends on the first
         if extensions:
             gltf["extensions"] = extensions
         gltf |= {"scene": 0, "scenes": [{"nodes": self._roots}]}

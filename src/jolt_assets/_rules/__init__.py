@@ -28,6 +28,7 @@ TOPICS = {
     "meshes": "Meshes",
     "heightfields": "Height fields",
     "conversion": "Converting",
+    "gltf": "glTF physics",
     "cooking": "Cooking",
     "trials": "Verifying",
     "scenarios": "Scenarios",
