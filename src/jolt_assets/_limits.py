@@ -43,6 +43,10 @@ HEIGHT_SAMPLE_BITS: Final = 8
 # Our own.
 MAX_DOCUMENT_BYTES: Final = 64 * MEBIBYTE
 MAX_NESTING: Final = 64
+# Our writer gives each array or object a line of 8 bytes or more, so no document that it wrote has more.
+MAX_JSON_CONTAINERS: Final = MAX_DOCUMENT_BYTES // 8
+MAX_TEXT_FAULTS: Final = 200_000  # of each kind, such as comments, that are reported for one file
+MAX_CONFIG_BYTES: Final = MEBIBYTE
 MIN_SWITCH_POSITIONS: Final = 2
 MAX_SWITCH_POSITIONS: Final = 16
 DEFAULT_MAX_BODIES: Final = 10000
@@ -65,12 +69,30 @@ NOISY_SLAB_SKIN: Final = 0.02
 NOISY_HULL_SKIN: Final = 0.2
 MAX_HULL_WIDTH: Final = 2e9  # m; the builder squares areas, which overflow a float32 a little beyond
 
+# Scenarios.
+MAX_SCENARIO_SECONDS: Final = 600
+MAX_SCENARIO_STEPS: Final = 36_000
+MAX_SCENARIO_ENTRIES: Final = 1000  # of actions, and of expectations
+MAX_SCENARIO_DROPS: Final = 100
+MAX_SCENARIO_TURNS: Final = 200_000  # a turn is one action or expectation in one step
+
 # What `convert` reads. Instances count each time that they are placed.
 MAX_MESH_FILE_BYTES: Final = 1024 * MEBIBYTE
 MAX_SCENE_TRIANGLES: Final = 10_000_000
 MAX_SCENE_VERTICES: Final = 3 * MAX_SCENE_TRIANGLES
 MAX_SCENE_OBJECTS: Final = 200_000
+MAX_SCENE_PROPERTIES: Final = 10_000_000
 MAX_SCENE_DEPTH: Final = 256
 MAX_FACE_CORNERS: Final = 10_000
+MAX_PLY_HEADER_ENTRIES: Final = 1024  # elements and properties
+MAX_GLTF_JSON_OBJECTS: Final = 20 * MAX_SCENE_OBJECTS
+MAX_GLTF_JSON_VALUES: Final = 8 * MAX_GLTF_JSON_OBJECTS
+MAX_GLTF_NAME_LENGTH: Final = 4096  # each instance has a copy
+MAX_GLTF_MORPH_WEIGHTS: Final = 4096  # of one mesh or node
+MAX_GLTF_JOINTS: Final = 4_000_000  # a skin's count for each object that has it
+MAX_GLTF_PRIMITIVES: Final = 1_000_000  # a morph target counts as one
+MAX_GLTF_ELEMENTS: Final = 2 * MAX_SCENE_VERTICES  # of all the accessors that are read
+# An accessor with no buffer view stands for zeros, so a few bytes of JSON could claim gigabytes.
+MAX_GLTF_IMPLIED_ELEMENTS: Final = 4_000_000
 MAX_COORDINATE: Final = 1e9
 BLENDER_TIMEOUT: Final = 900  # s

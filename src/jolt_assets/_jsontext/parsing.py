@@ -2,30 +2,29 @@
 
 from __future__ import annotations
 
+import gc
+import io
 import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import islice
 from typing import Any
 
 from jolt_assets import _limits as limits
+from jolt_assets._jsontext.extent import COMMENT, STRING, has_too_many_containers, offset_of_excess_nesting
 from jolt_assets._jsontext.positions import JsonPath, Locator
 
-_STRING = r'"(?:[^"\\\r\n]++|\\.)*+"?'
-_COMMENT = r"(?://|\#)[^\r\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
-_COMMENTS = re.compile(f"{_STRING}|(?P<found>{_COMMENT})")
-_TRAILING_COMMAS = re.compile(rf"{_STRING}|[\[{{:,]\s*+,++|(?P<found>,)(?=\s*+[\]}}])")
-_BRACKETS = re.compile(rf"{_STRING}|{_COMMENT}|(?P<open>[\[{{])|(?P<close>[\]}}])")
-_ESCAPES = re.compile(rb"\\.")
-_NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}/#'))
-_AS_SQUARE = bytes.maketrans(b"{}", b"[]")
+_COMMENTS = re.compile(f"{STRING}|(?P<found>{COMMENT})")
+_TRAILING_COMMAS = re.compile(rf"{STRING}|[\[{{:,]\s*+,++|(?P<found>,)(?=\s*+[\]}}])")
 _LONGEST_INTEGER = 400  # digits; no float holds more, and Python refuses to convert many more
 
 
 class FaultKind(Enum):
     SYNTAX = auto()
     TOO_DEEP = auto()
+    TOO_MANY = auto()
     COMMENT = auto()
     TRAILING_COMMA = auto()
     DUPLICATE_NAME = auto()
@@ -63,7 +62,9 @@ class _RepeatsNames(dict[str, Any]):
 
 
 def parse_json(text: str) -> ParsedJson:
-    if (offset := _offset_of_excess_nesting(text)) is not None:
+    if has_too_many_containers(text):
+        return ParsedJson(None, None, [Fault(FaultKind.TOO_MANY, 0)])
+    if (offset := offset_of_excess_nesting(text)) is not None:
         return ParsedJson(None, None, [Fault(FaultKind.TOO_DEEP, offset)])
     faults: list[Fault] = []
     try:
@@ -79,7 +80,7 @@ def parse_json(text: str) -> ParsedJson:
             return ParsedJson(None, None, [*earlier, Fault(FaultKind.SYNTAX, error.pos, error.msg)])
     locator = Locator(text)
     if marked:
-        faults.extend(_marked_faults(value, (), locator))
+        faults.extend(islice(_marked_faults(value, (), locator), limits.MAX_TEXT_FAULTS))
     return ParsedJson(value, locator, faults)
 
 
@@ -101,7 +102,15 @@ def _parse(text: str, *, any_integer: bool = False) -> tuple[Any, bool]:
         return NonFiniteWord(word)
 
     parse_int = _long_integer if any_integer else None
-    value = json.loads(text, object_pairs_hook=build_object, parse_constant=build_constant, parse_int=parse_int)
+    # JSON has no cycles, and looking for them among millions of new arrays takes most of the time.
+    pauses_collector = len(text) > limits.MEBIBYTE and gc.isenabled()
+    if pauses_collector:
+        gc.disable()
+    try:
+        value = json.loads(text, object_pairs_hook=build_object, parse_constant=build_constant, parse_int=parse_int)
+    finally:
+        if pauses_collector:
+            gc.enable()
     return value, marked
 
 
@@ -110,13 +119,15 @@ def _long_integer(digits: str) -> float:
 
 
 def _blank(pattern: re.Pattern[str], text: str, kind: FaultKind, faults: list[Fault]) -> str:
-    def replace(match: re.Match[str]) -> str:
-        if match["found"] is None:
-            return match[0]
-        faults.append(Fault(kind, match.start()))
-        return " " * len(match[0])
-
-    return pattern.sub(replace, text)
+    blanked, done, most = io.StringIO(newline=""), 0, len(faults) + limits.MAX_TEXT_FAULTS
+    for match in pattern.finditer(text):
+        if match.lastgroup:
+            start, end = match.span()
+            blanked.write(text[done:start] + " " * (end - start))
+            done = end
+            if len(faults) < most:
+                faults.append(Fault(kind, start))
+    return blanked.getvalue() + text[done:]
 
 
 def _marked_faults(value: Any, path: JsonPath, locator: Locator) -> Iterator[Fault]:
@@ -132,35 +143,3 @@ def _marked_faults(value: Any, path: JsonPath, locator: Locator) -> Iterator[Fau
     for step, item in value.items() if isinstance(value, dict) else enumerate(value):
         if isinstance(item, dict | list | NonFiniteWord):
             yield from _marked_faults(item, (*path, step), locator)
-
-
-def _offset_of_excess_nesting(text: str) -> int | None:
-    if _is_plainly_shallow(text):
-        return None
-    depth = 0
-    for token in _BRACKETS.finditer(text):
-        if token.lastgroup == "close":
-            depth = max(depth - 1, 0)
-        elif token.lastgroup == "open":
-            depth += 1
-            if depth > limits.MAX_NESTING:
-                return token.start()
-    return None
-
-
-def _is_plainly_shallow(text: str) -> bool:
-    """A test that runs in C: strip innermost pairs of brackets, a level at a time, until none is left."""
-    data = text.encode("utf-8", "replace")
-    if b"\\" in data:
-        data = _ESCAPES.sub(b"", data)
-    structure = data.translate(_AS_SQUARE, _NOT_STRUCTURE).replace(b'""', b"")
-    brackets = b"".join(structure.split(b'"')[::2])
-    if b"/" in brackets or b"#" in brackets:
-        return False  # a comment may hold quotes and brackets
-    for levels in range(limits.MAX_NESTING + 1):
-        if b"[]" not in brackets:
-            return levels + brackets.count(b"[") <= limits.MAX_NESTING
-        if b"[" * (limits.MAX_NESTING + 1) in brackets:
-            break
-        brackets = brackets.replace(b"[]", b"")
-    return False

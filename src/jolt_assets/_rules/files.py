@@ -10,6 +10,7 @@ from jolt_assets._jsontext.decoding import DecodedText
 from jolt_assets._jsontext.parsing import Fault, FaultKind
 from jolt_assets._jsontext.positions import JsonPath, Lines
 from jolt_assets._rules.rule import ERROR, PROJECT, UPSTREAM, Problem, Problems, Rules
+from jolt_assets._text_damage import damage_at
 from jolt_assets._wording import show
 
 RULES = Rules()
@@ -37,7 +38,7 @@ FILE_TOO_LARGE = RULES.define(
     "file-too-large",
     ERROR,
     PROJECT,
-    summary=f"A document is larger than {_SIZE_LIMIT}.",
+    summary=f"A document is larger than {_SIZE_LIMIT}, or has over {limits.MAX_JSON_CONTAINERS:,} arrays and objects.",
     explanation="It is refused unread, so that one stray file cannot exhaust a CI machine's memory.",
     hint="Move the geometry into .jcol buffers, or split the asset.",
     essential=True,
@@ -116,17 +117,14 @@ JSON_NON_FINITE = RULES.define(
 
 # What stands at a syntax error, what it is, and the way out.
 _SYNTAX_CAUSES = (
-    (r"<{7}|={7}|>{7}", "a Git merge conflict marker", "Finish the merge."),
-    (r"[\u201c\u201d\u201e\u2018\u2019]", "a typographic quote", 'Use plain double quotes (").'),
     (r"'", "a single quote", 'Use double quotes (").'),
     (r"(True|False|None|TRUE|FALSE|NULL|undefined)\b", "a word that is not JSON", "Write true, false or null."),
     (r"[-+]?(?i:nan|inf|infinity)\b", "NaN or infinity, which JSON does not have", "Write a finite number."),
-    (r"\x00", "a NUL character", "Remove it. GameMaker's buffer_string ends with one; buffer_text does not."),
-    (r"[\u00a0\u202f\u200b\ufeff]", "an invisible character", "Replace it with a plain space."),
-    (r"[\u2212\u2013]", "a typographic minus", "Use a plain hyphen (-)."),
     (r"[-+]?\.|\+\d|(?<=0)\d", "a malformed number", "Write numbers as 0.5, 5 or 5e-3."),
     (r"(?<=\d,)\d", "what may be a decimal comma", "Write numbers with a decimal point, as 0.5."),
 )
+# An editor that replaces quotes as they are typed leaves the opening one of an edited string plain.
+_HALF_TYPOGRAPHIC = r'"[^"\u201c\u201d]*+[\u201c\u201d]\s*+[,:\]}\r\n]'
 _PARSER_COMPLAINTS = (
     ("Invalid \\", "a backslash starts no valid escape", "In a path, write / or \\\\."),
     ("Invalid control", "a string holds a line break or tab, or lacks its closing quote", ""),
@@ -162,6 +160,11 @@ def _describe(fault: Fault, text: str, lines: Lines) -> Problem:
         case FaultKind.TOO_DEEP:
             message = f"the nesting of arrays and objects is deeper than {limits.MAX_NESTING} levels"
             return NESTING_TOO_DEEP.at((), message, "more", f"at most {limits.MAX_NESTING} levels")
+        case FaultKind.TOO_MANY:
+            most = f"{limits.MAX_JSON_CONTAINERS:,} arrays and objects"
+            return FILE_TOO_LARGE.at(
+                (), f"the file has more than {most}, which is the limit", "more", f"at most {most}"
+            )
         case FaultKind.COMMENT:
             return JSON_COMMENT.at((), "JSON does not allow a comment")
         case FaultKind.TRAILING_COMMA:
@@ -185,9 +188,13 @@ def _syntax_cause(fault: Fault, text: str) -> tuple[str, str]:
     if fault.offset >= len(text.rstrip()) or fault.detail.startswith("Unterminated"):
         return "the file ends early, so it is truncated or lacks a closing bracket", "Complete or restore the file."
     if not fault.detail.startswith("Invalid"):
+        if damage := damage_at(text, fault.offset) or damage_at(text[: fault.offset + 20]):  # or the file is no JSON
+            return f"found {damage.found}", damage.hint
         for pattern, found, hint in _SYNTAX_CAUSES:
             if re.compile(pattern).match(text, fault.offset):
                 return f"found {found}", hint
+    if re.compile(_HALF_TYPOGRAPHIC).search(text, text.rfind("\n", 0, fault.offset) + 1, fault.offset + 1):
+        return "a string may end in a typographic quote", 'Use plain double quotes (").'
     for start, complaint, hint in _PARSER_COMPLAINTS:
         if fault.detail.startswith(start):
             return complaint, hint

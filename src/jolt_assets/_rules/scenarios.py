@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from jolt_assets import _limits as limits
 from jolt_assets._jsontext.positions import JsonPath
+from jolt_assets._limits import MAX_SCENARIO_DROPS, MAX_SCENARIO_STEPS, MAX_SCENARIO_TURNS
 from jolt_assets._rules.bodies import UNNORMALIZED_QUATERNION
 from jolt_assets._rules.joints import ZERO_DIRECTION, is_zero
 from jolt_assets._rules.rule import ERROR, PROJECT, Problem, Problems, Rules
 from jolt_assets._scenarios.names import FORMAT, MAX_VERSION, SUFFIX
-from jolt_assets._scenarios.values import MAX_DROPS, MAX_STEPS, MAX_TURNS, step_at
+from jolt_assets._scenarios.values import step_at
 from jolt_assets._wording import listed, show
 from jolt_assets.models import Document, Settings
 
@@ -54,8 +55,8 @@ SCENARIO_TOO_LONG = RULES.define(
     ERROR,
     PROJECT,
     summary="A scenario asks for too much work.",
-    explanation=f"It may take {MAX_STEPS:,} steps at the asset's frame rate, and drop {MAX_DROPS} bodies. The spans of "
-    f"its forces and expectations may cover {MAX_TURNS:,} steps in all.",
+    explanation=f"It may take {MAX_SCENARIO_STEPS:,} steps at the asset's frame rate, and drop {MAX_SCENARIO_DROPS} "
+    f"bodies. The spans of its forces and expectations may cover {MAX_SCENARIO_TURNS:,} steps in all.",
     hint="Shorten it, or split it into several files.",
 )
 SCENARIO_EXPECTS_NOTHING = RULES.define(
@@ -139,16 +140,17 @@ def check_scenario(scenario: Scenario, asset: Document | None) -> Problems:
 
 
 def _check_work(scenario: Scenario, rate: float) -> Problems:
-    if (steps := step_at(scenario.duration, rate)) > MAX_STEPS:
-        message = f"{scenario.duration:g} s is {steps:,} steps at the asset's {rate:g} Hz; the limit is {MAX_STEPS:,}"
-        yield SCENARIO_TOO_LONG.at(("duration",), message, f"{steps:,} steps", f"at most {MAX_STEPS:,}")
-    if (drops := sum(action.type == "drop" for action in scenario.actions)) > MAX_DROPS:
-        message = f"the scenario drops {drops} bodies; the limit is {MAX_DROPS}"
-        yield SCENARIO_TOO_LONG.at(("actions",), message, f"{drops} bodies", f"at most {MAX_DROPS}")
+    if (steps := step_at(scenario.duration, rate)) > MAX_SCENARIO_STEPS:
+        message = f"{scenario.duration:g} s is {steps:,} steps at the asset's {rate:g} Hz"
+        message += f"; the limit is {MAX_SCENARIO_STEPS:,}"
+        yield SCENARIO_TOO_LONG.at(("duration",), message, f"{steps:,} steps", f"at most {MAX_SCENARIO_STEPS:,}")
+    if (drops := sum(action.type == "drop" for action in scenario.actions)) > MAX_SCENARIO_DROPS:
+        message = f"the scenario drops {drops} bodies; the limit is {MAX_SCENARIO_DROPS}"
+        yield SCENARIO_TOO_LONG.at(("actions",), message, f"{drops} bodies", f"at most {MAX_SCENARIO_DROPS}")
     spans = [fields for _, entry in scenario.entries() if "at" in (fields := vars(entry)) and fields.get("until")]
-    if (turns := sum(max(step_at(span["until"] - span["at"], rate), 0) for span in spans)) > MAX_TURNS:
-        message = f"the spans from `at` to `until` cover {turns:,} steps in all; the limit is {MAX_TURNS:,}"
-        yield SCENARIO_TOO_LONG.at(("expectations",), message, f"{turns:,} steps", f"at most {MAX_TURNS:,}")
+    if (turns := sum(max(step_at(span["until"] - span["at"], rate), 0) for span in spans)) > MAX_SCENARIO_TURNS:
+        message = f"the spans from `at` to `until` cover {turns:,} steps in all; the limit is {MAX_SCENARIO_TURNS:,}"
+        yield SCENARIO_TOO_LONG.at(("expectations",), message, f"{turns:,} steps", f"at most {MAX_SCENARIO_TURNS:,}")
 
 
 def _check_times(path: JsonPath, fields: dict[str, Any], duration: float, rate: float) -> Problems:

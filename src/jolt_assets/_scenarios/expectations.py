@@ -6,11 +6,11 @@ from typing import Annotated, ClassVar, Literal, TypeAlias
 
 from pydantic import Field
 
+from jolt_assets._limits import MAX_SCENARIO_STEPS
 from jolt_assets._scenarios.values import (
     BODY,
     CONTROL,
     JOINT,
-    MAX_STEPS,
     ROTATION,
     VALUE_UNITS,
     ControlValue,
@@ -46,7 +46,7 @@ class CountedExpectation(ExpectationBase):
 
     after: Seconds = Field(default=0.0, description="When counting begins, in seconds from the start.")
     until: Seconds | None = Field(default=None, description="When counting ends. Left out: the end of the scenario.")
-    count: Annotated[int, Whole(0, MAX_STEPS)] | None = Field(
+    count: Annotated[int, Whole(0, MAX_SCENARIO_STEPS)] | None = Field(
         default=None, description="Exactly how often; 0 is never. Left out: at least once."
     )
 

@@ -8,10 +8,11 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from jolt_assets._jsontext.positions import JsonPath
+from jolt_assets._limits import MAX_SCENARIO_ENTRIES, MAX_SCENARIO_SECONDS
 from jolt_assets._scenarios.actions import Action, ActionBase
 from jolt_assets._scenarios.expectations import Expectation, ExpectationBase
 from jolt_assets._scenarios.names import MAX_VERSION
-from jolt_assets._scenarios.values import MAX_ENTRIES, MAX_SECONDS, ROTATION, Rotation
+from jolt_assets._scenarios.values import ROTATION, Rotation
 from jolt_assets.models._base import Model
 from jolt_assets.models._values import IDENTITY, ORIGIN, Float32, Key, NonNegative, Number, String, Vec3, Whole
 
@@ -40,15 +41,15 @@ class Scenario(Model):
     position: Vec3 = Field(default=ORIGIN, description="Where the asset stands in the world, in metres.")
     rotation: Rotation = Field(default=IDENTITY, description=f"Of the asset. {ROTATION}")
     floor: Floor | None = Field(default=None, description="Left out: there is only the asset.")
-    duration: Annotated[float, Float32(at_least=0, at_most=MAX_SECONDS)] = Field(
-        description=f"How long it runs, in seconds: 0 to {MAX_SECONDS}."
+    duration: Annotated[float, Float32(at_least=0, at_most=MAX_SCENARIO_SECONDS)] = Field(
+        description=f"How long it runs, in seconds: 0 to {MAX_SCENARIO_SECONDS}."
     )
     actions: list[Action] = Field(
         default_factory=list,
-        max_length=MAX_ENTRIES,
+        max_length=MAX_SCENARIO_ENTRIES,
         description="In any order of time. Those of one step happen in the order written.",
     )
-    expectations: list[Expectation] = Field(max_length=MAX_ENTRIES, description="At least one.")
+    expectations: list[Expectation] = Field(max_length=MAX_SCENARIO_ENTRIES, description="At least one.")
 
     def entries(self) -> Iterator[tuple[JsonPath, ActionBase | ExpectationBase]]:
         """Each action and expectation, with its place in the file."""

@@ -1,4 +1,4 @@
-"""The limits of a scenario, and the value types that only scenarios have."""
+"""The value types that only scenarios have."""
 
 from __future__ import annotations
 
@@ -7,15 +7,8 @@ from typing import Annotated, Any, Final, TypeAlias
 
 from pydantic_core import CoreSchema, SchemaValidator, core_schema
 
+from jolt_assets._limits import MAX_SCENARIO_SECONDS
 from jolt_assets.models._values import ANY_NUMBER, Constraint, Float32, Vector
-
-MAX_SECONDS: Final = 600
-MAX_STEPS: Final = 36_000
-MAX_ENTRIES: Final = 1000
-"""Of actions, and of expectations."""
-MAX_DROPS: Final = 100
-MAX_TURNS: Final = 200_000
-"""A turn is one action or expectation in one step."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +32,7 @@ class _ThreeOrFour(Constraint):
         return core_schema.tuple_schema([ANY_NUMBER.schema()], variadic_item_index=0, min_length=3, max_length=4)
 
 
-Seconds: TypeAlias = Annotated[float, Float32(at_least=0, at_most=MAX_SECONDS)]
+Seconds: TypeAlias = Annotated[float, Float32(at_least=0, at_most=MAX_SCENARIO_SECONDS)]
 ControlValue: TypeAlias = Annotated[Any, _NumberOrPair()]
 Rotation: TypeAlias = Annotated[tuple[float, ...], _ThreeOrFour()]
 
