@@ -4,33 +4,20 @@ from __future__ import annotations
 
 import os
 import re
+import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
-from jolt_assets import _limits as limits
 from jolt_assets._errors import InputError
-from jolt_assets._files import StrPath, read_bounded, reason
-from jolt_assets._jsontext.decoding import decode_text
+from jolt_assets._files import StrPath
 from jolt_assets._rules import find_rule
-from jolt_assets._wording import did_you_mean, listed, show
+from jolt_assets._wording import listed, show
 
 CONFIG_NAME = "jolt-assets.toml"
 PROFILES = ("default", "upstream")
-
-_STRINGS = "an array of strings"
-_SETTINGS = {
-    "strict": "true or false",
-    "profile": "a string",
-    "select": _STRINGS,
-    "ignore": _STRINGS,
-    "exclude": _STRINGS,
-    "schemas": _STRINGS,
-    "per-path-ignores": "a table of arrays of strings",
-    "mirror-x": "true or false",
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,8 +55,10 @@ class Config:
     @classmethod
     def load(cls, path: StrPath) -> Config:
         """Read a config file. Raises InputError."""
+        from jolt_assets._config_file import read_settings  # brings in tomllib
+
         try:
-            settings = _read_settings(Path(path))
+            settings = read_settings(Path(path))
             return cls(root=Path(path).parent, **{name.replace("-", "_"): value for name, value in settings.items()})
         except InputError as error:
             raise InputError("bad-config", error.message, str(path)) from error
@@ -93,8 +82,9 @@ class Config:
         return any(self._matches(pattern, path) for pattern in self.exclude)
 
     def _matches(self, pattern: str, path: StrPath) -> bool:
+        pattern = unicodedata.normalize("NFC", pattern)  # macOS may store accents apart
         try:
-            parts = Path(os.path.relpath(path, self.root)).parts
+            parts = Path(unicodedata.normalize("NFC", os.path.relpath(path, self.root))).parts
         except ValueError:  # on another drive
             return False
         wanted = [part for part in re.split(r"[\\/]", pattern) if part not in ("", ".")]
@@ -104,11 +94,15 @@ class Config:
 
 
 def _match_parts(pattern: Sequence[str], parts: Sequence[str]) -> bool:
-    if not pattern:
-        return not parts
-    if pattern[0] == "**":
-        return any(_match_parts(pattern[1:], parts[skipped:]) for skipped in range(len(parts) + 1))
-    return bool(parts) and fnmatchcase(parts[0], pattern[0]) and _match_parts(pattern[1:], parts[1:])
+    reached = {0}  # each number of parts that the pattern so far can cover; backtracking would be exponential
+    for wanted in pattern:
+        if wanted == "**":
+            reached = set(range(min(reached), len(parts) + 1))
+        else:
+            reached = {count + 1 for count in reached if count < len(parts) and fnmatchcase(parts[count], wanted)}
+        if not reached:
+            return False
+    return len(parts) in reached
 
 
 def _common_folder(paths: Sequence[StrPath]) -> Path:
@@ -116,34 +110,3 @@ def _common_folder(paths: Sequence[StrPath]) -> Path:
         return Path(os.path.commonpath([os.path.abspath(path) for path in paths]))
     except ValueError:  # none, or on several drives
         return Path.cwd()
-
-
-def _read_settings(path: Path) -> dict[str, Any]:
-    import tomllib
-
-    try:
-        decoded = decode_text(read_bounded(path, limits.MEBIBYTE))
-        settings = tomllib.loads(decoded.text)
-    except OSError as error:
-        raise InputError("bad-config", f"cannot read the config: {reason(error)}") from error
-    except (ValueError, RecursionError) as error:
-        raise InputError("bad-config", f"the config is not valid TOML: {error}") from error
-    for name, value in settings.items():
-        if name not in _SETTINGS:
-            advice = did_you_mean(name, _SETTINGS) or f"The settings are {listed(_SETTINGS, 'and')}."
-            raise InputError("bad-config", f"unknown setting {show(name)}. {advice}".strip())
-        if _kind_of(value) != _SETTINGS[name]:
-            raise InputError("bad-config", f"`{name}` must be {_SETTINGS[name]}")
-    return settings
-
-
-def _kind_of(value: Any) -> str | None:
-    if isinstance(value, bool):
-        return "true or false"
-    if isinstance(value, str):
-        return "a string"
-    if isinstance(value, list) and all(isinstance(item, str) for item in value):
-        return _STRINGS
-    if isinstance(value, dict) and all(_kind_of(item) == _STRINGS for item in value.values()):
-        return "a table of arrays of strings"
-    return None

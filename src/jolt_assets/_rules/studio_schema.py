@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +11,9 @@ from jolt_assets import _limits as limits
 from jolt_assets._errors import InputError, JoltAssetsError
 from jolt_assets._files import read_bounded, reason
 from jolt_assets._jsontext.decoding import decode_text
+from jolt_assets._jsontext.parsing import parse_json
+from jolt_assets._jsontext.positions import Lines
+from jolt_assets._rules import files
 from jolt_assets._rules.rule import ERROR, PROJECT, Problems, Rules
 from jolt_assets._wording import shorten, show
 
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
 
 RULES = Rules()
 _LONGEST_MESSAGE = 200
+# What jsonschema lets through for a schema that its own check passes: a bad URL, a huge repeat in a pattern, and so on.
+_UNUSABLE = (ValueError, ArithmeticError, LookupError, TypeError, AttributeError, RecursionError, re.error)
 
 SCHEMA_VIOLATION = RULES.define(
     "schema-violation",
@@ -36,24 +40,22 @@ class StudioSchema:
     """A schema file, ready to check documents. jsonschema is slow to import, so it is loaded only here."""
 
     def __init__(self, path: Path) -> None:
-        from jsonschema import Draft202012Validator, SchemaError, validators
+        from jsonschema import Draft202012Validator
         from referencing import Registry
 
         self._path = path
         self._siblings: dict[str, Resource[Any]] = {}
         schema = _read_schema(path)
-        known = isinstance(schema, dict) and isinstance(schema.get("$schema"), str)
-        dialect = validators.validator_for(schema, Draft202012Validator) if known else Draft202012Validator
-        try:
-            dialect.check_schema(schema)
-        except SchemaError as error:
-            raise self._broken(f"at {error.json_path}, {shorten(error.message, _LONGEST_MESSAGE)}") from error
-        self._base = urljoin(str(schema.get("$id", "")), ".") if isinstance(schema, dict) else ""
         registry: Registry[Any] = Registry(retrieve=self._sibling)  # type: ignore[call-arg]
-        self._validator = dialect(schema, registry=registry, format_checker=dialect.FORMAT_CHECKER)
+        try:
+            dialect = _checked_dialect(schema, Draft202012Validator)
+            self._base = urljoin(str(schema.get("$id", "")), ".") if isinstance(schema, dict) else ""
+            self._validator = dialect(schema, registry=registry, format_checker=dialect.FORMAT_CHECKER)
+        except _UNUSABLE as error:
+            raise self._broken(shorten(str(error), _LONGEST_MESSAGE)) from error
 
     def check(self, data: Any) -> Problems:
-        from jsonschema.exceptions import best_match
+        from jsonschema.exceptions import UnknownType, best_match
         from referencing.exceptions import Unresolvable
 
         violations = []
@@ -64,9 +66,11 @@ class StudioSchema:
             raise self._broken(f"cannot resolve the $ref {show(unresolved.ref)}: {_why(unresolved)}") from unresolved
         except RecursionError as failure:
             raise self._broken("a $ref leads back to itself") from failure
-        except (re.error, TypeError, AttributeError) as failure:
-            raise self._broken(f"it cannot be applied: {failure}") from failure
-        except (ValueError, ArithmeticError) as failure:  # such as multipleOf on NaN
+        except UnknownType as unknown:  # behind a $ref, where the schema's own check does not look
+            raise self._broken(f"there is no type {show(unknown.type)}") from unknown
+        except _UNUSABLE as failure:
+            if not re.search("NaN|[Ii]nfinity|too large .*float", str(failure)):  # as from multipleOf
+                raise self._broken(f"it cannot be applied: {shorten(str(failure), _LONGEST_MESSAGE)}") from failure
             message = f"{self._path.name} could not be applied to the whole document: {failure}"
             yield SCHEMA_VIOLATION.at((), message, hint="Correct the document's numbers first.")
         for violation in violations:
@@ -108,10 +112,28 @@ def _why(error: BaseException) -> str:
     return "there is no such file in or below its folder, and nothing is fetched from a network"
 
 
+def _checked_dialect(schema: Any, default: Any) -> Any:
+    """The validator class for a schema. Raises ValueError if the schema breaks the rules of that dialect."""
+    from jsonschema import SchemaError, validators
+
+    known = isinstance(schema, dict) and isinstance(schema.get("$schema"), str)
+    dialect = validators.validator_for(schema, default) if known else default
+    try:
+        dialect.check_schema(schema)
+    except SchemaError as error:
+        raise ValueError(f"at {error.json_path}, {error.message}") from error
+    return dialect
+
+
 def _read_schema(path: Path) -> Any:
     try:
-        return json.loads(decode_text(read_bounded(path, limits.MAX_DOCUMENT_BYTES)).text)
+        decoded = decode_text(read_bounded(path, limits.MAX_DOCUMENT_BYTES))
     except OSError as error:
         raise InputError("bad-schema", f"cannot read the schema: {reason(error)}", str(path)) from error
-    except (ValueError, RecursionError) as error:
-        raise InputError("bad-schema", f"the schema is not JSON: {error}", str(path)) from error
+    parsed, lines = parse_json(decoded.text), Lines(decoded.text)
+    # A repeated key would silently lose a rule, and a wrong encoding change one. Infinity is a bound like any other.
+    for problem in files.check_text(decoded, parsed.faults, lines):
+        if problem.rule is not files.JSON_NON_FINITE:
+            message = f"the schema is not JSON, on line {lines.place(problem.offset or 0).line}: {problem.message}"
+            raise InputError("bad-schema", f"{message}. {problem.hint}", str(path))
+    return parsed.value
