@@ -51,19 +51,25 @@ def resolve_buffer(folder: Path, reference: str) -> Path:
     parts = buffer_parts(reference)
     on_disk: list[str] = []
     for depth, part in enumerate(parts):
+        if not _leads_into(folder, on_disk):  # not even the names in a linked folder are read
+            raise _outside(reference)
         # Asking the folder, not opening the file, finds a wrong case on Windows and macOS too.
         names = _names_in(folder.joinpath(*on_disk), wanted=part)
         spellings = names.get(_folded(part))
         if not spellings:
             raise _missing(reference, on_disk, parts[depth:], names)
         on_disk.append(part if part in spellings else min(spellings))
-    path = folder.joinpath(*on_disk)
-    if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)):
+    if not _leads_into(folder, on_disk):
         raise _outside(reference)
     if list(map(_composed, on_disk)) != list(map(_composed, parts)):
         message = "the buffer path is in the wrong letter case, so it fails wherever case matters"
         raise BufferPathError("buffer-wrong-case", message, reference, "/".join(on_disk))
-    return path
+    return folder.joinpath(*on_disk)
+
+
+def _leads_into(folder: Path, parts: list[str]) -> bool:
+    """Whether a path is still in its folder once links are followed."""
+    return not parts or Path(os.path.realpath(folder.joinpath(*parts))).is_relative_to(os.path.realpath(folder))
 
 
 def _outside(reference: str) -> BufferPathError:

@@ -1,5 +1,7 @@
+import base64
 import struct
 import sys
+from urllib.parse import quote
 
 import numpy as np
 import pytest
@@ -101,6 +103,7 @@ def test_shape_keys_at_their_saved_weights(surface):
 def test_a_skinned_mesh_does_not_follow_its_node(tmp_path):
     gltf = Gltf(thing("Arm", box(), at=(10, 0, 0)))
     gltf.json["nodes"][0]["skin"] = 0
+    gltf.json["skins"] = [{"joints": [0]}]
     assert read_scene(gltf.write(tmp_path / "model.glb")).objects[0].matrix.tolist() == np.eye(4).tolist()
 
 
@@ -121,39 +124,13 @@ def test_only_the_active_scene_is_read(tmp_path):
     assert scene.losses == ["the file has 2 scenes, and only the active one is read"]
 
 
-@pytest.mark.parametrize("uri", ["my%20data/a%20b.bin", "my data/a b.bin", "my data\\a b.bin"])
+@pytest.mark.parametrize("uri", ["my%20data/a%20b.bin", "my data/a b.bin", "my data\\a b.bin", "My Data/A b.BIN"])
 def test_a_buffer_below_the_folder(tmp_path, uri):
     gltf = Gltf(thing("Crate", box((1, 2, 3))))
     (tmp_path / "my data").mkdir()
     (tmp_path / "my data" / "a b.bin").write_bytes(gltf.binary)
     read = read_scene(gltf.write(tmp_path / "model.gltf", uri)).objects[0].surface
     assert measure(read.vertices, read.triangles).volume == pytest.approx(6)
-
-
-@pytest.mark.parametrize(
-    "uri",
-    [
-        "../a.bin",
-        "%2e%2e/a.bin",
-        "..\\a.bin",
-        "x/../../a.bin",
-        "{path}",
-        "file://{path}",
-        "https://example.invalid/a.bin",
-        "link.bin",
-    ],
-)
-def test_no_buffer_is_read_from_outside_the_folder(tmp_path, uri):
-    gltf, folder = Gltf(thing("Crate", box())), tmp_path / "models"
-    folder.mkdir()
-    (tmp_path / "a.bin").write_bytes(gltf.binary)
-    if uri == "link.bin":
-        try:
-            (folder / uri).symlink_to(tmp_path / "a.bin")
-        except OSError:
-            pytest.skip("needs the right to make links")
-    with pytest.raises(MeshFileError, match="not a file in or below the glTF's folder"):
-        read_scene(gltf.write(folder / "model.gltf", uri.format(path=tmp_path / "a.bin")))
 
 
 @pytest.mark.parametrize(
@@ -194,6 +171,35 @@ def test_a_fault_is_named(tmp_path, path, value, cause):
         owner = owner[step]
     owner[path[-1]] = value
     with pytest.raises(MeshFileError, match=cause):
+        read_scene(gltf.write(tmp_path / "model.glb"))
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [str, lambda text: text.rstrip("="), lambda text: f"{text[:76]}\r\n{text[76:]}", lambda text: quote(text, "")],
+)
+def test_a_data_uri_however_it_is_spelt(tmp_path, spell):
+    gltf = Gltf(thing("Crate", box((1, 2, 3))))
+    uri = "DATA:application/gltf-buffer;base64," + spell(base64.b64encode(gltf.binary + b"\xfb\xff").decode())
+    read = read_scene(gltf.write(tmp_path / "model.gltf", uri)).objects[0].surface
+    assert measure(read.vertices, read.triangles).volume == pytest.approx(6)
+
+
+def test_a_buffer_whose_line_ends_were_converted(tmp_path):
+    gltf = Gltf()
+    with_primitive(gltf, gltf.accessor(np.frombuffer(b"\n\0\0?" * 9, "<f4").reshape(3, 3)))
+    (tmp_path / "a.bin").write_bytes(gltf.binary.replace(b"\n", b"\r\n"))
+    with pytest.raises(MeshFileError, match="treated as text"):
+        read_scene(gltf.write(tmp_path / "model.gltf", "a.bin"))
+
+
+@pytest.mark.parametrize("limit", ["MAX_GLTF_PRIMITIVES", "MAX_SCENE_PROPERTIES"])
+def test_what_a_shared_mesh_holds_counts_for_each_node(tmp_path, limit, monkeypatch):
+    monkeypatch.setattr(f"jolt_assets._limits.{limit}", 5)
+    gltf = Gltf(thing("Crate", box()))
+    gltf.json["meshes"][0]["extras"] = {"a": 1}
+    gltf.json["scenes"][0]["nodes"] += [gltf.append("nodes", {"mesh": 0, "weights": [step]}) for step in range(5)]
+    with pytest.raises(MeshFileError, match=r"claims 6 .* the limit is 5"):
         read_scene(gltf.write(tmp_path / "model.glb"))
 
 

@@ -46,6 +46,12 @@ OBJ_VARIANTS = {
     "trailing comments": re.sub(r"(\d)\n", r"\1 # note\n", OBJ),
     "a comment that ends in a backslash": OBJ.replace("v 1.5", "# C:\\models\\\nv 1.5"),
     "continued lines": OBJ.replace("f 1 2 4", "f 1 \\\n2 \\\n 4").replace("1.5 0", "1.5\\\n0"),
+    "a comment after a vertex that ends in a backslash": OBJ.replace("v 0 0 0", "v 0 0 0 # C:\\models\\"),
+    "a library that ends in a backslash": OBJ.replace("v 1.5", "mtllib C:\\models\\\nv 1.5"),
+    "other continued statements": OBJ.replace("o Tür", "o \\\nTür") + "p 1 \\\n2\nparm u 0 \\\n 1\n",
+    "a weight on one vertex": OBJ.replace("v 0 2 0", "v 0 2 0 0.5"),
+    "ctrl-z and a line end": OBJ + "\x1a\r\n",
+    "nuls": OBJ + "\0" * 600,
     "vertex colours": re.sub(r"(v .*)\n", r"\1 0.5 0.5 0.5\n", OBJ),
     "exponents": OBJ.replace("1.5", "+15E-1"),
     "uvs and normals": OBJ.replace("f 1 3 2", "vt 0 0\nvn 0 0 1\nusemtl a\ns off\nf 1/1/1 3//1 2/1"),
@@ -74,6 +80,11 @@ def test_an_obj_reads_the_same_however_it_was_saved(read, content):
         ("f 1 2 4", "f 1 2 -5", 8, "uses vertex -5"),
         ("f 1 2 4", "f 1 2 " + "9" * 30, 8, "not a vertex number"),
         ("f 1 2 4", "f 1 2", 8, "three corners"),
+        ("1.5 0 0\n", "1.5 0 0 ", 4, "'v' is not a number"),
+        ("1.5", "\u22121.5", 4, "typographic minus"),
+        ("f 1 2 4", "<<<<<<< HEAD\nf 1 2 4", 8, "merge conflict"),
+        ("f 1 2 4\n", "f 1 2 4\n".encode("utf-16-le").decode(), 8, "UTF-16 within other text"),
+        ("0 0 3", "0 0 -1.#IND00", None, "'Tür' has a coordinate that is NaN"),
         ("1.5", "nan", None, "'Tür' has a coordinate that is NaN"),
     ],
 )
@@ -111,6 +122,10 @@ def binary_stl(header=b"", count=1, after=b""):
         binary_stl(b"solid made by a CAD program".ljust(80)),
         binary_stl(b"solid", after=b"\n"),
         f"solid\n{FACET}endsolid",
+        f"solid\n{' '.join(FACET.split())}\nendsolid",
+        " ".join(f"solid {FACET}endsolid".split()),
+        f"solid\n{FACET}endsolid\n\x1a".replace("end", "end ").replace("2e0 0", "2e0 0\t# up"),
+        binary_stl(after=b"\r\n"),
         f"solid \n{FACET}endsolid\n".upper().replace("\n", "\r\n").encode("utf-16"),
     ],
 )
@@ -141,11 +156,62 @@ def ply(encoding, faces=PYRAMID_FACES, line_end="\n"):
     return header.replace("\n", line_end).encode() + body
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", " \r\n", "\r\r\n"])
 @pytest.mark.parametrize("faces", [PYRAMID_FACES, [(3, 2, 1), (3, 1, 0), PYRAMID_FACES[0], *PYRAMID_FACES[2:]]])
 @pytest.mark.parametrize("encoding", ["ascii", "binary_little_endian", "binary_big_endian"])
 def test_ply(read, encoding, faces, line_end):
     assert measured(read(".ply", ply(encoding, faces, line_end))[0]).volume == pytest.approx(4)
+
+
+def plain_ply(kind, code, order, elements, records):
+    header = f"ply\nformat binary_{'big' if order == '>' else 'little'}_endian 1.0\n{elements}element vertex 5\n"
+    header += "".join(f"property {kind} {axis}\n" for axis in "ZXY") + "end_header\n"
+    return header.encode() + records + b"".join(struct.pack(order + 3 * code, z, x, y) for x, y, z in PYRAMID)
+
+
+PLY_TYPES = "char uchar short ushort int uint float double int8 uint8 int16 uint16 int32 uint32 float32 float64 int64"
+
+
+@pytest.mark.parametrize("order", "<>")
+def test_every_ply_type_with_faces_before_vertices(read, order):
+    for kind, code in zip(PLY_TYPES.split(), "bBhHiIfd" * 2 + "q", strict=True):
+        faces = b"".join(struct.pack(f"{order}{len(face) + 1}{code}", len(face), *face) for face in PYRAMID_FACES)
+        content = plain_ply(kind, code, order, f"element face 5\nproperty list {kind} {kind} vertex_index\n", faces)
+        assert measured(read(".ply", content)[0]).volume == pytest.approx(4)
+
+
+def test_ply_triangle_strips(read):
+    strips = [(0, 1, 4, 2, -1, 4, 2, 3, -1, 3, 0, 4), (0, 3, 1, 2)]
+    records = b"".join(struct.pack(f"<{len(strip) + 1}i", len(strip), *strip) for strip in strips)
+    (item,) = read(
+        ".ply", plain_ply("int", "i", "<", "element tristrips 2\nproperty list int int vertex_indices\n", records)
+    )
+    assert (len(item.surface.triangles), measured(item).volume) == (6, pytest.approx(4))
+
+
+def test_a_bad_number_in_a_text_ply_has_its_line(read):
+    with pytest.raises(MeshFileError, match="merge conflict") as error:
+        read(".ply", ply("ascii", line_end="\r\n").replace(b"255 2 2", b"=======\r\n255 2 2"))
+    assert error.value.line == 18
+
+
+@pytest.mark.parametrize(
+    ("suffix", "content", "limit", "cause"),
+    [
+        (".obj", OBJ + "f 1 2 3 4 1\n", "MAX_FACE_CORNERS", "more than 4 corners"),
+        (".obj", "v 0 0 0\n" * 40_000 + "unread", "MAX_SCENE_VERTICES", "claims 32,769 vertices"),
+        (".obj", OBJ + "f 1 2 3\n", "MAX_SCENE_TRIANGLES", "claims 5 triangles"),
+        (".obj", "g a\n" * 5, "MAX_SCENE_OBJECTS", "claims 5 objects"),
+        (".ply", ply("binary_big_endian", [(0, 1, 2, 3, 99)]), "MAX_FACE_CORNERS", "more than 4 corners"),
+        (".ply", ply("ascii", [(0, 1, 2), (0, 1, 2, 3, 99)]), "MAX_FACE_CORNERS", "more than 4 corners"),
+        (".ply", ply("ascii"), "MAX_PLY_HEADER_ENTRIES", "elements and properties"),
+    ],
+    ids=lambda value: value if len(value) < 25 else "",
+)
+def test_a_limit_is_met_before_what_lies_past_it_is_read(read, suffix, content, limit, cause, monkeypatch):
+    monkeypatch.setattr(f"jolt_assets._limits.{limit}", 4)
+    with pytest.raises(MeshFileError, match=cause):
+        read(suffix, content)
 
 
 def test_a_text_ply_saved_by_notepad_and_a_point_cloud(read):
@@ -170,6 +236,27 @@ def test_a_text_ply_saved_by_notepad_and_a_point_cloud(read):
         (".ply", ply("ascii").replace(b"float z", b"float w"), "an x, a y and a z"),
         (".ply", ply("ascii").replace(b"float z", b"quad z"), "not a line of a PLY header"),
         (".ply", OBJ, "not a PLY file"),
+        (".ply", ply("ascii").replace(b"camera 1\nproperty short lens", b"face 1\nproperty short lens"), "no list"),
+        (".ply", ply("ascii").replace(b"uchar red", b"uchar x"), "an x, a y and a z"),
+        (
+            ".ply",
+            plain_ply("char", "b", "<", "element vertex 1\n" + "".join(f"property char {a}\n" for a in "xyz"), b"abc"),
+            "more than one",
+        ),
+        (
+            ".ply",
+            plain_ply("int", "i", ">", "element a 1\nproperty char b\n", b"\n").replace(b"\n", b"\r\n"),
+            "treated as text",
+        ),
+        (".stl", binary_stl().replace(b"\0\0\0@", b"\r\n\0\0@"), "treated as text"),
+        (".stl", f"solid\n{FACET}endsolid".replace("1 0 0", "1 000 0 0"), "three numbers"),
+        (".stl", f"solid\n{FACET}=======\n{FACET}endsolid", "merge conflict"),
+        (".stl", OBJ.encode("utf-16"), "does not belong"),
+        (".obj", ply("ascii"), "it is a PLY file"),
+        (".obj", b"PK\3\4\0\0", "ZIP archive"),
+        (".stl", "\n<!DOCTYPE html>\n<html>", "a web page"),
+        (".obj", "{\\rtf1 v 0 0 0}", "rich text"),
+        (".glb", b"Kaydara FBX Binary  \0", "an FBX file"),
         (".obj", binary_stl(), "binary data"),
         (".glb", OBJ, "neither a GLB nor"),
         (".glb", b"", "empty"),

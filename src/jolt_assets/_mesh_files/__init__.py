@@ -15,11 +15,13 @@ from jolt_assets import _limits as limits
 from jolt_assets._errors import InputError
 from jolt_assets._files import FileTooLargeError, StrPath, is_lfs_pointer, read_bounded, reason
 from jolt_assets._mesh_files.blender import read_with_blender
+from jolt_assets._mesh_files.damage import likelier_cause
 from jolt_assets._mesh_files.gltf import read_gltf
 from jolt_assets._mesh_files.gltf_buffers import LFS_HINT
 from jolt_assets._mesh_files.obj import read_obj
 from jolt_assets._mesh_files.ply import read_ply
 from jolt_assets._mesh_files.scene import (
+    Allowance,
     MeshFileError,
     Scene,
     SceneObject,
@@ -58,9 +60,13 @@ def _read(path: Path, suffix: str, up: UpAxis | None, blender: StrPath | None) -
         raise MeshFileError("the file is a Git LFS pointer, not the model itself", LFS_HINT)
     if suffix in (".blend", ".fbx"):
         return read_with_blender(path, blender, up if suffix == ".fbx" else None)
-    if suffix in (".glb", ".gltf"):
-        return read_gltf(data, path.parent)
-    return {".obj": read_obj, ".stl": read_stl, ".ply": read_ply}[suffix](data, unicodedata.normalize("NFC", path.stem))
+    try:
+        if suffix in (".glb", ".gltf"):
+            return read_gltf(data, path.parent)
+        reader = {".obj": read_obj, ".stl": read_stl, ".ply": read_ply}[suffix]
+        return reader(data, unicodedata.normalize("NFC", path.stem))
+    except MeshFileError as error:
+        raise likelier_cause(data, suffix) or error from None
 
 
 def _content(path: Path, suffix: str) -> bytes:
@@ -83,8 +89,10 @@ def _content(path: Path, suffix: str) -> bytes:
 
 def _check(scene: Scene) -> None:
     triangles, vertices = triangle_allowance(), vertex_allowance()
+    properties = Allowance("custom properties", limits.MAX_SCENE_PROPERTIES)
     depths: dict[SceneObject | None, int] = {None: 0}
     for item in scene.objects:
+        properties.claim(len(item.properties) + len(item.mesh_properties))
         numbers = [item.matrix]
         if item.surface is not None:
             triangles.claim(len(item.surface.triangles))

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import base64
-import os
-import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -13,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jolt_assets import _limits as limits
-from jolt_assets._buffer_paths import BufferPathError, buffer_parts
+from jolt_assets._buffer_paths import BufferPathError, resolve_buffer
 from jolt_assets._files import is_lfs_pointer, read_bounded, reason
 from jolt_assets._geometry.vectors import Floats, Indices
+from jolt_assets._mesh_files.damage import check_line_ends
 from jolt_assets._mesh_files.gltf_json import Accessor, Gltf, Sparse, item_at
 from jolt_assets._mesh_files.scene import Allowance, MeshFileError, excerpt
 
@@ -23,10 +22,8 @@ LFS_HINT = "Fetch it with: git lfs pull"
 
 _UNSIGNED_TYPES = {5121: "u1", 5123: "<u2", 5125: "<u4"}
 _COMPONENT_TYPES = {**_UNSIGNED_TYPES, 5120: "i1", 5122: "<i2", 5126: "<f4"}
-_WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4}
-_DATA_URI = re.compile(r"data:[^,]*;base64,", re.IGNORECASE)
-# An accessor with no view stands for zeros, so a few bytes of JSON could claim gigabytes.
-_MAX_IMPLIED_ELEMENTS = 4_000_000
+_WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4, "MAT4": 16}
+_ESCAPED_LETTERS = {b"%2B": b"+", b"%2F": b"/", b"%3D": b"="}
 
 
 class Buffers:
@@ -38,16 +35,13 @@ class Buffers:
         self._folder = folder
         self._loaded: dict[int, memoryview] = {}
         self._bytes = Allowance("bytes of buffers", limits.MAX_MESH_FILE_BYTES)
-        self._elements = Allowance("vertices and indices", 2 * limits.MAX_SCENE_VERTICES)
-        self._implied = Allowance("elements with no data", _MAX_IMPLIED_ELEMENTS)
+        self._elements = Allowance("vertices and indices", limits.MAX_GLTF_ELEMENTS)
+        self._implied = Allowance("elements with no data", limits.MAX_GLTF_IMPLIED_ELEMENTS)
 
     def floats(self, index: int, kind: str) -> Floats:
         """An accessor of vectors, with quantised values turned back into numbers."""
         accessor = item_at(self._gltf.accessors, index, "accessor")
-        values = self._read(accessor, index, kind, _COMPONENT_TYPES)
-        if accessor.normalized and values.dtype.kind != "f":
-            values = np.maximum(values / float(np.iinfo(values.dtype).max), -1.0)
-        return values.astype(np.float64)
+        return dequantised(self._read(accessor, index, kind, _COMPONENT_TYPES), accessor)
 
     def indices(self, index: int) -> Indices:
         accessor = item_at(self._gltf.accessors, index, "accessor")
@@ -66,12 +60,13 @@ class Buffers:
         if accessor.type != kind or accessor.component_type not in types:
             found = f"{excerpt(accessor.type)} of component type {accessor.component_type}"
             raise MeshFileError(f"accessor {index} is a {found}, which does not suit its use")
-        self._elements.claim(accessor.count)
+        elements = accessor.count * (4 if kind == "MAT4" else 1)
+        self._elements.claim(elements)
         dtype, shape = np.dtype(types[accessor.component_type]), (accessor.count, _WIDTHS[kind])
         if accessor.buffer_view is not None:
             values = self._array(accessor.buffer_view, accessor.byte_offset, dtype, shape)
         else:
-            self._implied.claim(accessor.count)
+            self._implied.claim(elements)
             values = np.zeros(shape, dtype)
         return self._patched(values, accessor.sparse, index) if accessor.sparse else values
 
@@ -107,14 +102,13 @@ class Buffers:
             if index or self._binary_chunk is None:
                 raise MeshFileError(f"buffer {index} has no data")
             data = self._binary_chunk
-        elif prefix := _DATA_URI.match(buffer.uri):
-            try:
-                data = memoryview(base64.b64decode(buffer.uri[prefix.end() :], validate=True))
-            except ValueError:
-                raise MeshFileError(f"buffer {index} is not valid base64") from None
+        elif buffer.uri[:5].lower() == "data:":
+            data = memoryview(_embedded(buffer.uri, index))
         else:
-            data = memoryview(self._read_beside(buffer.uri))
-            self._bytes.claim(max(len(data) - buffer.byte_length, 0))
+            content = self._read_beside(buffer.uri)
+            self._bytes.claim(max(len(content) - buffer.byte_length, 0))
+            check_line_ends(content, buffer.byte_length)
+            data = memoryview(content)
         if len(data) < buffer.byte_length:
             message = f"buffer {index} is cut short: it claims {buffer.byte_length:,} bytes, and has {len(data):,}"
             raise MeshFileError(message)
@@ -123,16 +117,48 @@ class Buffers:
     def _read_beside(self, uri: str) -> bytes:
         name = unquote(uri)
         hint = "Keep the .bin beside the .gltf, or export a single .glb."
-        outside = MeshFileError(f"the buffer {excerpt(name)} is not a file in or below the glTF's folder", hint)
         try:
-            path = self._folder.joinpath(*buffer_parts(name))
-            if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(self._folder)):
-                raise outside
-            data = read_bounded(path, limits.MAX_MESH_FILE_BYTES)
-        except BufferPathError:
-            raise outside from None
+            data = read_bounded(_in_any_case(self._folder, name), limits.MAX_MESH_FILE_BYTES)
+        except BufferPathError as error:
+            message = f"the buffer {excerpt(name)} is not a file in or below the glTF's folder"
+            if error.code == "buffer-missing":
+                message = f"cannot read the buffer {excerpt(name)}: there is no such file"
+            guess = f"Was it renamed to {excerpt(error.similar)}? " if error.similar else ""
+            raise MeshFileError(message, guess + hint) from None
         except OSError as error:
             raise MeshFileError(f"cannot read the buffer {excerpt(name)}: {reason(error)}", hint) from None
         if is_lfs_pointer(data):
             raise MeshFileError(f"the buffer {excerpt(name)} is a Git LFS pointer, not the data", LFS_HINT)
         return data
+
+
+def dequantised(values: NDArray[Any], accessor: Accessor) -> Floats:
+    """An accessor's values as the numbers that they stand for."""
+    dtype = np.dtype(_COMPONENT_TYPES.get(accessor.component_type, "<f4"))
+    if accessor.normalized and dtype.kind != "f":
+        values = np.maximum(values / float(np.iinfo(dtype).max), -1.0)
+    return values.astype(np.float64)
+
+
+def _in_any_case(folder: Path, name: str) -> Path:
+    """A file that opens on Windows, where the model was exported, opens in CI too."""
+    try:
+        return resolve_buffer(folder, name)
+    except BufferPathError as error:
+        if error.code != "buffer-wrong-case" or error.similar is None:
+            raise
+        return folder / error.similar
+
+
+def _embedded(uri: str, index: int) -> bytes:
+    """The content of a data URI, which may be percent-encoded, wrapped or unpadded."""
+    header, _, content = uri.partition(",")
+    if not header.lower().endswith(";base64"):
+        raise MeshFileError(f"buffer {index} is a data URI that is not in base64")
+    try:
+        letters = content.encode("ascii").translate(None, b" \t\r\n")
+        for escape, letter in _ESCAPED_LETTERS.items():
+            letters = letters.replace(escape, letter).replace(escape.lower(), letter)
+        return base64.b64decode(letters + b"=" * (-len(letters) % 4), validate=True)
+    except ValueError:
+        raise MeshFileError(f"buffer {index} is not valid base64") from None

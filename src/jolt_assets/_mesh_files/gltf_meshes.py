@@ -6,11 +6,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from jolt_assets._errors import InputError
+from jolt_assets import _limits as limits
 from jolt_assets._geometry.vectors import Indices
-from jolt_assets._mesh_files.gltf_buffers import Buffers
-from jolt_assets._mesh_files.gltf_json import Draco, Gltf, Mesh, Primitive, item_at
-from jolt_assets._mesh_files.scene import MeshFileError, Surface, joined, triangle_allowance, vertex_allowance
+from jolt_assets._mesh_files.draco import claimed_counts, decompress
+from jolt_assets._mesh_files.gltf_buffers import Buffers, dequantised
+from jolt_assets._mesh_files.gltf_json import Accessor, Draco, Gltf, Mesh, Primitive, item_at
+from jolt_assets._mesh_files.polygons import strip_triangles
+from jolt_assets._mesh_files.scene import (
+    Allowance,
+    MeshFileError,
+    Surface,
+    joined,
+    triangle_allowance,
+    vertex_allowance,
+)
 
 WITHOUT_COMPRESSION = "Export the file with Compression off."
 
@@ -25,9 +34,11 @@ class MeshReader:
         self._buffers = buffers
         self._triangles = triangle_allowance()
         self._vertices = vertex_allowance()
+        self._primitives = Allowance("primitives and morph targets", limits.MAX_GLTF_PRIMITIVES)
 
     def read(self, mesh: Mesh, weights: Sequence[float]) -> Surface:
         """All primitives as one surface, with morph targets at the given weights."""
+        self._primitives.claim(sum(1 + min(len(part.targets), len(weights)) for part in mesh.primitives))
         return joined(self._primitive(part, weights) for part in mesh.primitives if "POSITION" in part.attributes)
 
     def _primitive(self, primitive: Primitive, weights: Sequence[float]) -> Surface:
@@ -36,15 +47,13 @@ class MeshReader:
         counted = position if primitive.indices is None else primitive.indices
         corner_count = item_at(self._gltf.accessors, counted, "accessor").count
         self._vertices.claim(accessor.count)
-        self._triangles.claim(corner_count if primitive.mode in (_STRIP, _FAN) else corner_count // 3)
+        triangle_count = corner_count if primitive.mode in (_STRIP, _FAN) else corner_count // 3
+        self._triangles.claim(triangle_count)
 
         draco = primitive.extensions and primitive.extensions.draco
         if draco and accessor.buffer_view is None:  # with a view, the file holds plain data as well
-            surface = self._decompressed(draco)
+            surface = self._decompressed(draco, accessor, triangle_count)
             vertices, triangles = surface.vertices, surface.triangles
-            if accessor.normalized:
-                raise MeshFileError("the file's Draco positions are normalised integers", WITHOUT_COMPRESSION)
-            self._vertices.claim(max(len(vertices) - accessor.count, 0))
         else:
             vertices = self._buffers.floats(position, "VEC3")
             corners = np.arange(len(vertices)) if primitive.indices is None else self._buffers.indices(counted)
@@ -60,22 +69,15 @@ class MeshReader:
                 vertices = vertices + weight * offsets
         return Surface(vertices, triangles)
 
-    def _decompressed(self, draco: Draco) -> Surface:
-        try:
-            import DracoPy
-        except ImportError:
-            message = (
-                "the file is compressed with Draco, which needs the extra `draco`. Install it with "
-                'pip install "jolt-assets[draco]", or export the file with Compression off'
-            )
-            raise InputError("missing-extra", message) from None
-        data = bytes(self._buffers.view(draco.buffer_view))
-        try:
-            decoded = DracoPy.decode(data)
-            vertices = np.asarray(decoded.points, np.float64).reshape(-1, 3)
-            return Surface(vertices, np.asarray(getattr(decoded, "faces", ()), np.int64).reshape(-1, 3))
-        except Exception as error:  # DracoPy's errors have no common base
-            raise MeshFileError(f"the Draco data in buffer view {draco.buffer_view} is damaged: {error}") from None
+    def _decompressed(self, draco: Draco, accessor: Accessor, triangles: int) -> Surface:
+        """The accessors' counts have been claimed, but the data has counts of its own."""
+        data = self._buffers.view(draco.buffer_view)
+        claimed_vertices, claimed_triangles = claimed_counts(data)
+        self._vertices.claim(max(claimed_vertices - accessor.count, 0))
+        self._triangles.claim(max(claimed_triangles - triangles, 0))
+        surface = decompress(data)
+        self._vertices.claim(max(len(surface.vertices) - max(claimed_vertices, accessor.count), 0))  # split at seams
+        return Surface(dequantised(surface.vertices, accessor), surface.triangles)
 
 
 def _triangles(corners: Indices, mode: int) -> Indices:
@@ -87,7 +89,4 @@ def _triangles(corners: Indices, mode: int) -> Indices:
         return np.empty((0, 3), np.int64)
     if mode == _FAN:
         return np.column_stack([corners[1:-1], corners[2:], np.full(len(corners) - 2, corners[0])])
-    strip = np.column_stack([corners[:-2], corners[1:-1], corners[2:]])
-    strip[1::2] = strip[1::2][:, [0, 2, 1]]
-    # Strips are joined by repeating an index, which is not the artist's degenerate triangle.
-    return strip.compress((strip != np.roll(strip, 1, axis=1)).all(axis=1), axis=0)
+    return strip_triangles(corners, np.zeros(len(corners), np.intp))

@@ -1,4 +1,4 @@
-"""Triangles from faces of any size, concave ones included."""
+"""Triangles from strips, and from faces of any size, concave ones included."""
 
 from __future__ import annotations
 
@@ -11,16 +11,29 @@ from jolt_assets._mesh_files.scene import MeshFileError, triangle_allowance
 _QUAD_SPLITS = np.array([[[0, 1, 2], [0, 2, 3]], [[0, 1, 3], [1, 2, 3]]])
 
 
+def check_faces(sizes: Indices) -> None:
+    """Hold the corner counts of a file's faces to the limits. Call it before the corners are read."""
+    if len(sizes) and sizes.max() > limits.MAX_FACE_CORNERS:
+        message = f"a face has more than {limits.MAX_FACE_CORNERS:,} corners, which is the limit"
+        raise MeshFileError(message, "Export the file with its faces triangulated.")
+    triangle_allowance().claim(int(np.maximum(sizes - 2, 0).sum()))
+
+
+def strip_triangles(corners: Indices, strips: Indices) -> Indices:
+    """The triangles of strips, all facing one way. `strips` rises from each strip's corners to the next's."""
+    first = np.flatnonzero(strips[:-2] == strips[2:])
+    is_odd = (first - np.searchsorted(strips, strips[first])) % 2
+    triangles = np.column_stack([corners[first], corners[first + 1 + is_odd], corners[first + 2 - is_odd]])
+    # Strips are joined by repeating an index, which is not the artist's degenerate triangle.
+    return triangles.compress((triangles != np.roll(triangles, 1, axis=1)).all(axis=1), axis=0)
+
+
 def triangulate(vertices: Floats, corners: Indices, sizes: Indices) -> tuple[Indices, Indices]:
     """Split faces into triangles that cover them exactly and keep their winding.
 
     `corners` holds the vertex indices of all faces in a row, and `sizes` how many each face has.
     Returns the triangles in the order of their faces, and the face of each.
     """
-    if len(sizes) and sizes.max() > limits.MAX_FACE_CORNERS:
-        message = f"a face has {sizes.max():,} corners, and the limit is {limits.MAX_FACE_CORNERS:,}"
-        raise MeshFileError(message, "Export the file with its faces triangulated.")
-    triangle_allowance().claim(int(np.maximum(sizes - 2, 0).sum()))
     starts = np.cumsum(sizes) - sizes
     triangles, owners = [np.empty((0, 3), np.int64)], [np.empty(0, np.int64)]
     for size in np.unique(sizes[sizes >= 3]).tolist():

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import math
+import re
+from array import array
+from collections.abc import Iterator
 
 import numpy as np
 
 from jolt_assets._geometry.vectors import Floats
+from jolt_assets._mesh_files.damage import check_line_ends, text_error
 from jolt_assets._mesh_files.scene import (
     MeshFileError,
     Scene,
@@ -16,11 +20,14 @@ from jolt_assets._mesh_files.scene import (
     object_allowance,
     triangle_allowance,
 )
-from jolt_assets._mesh_files.text import decode, lines_of, parse_points
+from jolt_assets._mesh_files.text import decode, lines_of, parse_points, without_comment
 
 _HEADER_BYTES = 84
 _FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attributes", "<u2")])
 _SNIFFED_BYTES = 1024
+_KEYWORD = re.compile(r"(?<!\S)(?:end\s*+(?:loop|facet|solid)|solid|facet|outer|vertex)(?!\S)", re.IGNORECASE)
+_FIRST_FACET = re.compile(r"(?<!\S)facet\s++normal\s", re.IGNORECASE)
+_WORDS_AFTER = {"vertex": 3, "facet": 4, "outer": 1, "endloop": 0, "endfacet": 0}
 
 
 def read_stl(data: bytes, name: str) -> Scene:
@@ -35,6 +42,7 @@ def read_stl(data: bytes, name: str) -> Scene:
     if size > len(data):
         message = f"the file is cut short: its {count:,} triangles need {size:,} bytes, and it has {len(data):,}"
         raise MeshFileError(message)
+    check_line_ends(data, size)
     if len(data) - size >= _FACET.itemsize and data[size:].strip(b"\x00"):
         raise MeshFileError(f"the file claims {count:,} triangles, but {len(data) - size:,} more bytes follow them")
     triangle_allowance().claim(count)
@@ -62,21 +70,48 @@ def _solid(name: str, corners: Floats) -> SceneObject:
     return SceneObject(name=name, surface=Surface(corners[is_first], triangles))
 
 
+def _statements(text: str) -> Iterator[tuple[int, str, str]]:
+    """The line, keyword and rest of each statement. Any white space parts them, though most files use lines."""
+    for number, line in enumerate(lines_of(text), 1):
+        if not (words := line.split(None, 5)):
+            continue
+        keyword = words[0].lower()
+        if _WORDS_AFTER.get(keyword) == len(words) - 1:
+            yield number, keyword, " ".join(words[1:]) if keyword == "vertex" else ""
+        else:
+            yield from ((number, *statement) for statement in _split_line(line))
+
+
+def _split_line(line: str) -> Iterator[tuple[str, str]]:
+    start = len(line) - len(line.lstrip())
+    while start < len(line):
+        if not (found := _KEYWORD.match(line, start)):
+            yield line[start:].split(None, 1)[0].lower(), ""
+            return
+        keyword = "".join(found[0].lower().split())
+        # A name may hold any word, so only the start of a facet ends it.
+        following = (_FIRST_FACET if keyword.endswith("solid") else _KEYWORD).search(line, found.end())
+        start = following.start() if following else len(line)
+        if following and keyword == "endsolid" and (solid := _KEYWORD.search(line, found.end())):
+            start = solid.start()
+        yield keyword, line[found.end() : start].strip()
+
+
 def _read_text(text: str, default_name: str) -> Scene:
     objects: list[SceneObject] = []
     triangles, solids = triangle_allowance(), object_allowance()
     name: str | None = None
     rows: list[str] = []
-    lines: list[int] = []
+    lines = array("q")
     facet_start = 0
-    for number, line in enumerate(lines_of(text), 1):
-        keyword, *rest = line.split(None, 1) or [""]
-        keyword, value = keyword.lower(), "".join(rest).strip()
+    for number, keyword, value in _statements(text):
         if keyword == "solid" and name is None:
             solids.claim(1)
             name = value or default_name
         elif keyword == "vertex" and name is not None:
-            rows.append(value)
+            if len(rows) - facet_start == 3:
+                raise MeshFileError("a facet has more than 3 corners, or lacks its end", line=number)
+            rows.append(without_comment(value))
             lines.append(number)
         elif keyword in ("endfacet", "endsolid") and name is not None:
             corners, facet_start = len(rows) - facet_start, len(rows)
@@ -84,10 +119,10 @@ def _read_text(text: str, default_name: str) -> Scene:
                 raise MeshFileError(f"a facet has {corners} corners or lacks its end; it needs 3", line=number)
             triangles.claim(corners // 3)
             if keyword == "endsolid":
-                objects.append(_solid(name, parse_points(rows, lines)))
-                name, rows, lines, facet_start = None, [], [], 0
-        elif keyword not in ("", "facet", "outer", "endloop", "color"):
-            raise MeshFileError(f"{excerpt(keyword)} does not belong here in an STL file", line=number)
+                objects.append(_solid(name, parse_points(rows, lines, 3)))
+                name, rows, lines, facet_start = None, [], array("q"), 0
+        elif keyword not in ("facet", "outer", "endloop", "color"):
+            raise text_error(keyword, f"{excerpt(keyword)} does not belong here in an STL file", line=number)
     if name is not None:
         raise MeshFileError("the file is cut short: it has no endsolid")
     return Scene(objects=objects)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import codecs
+import math
 import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from jolt_assets._geometry.vectors import Floats
+from jolt_assets._mesh_files.damage import text_error
 from jolt_assets._mesh_files.scene import EXPORT_AGAIN, MeshFileError, excerpt
 
 _BYTE_ORDER_MARKS = (
@@ -18,7 +20,9 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _CHARACTERS_AT_ONCE = 1 << 20
-_DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+([eE][-+]?\d+)?")
+_COMMENT = re.compile(r"(?<!1\.)#.*")  # 1.#INF is no 1 with a comment
+_DECIMAL_COMMA = re.compile(r"[-+]?\d*+,\d++([eE][-+]?\d++)?")
+_WINDOWS_NON_FINITE = re.compile(r"[-+]?(1\.#\w*|nan\(\w*\))", re.IGNORECASE)  # as Microsoft's printf writes them
 
 
 def decode(data: bytes) -> str:
@@ -34,7 +38,9 @@ def decode(data: bytes) -> str:
         except UnicodeDecodeError:
             text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
     # Joined files have marks in the middle, and DOS tools end a file with Ctrl-Z.
-    return text.replace("\ufeff", "").rstrip("\x1a\x00").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+    content = len(text.rstrip("\x1a\x00\n"))
+    return text[:content] + "\n" * text.count("\n", content)
 
 
 def lines_of(text: str) -> Iterator[str]:
@@ -46,33 +52,40 @@ def lines_of(text: str) -> Iterator[str]:
     yield from text[start:].split("\n")
 
 
-def parse_points(rows: Sequence[str], line_numbers: Sequence[int]) -> Floats:
-    """The first three numbers of each row."""
+def without_comment(row: str) -> str:
+    return _COMMENT.sub("", row) if "#" in row else row
+
+
+def parse_points(rows: Sequence[str], line_numbers: Sequence[int], most: int) -> Floats:
+    """The first three numbers of each row, which has no comment and at most so many numbers."""
     if not rows:
         return np.empty((0, 3))
     try:
-        if all(row and row[0] != "#" for row in rows):  # numpy would pass over an empty row
-            points = np.loadtxt(rows, usecols=(0, 1, 2), ndmin=2)
-            if len(points) == len(rows):
-                return points
+        if all(rows) and max(map(len, rows)) < _CHARACTERS_AT_ONCE:  # numpy would pass over an empty row
+            points = np.loadtxt(rows, comments=None, ndmin=2)
+            if len(points) == len(rows) and 3 <= points.shape[1] <= most:
+                return np.ascontiguousarray(points[:, :3])
     except ValueError:
         pass
-    return np.array([_parse_point(row, line) for row, line in zip(rows, line_numbers, strict=True)])
+    parsed = (_parse_point(row, line, most) for row, line in zip(rows, line_numbers, strict=True))
+    return np.fromiter(parsed, np.dtype((np.float64, 3)), len(rows))
 
 
-def _parse_point(row: str, line: int) -> list[float]:
-    words = row.partition("#")[0].split()[:3]
-    if len(words) < 3:
+def _parse_point(row: str, line: int, most: int) -> list[float]:
+    words = row.split(None, most)
+    if not 3 <= len(words) <= most:
         raise MeshFileError(f"a vertex needs three numbers with spaces between, not {excerpt(row)}", line=line)
-    return [parse_number(word, line) for word in words]
+    return [parse_number(word, line) for word in words][:3]
 
 
-def parse_number(word: str, line: int | None) -> float:
+def parse_number(word: str, line: int) -> float:
     try:
         return float(word)
     except ValueError:
+        if _WINDOWS_NON_FINITE.fullmatch(word):
+            return math.nan
         if _DECIMAL_COMMA.fullmatch(word):
             message, hint = f"{excerpt(word)} has a decimal comma", "Write numbers with a point, such as 0.5."
         else:
             message, hint = f"{excerpt(word)} is not a number", EXPORT_AGAIN
-        raise MeshFileError(message, hint, line) from None
+        raise text_error(word, message, hint, line) from None
