@@ -1,6 +1,7 @@
 """What only a .blend or FBX keeps. tests/convert/test_exports.py checks their geometry."""
 
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -136,6 +137,17 @@ def test_blender_on_path_runs_in_the_background_without_the_files_scripts(tmp_pa
     arguments = (tmp_path / "arguments").read_text().splitlines()
     assert {"--background", "--disable-autoexec", "--factory-startup"} <= set(arguments[: arguments.index("--python")])
     assert arguments[arguments.index("--") + 1] == str(EXPORTS / "shear.blend")
+
+
+@pytest.mark.blender
+@needs_shell
+def test_a_blender_without_numpy_and_a_name_that_starts_with_a_dash(tmp_path, monkeypatch):
+    """Debian's Blender has numpy only if that is installed too."""
+    run = "import runpy, sys; sys.modules['numpy'] = None; runpy.run_path('read_scene.py', run_name='__main__')"
+    stand_in(tmp_path, f'exec "{blender()}" -c "{run}" "$@"')
+    shutil.copy(EXPORTS / "shear.blend", tmp_path / "-P.BLEND")
+    monkeypatch.chdir(tmp_path)
+    assert convert("-P.BLEND", blender=tmp_path).ok
 
 
 @needs_shell

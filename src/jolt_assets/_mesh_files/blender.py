@@ -8,10 +8,9 @@ import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -29,6 +28,7 @@ from jolt_assets._mesh_files.scene import (
     joined,
     object_allowance,
     triangle_allowance,
+    vertex_allowance,
 )
 from jolt_assets._model_formats import UpAxis
 
@@ -57,7 +57,7 @@ def read_with_blender(path: Path, program: StrPath | None, up: UpAxis | None = N
         # Not the exit status: `bpy` can crash on its way out, with the work done.
         if not (folder / "scene.json").exists():
             raise InputError("blender-failed", _failure(output), str(executable))
-        with np.load(folder / "meshes.npz") as arrays:
+        with (folder / "meshes.bin").open("rb") as arrays:
             return _scene(json.loads((folder / "scene.json").read_bytes()), arrays)
 
 
@@ -110,18 +110,19 @@ def _last_line(text: str) -> str:
     return cause.removeprefix("Error: ")[:300]
 
 
-def _scene(dump: dict[str, Any], arrays: Mapping[str, Any]) -> Scene:
+def _scene(dump: dict[str, Any], arrays: BinaryIO) -> Scene:
     records: dict[str, dict[str, Any]] = dump["objects"]
     object_allowance().claim(len(records))
+    placed = [dump["meshes"][part["mesh"]] for record in records.values() for part in record["parts"]]
+    vertex_allowance().claim(sum(vertices for vertices, _ in placed))
+    triangle_allowance().claim(sum(triangles for _, triangles in placed))
     meshes = [
         Surface(
-            arrays[f"vertices{number}"].astype(np.float64).reshape(-1, 3),
-            arrays[f"triangles{number}"].astype(np.int64).reshape(-1, 3),
+            np.frombuffer(arrays.read(12 * vertices), np.float32).astype(np.float64).reshape(-1, 3),
+            np.frombuffer(arrays.read(12 * triangles), np.uint32).astype(np.int64).reshape(-1, 3),
         )
-        for number in range(len(arrays) // 2)
+        for vertices, triangles in dump["meshes"]
     ]
-    placed_parts = (part for record in records.values() for part in record["parts"])
-    triangle_allowance().claim(sum(len(meshes[part["mesh"]].triangles) for part in placed_parts))
     objects = {key: _object(record, meshes) for key, record in records.items()}
     for key, record in records.items():
         scope = record["scope"]  # members of a collection instance refer to that instance's copies
@@ -140,7 +141,7 @@ def _object(record: dict[str, Any], meshes: list[Surface]) -> SceneObject:
     matrix = np.array(record["matrix"], np.float64)
     parts = [
         meshes[part["mesh"]]
-        if part["matrix"] == record["matrix"]
+        if part["matrix"] == record["matrix"] or not np.isfinite(matrix).all()  # which is reported later, by name
         else meshes[part["mesh"]].transformed(np.linalg.pinv(matrix) @ np.array(part["matrix"]))
         for part in record["parts"]
     ]

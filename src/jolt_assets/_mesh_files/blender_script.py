@@ -1,4 +1,4 @@
-"""Runs inside Blender, which has none of our packages: writes a .blend or FBX out as plain arrays.
+"""Runs inside Blender, which may not even have numpy: writes a .blend or FBX out as plain arrays.
 
 Arguments, after `--`: the file, a folder for the results, and for an FBX optionally its up axis.
 """
@@ -7,11 +7,11 @@ from __future__ import annotations
 
 import json
 import sys
+from array import array
 from pathlib import Path
 from typing import Any
 
 import bpy
-import numpy as np
 
 PROPERTY_PREFIX = "jolt"
 UNUSED_LEVEL = 2**31 - 1
@@ -109,7 +109,7 @@ class Dump:
     def __init__(self, cutters: set[str]) -> None:
         self._cutters = cutters
         self.records: dict[str, dict[str, Any]] = {}
-        self.arrays: dict[str, Any] = {}
+        self._meshes: list[tuple[array[float], array[int]]] = []
         self._mesh_numbers: dict[int, int] = {}
         self._inner_holders: dict[str, str] = {}
         self._generated: list[tuple[str, dict[str, Any]]] = []
@@ -156,19 +156,23 @@ class Dump:
             "metres_per_unit": 1.0 if units.system == "NONE" else units.scale_length,
             "missing_libraries": [library.filepath for library in bpy.data.libraries if library.is_missing],
             "objects": self.records,
+            "meshes": [[len(numbers) // 3 for numbers in mesh] for mesh in self._meshes],
         }
-        np.savez(folder / "meshes.npz", **self.arrays)
+        with (folder / "meshes.bin").open("wb") as file:
+            for vertices, triangles in self._meshes:
+                vertices.tofile(file)
+                triangles.tofile(file)
         (folder / "scene.json").write_text(json.dumps(scene, default=plain), encoding="utf-8")
 
     def _mesh(self, mesh: Any) -> int:
         if mesh.as_pointer() not in self._mesh_numbers:
-            number = self._mesh_numbers[mesh.as_pointer()] = len(self._mesh_numbers)
+            self._mesh_numbers[mesh.as_pointer()] = len(self._mesh_numbers)
             mesh.calc_loop_triangles()
-            vertices = np.empty(3 * len(mesh.vertices), np.float32)
-            triangles = np.empty(3 * len(mesh.loop_triangles), np.int32)
+            vertices = array("f", [0]) * (3 * len(mesh.vertices))
+            triangles = array("I", [0]) * (3 * len(mesh.loop_triangles))
             mesh.vertices.foreach_get("co", vertices)
             mesh.loop_triangles.foreach_get("vertices", triangles)
-            self.arrays[f"vertices{number}"], self.arrays[f"triangles{number}"] = vertices, triangles
+            self._meshes.append((vertices, triangles))
         return self._mesh_numbers[mesh.as_pointer()]
 
 
