@@ -1,0 +1,1 @@
+"""Fuzzing of every reader. docs/fuzzing.md has the method."""
