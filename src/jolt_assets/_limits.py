@@ -94,5 +94,6 @@ MAX_GLTF_PRIMITIVES: Final = 1_000_000  # a morph target counts as one
 MAX_GLTF_ELEMENTS: Final = 2 * MAX_SCENE_VERTICES  # of all the accessors that are read
 # An accessor with no buffer view stands for zeros, so a few bytes of JSON could claim gigabytes.
 MAX_GLTF_IMPLIED_ELEMENTS: Final = 4_000_000
+MAX_GLTF_IMPLIED_CORNERS: Final = 100_000  # those of positions and indices, from which a mesh is built
 MAX_COORDINATE: Final = 1e9
 BLENDER_TIMEOUT: Final = 900  # s

@@ -152,6 +152,7 @@ def test_a_buffer_that_is_not_all_there(tmp_path, content, cause):
         (("accessors", 0, "count"), 3, "uses vertex 7"),
         (("accessors", 0, "count"), -1, "/accessors/0/count"),
         (("accessors", 0), {"count": 10**7, "type": "VEC3", "componentType": 5126}, "elements with no data"),
+        (("accessors", 1), {"count": 3 * 10**6, "type": "SCALAR", "componentType": 5125}, "elements with no data"),
         (("accessors", 0, "type"), "MAT4", "does not suit its use"),
         (("accessors", 1, "count"), 35, "no multiple of 3"),
         (("bufferViews", 0, "byteLength"), 10**6, "buffer view 0 ends at byte"),

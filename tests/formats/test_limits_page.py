@@ -25,6 +25,7 @@ STATED = {
     "MAX_GLTF_PRIMITIVES": "primitives",
     "MAX_GLTF_ELEMENTS": "elements in the accessors",
     "MAX_GLTF_IMPLIED_ELEMENTS": "elements in accessors with no",
+    "MAX_GLTF_IMPLIED_CORNERS": "of those",
     "MAX_GLTF_JOINTS": "joints",
     "MAX_GLTF_NAME_LENGTH": "characters",
     "MAX_GLTF_MORPH_WEIGHTS": "morph weights",

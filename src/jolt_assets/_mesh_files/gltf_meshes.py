@@ -34,6 +34,7 @@ class MeshReader:
         self._buffers = buffers
         self._triangles = triangle_allowance()
         self._vertices = vertex_allowance()
+        self._implied = Allowance("mesh elements with no data", limits.MAX_GLTF_IMPLIED_CORNERS)
         self._primitives = Allowance("primitives and morph targets", limits.MAX_GLTF_PRIMITIVES)
 
     def read(self, mesh: Mesh, weights: Sequence[float]) -> Surface:
@@ -55,6 +56,9 @@ class MeshReader:
             surface = self._decompressed(draco, accessor, triangle_count)
             vertices, triangles = surface.vertices, surface.triangles
         else:
+            self._claim_implied(accessor)
+            if counted != position:
+                self._claim_implied(self._gltf.accessors[counted])
             vertices = self._buffers.floats(position, "VEC3")
             corners = np.arange(len(vertices)) if primitive.indices is None else self._buffers.indices(counted)
             triangles = _triangles(corners, primitive.mode)
@@ -68,6 +72,10 @@ class MeshReader:
                     raise MeshFileError(f"a morph target has {len(offsets):,} vertices, and its mesh {len(vertices):,}")
                 vertices = vertices + weight * offsets
         return Surface(vertices, triangles)
+
+    def _claim_implied(self, accessor: Accessor) -> None:
+        if accessor.buffer_view is None:
+            self._implied.claim(max(accessor.count - (accessor.sparse.count if accessor.sparse else 0), 0))
 
     def _decompressed(self, draco: Draco, accessor: Accessor, triangles: int) -> Surface:
         """The accessors' counts have been claimed, but the data has counts of its own."""
