@@ -68,8 +68,8 @@ class Config:
         """The nearest `jolt-assets.toml` above all the paths, else above the current folder, else the defaults."""
         for start in (_common_folder(paths), Path.cwd()):
             for folder in (start, *start.parents):
-                if os.path.isfile(folder / CONFIG_NAME):
-                    return cls.load(folder / CONFIG_NAME)
+                if path := _config_in(folder):
+                    return cls.load(path)
         return cls()
 
     def ignored_in(self, path: StrPath) -> frozenset[str]:
@@ -103,6 +103,22 @@ def _match_parts(pattern: Sequence[str], parts: Sequence[str]) -> bool:
         if not reached:
             return False
     return len(parts) in reached
+
+
+def _config_in(folder: Path) -> Path | None:
+    """In any letter case, so that a config that is found on Windows is found in CI."""
+    if os.path.isfile(folder / CONFIG_NAME):
+        return folder / CONFIG_NAME
+    try:
+        names = {name.lower(): name for name in os.listdir(folder)}
+    except OSError:
+        return None
+    if CONFIG_NAME in names and os.path.isfile(folder / names[CONFIG_NAME]):
+        return folder / names[CONFIG_NAME]
+    if misnamed := names.get(f"{CONFIG_NAME}.txt"):
+        message = "the config's name ends in .txt, which Windows may hide. Rename it, or remove it"
+        raise InputError("bad-config", message, str(folder / misnamed))
+    return None
 
 
 def _common_folder(paths: Sequence[StrPath]) -> Path:

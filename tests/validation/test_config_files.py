@@ -62,6 +62,14 @@ def test_a_config_that_would_be_misread_names_the_cause(content, cause, tmp_path
         read(tmp_path, content)
 
 
+def test_a_config_is_found_in_any_letter_case_and_named_if_notepad_added_an_ending(tmp_path):
+    write(tmp_path / "a" / "Jolt-Assets.TOML", "strict = true")
+    assert Config.find(tmp_path / "a" / "b" / "c.json").strict
+    write(tmp_path / "d" / "jolt-assets.toml.txt", "strict = true")
+    with pytest.raises(InputError, match=r"ends in \.txt"):
+        Config.find(tmp_path / "d")
+
+
 def test_a_pattern_may_be_called_as_a_setting_is(tmp_path):
     assert "ignore" in read(tmp_path, CLEAN + '"ignore" = ["unknown-field"]').per_path_ignores
     (tmp_path / "ignore").mkdir()
