@@ -156,7 +156,7 @@ def ply(encoding, faces=PYRAMID_FACES, line_end="\n"):
     return header.replace("\n", line_end).encode() + body
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", " \r\n", "\r\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", " \r\n", "\r\r\n", "\xa0\n"])
 @pytest.mark.parametrize("faces", [PYRAMID_FACES, [(3, 2, 1), (3, 1, 0), PYRAMID_FACES[0], *PYRAMID_FACES[2:]]])
 @pytest.mark.parametrize("encoding", ["ascii", "binary_little_endian", "binary_big_endian"])
 def test_ply(read, encoding, faces, line_end):

@@ -18,7 +18,8 @@ _TYPE_CODES = {
     "uint64": "Q",
 }
 _BYTE_ORDERS = {"ascii": None, "binary_little_endian": "<", "binary_big_endian": ">"}
-_END = re.compile(rb"([\r\n])[ \t]*+end_header[ \t]*+(\r*\n|\r|\Z)", re.IGNORECASE)
+_SPACES = rb"[ \t\xc2\xa0]*+"  # with the bytes of a no-break space
+_END = re.compile(rb"([\r\n])%bend_header%b(\r*\n|\r|\Z)" % (_SPACES, _SPACES), re.IGNORECASE)
 _MOST_WORDS = 5
 
 
