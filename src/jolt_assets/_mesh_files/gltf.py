@@ -13,6 +13,7 @@ from jolt_assets._geometry.vectors import Floats, rotation_matrix
 from jolt_assets._mesh_files.gltf_buffers import Buffers
 from jolt_assets._mesh_files.gltf_json import Gltf, Instancing, Node, item_at, parse_gltf
 from jolt_assets._mesh_files.gltf_meshes import WITHOUT_COMPRESSION, MeshReader
+from jolt_assets._mesh_files.gltf_skins import pose_skins
 from jolt_assets._mesh_files.scene import MeshFileError, Scene, SceneObject, Surface, excerpt, object_allowance
 
 _READ_EXTENSIONS = ("KHR_draco_mesh_compression", "KHR_mesh_quantization", "EXT_mesh_gpu_instancing")
@@ -45,19 +46,19 @@ class _SceneReader:
 
     def read(self) -> Scene:
         objects: list[SceneObject] = []
-        visited: set[int] = set()
+        visited: dict[int, SceneObject] = {}
         pending: list[tuple[int, SceneObject | None]] = [(index, None) for index in reversed(self._roots())]
         while pending:
             index, parent = pending.pop()
             node = item_at(self._gltf.nodes, index, "node")
             if index in visited:
                 raise MeshFileError(f"node {index} is its own ancestor, or has two parents")
-            visited.add(index)
-            placed = self._place(node, index, parent)
+            placed = visited[index] = self._place(node, index, parent)
             objects.append(placed)
             if node.extensions and node.extensions.instancing and placed.surface:
                 objects.extend(self._instances(placed, node.extensions.instancing))
             pending.extend((child, placed) for child in reversed(node.children))
+        self._losses += pose_skins(self._gltf, self._buffers, visited)
         return Scene(objects=objects, losses=self._losses)
 
     def _roots(self) -> list[int]:
@@ -91,8 +92,6 @@ class _SceneReader:
                 self._surfaces[key] = self._meshes.read(mesh, key[1])
             placed.name = node.name or mesh.name or placed.name
             placed.kind, placed.surface, placed.mesh_properties = "mesh", self._surfaces[key], _properties(mesh.extras)
-            if node.skin is not None:
-                placed.matrix = np.eye(4)  # a skinned mesh does not follow its node; this is its bind pose
         return placed
 
     def _instances(self, holder: SceneObject, instancing: Instancing) -> Iterator[SceneObject]:

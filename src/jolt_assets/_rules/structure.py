@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import math
 import re
 from typing import Any
@@ -175,7 +176,8 @@ def _unknown_fields(node: Node, layout: Layout, family: Family | None) -> Proble
     for name, value in node.raw.items():
         if name in layout.names:
             continue
-        yield from _overflows(value, node.at(name))
+        if not isinstance(value, dict | list) or _has_overflow(value):
+            yield from _overflows(value, node.at(name))
         if not name.isascii() and name.encode(errors="ignore").decode() != name:  # no model could hold it
             message = f"the field name {show(name)} has half a surrogate pair"
             yield values.WRONG_TYPE.at(node.at(name), message, show(name), "whole characters", hint="Rename the field.")
@@ -195,6 +197,15 @@ def _advice_on_unknown(name: str, node: Node, layout: Layout, family: Family | N
     if match := closest(likely, sorted(layout.names - node.raw.keys())) or closest(likely, layout.fields):
         return f"; did you mean {show(match)}?", True
     return "", False
+
+
+def _has_overflow(value: Any) -> bool:
+    """A test that runs in C, since an unknown field may hold millions of values."""
+    try:
+        json.dumps(value, allow_nan=False, check_circular=False)
+    except (ValueError, TypeError):
+        return True
+    return False
 
 
 def _overflows(value: Any, path: JsonPath) -> Problems:
