@@ -15,7 +15,20 @@ from jolt_assets import __version__
 from jolt_assets_cli._terminal import takes_colour
 
 # In the order of the help. Each is the function of that name, in the module of that name in `_commands`.
-COMMANDS = ("init", "validate", "convert", "fix", "cook", "verify", "inspect", "simulate", "explain", "schema")
+COMMANDS = (
+    "init",
+    "validate",
+    "convert",
+    "fix",
+    "cook",
+    "verify",
+    "report",
+    "export",
+    "inspect",
+    "simulate",
+    "explain",
+    "schema",
+)
 
 
 def run_app(arguments: list[str]) -> None:

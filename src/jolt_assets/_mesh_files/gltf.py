@@ -13,6 +13,7 @@ from jolt_assets._geometry.vectors import Floats, rotation_matrix
 from jolt_assets._mesh_files.gltf_buffers import Buffers
 from jolt_assets._mesh_files.gltf_json import IMPLICIT_SHAPES, RIGID_BODIES, Gltf, Instancing, Node, item_at, parse_gltf
 from jolt_assets._mesh_files.gltf_meshes import WITHOUT_COMPRESSION, MeshReader
+from jolt_assets._mesh_files.gltf_skins import pose_skins
 from jolt_assets._mesh_files.scene import (
     MeshFileError,
     Scene,
@@ -78,6 +79,7 @@ class _SceneReader:
                 if node.physics is not None:
                     self._losses.append(f"{excerpt(placed.name)}: its physics is read once, and not for each instance")
             pending.extend((child, placed) for child in reversed(node.children))
+        self._losses += pose_skins(self._gltf, self._buffers, visited)
         if any(self._gltf.nodes[index].physics is not None for index in visited):
             from jolt_assets._mesh_files.gltf_physics import Meshes, PhysicsReader
 
@@ -111,8 +113,6 @@ class _SceneReader:
             placed.name = node.name or mesh.name or placed.name
             placed.kind, placed.mesh_properties = "mesh", _properties(mesh.extras)
             placed.surface = self._surface(node.mesh, node.weights)
-            if node.skin is not None and node.physics is None:
-                placed.matrix = np.eye(4)  # a skinned mesh does not follow its node; this is its bind pose
         return placed
 
     def _surface(self, index: int, weights: list[float] | None) -> Surface:

@@ -6,14 +6,19 @@ import struct
 from collections.abc import Sequence
 from typing import Annotated, Any, TypeAlias, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, FailFast, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
+from jolt_assets import _limits as limits
+from jolt_assets._mesh_files.damage import check_line_ends
+from jolt_assets._mesh_files.gltf_text import bounded_text, syntax_error
 from jolt_assets._mesh_files.scene import MeshFileError, excerpt
-from jolt_assets._mesh_files.text import decode
 
 _Natural: TypeAlias = Annotated[int, Field(ge=0, lt=2**53)]
 _Item = TypeVar("_Item")
+Items: TypeAlias = Annotated[list[_Item], FailFast()]  # only the first error is reported, and there may be millions
+_Name: TypeAlias = Annotated[str, Field(max_length=limits.MAX_GLTF_NAME_LENGTH)]
+_Weights: TypeAlias = Annotated[list[float], Field(max_length=limits.MAX_GLTF_MORPH_WEIGHTS)]
 
 RIGID_BODIES = "KHR_physics_rigid_bodies"
 IMPLICIT_SHAPES = "KHR_implicit_shapes"
@@ -28,6 +33,7 @@ class JsonPart(BaseModel):
 
 class Asset(JsonPart):
     version: str
+    min_version: str = "2.0"
 
 
 class Buffer(JsonPart):
@@ -79,14 +85,14 @@ class Primitive(JsonPart):
     attributes: dict[str, _Natural]
     indices: _Natural | None = None
     mode: Annotated[int, Field(ge=0, le=6)] = 4
-    targets: list[dict[str, _Natural]] = []
+    targets: Items[dict[str, _Natural]] = []
     extensions: PrimitiveExtensions | None = None
 
 
 class Mesh(JsonPart):
-    primitives: list[Primitive]
-    name: str | None = None
-    weights: list[float] = []
+    primitives: Items[Primitive]
+    name: _Name | None = None
+    weights: _Weights = []
     extras: Any = None
 
 
@@ -101,8 +107,8 @@ class NodeExtensions(JsonPart):
 
 
 class Node(JsonPart):
-    name: str | None = None
-    children: list[_Natural] = []
+    name: _Name | None = None
+    children: Items[_Natural] = []
     mesh: _Natural | None = None
     camera: _Natural | None = None
     skin: _Natural | None = None
@@ -110,7 +116,7 @@ class Node(JsonPart):
     translation: tuple[float, float, float] = (0, 0, 0)
     rotation: tuple[float, float, float, float] = (0, 0, 0, 1)
     scale: tuple[float, float, float] = (1, 1, 1)
-    weights: list[float] | None = None
+    weights: _Weights | None = None
     extensions: NodeExtensions | None = None
     extras: Any = None
 
@@ -120,21 +126,27 @@ class Node(JsonPart):
         return self.extensions.physics if self.extensions else None
 
 
+class Skin(JsonPart):
+    joints: Items[_Natural]
+    inverse_bind_matrices: _Natural | None = None
+
+
 class SceneRoots(JsonPart):
-    nodes: list[_Natural] = []
+    nodes: Items[_Natural] = []
 
 
 class Gltf(JsonPart):
     asset: Asset
-    extensions_used: list[str] = []
-    extensions_required: list[str] = []
+    extensions_used: Items[str] = []
+    extensions_required: Items[str] = []
     scene: _Natural = 0
-    scenes: list[SceneRoots] = []
-    nodes: list[Node] = []
-    meshes: list[Mesh] = []
-    accessors: list[Accessor] = []
-    buffer_views: list[BufferView] = []
-    buffers: list[Buffer] = []
+    scenes: Items[SceneRoots] = []
+    nodes: Items[Node] = []
+    meshes: Items[Mesh] = []
+    skins: Items[Skin] = []
+    accessors: Items[Accessor] = []
+    buffer_views: Items[BufferView] = []
+    buffers: Items[Buffer] = []
     extensions: Any = None
 
 
@@ -147,17 +159,20 @@ def item_at(items: Sequence[_Item], index: int, what: str) -> _Item:
 
 def parse_gltf(data: bytes) -> tuple[Gltf, memoryview | None]:
     """The JSON of a .gltf or .glb, and the latter's binary chunk."""
-    text, binary = _chunks(memoryview(data)) if data.startswith(b"glTF") else (data, None)
+    content, binary = _chunks(data) if data.startswith(b"glTF") else (data, None)
+    text = bounded_text(content)
     try:
-        gltf = Gltf.model_validate_json(decode(text))
+        gltf = Gltf.model_validate_json(text)
     except ValidationError as error:
         first = error.errors()[0]
         if first["type"] == "json_invalid":
-            raise MeshFileError(f"the file is neither a GLB nor glTF's JSON: {first['ctx']['error']}") from None
+            raise syntax_error(text, first["ctx"]["error"]) from None
         steps, fault = first_fault(error)
         raise MeshFileError(f"the file is not glTF 2.0: at {excerpt(steps or '/')}, {fault}") from None
     if not gltf.asset.version.startswith("2."):
         raise MeshFileError(f"the file is glTF {excerpt(gltf.asset.version)}", "Export it as glTF 2.0.")
+    if gltf.asset.min_version != "2.0":
+        raise MeshFileError(f"the file needs a reader of glTF {excerpt(gltf.asset.min_version)}", "Export it as 2.0.")
     return gltf, binary
 
 
@@ -168,7 +183,7 @@ def first_fault(error: ValidationError) -> tuple[str, str]:
     return "".join(f"/{step}" for step in first["loc"]), fault.removeprefix("value error, ")
 
 
-def _chunks(data: memoryview) -> tuple[bytes, memoryview | None]:
+def _chunks(data: bytes) -> tuple[bytes, memoryview | None]:
     if len(data) < GLB_HEADER.size:
         raise MeshFileError("the file is cut short, within its GLB header")
     _, version, length = GLB_HEADER.unpack_from(data)
@@ -176,6 +191,7 @@ def _chunks(data: memoryview) -> tuple[bytes, memoryview | None]:
         raise MeshFileError(f"the file is a GLB of version {version}", "Export it as glTF 2.0.")
     if length > len(data):
         raise MeshFileError(f"the file is cut short: it claims {length:,} bytes, and has {len(data):,}")
+    check_line_ends(data, length)
     chunks: dict[bytes, memoryview] = {}
     offset = GLB_HEADER.size
     while offset + CHUNK_HEADER.size <= length and len(chunks) < 2:  # later chunks belong to extensions
@@ -183,7 +199,7 @@ def _chunks(data: memoryview) -> tuple[bytes, memoryview | None]:
         offset += CHUNK_HEADER.size
         if offset + size > length:
             raise MeshFileError(f"the chunk at byte {offset:,} claims {size:,} bytes, past the end of the file")
-        chunks.setdefault(kind, data[offset : offset + size])
+        chunks.setdefault(kind, memoryview(data)[offset : offset + size])
         offset += size
     if b"JSON" not in chunks:
         raise MeshFileError("the GLB has no JSON chunk")

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Self, TypeAlias
 
 from pydantic import Field, model_validator
 
-from jolt_assets._mesh_files.gltf_json import JsonPart
+from jolt_assets._mesh_files.gltf_json import Items, JsonPart
 from jolt_assets.models._values import ORIGIN, Bool, NonNegative, Number, Positive, Size, String, Vec3, Whole
 
 _Index: TypeAlias = Annotated[int, Whole(0, 2**53)]
@@ -56,7 +56,7 @@ class MeshShape(JsonPart):
 
     mesh: _Index
     convex_hull: Bool = False
-    weights: list[Number] | None = None
+    weights: Items[Number] | None = None
 
 
 class HullFlag(JsonPart):
@@ -81,7 +81,7 @@ class Shape(JsonPart):
 
 
 class Shapes(JsonPart):
-    shapes: list[Shape] = Field(default_factory=list)
+    shapes: Items[Shape] = Field(default_factory=list)
 
 
 class Material(JsonPart):
@@ -93,9 +93,9 @@ class Material(JsonPart):
 
 
 class Filter(JsonPart):
-    collision_systems: list[String] = Field(default_factory=list)
-    collide_with_systems: list[String] | None = None
-    not_collide_with_systems: list[String] = Field(default_factory=list)
+    collision_systems: Items[String] = Field(default_factory=list)
+    collide_with_systems: Items[String] | None = None
+    not_collide_with_systems: Items[String] = Field(default_factory=list)
 
 
 class Limit(JsonPart):
@@ -125,14 +125,14 @@ class Drive(JsonPart):
 
 
 class JointDescription(JsonPart):
-    limits: list[Limit] = Field(default_factory=list)
-    drives: list[Drive] = Field(default_factory=list)
+    limits: Items[Limit] = Field(default_factory=list)
+    drives: Items[Drive] = Field(default_factory=list)
 
 
 class Resources(JsonPart):
-    physics_materials: list[Material] = Field(default_factory=list)
-    collision_filters: list[Filter] = Field(default_factory=list)
-    physics_joints: list[JointDescription] = Field(default_factory=list)
+    physics_materials: Items[Material] = Field(default_factory=list)
+    collision_filters: Items[Filter] = Field(default_factory=list)
+    physics_joints: Items[JointDescription] = Field(default_factory=list)
 
 
 class FileExtensions(JsonPart):
@@ -182,7 +182,7 @@ class Collider(_Volume):
 
 class Trigger(_Volume):
     geometry: Geometry | None = None
-    nodes: list[_Index] = Field(default_factory=list)
+    nodes: Items[_Index] = Field(default_factory=list)
 
     @model_validator(mode="after")
     def _has_a_volume(self) -> Self:

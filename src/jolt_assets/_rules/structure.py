@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import math
 import re
 from collections.abc import Container, Iterator
@@ -210,7 +211,8 @@ def _unknown_fields(node: Node, layout: Layout, family: Family | None) -> Proble
         if name in layout.names:
             continue
         path, actual = (*node.path, name), show(name)
-        yield from _overflows(value, path)
+        if not isinstance(value, dict | list) or _has_overflow(value):
+            yield from _overflows(value, path)
         if not name.isascii() and name.encode(errors="ignore").decode() != name:  # no model could hold it
             message = f"the field name {actual} has half a surrogate pair"
             yield values.WRONG_TYPE.at(path, message, actual, "whole characters", hint="Rename the field.")
@@ -240,6 +242,15 @@ def _types_by_field(family: Family) -> dict[str, list[str]]:
         for name in layout_of(model).names:
             types.setdefault(name, []).append(kind)
     return types
+
+
+def _has_overflow(value: Any) -> bool:
+    """A test that runs in C, since an unknown field may hold millions of values."""
+    try:
+        json.dumps(value, allow_nan=False, check_circular=False)
+    except (ValueError, TypeError):
+        return True
+    return False
 
 
 def _overflows(value: Any, path: JsonPath) -> Problems:
