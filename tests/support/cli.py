@@ -42,6 +42,8 @@ def python_process(*arguments, env=None, **options):
     paths = os.pathsep.join(str(ROOT / folder) for folder in ("src", "runtime", "cli"))
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
     environment = {**os.environ, "PYTHONPATH": paths, **(env or {})}
+    if "preexec_fn" in options:  # under a limit on file sizes, Python would leave bytecode that is cut short
+        environment["PYTHONDONTWRITEBYTECODE"] = "1"
     return subprocess.run([sys.executable, *map(str, arguments)], env=environment, check=False, **options)
 
 

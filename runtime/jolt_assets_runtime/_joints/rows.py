@@ -63,7 +63,7 @@ class JointRows:
         target, impulse = np.zeros((2, len(rows), _ROWS))
         motors = self._motors(free, seconds, directions, target)
         limits = self._limits(free, seconds, directions, target)
-        wanted = directions.any(axis=2)
+        wanted: Mask = np.logical_or.reduce(directions, axis=2)
         if not len(kept := _kept_rows(wanted)):
             return []
         impulse[:, _MOTOR], impulse[:, _LIMIT] = joints.motor_impulse.take(rows, axis=0), joints.limit_impulse[rows]
@@ -73,7 +73,8 @@ class JointRows:
         motor_rows, is_held = np.count_nonzero(kept < _MOTOR.stop), len(motors) > 2
         method = relax.for_velocity(int(motor_rows), is_held=is_held, has_limit=kept[-1] == _LIMIT)
         blocks = Blocks(
-            *self.poses.ends.T,
+            self.poses.ends[:, 0],
+            self.poses.ends[:, 1],
             self._jacobian(directions.take(kept, axis=1)),
             target.T.take(kept, axis=0),
             impulse.T.take(kept, axis=0),
@@ -133,12 +134,13 @@ class JointRows:
         if np.count_nonzero(sticks := poses.kind == Kind.STICK):  # its twist is measured about B's axis
             drifts[sticks, _TWIST] *= dot(directions[sticks, _TWIST, 3:], poses.axes[sticks, 1, 2])
         directions[:, _LIMIT] = self._limit_direction(poses.free_directions())
-        wanted = directions.take(some, axis=0).any(axis=2)
+        wanted: Mask = np.logical_or.reduce(directions.take(some, axis=0), axis=2)
         wanted[:, _LIMIT] = True
         kept = _kept_rows(wanted)
         target = -self._in_order(drifts).take(some, axis=0).T.take(kept, axis=0)
         return Blocks(
-            *poses.ends.take(some, axis=0).T,
+            poses.ends[some, 0],
+            poses.ends[some, 1],
             self._jacobian(directions.take(kept, axis=1)).take(some, axis=2),
             target,
             np.zeros(target.shape),
@@ -239,7 +241,8 @@ class JointRows:
 
 def _kept_rows(wanted: Mask) -> Indices:
     """From which of its rows each joint wants."""
-    return np.logical_or.reduce(wanted).nonzero()[0]
+    kept: Indices = np.logical_or.reduce(wanted).nonzero()[0]
+    return kept
 
 
 @lru_cache

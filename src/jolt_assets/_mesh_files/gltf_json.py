@@ -6,7 +6,7 @@ import struct
 from collections.abc import Sequence
 from typing import Annotated, Any, TypeAlias, TypeVar
 
-from pydantic import BaseModel, ConfigDict, FailFast, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
 from jolt_assets import _limits as limits
@@ -16,7 +16,8 @@ from jolt_assets._mesh_files.scene import MeshFileError, excerpt
 
 _Natural: TypeAlias = Annotated[int, Field(ge=0, lt=2**53)]
 _Item = TypeVar("_Item")
-Items: TypeAlias = Annotated[list[_Item], FailFast()]  # only the first error is reported, and there may be millions
+# Only the first error is reported, and there may be millions.
+Items: TypeAlias = Annotated[list[_Item], Field(fail_fast=True)]
 _Name: TypeAlias = Annotated[str, Field(max_length=limits.MAX_GLTF_NAME_LENGTH)]
 _Weights: TypeAlias = Annotated[list[float], Field(max_length=limits.MAX_GLTF_MORPH_WEIGHTS)]
 
