@@ -1,12 +1,13 @@
 """Sound files for each target to start from."""
 
 import json
+import struct
 import tempfile
 from pathlib import Path
 
 import numpy as np
 
-from jolt_assets import jcol
+from jolt_assets import Document, export, jcol
 from tests.convert.modelling import EXPORTS, Gltf, box, capsule, grid, thing
 from tests.convert.test_plain_readers import FACET, OBJ, ply
 from tests.support import documents, scenarios
@@ -137,6 +138,28 @@ def _rare_gltf():
     model.json["nodes"][0]["skin"] = 0
     model.json["extensionsRequired"] = ["KHR_mesh_quantization"]
     return model
+
+
+def physics_files():
+    """Our exports of one kind of record each, also without the extras, as another tool would write them."""
+    full = documents.everything()
+    body, plain = documents.body(), documents.document
+    parts = [plain(bodies=[body], joints=[joint], layers=full["layers"]) for joint in full["joints"]]
+    parts += [plain(documents.shape(kind)) for kind in documents.SHAPES]
+    parts += [plain(controls=full["controls"][:1], bodies=[documents.body(motion="kinematic", sensor=True)])]
+    exports = [export(Document.model_validate(part)).content for part in parts]
+    return [variant for data in exports for variant in (_without_extras(data), data)]
+
+
+def _without_extras(glb):
+    end = 20 + int.from_bytes(glb[12:16], "little")
+    text = json.dumps(
+        json.loads(glb[20:end], object_hook=lambda part: {n: v for n, v in part.items() if n != "extras"})
+    )
+    chunk = (text + " " * (-len(text) % 4)).encode()
+    return (
+        struct.pack("<4sIII4s", b"glTF", 2, 20 + len(chunk) + len(glb[end:]), len(chunk), b"JSON") + chunk + glb[end:]
+    )
 
 
 def obj_files():

@@ -50,6 +50,12 @@ _GLTF = _MARKS + _words(
     "SCALAR VEC3 VEC4 MAT4 POSITION TRANSLATION ROTATION SCALE extras extensions data:;base64, %2e%2e/ ngons.bin",
     "jolt_shape jolt_type jolt_motion jolt_mass jolt_axis convex box sphere capsule heightfield dynamic button knob",
 )
+_PHYSICS = _words(
+    "motion collider trigger joint geometry shape node mesh convexHull nodes physicsMaterial collisionFilter scale",
+    "isKinematic mass centerOfMass inertiaDiagonal inertiaOrientation linearVelocity gravityFactor connectedNode",
+    "limits drives linearAxes angularAxes min max stiffness damping maxForce positionTarget velocityTarget force",
+    "sphere box capsule cylinder plane radiusTop sizeX doubleSided collideWithSystems jolt_id jolt_end_of jolt_joint",
+)
 _OBJ = _MARKS + _words("v vt vn f fo o g l p s usemtl mtllib curv surf / // # \\ -1 1e-9")
 _STL = _MARKS + _words("solid endsolid facet normal outer loop vertex endloop endfacet color")
 _PLY = _words(
@@ -65,6 +71,7 @@ TARGETS = {
     "config": Target(oracles.config, seeds.configs, mutation.text, _TOML, (".toml",)),
     "schema": _json_target(oracles.studio_schema, seeds.studio_schemas, _SCHEMA),
     "gltf": _model_target((".glb", ".gltf"), seeds.gltf_files, partial(mutation.gltf, values=_GLTF), _GLTF),
+    "physics": _model_target((".glb",), seeds.physics_files, partial(mutation.gltf, values=_PHYSICS), _PHYSICS),
     "obj": _model_target((".obj",), seeds.obj_files, mutation.text, _OBJ),
     "stl": _model_target((".stl",), seeds.stl_files, mutation.text, _STL),
     "ply": _model_target((".ply",), seeds.ply_files, mutation.text, _PLY),
