@@ -103,8 +103,10 @@ def _names_in(folder: Path, wanted: str) -> dict[str, list[str]]:
         if (wanted in names.get(_folded(wanted), ())) != os.path.lexists(folder / wanted):
             _listing.cache_clear()  # it may have changed within one tick of the clock
             names = _listing(*key)
-    except OSError:
+    except (FileNotFoundError, NotADirectoryError):
         return {}
+    except OSError:  # so that opening the file succeeds, or gives the real cause
+        return {_folded(wanted): [wanted]}
     return names
 
 

@@ -3,6 +3,7 @@
 A sound file waits outside, so a reader that followed the path would succeed. Sockets are replaced, so none is opened.
 """
 
+import errno
 import os
 import shutil
 import socket
@@ -97,6 +98,15 @@ def test_no_link_leads_out_or_shows_the_names_there(refer, tmp_path):
     assert all(refer(reference) for reference in ("file", "folder/secret", "loop", "loop/secret"))
     (said,) = refer("folder/secrett")
     assert "secret" not in said.replace("secrett", "")
+
+
+def test_a_folder_that_cannot_be_listed_is_not_said_to_lack_the_file(refer, tmp_path, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    shutil.copy(tmp_path / "secret", tmp_path / "inside")
+    monkeypatch.setattr(os, "listdir", refuse)
+    assert refer("secret") == []
 
 
 def test_an_obj_opens_no_other_file(tmp_path):
