@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import difflib
 import os
-import re
 import uuid
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -16,7 +14,8 @@ from jolt_assets._errors import InputError
 from jolt_assets._files import StrPath, write_atomically
 from jolt_assets._findings import FileReport, Finding
 from jolt_assets._jsontext.decoding import DecodedText
-from jolt_assets._jsontext.editing import set_values
+from jolt_assets._jsontext.diffing import unified_diff
+from jolt_assets._jsontext.editing import Edit, edited, edits_for
 from jolt_assets._jsontext.positions import JsonPath, pointer
 from jolt_assets._rules.document import UNKNOWN_VERSION
 from jolt_assets._rules.files import UNWRITABLE_FILE
@@ -64,7 +63,8 @@ def fix_each(paths: Iterable[StrPath], config: Config, *, write: bool) -> Iterat
         problems = _repairable(source, path, config)
         repaired, diff = file_report(path, problems, source.finding, config).findings, ""
         if problems:
-            content = source.decoded.encode(_repaired_text(source, problems, path))
+            edits = _repairs(source, problems, path)
+            content = source.decoded.encode(edited(source.decoded.text, edits))
             try:
                 if write:
                     write_atomically(path, content)
@@ -72,8 +72,7 @@ def fix_each(paths: Iterable[StrPath], config: Config, *, write: bool) -> Iterat
                 source.problems.append(UNWRITABLE_FILE.at((), error.message))
                 repaired = ()
             else:
-                old, source = source, Source(content)
-                diff = _diff(old.decoded, source.decoded, display_path(path))
+                diff, source = _diff(source.decoded, edits, display_path(path)), Source(content)
         return FixResult(repaired=repaired, remaining=run.check_source(source, path, path.parent), diff=diff)
 
     return run.over([os.fspath(path) for path in paths], fix_file)
@@ -94,7 +93,7 @@ def _repairable(source: Source, path: Path, config: Config) -> list[Problem]:
     ]
 
 
-def _repaired_text(source: Source, problems: list[Problem], path: Path) -> str:
+def _repairs(source: Source, problems: list[Problem], path: Path) -> list[Edit]:
     assert source.locator is not None
     # Derived, not random, so that --diff shows the very ids that a later run writes. The text goes in, so
     # that a record added later at the same place gets another; the path, so that two copies differ.
@@ -102,11 +101,9 @@ def _repaired_text(source: Source, problems: list[Problem], path: Path) -> str:
     values: dict[JsonPath, Any] = {}
     for place, value in (problem.repair for problem in problems if problem.repair):
         values[place] = str(uuid.uuid5(seed, pointer(place))) if value is NewId else value
-    return set_values(source.locator, values, _NEW_FIELD_AFTER)
+    return edits_for(source.locator, values, _NEW_FIELD_AFTER)
 
 
-def _diff(old: DecodedText, new: DecodedText, name: str) -> str:
+def _diff(old: DecodedText, edits: list[Edit], name: str) -> str:
     mark = "\ufeff" if old.byte_order_mark else ""  # a patch has to match the first line too
-    old_lines, new_lines = (re.findall(r"[^\n]*\n|[^\n]+", mark + side.text) for side in (old, new))
-    lines = difflib.unified_diff(old_lines, new_lines, name, name)
-    return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
+    return unified_diff(mark + old.text, [edit.moved(len(mark)) for edit in edits], name)

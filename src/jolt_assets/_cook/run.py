@@ -137,7 +137,9 @@ def _cook_file(
 def holds(path: Path, content: bytes) -> bool:
     present = read_if_present(path)
     # Git on Windows checks text out with CRLF.
-    return present == content or (path.suffix.lower() not in (".jcol", ".glb") and present.replace(b"\r\n", b"\n") == content)
+    return present == content or (
+        path.suffix.lower() not in (".jcol", ".glb") and present.replace(b"\r\n", b"\n") == content
+    )
 
 
 def stale(outdated: dict[Path, bytes], target: Path) -> Problem:

@@ -2,22 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 from jolt_assets._jsontext.formatting import format_inline
 from jolt_assets._jsontext.positions import JsonPath, Locator
 
 
-def set_values(locator: Locator, values: Mapping[JsonPath, Any], after: Mapping[str, tuple[str, ...]]) -> str:
-    """The text with each value replaced, or added to its object.
+class Edit(NamedTuple):
+    """The text from `start` up to `end` gives way to `replacement`."""
+
+    start: int
+    end: int
+    replacement: str
+
+    def moved(self, by: int) -> Edit:
+        return Edit(self.start + by, self.end + by, self.replacement)
+
+
+def edits_for(locator: Locator, values: Mapping[JsonPath, Any], after: Mapping[str, tuple[str, ...]]) -> list[Edit]:
+    """What replaces each value, or adds it to its object, in the order of the text.
 
     A new field goes after the first field of `after[name]` that the object has, else at its start.
     """
-    text = locator.text
-    edits = [_edit(locator, path, value, after.get(str(path[-1]), ())) for path, value in values.items()]
+    edits = [Edit(*_edit(locator, path, value, after.get(str(path[-1]), ()))) for path, value in values.items()]
+    return sorted(edits, key=lambda edit: edit[:2])
+
+
+def edited(text: str, edits: Iterable[Edit]) -> str:
     pieces, done = [], 0
-    for start, end, replacement in sorted(edits, key=lambda edit: edit[:2]):
+    for start, end, replacement in edits:
         pieces += [text[done:start], replacement]
         done = end
     return "".join([*pieces, text[done:]])
