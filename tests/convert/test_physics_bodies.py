@@ -174,6 +174,15 @@ def test_masses_that_we_cannot_have_are_reported(gltf, physics, motion, codes, k
     assert physics(*codes).body.motion == kind
 
 
+@pytest.mark.parametrize(
+    ("moments", "degrees", "codes"), [([17, 17, 2], 0, []), ([2, 17, 17], 0, ["not-converted"]), ([2, 17, 17], 90, [])]
+)
+def test_an_inertia_must_agree_axis_by_axis(gltf, physics, moments, degrees, codes):
+    motion = {"mass": 12, "inertiaDiagonal": moments, "inertiaOrientation": turn("y", degrees)}
+    gltf.node("Beam", motion=motion, collider=gltf.volume(size=[1, 1, 4]), rotation=turn("x", 30))
+    assert physics(*codes, mirror_x=True).body.mass == 12
+
+
 def test_a_moving_mesh_becomes_its_hull_and_a_moving_plane_is_left_out(gltf, physics):
     plane = gltf.node("Plane", collider=gltf.volume("plane"))
     gltf.node("It", plane, motion={}, collider={"geometry": {"mesh": gltf.mesh()}})
@@ -281,6 +290,7 @@ def test_what_is_not_read_is_reported(gltf, physics):
         ({"collider": {"geometry": {"shape": 0}, "collisionFilter": 0}}, "refers to collision filter 0"),
         ({"collider": []}, "collider, input should be an object"),
         ({"motion": {"mass": math.nan}}, "motion/mass, input should be a finite number"),
+        ({"motion": {"inertiaOrientation": [0, 0, 0, 0]}}, "no unit quaternion"),
         ({"motion": {"linearVelocity": [1, 2]}}, "motion/linearVelocity"),
         ({"trigger": {"nodes": [2]}}, "lists node 2, which is no trigger below it"),
         ({"joint": {"connectedNode": 0, "joint": 0}}, "refers to physics joint 0"),

@@ -49,6 +49,16 @@ def drive(kind, axis, mode="force", **fields):
         ([*ALONG_X, lock("linear", [0], -1, 2), lock("linear", [0], None, 1)], {"limits": (-1, 1)}),
         ([*ALONG_X, lock("linear", [0], 2, 2)], {"type": "weld", "anchor_b": (3, 0, 0)}),
         ([lock("linear", low=None, high=3)], {"type": "rope", "length": (0, 3), "spring": None}),
+        ([lock("linear", high=1), lock("linear", high=5, stiffness=9)], {"length": (0, 1), "spring": None}),
+        ([lock("linear", high=1), lock("linear", [0], -3e38, 3e38)], {"type": "rope", "length": (0, 1)}),
+        (
+            [*ALONG_X, lock("linear", [0], -1, 2), lock("linear", [0], 1, 1, stiffness=24 * math.pi**2)],
+            {"limits": (-1, 2), "drive": {"target": 1, "frequency": 1, "damping": 0, "max_effort": 1e9}},
+        ),
+        (
+            [*ABOUT_Y, lock("angular", [1], stiffness=16 * math.pi**2, damping=4 * math.pi)],
+            {"type": "hinge", "drive": {"target": 0, "frequency": 2, "damping": 0.5, "max_effort": 1e9}},
+        ),
         ([lock("linear", low=2, high=2)], {"type": "spring", "length": (2, 2), "spring": None}),
         (
             [lock("linear", stiffness=24 * math.pi**2, damping=6 * math.pi)],
@@ -72,6 +82,8 @@ def test_limits_add_up_to_a_joint(joined, limits, expected):
         ([lock("linear"), lock("angular", [1])], ["ball"]),
         ([*ABOUT_Y, lock("angular", [1], -1, 1, stiffness=5)], ["hinge"]),
         ([*ABOUT_Y, lock("angular", [1], 1, -1)], ["hinge"]),
+        ([*ABOUT_Y, lock("angular", [1], stiffness=0, damping=5)], ["hinge"]),
+        ([lock("linear", high=2), lock("linear", low=1, high=1, stiffness=5)], ["spring"]),
         ([*ABOUT_Y, lock("angular", [1], 0.5, 1)], ["hinge"]),
     ],
 )
@@ -85,6 +97,18 @@ def test_a_hinge_that_starts_open_is_measured_from_there(joined, mirror_x):
     limits = lock("angular", [1], 0, math.pi / 2)
     (hinge,) = joined(*ABOUT_Y, limits, drives=[spring], end={"rotation": turn("y", 30)}, mirror_x=mirror_x).joints
     assert (hinge.limits, hinge.drive.target) == ((-30, 60), -30)
+
+
+def test_a_target_past_a_limit_pulls_towards_that_limit(joined):
+    spring = drive("angular", 1, positionTarget=4, stiffness=1)
+    (hinge,) = joined(*ABOUT_Y, lock("angular", [1], 0, 3), drives=[spring], codes=["drive-target-clamped"]).joints
+    assert hinge.drive.target == 180
+
+
+@pytest.mark.parametrize("scale", [[-1, 1, 1], [1, -1, 1], [1, 1, -1]])
+def test_one_mirrored_end_does_not_turn_a_hinge_over(joined, scale):
+    (hinge,) = joined(*ABOUT_Y, lock("angular", [1], 0, math.pi / 2), end={"scale": scale}).joints
+    assert (hinge.axis_a, hinge.axis_b, hinge.limits) == ((0, 0, 1), (0, 0, 1), (0, 90))
 
 
 def test_a_weld_whose_frames_are_turned_apart_is_reported(joined):
@@ -127,6 +151,14 @@ def test_a_weld_whose_frames_are_turned_apart_is_reported(joined):
         ),
         (ABOUT_Y, drive("angular", 1, velocityTarget=0, damping=99, maxForce=5), [], {"friction": 5, "motor": None}),
         (ABOUT_Y, drive("angular", 1, velocityTarget=0, damping=99), ["not-converted"], {"friction": 0, "motor": None}),
+        (ABOUT_Y, drive("angular", 1, damping=0.5, maxForce=1e6), ["not-converted"], {"friction": 0}),
+        (ABOUT_Y, drive("angular", 1, damping=10, maxForce=5), ["physics-approximated"], {"friction": 5}),
+        (
+            ABOUT_Y,
+            drive("angular", 1, velocityTarget=3, damping=0.5, maxForce=1e6),
+            ["physics-approximated"],
+            {"motor": {"speed": 3, "max_effort": 1.5}},
+        ),
         (ABOUT_Y, drive("angular", 0, velocityTarget=1, damping=99), ["not-converted"], {"motor": None}),
         (ABOUT_Y, drive("angular", 1, "magic", velocityTarget=1, damping=9), ["not-converted"], {"motor": None}),
     ],

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+from jolt_assets._limits import MAX_COORDINATE
+
 if TYPE_CHECKING:
-    from jolt_assets._mesh_files.gltf_physics_json import Limit
+    from jolt_assets._mesh_files.gltf_physics_json import Drive, Limit
 
 _LOCKED = 1e-6  # metres or radians
 
@@ -16,6 +18,12 @@ _LOCKED = 1e-6  # metres or radians
 class Span(NamedTuple):
     low: float = -math.inf
     high: float = math.inf
+
+    @classmethod
+    def of(cls, limit: Limit) -> Span:
+        """JSON has no infinity, so a huge number stands for it too."""
+        low = -math.inf if limit.min is None or limit.min < -MAX_COORDINATE else limit.min
+        return cls(low, math.inf if limit.max is None or limit.max > MAX_COORDINATE else limit.max)
 
     def __and__(self, other: Span) -> Span:
         return Span(max(self.low, other.low), min(self.high, other.high))
@@ -46,11 +54,28 @@ class Freedom:
     """Where it holds the connected node, along the axes that are locked."""
     spring: Limit | None = None
     """The soft limit on the length of a rope or spring."""
+    drive: Drive | None = None
+    """What a soft limit on the axis of a hinge or slider amounts to."""
     losses: list[str] = field(default_factory=list)
 
+    def is_moved_by(self, drive: Drive) -> bool:
+        return (self.type, drive.type) in (("hinge", "angular"), ("slider", "linear")) and drive.axis == self.axis
 
-def find_freedom(limits: Iterable[Limit]) -> Freedom | None:
+
+def find_freedom(limits: Sequence[Limit]) -> Freedom | None:
     """None if no joint of ours is like it."""
+    # A spring on the only axis that is free without it, as in a suspension, is a drive and no lock.
+    springs = {index: drive for index, limit in enumerate(limits) if (drive := limit.as_drive())}
+    if len(springs) == 1:
+        (drive,) = springs.values()
+        freedom = _freedom_of(limit for index, limit in enumerate(limits) if index not in springs)
+        if freedom and freedom.is_moved_by(drive):
+            freedom.drive = drive
+            return freedom
+    return _freedom_of(limits)
+
+
+def _freedom_of(limits: Iterable[Limit]) -> Freedom | None:
     found = _Limits(limits)
     sliding = [axis for axis, span in enumerate(found.linear) if not span.is_point]
     turning = [axis for axis, span in enumerate(found.angular) if not span.is_zero]
@@ -77,17 +102,20 @@ class _Limits:
 
     def __init__(self, limits: Iterable[Limit]) -> None:
         self.linear, self.angular, self.distance = [Span()] * 3, [Span()] * 3, Span()
-        self.soft_distance: Limit | None = None
-        self.has_tube = self._has_cone = self._is_soft = self._is_reversed = False
+        self._distances: list[Limit] = []
+        self.has_tube = self._has_cone = self._is_soft = self._is_reversed = self._has_damper = False
         for limit in limits:
-            if limit.stiffness != 0:  # which holds nothing
+            if limit.stiffness != 0:
                 self._add(limit)
+            elif limit.damping:
+                self._has_damper = True
+        self.soft_distance = self._soft_distance()
         is_pivot = self.soft_distance is None or any(span.is_limited for span in self.angular)
         if self.distance.high <= _LOCKED and is_pivot:
             self.linear, self.distance = [Span(0, 0)] * 3, Span()
 
     def _add(self, limit: Limit) -> None:
-        span = Span(-math.inf if limit.min is None else limit.min, math.inf if limit.max is None else limit.max)
+        span = Span.of(limit)
         is_linear = limit.linear_axes is not None
         spans, axes = self.linear if is_linear else self.angular, set(limit.linear_axes or limit.angular_axes or ())
         if span.low > span.high:
@@ -96,13 +124,21 @@ class _Limits:
         self._is_soft |= limit.stiffness is not None
         if is_linear and len(axes) == 3:
             self.distance &= span
-            self.soft_distance = self.soft_distance if limit.stiffness is None else limit
+            self._distances.append(limit)
         elif len(axes) == 1 or span.high <= _LOCKED:
             for axis in axes:
                 spans[axis] &= span if len(axes) == 1 else Span(0, 0)
         elif span.low > 0 or span.high < (math.inf if is_linear else math.pi):
             self.has_tube |= is_linear
             self._has_cone |= not is_linear
+
+    def _soft_distance(self) -> Limit | None:
+        """A soft limit on the distance that the hard ones let the bodies reach."""
+        reach = Span(0, math.inf)
+        for limit in self._distances:
+            if limit.stiffness is None:
+                reach &= Span.of(limit)
+        return next((soft for soft in self._distances if soft.stiffness and reach & Span.of(soft) != reach), None)
 
     def losses_as(self, kind: str) -> list[str]:
         is_distance = kind in ("rope", "spring")
@@ -114,6 +150,10 @@ class _Limits:
             ),
             "its limit on a distance is left out": kind == "slider" and (self.distance.is_limited or self.has_tube),
             "its soft limits become hard": self._is_soft and not is_distance,
+            "its limits on the distance become one, which is soft": (
+                is_distance and self.soft_distance is not None and len(self._distances) > 1
+            ),
+            "a limit that only damps it is left out": self._has_damper,
             "a limit whose min is above its max is left out": self._is_reversed,
         }
         return [loss for loss, applies in losses.items() if applies]

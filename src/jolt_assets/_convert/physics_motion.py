@@ -17,7 +17,7 @@ from jolt_assets._convert.placement import rounded
 from jolt_assets._geometry.effective_mass import solid_of
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.mass import MassProperties
-from jolt_assets._geometry.vectors import Floats
+from jolt_assets._geometry.vectors import Floats, rotation_matrix
 from jolt_assets._rules.conversion import NOT_CONVERTED
 from jolt_assets._wording import show
 
@@ -34,7 +34,8 @@ def add_motion(body: Part, colliders: Sequence[Collider], frame: Frame, options:
     for name, vector in (("velocity", motion.linear_velocity), ("angular_velocity", motion.angular_velocity)):
         if any(vector):
             per_unit = 1.0 if name != "velocity" else np.linalg.norm(physics.space[0])
-            found[name] = rounded(node_direction(body, vector, axial=name != "velocity") * per_unit).tolist()
+            direction = direction_along(node_axes(body), vector, axial=name != "velocity")
+            found[name] = rounded(direction * per_unit).tolist()
     if motion.gravity_factor != 1:
         found["gravity_factor"] = motion.gravity_factor
     if motion.mass == 0 and not motion.is_kinematic:
@@ -51,20 +52,26 @@ def add_motion(body: Part, colliders: Sequence[Collider], frame: Frame, options:
             found["center_of_mass_offset"] = offset.tolist()
     overlay(body, options, found, log)
     if motion.inertia_diagonal and (whole := moving_mass(solid, frame, options)):
-        moments = np.linalg.eigvalsh(whole.inertia)
-        if not np.allclose(sorted(motion.inertia_diagonal), moments, _SAME_INERTIA, 0):
+        axes = node_axes(body) @ rotation_matrix(motion.inertia_orientation)
+        moments = (axes.T @ whole.inertia @ axes).diagonal()
+        if not np.allclose(motion.inertia_diagonal, moments, _SAME_INERTIA, 0):
             ours = show([float(f"{moment:.3g}") for moment in moments])
             message = f"its inertia of {show(motion.inertia_diagonal)} kg·m² is left out, and its shapes give {ours}"
             log.report(NOT_CONVERTED, body.label, message, "A body's inertia follows from its shapes and its mass.")
 
 
-def node_direction(part: Part, vector: ArrayLike, *, axial: bool = False) -> Floats:
-    """A vector of a node's space in the asset's frame. It keeps its length, however the node is scaled."""
+def node_axes(part: Part) -> Floats:
+    """The axes of a node's space in the asset's frame, as columns of length 1 however the node is scaled."""
     space = part.item.physics.space if part.item.physics else np.eye(3)
     axes = part.item.matrix[:3, :3] @ space
     if not abs(np.linalg.det(axes)) > 0:
         axes = part.frame.axes @ space
-    axes = axes / np.linalg.norm(axes, axis=0)
+    unscaled: Floats = axes / np.linalg.norm(axes, axis=0)
+    return unscaled
+
+
+def direction_along(axes: Floats, vector: ArrayLike, *, axial: bool = False) -> Floats:
+    """A vector given along a node's axes, which may be left-handed."""
     direction: Floats = axes @ np.asarray(vector, np.float64) * (np.sign(np.linalg.det(axes)) if axial else 1)
     return direction
 

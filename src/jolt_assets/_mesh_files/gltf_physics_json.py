@@ -5,12 +5,13 @@ Earlier and later drafts are read too, where they differ only in spelling. docs/
 
 from __future__ import annotations
 
+import math
 from typing import Annotated, Any, Self, TypeAlias
 
 from pydantic import Field, model_validator
 
 from jolt_assets._mesh_files.gltf_json import Items, JsonPart
-from jolt_assets.models._values import ORIGIN, Bool, NonNegative, Number, Positive, Size, String, Vec3, Whole
+from jolt_assets.models._values import IDENTITY, ORIGIN, Bool, NonNegative, Number, Positive, Size, String, Vec3, Whole
 
 _Index: TypeAlias = Annotated[int, Whole(0, 2**53)]
 _Axis: TypeAlias = Annotated[int, Whole(0, 2)]
@@ -112,6 +113,14 @@ class Limit(JsonPart):
             raise ValueError("a limit needs either linear or angular axes")
         return self
 
+    def as_drive(self) -> Drive | None:
+        """The drive that does the same, if it is a spring about one point of one axis."""
+        kind, axes = ("linear", self.linear_axes) if self.linear_axes else ("angular", self.angular_axes or [])
+        if not self.stiffness or len(axes) != 1 or self.min is None or self.min != self.max:
+            return None
+        spring = {"positionTarget": self.min, "stiffness": self.stiffness, "damping": self.damping}
+        return Drive.model_validate({"type": kind, "mode": "force", "axis": axes[0], **spring})
+
 
 class Drive(JsonPart):
     type: String
@@ -148,9 +157,16 @@ class Motion(JsonPart):
     mass: NonNegative | None = None
     center_of_mass: Vec3 | None = None
     inertia_diagonal: Annotated[list[NonNegative], Field(min_length=3, max_length=3)] | None = None
+    inertia_orientation: tuple[Number, Number, Number, Number] = IDENTITY
     linear_velocity: Vec3 = ORIGIN
     angular_velocity: Vec3 = ORIGIN
     gravity_factor: Number = 1.0
+
+    @model_validator(mode="after")
+    def _has_a_rotation(self) -> Self:
+        if not 0.5 < math.hypot(*self.inertia_orientation) < 2:
+            raise ValueError("the orientation of its inertia is no unit quaternion")
+        return self
 
 
 class Geometry(HullFlag):
