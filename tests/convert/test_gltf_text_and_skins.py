@@ -9,6 +9,7 @@ from jolt_assets import _limits as limits
 from jolt_assets._mesh_files import read_scene
 from jolt_assets._mesh_files.scene import MeshFileError
 from tests.convert.modelling import Gltf, box, thing
+from tests.convert.physics import PHYSICS
 from tests.support.documents import write
 
 TRIANGLE = np.float32([[0, 0, 0], [1, 0, 0], [0, 1, 0]])
@@ -77,6 +78,24 @@ def test_the_inverse_bind_matrices_scale_a_quantised_mesh(tmp_path):
     gltf = skinned([{"scale": [4, 4, 4]}], inverse_binds=[inverse_bind])
     mesh = read_scene(gltf.write(tmp_path / "a.glb"), up="z").objects[0]
     assert mesh.surface.vertices.tolist() == [[4, 0, 0], [6, 0, 0], [4, 2, 0]]
+
+
+@pytest.mark.parametrize(("node", "bone", "facing"), [(-1, 1, -1), (-1, -1, 1), (1, -1, 1)])
+def test_a_negative_scale_on_the_node_or_the_skeleton_reverses_the_winding(tmp_path, node, bone, facing):
+    gltf = skinned([{"scale": [bone, 1, 1]}])
+    gltf.json["nodes"][0]["scale"] = [node, 1, 1]
+    surface = read_scene(gltf.write(tmp_path / "a.glb"), up="z").objects[0].surface
+    ((a, b, c),) = surface.vertices[surface.triangles]
+    assert np.cross(b - a, c - a).tolist() == [0, 0, facing]
+
+
+@pytest.mark.parametrize("geometry", [{"mesh": 0}, {"node": 0}, {"node": 3}])
+def test_joints_place_a_skinned_collider_too(tmp_path, geometry):
+    gltf = skinned([{"translation": [0, 0, 5]}])
+    gltf.json["nodes"][0] |= {"scale": [2, 2, 2], "extensions": {PHYSICS: {"collider": {"geometry": geometry}}}}
+    gltf.json["nodes"].append({"mesh": 0, "skin": 0})
+    item = read_scene(gltf.write(tmp_path / "a.glb"), up="z").objects[0]
+    assert item.physics.volume.geometry.transformed(item.matrix).vertices == pytest.approx(np.add(TRIANGLE, [0, 0, 5]))
 
 
 def test_a_skeleton_outside_the_scene_is_reported(tmp_path):

@@ -269,6 +269,14 @@ def test_properties_add_to_the_extension_and_win_over_it(gltf, physics):
     assert (len(document.shapes[0].points), document.body.mass, document.body.ccd) == (8, 3, True)
 
 
+@pytest.mark.parametrize(("animated", "codes"), [(0, ["not-converted"]), (1, ["not-converted"]), (2, [])])
+def test_an_animation_is_reported_if_it_moves_a_collider(gltf, physics, animated, codes):
+    gltf.node("Lift", gltf.node("Floor", collider=gltf.volume()))
+    gltf.node("Flag")
+    gltf.json["animations"] = [{"channels": [{"sampler": 0, "target": {"node": animated, "path": "translation"}}]}]
+    assert len(physics(*codes).shapes) == 1
+
+
 def test_what_is_not_read_is_reported(gltf, physics):
     gltf.node("Torus", collider=gltf.volume("torus"))
     gltf.node("Sheet", collider=gltf.volume("plane", doubleSided=True, sizeX=1))

@@ -6,25 +6,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from numpy.typing import ArrayLike
-
-from jolt_assets._geometry.vectors import Floats, rotation_matrix
 from jolt_assets._mesh_files.gltf_buffers import Buffers
 from jolt_assets._mesh_files.gltf_json import IMPLICIT_SHAPES, RIGID_BODIES, Gltf, Instancing, Node, item_at, parse_gltf
 from jolt_assets._mesh_files.gltf_meshes import WITHOUT_COMPRESSION, MeshReader
-from jolt_assets._mesh_files.gltf_skins import pose_skins
-from jolt_assets._mesh_files.scene import (
-    MeshFileError,
-    Scene,
-    SceneObject,
-    Surface,
-    excerpt,
-    joined,
-    object_allowance,
-    triangle_allowance,
-    vertex_allowance,
-)
+from jolt_assets._mesh_files.gltf_nodes import NodeMeshes, compose, local_matrix, met_twice
+from jolt_assets._mesh_files.gltf_skins import Skins
+from jolt_assets._mesh_files.scene import MeshFileError, Scene, SceneObject, excerpt, object_allowance
 
 _READ_EXTENSIONS = ("KHR_draco_mesh_compression", "KHR_mesh_quantization", "EXT_mesh_gpu_instancing")
 _ONLY_FOR_LOOKS = ("material", "texture", "light", "image", "animation", "visibility", "technique", "audio")
@@ -55,13 +42,10 @@ class _SceneReader:
     def __init__(self, gltf: Gltf, buffers: Buffers) -> None:
         self._gltf = gltf
         self._buffers = buffers
-        self._meshes = MeshReader(gltf, buffers)
-        self._surfaces: dict[tuple[int, tuple[float, ...]], Surface] = {}
         self._objects = object_allowance()
         self._losses = [f"{name} is not read" for name in gltf.extensions_used if name in _OTHER_PHYSICS]
-        self._subtrees: dict[int, Surface] = {}
-        self._subtree_nodes = object_allowance()
-        self._subtree_triangles, self._subtree_vertices = triangle_allowance(), vertex_allowance()
+        self._skins = Skins(gltf, buffers, self._losses)
+        self._meshes = NodeMeshes(gltf, MeshReader(gltf, buffers), self._skins)
 
     def read(self) -> Scene:
         objects: list[SceneObject] = []
@@ -71,7 +55,7 @@ class _SceneReader:
             index, parent = pending.pop()
             node = item_at(self._gltf.nodes, index, "node")
             if index in visited:
-                raise MeshFileError(f"node {index} is its own ancestor, or has two parents")
+                raise met_twice(index)
             visited[index] = placed = self._place(node, index, parent)
             objects.append(placed)
             if node.extensions and node.extensions.instancing and placed.surface:
@@ -79,11 +63,11 @@ class _SceneReader:
                 if node.physics is not None:
                     self._losses.append(f"{excerpt(placed.name)}: its physics is read once, and not for each instance")
             pending.extend((child, placed) for child in reversed(node.children))
-        self._losses += pose_skins(self._gltf, self._buffers, visited)
+        self._skins.pose_scene(visited)
         if any(self._gltf.nodes[index].physics is not None for index in visited):
-            from jolt_assets._mesh_files.gltf_physics import Meshes, PhysicsReader
+            from jolt_assets._mesh_files.gltf_physics import PhysicsReader
 
-            objects += PhysicsReader(self._gltf, visited, Meshes(self._surface, self._subtree), self._losses).read()
+            objects += PhysicsReader(self._gltf, visited, self._meshes, self._losses).read()
         elif RIGID_BODIES in self._gltf.extensions_used:
             self._losses.append(f"the file lists {RIGID_BODIES}, but no node of its scene has it")
         return Scene(objects=objects, losses=self._losses)
@@ -99,7 +83,7 @@ class _SceneReader:
 
     def _place(self, node: Node, index: int, parent: SceneObject | None) -> SceneObject:
         self._objects.claim(1)
-        matrix = _local_matrix(node)
+        matrix = local_matrix(node)
         is_light = node.extensions is not None and node.extensions.light is not None
         placed = SceneObject(
             name=node.name or f"Node {index}",
@@ -112,38 +96,8 @@ class _SceneReader:
             mesh = item_at(self._gltf.meshes, node.mesh, "mesh")
             placed.name = node.name or mesh.name or placed.name
             placed.kind, placed.mesh_properties = "mesh", _properties(mesh.extras)
-            placed.surface = self._surface(node.mesh, node.weights)
+            placed.surface = self._meshes.of_mesh(node.mesh, node.weights)
         return placed
-
-    def _surface(self, index: int, weights: list[float] | None) -> Surface:
-        mesh = item_at(self._gltf.meshes, index, "mesh")
-        key = (index, tuple(mesh.weights if weights is None else weights))
-        if key not in self._surfaces:
-            self._surfaces[key] = self._meshes.read(mesh, key[1])
-        return self._surfaces[key]
-
-    def _subtree(self, top: int) -> Surface:
-        """The meshes of a node and of all below it, in that node's space. It need not be in the scene."""
-        if top not in self._subtrees:
-            self._subtrees[top] = joined(self._surfaces_below(top))
-        return self._subtrees[top]
-
-    def _surfaces_below(self, top: int) -> Iterator[Surface]:
-        visited: set[int] = set()
-        pending: list[tuple[int, Floats | None]] = [(top, None)]
-        for index, outer in pending:
-            node = item_at(self._gltf.nodes, index, "node")
-            if index in visited:
-                raise MeshFileError(f"node {index} is its own ancestor, or has two parents")
-            visited.add(index)
-            self._subtree_nodes.claim(1)
-            matrix = np.eye(4) if outer is None else outer @ _local_matrix(node)
-            pending.extend((child, matrix) for child in node.children)
-            if node.mesh is not None:
-                surface = self._surface(node.mesh, node.weights)
-                self._subtree_triangles.claim(len(surface.triangles))
-                self._subtree_vertices.claim(len(surface.vertices))
-                yield surface.transformed(matrix)
 
     def _instances(self, holder: SceneObject, instancing: Instancing) -> Iterator[SceneObject]:
         """Make an instanced node an empty with a child for each instance, so that its mark covers them all."""
@@ -158,24 +112,9 @@ class _SceneReader:
         self._objects.claim(count)
         surface, holder.surface, holder.kind = holder.surface, None, "empty"
         for index in range(count):
-            matrix = _compose(**{name: column[index] for name, column in columns.items()})
+            matrix = compose(**{name: column[index] for name, column in columns.items()})
             name = f"{holder.name}.{index + 1:03}"
             yield SceneObject(name=name, parent=holder, matrix=holder.matrix @ matrix, surface=surface)
-
-
-def _local_matrix(node: Node) -> Floats:
-    if node.matrix is None:
-        return _compose(node.translation, node.rotation, node.scale)
-    matrix = np.reshape(node.matrix, (4, 4)).T.copy()
-    matrix[3] = (0, 0, 0, 1)
-    return matrix
-
-
-def _compose(translation: ArrayLike = (0, 0, 0), rotation: ArrayLike = (0, 0, 0, 1), scale: ArrayLike = 1) -> Floats:
-    matrix = np.eye(4)
-    matrix[:3, :3] = rotation_matrix(rotation) * np.asarray(scale, np.float64)
-    matrix[:3, 3] = translation
-    return matrix
 
 
 def _properties(extras: Any) -> dict[str, Any]:

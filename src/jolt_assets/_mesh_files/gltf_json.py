@@ -148,6 +148,8 @@ class Gltf(JsonPart):
     accessors: Items[Accessor] = []
     buffer_views: Items[BufferView] = []
     buffers: Items[Buffer] = []
+    animations: Any = None
+    """Unchecked, as only a file with physics needs them."""
     extensions: Any = None
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -16,6 +16,7 @@ from jolt_assets._geometry.tessellation import primitive_triangles, rectangle_tr
 from jolt_assets._geometry.vectors import Floats
 from jolt_assets._mesh_files import gltf_physics_json as json
 from jolt_assets._mesh_files.gltf_json import RIGID_BODIES, Gltf, JsonPart, first_fault, item_at
+from jolt_assets._mesh_files.gltf_nodes import NodeMeshes
 from jolt_assets._mesh_files.scene import (
     Y_UP,
     MeshFileError,
@@ -64,18 +65,10 @@ class NodePhysics:
     """From the node's space in the file to its object's frame, which placing a scene turns, scales and mirrors."""
 
 
-@dataclass(frozen=True)
-class Meshes:
-    """How to read a file's geometry."""
-
-    of_mesh: Callable[[int, list[float] | None], Surface]
-    below_node: Callable[[int], Surface]
-
-
 class PhysicsReader:
     """Gives `physics` to the objects of a scene, which are listed by their nodes."""
 
-    def __init__(self, gltf: Gltf, objects: Mapping[int, SceneObject], meshes: Meshes, losses: list[str]) -> None:
+    def __init__(self, gltf: Gltf, objects: Mapping[int, SceneObject], meshes: NodeMeshes, losses: list[str]) -> None:
         extensions = _checked(json.FileExtensions, gltf.extensions or {}, "/extensions")
         self._gltf = gltf
         self._objects = objects
@@ -94,7 +87,7 @@ class PhysicsReader:
             if node.joint:
                 item.physics.joint = self._joint(node.joint, item)
             if node.collider:
-                item.physics.volume = self._volume(node.collider, node.collider.geometry, item)
+                item.physics.volume = self._volume(node.collider, node.collider.geometry, item, index)
             if node.trigger:
                 physics = item.physics
                 if node.collider or (node.motion and node.trigger.geometry and self._gltf.nodes[index].children):
@@ -103,7 +96,7 @@ class PhysicsReader:
                     item = SceneObject(name=name, kind="empty", parent=item, matrix=item.matrix, physics=physics)
                     added.append(item)
                 if node.trigger.geometry:
-                    physics.volume = self._volume(node.trigger, node.trigger.geometry, item)
+                    physics.volume = self._volume(node.trigger, node.trigger.geometry, item, index)
                 triggers[index] = item, physics, node.trigger.nodes
         for index, (item, physics, members) in triggers.items():  # parents come first, so the outermost compound wins
             for member in members:
@@ -112,7 +105,20 @@ class PhysicsReader:
                     raise MeshFileError(f"{message}, which is no trigger below it")
                 part = triggers[member][1]
                 part.compound = part.compound or physics.compound or item
+        self._report_animations()
         return added
+
+    def _report_animations(self) -> None:
+        """The draft lets an animation move a collider, as for a lift. One loss stands for the whole file."""
+        animations = _checked(json.Animated, {"animations": self._gltf.animations or []}, "").animations
+        animated = {channel.target.node for animation in animations for channel in animation.channels}
+        moved: set[SceneObject | None] = set()
+        for index, item in self._objects.items():  # parents first
+            if index in animated or item.parent in moved:
+                moved.add(item)
+                if item.physics and item.physics.volume:
+                    self._lose(item, "an animation moves it; animations are not read, so it keeps its saved pose")
+                    return
 
     def _extended_nodes(self) -> Iterator[tuple[int, json.NodeExtension]]:
         for index in self._objects:
@@ -128,7 +134,9 @@ class PhysicsReader:
         connected.physics = connected.physics or NodePhysics()  # for its `space`
         return Joint(connected=connected, description=description, collide=joint.enable_collision)
 
-    def _volume(self, node: json.Collider | json.Trigger, source: json.Geometry, item: SceneObject) -> Volume | None:
+    def _volume(
+        self, node: json.Collider | json.Trigger, source: json.Geometry, item: SceneObject, index: int
+    ) -> Volume | None:
         material, rules = None, None
         if isinstance(node, json.Collider) and node.physics_material is not None:
             material = item_at(self._resources.physics_materials, node.physics_material, "physics material")
@@ -139,15 +147,20 @@ class PhysicsReader:
         if source.shape is not None:
             geometry, is_hull = self._shape(item_at(self._shapes, source.shape, "implicit shape"), item)
         elif source.mesh is not None:
-            geometry = self._meshes.of_mesh(source.mesh, None)
+            geometry = self._mesh(source.mesh, index)
         elif source.node is not None:
-            geometry = self._meshes.below_node(source.node)
+            geometry = self._meshes.below_node(source.node, item)
         if geometry is None:
             return None
         self._check(geometry, item)
         is_trigger = isinstance(node, json.Trigger)
         is_hull |= source.convex_hull
         return Volume(geometry=geometry, is_hull=is_hull, is_trigger=is_trigger, material=material, filter=rules)
+
+    def _mesh(self, mesh: int, index: int) -> Surface:
+        """If the node shows that mesh too, it is as the node's weights and skin deform it."""
+        shown = self._objects[index].surface if self._gltf.nodes[index].mesh == mesh else None
+        return shown or self._meshes.of_mesh(mesh, None)
 
     def _shape(self, shape: json.Shape, item: SceneObject) -> tuple[Primitive | Surface | None, bool]:
         """Its geometry, and whether the hull of that is meant."""

@@ -218,3 +218,21 @@ class NodeExtension(JsonPart):
     collider: Collider | None = None
     trigger: Trigger | None = None
     joint: Joint | None = None
+
+
+class Target(JsonPart):
+    node: _Index | None = None
+
+
+class Channel(JsonPart):
+    target: Target
+
+
+class Animation(JsonPart):
+    channels: Items[Channel]
+
+
+class Animated(JsonPart):
+    """Of a file's animations, only which nodes they move."""
+
+    animations: Items[Animation]

@@ -2,46 +2,82 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
 from jolt_assets import _limits as limits
 from jolt_assets._geometry.vectors import Floats
 from jolt_assets._mesh_files.gltf_buffers import Buffers
-from jolt_assets._mesh_files.gltf_json import Gltf, Mesh, Primitive, Skin, item_at
+from jolt_assets._mesh_files.gltf_json import Gltf, Mesh, Node, Primitive, Skin, item_at
 from jolt_assets._mesh_files.scene import Allowance, MeshFileError, SceneObject, Surface, excerpt, vertex_allowance
 
 # Matrices are stored as float32, so those of a skeleton at rest agree only this far.
 _ROUNDING = 1e-5
 
 
-def pose_skins(gltf: Gltf, buffers: Buffers, placed: Mapping[int, SceneObject]) -> Iterator[str]:
-    """Put each skinned object's surface in the world's frame. Yields what is lost. `placed` is by node."""
-    worlds = {index: item.matrix for index, item in placed.items()}
-    vertices, joints = vertex_allowance(), Allowance("joints of skinned objects", limits.MAX_GLTF_JOINTS)
-    for index, item in placed.items():
-        node = gltf.nodes[index]
-        if node.skin is None or node.mesh is None or item.surface is None:
-            continue
-        if node.physics is not None:  # its collider follows the node, which must keep its place
-            continue
-        skin, mesh = item_at(gltf.skins, node.skin, "skin"), gltf.meshes[node.mesh]
-        vertices.claim(len(item.surface.vertices))
-        joints.claim(len(skin.joints))
-        item.matrix = np.eye(4)
-        if not skin.joints or not all(joint in worlds for joint in skin.joints):
-            yield f"the skeleton of {excerpt(item.name)} is not in the scene, so it is in its bind pose"
-            continue
-        matrices = np.array([worlds[joint] for joint in skin.joints]) @ _inverse_binds(skin, buffers)
-        if np.allclose(matrices, np.eye(4), 0, _ROUNDING):
-            continue
-        if np.allclose(matrices, matrices[0], _ROUNDING, _ROUNDING):
-            item.surface = item.surface.transformed(matrices[0])
-        elif any(part.extensions and part.extensions.draco for part in mesh.primitives):
-            yield f"the pose of {excerpt(item.name)} is not read from Draco data, so it is in its bind pose"
+class Skins:
+    """Poses the skinned meshes of one file, and adds to `losses` where it can't."""
+
+    def __init__(self, gltf: Gltf, buffers: Buffers, losses: list[str]) -> None:
+        self._gltf = gltf
+        self._buffers = buffers
+        self._losses = losses
+        self._worlds: dict[int, Floats] = {}
+        self._vertices = vertex_allowance()
+        self._joints = Allowance("joints of skinned objects", limits.MAX_GLTF_JOINTS)
+
+    def pose_scene(self, placed: Mapping[int, SceneObject]) -> None:
+        """Take the skeletons from a scene's objects, which are listed by their nodes, and pose those that have one."""
+        self._worlds = {index: item.matrix for index, item in placed.items()}
+        for index, item in placed.items():
+            node = self._gltf.nodes[index]
+            if node.skin is None or item.surface is None:
+                continue
+            if node.physics is None:
+                item.surface, item.matrix = self._posed(item, node, item.surface), np.eye(4)
+            else:  # its motion, shape and joint follow the node, which must keep its place
+                item.surface = self.posed_in(item, node, item.surface)
+
+    def posed_in(self, item: SceneObject, node: Node, surface: Surface) -> Surface:
+        """The surface of a skinned node, in an object's space."""
+        if not abs(np.linalg.det(item.matrix)) > 0:  # it has none
+            return surface
+        return self._posed(item, node, surface).transformed(np.linalg.inv(item.matrix).astype(np.float64))
+
+    def _posed(self, item: SceneObject, node: Node, surface: Surface) -> Surface:
+        """In the world's space."""
+        assert node.skin is not None and node.mesh is not None
+        skin, mesh = item_at(self._gltf.skins, node.skin, "skin"), self._gltf.meshes[node.mesh]
+        self._vertices.claim(len(surface.vertices))
+        self._joints.claim(len(skin.joints))
+        # Blender bakes an armature's negative scale into the vertices, and then only the node shows it.
+        vertices, mirrors = surface.vertices, np.linalg.det(item.matrix) < 0
+        if skin.joints and all(joint in self._worlds for joint in skin.joints):
+            matrices = np.array([self._worlds[joint] for joint in skin.joints]) @ _inverse_binds(skin, self._buffers)
+            vertices = self._moved(vertices, mesh, matrices, item)
+            mirrors |= vertices is not surface.vertices and (np.linalg.det(matrices) < 0).all()
         else:
-            item.surface = _blended(item.surface, mesh, matrices, gltf, buffers)
+            self._lose(f"the skeleton of {excerpt(item.name)} is not in the scene")
+        return Surface(vertices, surface.triangles[:, ::-1] if mirrors else surface.triangles)
+
+    def _moved(self, vertices: Floats, mesh: Mesh, matrices: Floats, item: SceneObject) -> Floats:
+        if np.allclose(matrices, np.eye(4), 0, _ROUNDING):
+            return vertices
+        if np.allclose(matrices, matrices[0], _ROUNDING, _ROUNDING):
+            moved: Floats = vertices @ matrices[0, :3, :3].T + matrices[0, :3, 3]
+            return moved
+        if any(part.extensions and part.extensions.draco for part in mesh.primitives):
+            self._lose(f"the pose of {excerpt(item.name)} is not read from Draco data")
+            return vertices
+        moved, start = vertices.copy(), 0
+        for part in (part for part in mesh.primitives if "POSITION" in part.attributes):
+            end = start + self._gltf.accessors[part.attributes["POSITION"]].count
+            moved[start:end], start = _blended(moved[start:end], part, matrices, self._buffers), end
+        return moved
+
+    def _lose(self, cause: str) -> None:
+        self._losses.append(f"{cause}, so it is in its bind pose")
 
 
 def _inverse_binds(skin: Skin, buffers: Buffers) -> Floats:
@@ -53,16 +89,7 @@ def _inverse_binds(skin: Skin, buffers: Buffers) -> Floats:
     return matrices[: len(skin.joints)].reshape(-1, 4, 4).transpose(0, 2, 1)
 
 
-def _blended(surface: Surface, mesh: Mesh, matrices: Floats, gltf: Gltf, buffers: Buffers) -> Surface:
-    posed, start = surface.vertices.copy(), 0
-    for part in (part for part in mesh.primitives if "POSITION" in part.attributes):
-        end = start + gltf.accessors[part.attributes["POSITION"]].count
-        posed[start:end], start = _posed_points(posed[start:end], part, matrices, buffers), end
-    mirrors = (np.linalg.det(matrices[:, :3, :3]) < 0).all()
-    return Surface(posed, surface.triangles[:, ::-1] if mirrors else surface.triangles)
-
-
-def _posed_points(points: Floats, part: Primitive, matrices: Floats, buffers: Buffers) -> Floats:
+def _blended(points: Floats, part: Primitive, matrices: Floats, buffers: Buffers) -> Floats:
     total, weight, group = np.zeros_like(points), np.zeros((len(points), 1)), 0
     while all(name in part.attributes for name in (f"JOINTS_{group}", f"WEIGHTS_{group}")):
         joints, weights = (buffers.floats(part.attributes[f"{name}_{group}"], "VEC4") for name in ("JOINTS", "WEIGHTS"))
