@@ -79,7 +79,8 @@ def test_a_hull_is_where_it_was_modelled(mirror_x, x):
     assert (points.min(axis=0) + points.max(axis=0)) / 2 == pytest.approx([5 * x, 8, -7])
     assert np.ptp(points, axis=0) == pytest.approx([2, 4, 1])
     geometry = glb.physics("It")["collider"]["geometry"]
-    assert geometry == {"node": glb.json["nodes"].index(glb.node("It")), "convexHull": True}
+    node = glb.node("It")
+    assert geometry == {"node": glb.json["nodes"].index(node), "mesh": node["mesh"], "convexHull": True}
 
 
 @BOTH_WAYS

@@ -35,7 +35,9 @@ class Form:
     def geometry(self, glb: Glb, node: int) -> Json:
         """For the collider or trigger of the node that shows it."""
         if self.type in ("convex", "mesh", "heightfield"):
-            return {"node": node, "convexHull": self.type == "convex"}
+            # A later draft has `mesh` in place of `node`. With both, readers of either find theirs.
+            mesh = {"mesh": glb.node(node)["mesh"]} if "mesh" in glb.node(node) else {}
+            return {"node": node, **mesh, "convexHull": self.type == "convex"}
         kind, dimensions = _implicit(self.type, self.fields)
         return {"shape": glb.share("shapes", {"type": kind, kind: dimensions})}
 
