@@ -82,7 +82,7 @@ def test_it_never_overwrites_an_input(tmp_path):
     write(tmp_path / "asset.json", document(shape("convex", buffer="hull.jcol")))
     (tmp_path / "link.glb").hardlink_to(tmp_path / "hull.jcol")
     for source, output in ((named_oddly, "folder/../asset.glb"), ("asset.json", "link.glb")):
-        with pytest.raises(InputError, match="the document itself, or one of its buffers"):
+        with pytest.raises(InputError, match=r"is an input itself|would replace an asset"):
             export(source, output)
     assert load(named_oddly).shapes and load("asset.json").shapes
 

@@ -8,7 +8,6 @@ from functools import reduce
 from operator import getitem
 from pathlib import Path
 
-from jolt_assets._buffer_paths import resolve_buffer
 from jolt_assets._config import Config
 from jolt_assets._cook.run import holds
 from jolt_assets._errors import InputError
@@ -16,6 +15,7 @@ from jolt_assets._export.losses import losses
 from jolt_assets._export.scene import glb_bytes
 from jolt_assets._files import FileTooLargeError, StrPath, reason, write_atomically
 from jolt_assets._findings import FileReport, Finding, Severity
+from jolt_assets._inputs import protect_inputs
 from jolt_assets._rules import files
 from jolt_assets._rules.meshes import INSIDE_OUT_MESH
 from jolt_assets._rules.rule import Problem
@@ -73,6 +73,7 @@ def export(
         raise InputError("bad-option", "the output must be a file that ends in .glb", str(target))
     path = _IN_MEMORY if isinstance(source, Document) else Path(source)
     folder = (source.folder or Path()) if isinstance(source, Document) else path.parent
+    protect_inputs(target and Path(os.path.realpath(target)), [path])  # which knows a buffer by its content
     content = b""
     try:
         text = Source(document_bytes(source)) if isinstance(source, Document) else Source.read(path)
@@ -84,7 +85,6 @@ def export(
         problems = Run(Config()).problems_in(text, path, folder)
         if not any(problem.rule.severity is Severity.ERROR for problem in problems):
             document = Document.model_validate(text.data, by_name=False).in_folder(folder)
-            _check_is_no_input(target, path, document)
             content = glb_bytes(document, mirror_x, _inward_meshes(problems, text))
             problems += losses(document)
         findings = _findings(problems, text, path, config)
@@ -107,13 +107,3 @@ def _inward_meshes(problems: list[Problem], text: Source) -> set[str]:
     """The ids of the meshes that `convert` would turn outward, unless it is told not to."""
     paths = (problem.path for problem in problems if problem.rule is INSIDE_OUT_MESH)
     return {reduce(getitem, path[: path.index("shapes") + 2], text.data)["id"] for path in paths}
-
-
-def _check_is_no_input(target: Path | None, path: Path, document: Document) -> None:
-    if target is None or not os.path.exists(written := os.path.realpath(target)):
-        return
-    shapes = [*document.shapes, *(shape for body in document.bodies for shape in body.shapes)]
-    references = (getattr(shape, "buffer", None) for shape in shapes if "buffer" in type(shape).model_fields)
-    inputs = [path, *(resolve_buffer(document.folder or Path(), name) for name in filter(None, references))]
-    if any(os.path.exists(file) and os.path.samefile(file, written) for file in inputs):
-        raise InputError("output-clash", "the output is the document itself, or one of its buffers", str(target))
