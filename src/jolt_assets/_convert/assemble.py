@@ -9,9 +9,10 @@ from typing import Any
 from jolt_assets import _limits as limits
 from jolt_assets._convert.asset_properties import Asset, conveyor_fields, typed_name
 from jolt_assets._convert.colliders import Collider
-from jolt_assets._convert.joints import Link, joint_fields
+from jolt_assets._convert.joints import joint_fields
 from jolt_assets._convert.keys import CacheKeys, Keys
 from jolt_assets._convert.layers import layer_records
+from jolt_assets._convert.links import Link
 from jolt_assets._convert.log import Log, quoted
 from jolt_assets._convert.marks import without_mark
 from jolt_assets._convert.names import derived_id

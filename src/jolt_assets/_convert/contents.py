@@ -10,7 +10,7 @@ from jolt_assets._convert.assemble import Content
 from jolt_assets._convert.asset_properties import asset_of
 from jolt_assets._convert.colliders import colliders_of
 from jolt_assets._convert.controls import CONTROL_MODELS, control_fields
-from jolt_assets._convert.joints import Link, find_links
+from jolt_assets._convert.links import Link, find_links
 from jolt_assets._convert.log import Log, quoted
 from jolt_assets._convert.options import Options
 from jolt_assets._convert.parts import Part
