@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -50,12 +51,20 @@ def small_disk():
         "schema -o a.json",
         "convert crate.gltf -o data.json",
         "cook crate.gltf -o data.json",
+        "report art -o art/barrel.json",
+        "report art -o part.json",
+        "report art --config rules.html -o rules.html",
+        "report art --schema schema.html -o part.html",
+        "export asset.glb -o asset.glb",
     ],
 )
 def test_an_output_never_replaces_an_input(command):
     write(Path("jolt-assets.toml"), 'schemas = ["team.json"]')
     write(Path("team.json"), {"$ref": "part.json"})
-    for name in ("part.json", "notes.txt", "a.drop.scenario.json"):
+    write(Path("schema.html"), {"$ref": "part.html"})
+    write(Path("rules.html"), "strict = true")
+    shutil.copy("a.json", "asset.glb")
+    for name in ("part.json", "part.html", "notes.txt", "a.drop.scenario.json"):
         write(Path(name), {})
     write(Path("crate.gltf"), (MODELS / "crate_unreal.gltf").read_bytes().replace(b"crate_unreal.bin", b"data.json"))
     shutil.copy(MODELS / "crate_unreal.bin", "data.json")
@@ -65,12 +74,19 @@ def test_an_output_never_replaces_an_input(command):
 
 @posix_only
 @pytest.mark.parametrize(
-    ("command", "target"), [("validate art", "art/barrel.json"), ("convert crate.glb", "crate.glb")]
+    ("command", "link", "target"),
+    [
+        ("validate art", "link.json", "art/barrel.json"),
+        ("convert crate.glb", "link.json", "crate.glb"),
+        ("report art/barrel.json", "link.html", "art/buffers/barrel.jcol"),
+        ("report a.json", "link.html", "crate.glb"),
+        ("export art/barrel.json", "link.glb", "art/buffers/barrel.jcol"),
+    ],
 )
-def test_nor_through_a_link(command, target):
-    Path("link.json").symlink_to(target)
+def test_nor_through_a_link(command, link, target):
+    Path(link).symlink_to(target)
     before = tree()
-    assert (cli(*command.split(), "-o", "link.json").status, tree()) == (2, before)
+    assert (cli(*command.split(), "-o", link).status, tree()) == (2, before)
 
 
 @pytest.mark.parametrize("output_format", ["text", "json", "sarif"])
@@ -89,13 +105,45 @@ def test_an_earlier_report_is_replaced(output_format):
         "cook loop.json -o out",
         "cook a.json -o loop.json/out",
         "validate a.json --config loop.json",
+        "report loop.json",
+        "report a.json -o loop.html",
+        "report a.json --source loop.glb",
+        "export loop.json -o a.glb",
+        "export a.json -o loop.glb",
     ],
 )
 def test_a_link_loop_is_named_and_left_alone(command):
-    Path("loop.json").symlink_to("loop.json")
+    (loop,) = re.findall(r"loop\.\w+", command)
+    Path(loop).symlink_to(loop)
     outcome = cli(*command.split())
-    assert (outcome.status, outcome.err.count("\n"), os.readlink("loop.json")) == (2, 1, "loop.json")
-    assert outcome.err.startswith("error: loop.json")
+    assert (outcome.status, outcome.err.count("\n"), os.readlink(loop)) == (2, 1, loop)
+    assert outcome.err.startswith(f"error: {loop}")
+
+
+@pytest.mark.parametrize(
+    ("command", "locked", "status"),
+    [
+        ("report art -o new.html", "barrel.json", 1),
+        ("report art -o new.html", "barrel.jcol", 1),
+        ("report art --source crate.glb -o old.html", "crate.glb", 2),
+        ("export art/barrel.json -o old.glb", "barrel.json", 2),
+        ("export art/barrel.json -o old.glb", "barrel.jcol", 1),
+    ],
+)
+def test_an_unreadable_file_is_named_and_old_outputs_stay(command, locked, status, monkeypatch):
+    old = [write(Path(name), "old") for name in ("old.html", "old.glb")]
+    open_path = Path.open
+
+    def refuse(path, *arguments, **options):  # permissions would not stop root
+        if path.name == locked:
+            raise PermissionError(errno.EACCES, "Permission denied", str(path))
+        return open_path(path, *arguments, **options)
+
+    monkeypatch.setattr(Path, "open", refuse)
+    outcome = cli(*command.split())
+    said = Path("new.html").read_text(encoding="utf-8") if "new.html" in command else outcome.out + outcome.err
+    assert (outcome.status, [path.read_text() for path in old]) == (status, ["old", "old"])
+    assert re.search(f"{locked}.*permission denied", said)
 
 
 @pytest.mark.parametrize("path", ["art", "art/**/*.json", "art/*/*.json", "**/art/**/*.json"])
@@ -114,9 +162,18 @@ def test_a_folder_that_cannot_be_listed_fails_the_run(path, monkeypatch):
 
 
 @posix_only
-@pytest.mark.parametrize("command", ["validate a.json --format junit -o old.xml", "init new"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "validate a.json --format junit -o old.xml",
+        "init new",
+        "report a.json --no-verify -o old.html",
+        "export a.json -o old.glb",
+    ],
+)
 def test_a_full_disk_leaves_the_old_files_and_no_other(command):
-    write(Path("old.xml"), "old")
+    for name in ("old.xml", "old.html", "old.glb"):
+        write(Path(name), "old")
     before = tree()
     done = cli_process(*command.split(), preexec_fn=small_disk)
     assert (done.returncode, tree()) == (2, before)
@@ -128,6 +185,21 @@ def test_output_that_a_full_disk_cuts_short_is_a_failure_even_if_unbuffered():
     with open("out.txt", "wb") as file:
         done = cli_process("schema", stdout=file, preexec_fn=small_disk, env={"PYTHONUNBUFFERED": "1"})
     assert (done.returncode, done.stderr) == (2, b"error: cannot write: file too large\n")
+
+
+@pytest.mark.parametrize(
+    ("command", "output"),
+    [("report a.json --no-verify", "a.html"), ("export a.json", "a.glb")],
+    ids=["report", "export"],
+)
+def test_a_closed_pipe_ends_quietly_after_the_output_is_written_whole(command, output):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = cli_process(*command.split(), "-o", output, stdout=writer)
+    os.close(writer)
+    written = Path(output).read_bytes()
+    assert (done.returncode, done.stderr, cli(*command.split(), "-o", output).status) == (2, b"", 0)
+    assert written == Path(output).read_bytes()
 
 
 @needs_full_device

@@ -73,15 +73,23 @@ on_import("typer", long_work)
     assert trapped(trap, "validate", "art") == (130, "")
 
 
-@pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGTERM", -signal.SIGTERM)])
-def test_during_a_write_and_again_during_its_clean_up(name, status):
+@pytest.mark.parametrize(
+    ("command", "output", "name", "status"),
+    [
+        ("validate art", "report.txt", "SIGINT", 130),
+        ("validate art", "report.txt", "SIGTERM", -signal.SIGTERM),
+        ("report art --no-verify", "report.html", "SIGINT", 130),
+        ("export art/a.json", "a.glb", "SIGINT", 130),
+    ],
+)
+def test_during_a_write_and_again_during_its_clean_up(command, output, name, status):
     trap = f"""
 os.fsync = lambda _: signal.raise_signal(signal.{name})
 sys.addaudithook(lambda event, _: event == "os.remove" and signal.raise_signal(signal.{name}))
 """
-    old = write(Path("out/report.txt"), "old")
-    assert trapped(trap, "validate", "art", "-o", str(old)) == (status, "")
-    assert (os.listdir("out"), old.read_text()) == (["report.txt"], "old")
+    old = write(Path("out", output), "old")
+    assert trapped(trap, *command.split(), "-o", str(old)) == (status, "")
+    assert (os.listdir("out"), old.read_text()) == ([output], "old")
 
 
 @pytest.mark.parametrize(

@@ -66,9 +66,11 @@ def test_no_color_holds_for_the_progress_bar(monkeypatch):
 def test_every_command_speaks_a_legacy_code_page(encoding):
     shutil.copy(ROOT / "tests/data/blender/awkward_names.glb", "門.glb")
     for command, status in {
-        **{f"{name} 門é.json": 1 for name in ("validate", "verify", "fix", "inspect", "simulate")},
+        **{f"{name} 門é.json": 1 for name in ("validate", "verify", "fix", "inspect", "simulate", "export")},
+        "report 門é.json -o 門😀.html": 1,
         "cook 門é.json -o 門": 1,
         "convert 門.glb -o 門.json": 0,
+        "export 門.json -o 門😀.glb": 0,
         "init 門😀": 0,
         "explain": 0,
         "explain 門😀": 2,

@@ -35,13 +35,14 @@ def report(
     no_config: options.NoConfig = False,
 ) -> None:
     """Write one offline HTML page that shows each asset in 3D, with its findings, plots and replays."""
-    from jolt_assets_runtime._report.run import refuse_to_overwrite, write_report  # brings in numpy
+    from jolt_assets._inputs import protect_inputs
+    from jolt_assets_runtime import write_report  # brings in numpy
 
     if not sources and any(flag is not None for flag in (up, scale, mirror_x, blender)):
         raise InputError("bad-option", "--up, --scale, --mirror-x and --blender are for a model given with --source")
-    refuse_to_overwrite(output, [config_file] if config_file else [])
-    config = options.read_config(paths, config_file, no_config)
-    config = options.with_flags(config, strict=strict, profile=profile, select=select, ignore=ignore, schemas=schema)
+    settings = options.Settings(config_file, no_config, strict, profile, select, ignore, schema)
+    protect_inputs(output, settings.config_files(paths))
+    config = settings.config(paths)
     with ProgressBar("Reporting") as progress:
         result = write_report(
             *paths,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -11,6 +11,7 @@ from jolt_assets import Config, InputError, Report
 from jolt_assets._convert.options import Options
 from jolt_assets._cook.options import CookOptions
 from jolt_assets._files import StrPath, write_atomically
+from jolt_assets._inputs import protect_inputs, schema_files
 from jolt_assets._validation.discovery import Candidate, discover, file_identity
 from jolt_assets._validation.run import Run
 from jolt_assets._validation.source import Source
@@ -57,8 +58,9 @@ def write_report(
     found = discover(paths)
     if found.failures:  # before the work, and not after it
         raise found.failures[0]
-    schemas = [config.root / schema for schema in config.schemas]
-    refuse_to_overwrite(output, [*(candidate.path for candidate in found.candidates), *sources, *schemas])
+    output = Path(output)
+    protect_inputs(output, [*(candidate.path for candidate in found.candidates), *sources, *schema_files(config)])
+    _check_names_a_page(output)
     mirror_x = config.mirror_x if mirror_x is None else mirror_x
     options = Options(mirror_x=mirror_x, geometry=CookOptions(), up=up, scale=scale, blender=blender)
     models = [Model(Path(source), options) for source in sources]
@@ -68,24 +70,17 @@ def write_report(
     for batch in Verification(config, on_progress).over(paths) if verify else _validated(paths, config, on_progress):
         entries.add(batch)
     remarks = [*_add_overlays(entries, models), *_settings_in_words(config, verify)]
-    refuse_to_overwrite(output, entries.buffers)
+    protect_inputs(output, entries.buffers)
     write_atomically(output, page(entries.all, store, plotly, strict=config.strict, remarks=remarks).encode())
     return Report(files=tuple(entry.report for entry in entries.all), strict=config.strict)
 
 
-def refuse_to_overwrite(output: StrPath, inputs: Iterable[StrPath]) -> None:
-    if not os.path.lexists(output):
-        return
-    identity = file_identity(os.fspath(output))
+def _check_names_a_page(output: Path) -> None:
+    """A shell turns `-o art/*` into an output that nobody meant to lose."""
     if os.path.isdir(output):
-        message = "the output is a folder; name a file, such as report.html"
-    elif any(file_identity(os.fspath(path)) == identity for path in inputs):
-        message = "the report would overwrite one of its own inputs"
-    elif not identity.lower().endswith((".html", ".htm")):
-        message = "this file is no .html page, and would be overwritten"
-    else:
-        return
-    raise InputError("output-clash", message, os.fspath(output))
+        raise InputError("bad-option", "the output is a folder; name a file, such as report.html", str(output))
+    if os.path.exists(output) and not file_identity(output).lower().endswith((".html", ".htm")):
+        raise InputError("bad-option", "this file is no .html page, and would be overwritten", str(output))
 
 
 def _plotly_script() -> str:
