@@ -18,7 +18,7 @@ inputs:
     description: default or upstream. Left out, the config decides.
     default: ""
   config:
-    description: A config file to use in place of the nearest jolt-assets.toml.
+    description: A config file to use in place of the nearest jolt-assets.toml above all the paths.
     default: ""
   args:
     description: More arguments, one to a line, such as --ignore=thin-hull.

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +17,8 @@ from jolt_assets_cli._reporters import Batch, report_batches
 if TYPE_CHECKING:
     from jolt_assets import Config
 
+_QUOTED_BY_GIT = re.compile(r'"((?:[^"\\]|\\[abfnrtv"\\]|\\[0-3][0-7]{2})+)"')
+
 
 @dataclass(frozen=True)
 class Check:
@@ -24,6 +28,10 @@ class Check:
     output: Path | None
     sarif: Path | None
     changed: bool
+
+    def __post_init__(self) -> None:
+        if not self.paths and not self.changed:
+            raise InputError("bad-option", "name a file, folder or pattern to check; `.` is the current folder")
 
     def run(self, label: str, check_each: Callable[..., Iterable[FileReport]]) -> int:
         """Report what `validate_each` or `verify_each` finds, and give the exit status."""
@@ -42,7 +50,7 @@ class Check:
         from jolt_assets._changed import affected_assets
 
         self.settings.check_flags()  # even if there is no asset to use them on
-        return affected_assets(self.paths, lambda folder: self.settings.config([str(folder)]))
+        return affected_assets(map(_unquoted, self.paths), lambda folder: self.settings.config([str(folder)]))
 
     def _protect_inputs(self, configs: list[Config]) -> None:
         from jolt_assets._inputs import protect_inputs, schema_files
@@ -54,3 +62,11 @@ class Check:
         inputs: list[str | Path] = [*self.paths, *self.settings.config_files(self.paths), *schemas]
         for output in (self.output, self.sarif):
             protect_inputs(output, inputs)
+
+
+def _unquoted(name: str) -> str:
+    """Git prints a name that is not plain ASCII as a C string, which would pass for a deleted file."""
+    match = _QUOTED_BY_GIT.fullmatch(name)
+    if not match or os.path.lexists(name):
+        return name
+    return os.fsdecode(os.fsencode(match[1]).decode("unicode_escape").encode("latin-1"))

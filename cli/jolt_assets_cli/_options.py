@@ -37,6 +37,12 @@ def complete_codes(incomplete: str) -> list[str]:
 
 
 Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders or patterns.", show_default=False)]
+PathsUnlessChanged = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="PATH...", help="Files, folders or patterns. Only --changed needs none.", show_default=False
+    ),
+]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to report.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file instead.")]
 Strict = Annotated[bool | None, typer.Option("--strict/--no-strict", help="Fail on warnings too.", show_default=False)]

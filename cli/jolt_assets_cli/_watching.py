@@ -12,6 +12,7 @@ from jolt_assets import InputError
 from jolt_assets._watch import changes
 from jolt_assets._wording import counted
 from jolt_assets_cli._failures import explain_failure
+from jolt_assets_cli._reporters.base import relative_path
 from jolt_assets_cli._terminal import Painter, visible
 
 
@@ -20,7 +21,7 @@ def keep_running(command: Callable[[], object], inputs: Callable[[], Iterable[Pa
     for changed in changes(inputs, [*filter(None, outputs), *_redirections()]):
         if changed:
             others = f" and {counted(len(changed) - 1, 'other file')}" if len(changed) > 1 else ""
-            _announce(f"{changed[0].as_posix()}{others} changed.", before="\n")
+            _announce(f"{relative_path(changed[0].as_posix())}{others} changed.", before="\n")
         try:
             command()
         except Exception as error:

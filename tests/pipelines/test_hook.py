@@ -87,3 +87,14 @@ def test_a_buffer_that_nothing_uses_is_checked_alone():
 
 def test_a_bad_flag_fails_even_with_no_asset():
     assert cli("validate", "--changed", "--ignore", "no-such-rule", "package.json").status == 2
+
+
+def test_a_name_that_git_has_quoted_is_checked():
+    write(Path("art/門 é.json"), BROKEN)
+    outcome = cli("validate", "--changed", r'"art/\351\226\200 \303\251.json"', r'"art/\351\226\200 é.json"')
+    assert (outcome.status, outcome.out.count("art/門 é.json:")) == (1, 1)
+
+
+@pytest.mark.parametrize("command", ["validate", "verify"])
+def test_an_empty_diff_passes_but_otherwise_a_path_is_needed(command):
+    assert (cli(command, "--changed", "--").status, cli(command).status) == (0, 2)

@@ -10,7 +10,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from jolt_assets import Config
-from tests.support.cli import SAMPLES, cli
+from tests.support.cli import ROOT, SAMPLES, cli
 from tests.support.documents import write
 
 
@@ -20,6 +20,16 @@ def test_the_starter_passes_the_next_steps_that_init_gives_strictly():
     assert (outcome.status, [step[0] for step in steps]) == (0, ["validate", "verify"])
     for step in [*steps, ["validate", "."]]:
         assert cli(*step, "--strict").out == "Checked 1 file: no findings.\n"
+
+
+def test_the_conversion_that_init_suggests_obeys_the_new_config():
+    outcome = cli("init", "art")
+    step = shlex.split(outcome.out.splitlines()[-1])[1:]
+    write(Path(step[1]), (ROOT / "tests/data/blender/crate_unreal.glb").read_bytes())
+    assert "Mirrored X" in cli(*step).out
+    write(Path("art/jolt-assets.toml"), "mirror-x = false")
+    assert "Mirrored X" not in cli(*step).out
+    assert ("keep models there" in outcome.out, "keep models there" in cli("init").out) == (True, False)
 
 
 def test_each_starter_has_ids_of_its_own():

@@ -122,6 +122,7 @@ def test_the_config_its_schemas_and_their_references(watch):
     )
     assert verdicts(outcome) == ["1 file: no findings.", "1 file: 1 error."] * 2
     assert outcome.err.count("not valid TOML") == 1
+    assert "] jolt-assets.toml changed." in outcome.err
 
 
 def test_its_own_reports_and_other_peoples_files_start_no_run(watch):

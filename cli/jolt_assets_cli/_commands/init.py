@@ -29,10 +29,12 @@ def init(
             print(visible(f"Wrote {shown}, which takes the place of {outer_config.as_posix()} for this folder"))
         else:
             print(visible(f"Wrote {shown}"))
-    document, converted = (_as_typed(folder / name) for name in (DOCUMENT_NAME, "model.json"))
+    if not Path.cwd().is_relative_to(os.path.realpath(folder)):
+        print(f"The config counts when all that a command reads is in {_as_typed(folder)}, so keep models there too.")
+    document, model, converted = (_as_typed(folder / name) for name in (DOCUMENT_NAME, "model.glb", "model.json"))
     print(f"\nNext, edit {document} and check it:")
     print(f"  jolt-assets validate {document}\n  jolt-assets verify {document}")
-    print(f"Or start from a Blender export:\n  jolt-assets convert model.glb -o {converted}")
+    print(f"Or start from a Blender export:\n  jolt-assets convert {model} -o {converted}")
 
 
 def _as_typed(path: Path) -> str:

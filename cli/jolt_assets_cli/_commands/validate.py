@@ -8,7 +8,7 @@ from jolt_assets_cli._checking import Check
 
 
 def validate(
-    paths: options.Paths,
+    paths: options.PathsUnlessChanged = None,
     output_format: options.FormatOption = options.Format.TEXT,
     output: options.Output = None,
     sarif: options.Sarif = None,
@@ -24,7 +24,7 @@ def validate(
 ) -> None:
     """Check documents and .jcol buffers for all that the loader or Jolt would reject, or silently change."""
     settings = options.Settings(config_file, no_config, strict, profile, select, ignore, schema)
-    check = Check(paths, settings, output_format, output, sarif, changed)
+    check = Check(paths or [], settings, output_format, output, sarif, changed)
     if watch:
         _watch(check)
     raise typer.Exit(_run(check))

@@ -5,7 +5,7 @@ from jolt_assets_cli._checking import Check
 
 
 def verify(
-    paths: options.Paths,
+    paths: options.PathsUnlessChanged = None,
     output_format: options.FormatOption = options.Format.TEXT,
     output: options.Output = None,
     sarif: options.Sarif = None,
@@ -22,4 +22,4 @@ def verify(
     from jolt_assets_runtime import verify_each  # brings in numpy
 
     settings = options.Settings(config_file, no_config, strict, profile, select, ignore, schema)
-    raise typer.Exit(Check(paths, settings, output_format, output, sarif, changed).run("Verifying", verify_each))
+    raise typer.Exit(Check(paths or [], settings, output_format, output, sarif, changed).run("Verifying", verify_each))
