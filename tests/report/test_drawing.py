@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from jolt_assets import Config, convert, jcol
+from jolt_assets import Config, convert, export, jcol
 from jolt_assets_runtime import write_report
 from jolt_assets_runtime._report import entries
 from tests.report.reading import Page, box_of, report_of
@@ -154,6 +154,17 @@ def test_the_source_lies_on_what_was_converted_from_it(options, tmp_path):
     config = Config(mirror_x=options.get("mirror_x", True))
     flags = {name: value for name, value in options.items() if name != "mirror_x"}
     write_report(tmp_path / "assets", output=tmp_path / "r.html", verify=False, sources=[model], config=config, **flags)
+    page = Page(tmp_path / "r.html")
+    assert box_of(page.parts("source")) == near(box_of(page.parts("static")))
+    assert page.parts("source", number=1) == []
+
+
+def test_an_exported_model_is_known_by_the_id_that_it_carries(tmp_path):
+    model = tmp_path / "exported.glb"
+    export(write(tmp_path / "first.json", document(shape(position=[4, 5, 6]))), model)
+    convert(model, tmp_path / "assets" / "renamed.json")
+    write(tmp_path / "assets" / "unrelated.json", document())
+    write_report(tmp_path / "assets", output=tmp_path / "r.html", verify=False, sources=[model])
     page = Page(tmp_path / "r.html")
     assert box_of(page.parts("source")) == near(box_of(page.parts("static")))
     assert page.parts("source", number=1) == []

@@ -12,6 +12,7 @@ from jolt_assets._convert.marks import without_mark
 from jolt_assets._convert.names import derived_id, printable
 from jolt_assets._convert.options import Options
 from jolt_assets._convert.placement import place_scene
+from jolt_assets._convert.properties import PREFIX
 from jolt_assets._mesh_files import read_scene
 from jolt_assets._mesh_files.scene import MeshFileError, SceneObject
 from jolt_assets_runtime._report.pieces import Piece, dots, solid
@@ -54,12 +55,14 @@ class Model:
             f"{'mirrored in X' if options.mirror_x else 'not mirrored'}, {scene.metres_per_unit:g} m a unit"
         )
         name = printable(unicodedata.normalize("NFC", path.name))
-        self._whole_id = derived_id("document", name, "")
+        # What came from `export` keeps the id of the document that it was.
+        kept = (item.properties.get(f"{PREFIX}configuration_id") for item in scene.objects)
+        self._whole_ids = {derived_id("document", name, ""), *(one.lower() for one in kept if isinstance(one, str))}
         props = {prop for item in scene.objects for prop in (item.name, without_mark(item.name))}
         self._props_by_id = {derived_id("document", name, printable(prop)): prop for prop in props}
 
     def made(self, asset: Identity) -> bool:
-        return asset.configuration_id == self._whole_id or asset.configuration_id in self._props_by_id
+        return asset.configuration_id in self._whole_ids or asset.configuration_id in self._props_by_id
 
     def is_namesake(self, asset: Identity) -> bool:
         return asset.stem.casefold() == self.path.stem.casefold()
