@@ -13,6 +13,7 @@ from tests.verify.cases import FAULTY, grid
 
 pytestmark = pytest.mark.browser
 FLOOR = grid(flipped=[9])
+SCREEN = 1120, 560
 # The share of a picture of the view that is near a colour.
 SHARE_OF_COLOUR = """async (wanted) => {
     const image = new Image();
@@ -23,6 +24,22 @@ SHARE_OF_COLOUR = """async (wanted) => {
     const { data } = context.getImageData(0, 0, image.width, image.height);
     const isNear = (n) => wanted.colour.every((value, channel) => Math.abs(data[n + channel] - value) < 40);
     return data.filter((_, n) => n % 4 === 0 && isNear(n)).length / (data.length / 4);
+}"""
+# How far the eye is, before and after. X-ray is switched twice, for its redraws.
+ZOOM_AFTER_A_REDRAW = """async () => {
+    const stage = document.getElementById("stage");
+    let now = performance.now();
+    performance.now = () => (now += 0.01); // as on a fast machine
+    const redraw = async () => {
+        document.getElementById("x-ray").click();
+        await new Promise((done) => setTimeout(done, 5));
+        return Math.hypot(...Object.values(stage.layout.scene.camera.eye));
+    };
+    const before = await redraw();
+    stage.querySelector("canvas").dispatchEvent(new WheelEvent("wheel", { deltaY: 200, bubbles: true }));
+    const after = await redraw();
+    delete performance.now;
+    return [before, after];
 }"""
 
 
@@ -37,18 +54,14 @@ def report(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with chromium() as running:
-        yield running
-
-
-@pytest.fixture(scope="module")
-def shared_tab(browser, report):
-    return Tab(browser, report, 1120, 560, reduced_motion="reduce")
+def shared_tab(report):
+    with chromium() as browser:
+        yield Tab(browser, report, *SCREEN, reduced_motion="reduce")
 
 
 @pytest.fixture
 def tab(shared_tab):
+    shared_tab.use_screen(*SCREEN)
     yield shared_tab
     assert shared_tab.trouble == []
 
@@ -80,6 +93,14 @@ def test_a_replay_advances_moves_the_part_and_can_be_orbited_meanwhile(tab):
     assert scene_layout(tab)["camera"]["eye"] != pytest.approx(eye, abs=0.05)
     assert tab.page.locator("#play").inner_text() == "Play"
     assert top - max(tab.traces("control")[0]["z"]) == pytest.approx(0.02, abs=0.001)
+
+
+def test_the_wheel_zooms_right_after_a_redraw(tab):
+    tab.open("floor.json")
+    tab.page.wait_for_timeout(500)  # plotly's opening move of the camera
+    before, after = tab.page.evaluate(ZOOM_AFTER_A_REDRAW)
+    tab.page.locator("#stage").press("0")
+    assert after > 1.05 * before
 
 
 def test_the_view_draws_to_scale_and_a_click_on_a_finding_marks_its_triangle(tab):
@@ -114,13 +135,19 @@ def test_hostile_names_stay_text_and_the_keys_orbit(tab):
     assert after["x"] > before["x"] + 0.1
 
 
-def test_without_webgl_a_narrow_page_keeps_its_findings_and_plots_and_may_not_fetch(browser, report):
-    tab = Tab(browser, report, 380, 700, webgl=False)
-    tab.settle()
+def test_without_webgl_a_narrow_page_keeps_its_findings_and_plots_and_may_not_fetch(tab):
+    tab.use_screen(380, 700, webgl=False)
+    tab.open("button.json")
     assert "no WebGL" in tab.page.locator("#trouble").inner_text()
     assert tab.page.get_by_text("reads as pressed;").is_visible()
     tab.page.locator("figure").scroll_into_view_if_needed()
     tab.page.locator("figure .plot").get_by_text("released", exact=True).wait_for()
+    layers = tab.page.locator("figure .plot").locator(".ygrid, .shape-group path")
+    in_order = layers.evaluate_all("(all) => all.map((one) => one.matches('.ygrid') ? 'grid' : 'mark')")
+    assert in_order[-4:] == ["grid", "mark", "mark", "mark"]  # the thresholds and the target, which it must not hide
     assert tab.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert tab.trouble == []
     assert tab.page.evaluate("fetch('data:,').then(() => 'allowed', () => 'refused')") == "refused"
+    tab.settle()
+    assert all("Content Security Policy" in message for message in tab.trouble)
+    tab.trouble.clear()

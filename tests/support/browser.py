@@ -14,10 +14,13 @@ _FLAGS = (
     "--disable-sync",
     "--use-angle=swiftshader",  # WebGL in software, so that no graphics card is needed
     "--enable-unsafe-swiftshader",
+    "--disable-gpu-compositing",  # or the rest of the page would go through that software too, at half as much again
+    "--disable-gpu-rasterization",
 )
-_NO_WEBGL = """const original = HTMLCanvasElement.prototype.getContext;
+# A window keeps its name through a reload.
+_WEBGL_SWITCH = """const original = HTMLCanvasElement.prototype.getContext;
 HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
-    return kind.includes("webgl") ? null : original.call(this, kind, ...rest);
+    return kind.includes("webgl") && window.name === "no WebGL" ? null : original.call(this, kind, ...rest);
 };"""
 
 
@@ -40,7 +43,7 @@ def chromium():
 class Tab:
     """A report in a browser. `trouble` gathers console errors, dialogs, and requests for anything but the page."""
 
-    def __init__(self, browser, path, width=1280, height=720, webgl=True, **options):
+    def __init__(self, browser, path, width=1280, height=720, **options):
         self.page = browser.new_page(viewport={"width": width, "height": height}, **options)
         self.page.set_default_timeout(120_000)
         self.trouble, url = [], path.as_uri()
@@ -48,9 +51,17 @@ class Tab:
         self.page.on("pageerror", lambda error: self.trouble.append(error.stack))
         self.page.on("dialog", lambda dialog: (self.trouble.append(dialog.message), dialog.dismiss()))
         self.page.on("request", lambda request: request.url != url and self.trouble.append(request.url))
-        if not webgl:
-            self.page.add_init_script(_NO_WEBGL)
+        self.page.add_init_script(_WEBGL_SWITCH)
         self.page.goto(url)
+        self._screen = width, height, True
+
+    def use_screen(self, width, height, webgl=True):
+        """Starts the page afresh if that is a change, at a quarter of the cost of a new tab."""
+        if self._screen != (width, height, webgl):
+            self._screen = width, height, webgl
+            self.page.evaluate("(name) => (window.name = name)", "" if webgl else "no WebGL")
+            self.page.set_viewport_size({"width": width, "height": height})
+            self.page.reload()
 
     def settle(self):
         self.page.locator("body[aria-busy=false]").wait_for()

@@ -118,9 +118,10 @@ def _summary(entries: Sequence[Entry], strict: bool) -> Element:
 
 
 def _index_item(entry: Entry, number: int, strict: bool) -> Element:
-    folder, _, name = entry.report.path.rpartition("/")
+    folder, slash, name = entry.report.path.rpartition("/")
     words = [tag for word in re.split(r"(?=\.)|(?<=_)", name) for tag in (word, Element("wbr"))]  # where it may wrap
-    lines = [_tag("b", *words), _tag("small", " · ".join(filter(None, [_tally(entry.report.findings), folder])))]
+    facts = " · ".join(filter(None, [_tally(entry.report.findings), folder + slash]))
+    lines = [_tag("b", *words), _tag("small", facts)]
     return _tag("li", _tag("a", _badge(_status(entry, strict)), _tag("span", *lines), href=f"#file-{number}"))
 
 

@@ -14,6 +14,7 @@ const LABEL_SPACING = 0.1; // of the plot's height
 async function drawPlot(element, film, curve) {
   const [times, readings] = await Promise.all([readFloats(film.times), readFloats(curve.readings)]);
   const [first, second, held, pressed] = [0, 1, 2, 3].map((n) => readings.subarray(n * times.length, (n + 1) * times.length));
+  const duration = times.at(-1) || 1;
   const pad = (curve.span[1] - curve.span[0]) * 0.07 || 1;
   const range = [curve.span[0] - pad, curve.span[1] + pad];
   const marks = curve.marks.filter((mark) => mark.at >= range[0] && mark.at <= range[1]);
@@ -29,7 +30,8 @@ async function drawPlot(element, film, curve) {
   if (held.includes(1)) traces.push(key("in hand", "#dfe3e9"));
   if (marks.some((mark) => mark.capture)) traces.push(key("detent range", "#d6cae8"));
 
-  const across = (y0, y1) => ({ xref: "paper", x0: 0, x1: 1, y0, y1, layer: "between" });
+  // Tied to the paper, a mark would lie under the grid, which would hide one at 0, 0.5 or 1.
+  const across = (y0, y1) => ({ x0: 0, x1: duration, y0, y1, layer: "between" });
   const band = (mark, reach) => ({ ...across(mark.at - reach, mark.at + reach), type: "rect", fillcolor: "#5b2ca0", opacity: 0.08, line: { width: 0 } });
   const shapes = [
     ...spans(held, times).map(([x0, x1]) => ({ type: "rect", x0, x1, yref: "paper", y0: 0, y1: 1, fillcolor: "#e9ecf0", line: { width: 0 }, layer: "below" })),
@@ -45,7 +47,7 @@ async function drawPlot(element, film, curve) {
       height: element.offsetHeight,
       margin: { ...PLOT_MARGIN, autoexpand: false },
       font: { family: "system-ui, sans-serif", size: 11, color: "#596475" },
-      xaxis: { ...axis, range: [0, times.at(-1) || 1], ticksuffix: " s", hoverformat: ".2f", nticks: 7 },
+      xaxis: { ...axis, range: [0, duration], ticksuffix: " s", hoverformat: ".2f", nticks: 7 },
       yaxis: { ...axis, range, nticks: 5, ticksuffix: curve.kind === "angle" ? "°" : "" },
       showlegend: true,
       legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", itemclick: false, itemdoubleclick: false, bgcolor: "#0000", font: { size: 10 } },

@@ -132,6 +132,8 @@ class Stage {
       showTips: false,
     });
     if (isNew) {
+      // Each redraw would set the drag mode again, which makes the camera ignore the mouse for half a second.
+      Object.assign(this.element._fullLayout?.scene?._scene ?? {}, { updateFx() {} });
       this.element.on("plotly_hover", ({ points: [point] }) => this.tell(this.owners[point.curveNumber]?.[point.pointNumber]));
       this.element.on("plotly_unhover", () => this.tell());
     }
