@@ -94,7 +94,9 @@ class Settings(NamedTuple):
     schemas: list[Path] | None = None
 
     def config(self, paths: list[str]) -> Config:
-        return self._with_flags(read_config(paths, self.config_file, self.no_config))
+        if self.config_file:
+            return self._with_flags(jolt_assets.Config.load(self.config_file))
+        return self._with_flags(jolt_assets.Config() if self.no_config else jolt_assets.Config.find(*paths))
 
     def check_flags(self) -> Config:
         """The config of the flags alone. Raises InputError if one is bad."""
@@ -107,41 +109,16 @@ class Settings(NamedTuple):
         return [self.config_file] if self.config_file else [] if self.no_config else config_places(paths)
 
     def _with_flags(self, config: Config) -> Config:
-        return with_flags(
+        """Flags win over the file, except that ignores and schemas add up."""
+        changes: dict[str, Any] = {"strict": self.strict, "profile": self.profile and self.profile.value}
+        selected = _codes(self.select)
+        return replace(
             config,
-            strict=self.strict,
-            profile=self.profile,
-            select=self.select,
-            ignore=self.ignore,
-            schemas=self.schemas,
+            **{name: value for name, value in changes.items() if value is not None},
+            select=selected or config.select,
+            ignore=[*(code for code in config.ignore if code not in selected), *_codes(self.ignore)],
+            schemas=[*config.schemas, *(path.absolute() for path in self.schemas or ())],
         )
-
-
-def read_config(paths: list[str], config_file: Path | None, no_config: bool) -> Config:
-    if config_file:
-        return jolt_assets.Config.load(config_file)
-    return jolt_assets.Config() if no_config else jolt_assets.Config.find(*paths)
-
-
-def with_flags(
-    config: Config,
-    *,
-    strict: bool | None = None,
-    profile: Profile | None = None,
-    select: list[str] | None = None,
-    ignore: list[str] | None = None,
-    schemas: list[Path] | None = None,
-) -> Config:
-    """Flags win over the file, except that ignores and schemas add up."""
-    changes: dict[str, Any] = {"strict": strict, "profile": profile and profile.value}
-    selected = _codes(select)
-    return replace(
-        config,
-        **{name: value for name, value in changes.items() if value is not None},
-        select=selected or config.select,
-        ignore=[*(code for code in config.ignore if code not in selected), *_codes(ignore)],
-        schemas=[*config.schemas, *(path.absolute() for path in schemas or ())],
-    )
 
 
 def _codes(options: list[str] | None) -> list[str]:

@@ -9,6 +9,7 @@ import stat
 from pathlib import Path
 from typing import TypeAlias
 
+from jolt_assets import _limits as limits
 from jolt_assets._errors import InputError
 
 StrPath: TypeAlias = str | os.PathLike[str]
@@ -30,6 +31,20 @@ def read_bounded(path: Path, limit: int) -> bytes:
     if status.st_size > limit:
         raise FileTooLargeError(status.st_size)
     return path.read_bytes()
+
+
+def read_if_present(path: Path, limit: int = limits.MAX_DOCUMENT_BYTES) -> bytes:
+    """A file's bytes, or none if it can't be read."""
+    try:
+        return read_bounded(path, limit)
+    except (OSError, ValueError):
+        return b""
+
+
+def holds(path: Path, content: bytes) -> bool:
+    """Whether a file needs no writing. Git on Windows checks text out with CRLF."""
+    present, is_text = read_if_present(path), path.suffix.lower() not in (".jcol", ".glb")
+    return present == content or (is_text and present.replace(b"\r\n", b"\n") == content)
 
 
 def reason(error: OSError) -> str:

@@ -39,6 +39,7 @@ def small_disk():
     "command",
     [
         "validate a.json -o a.json",
+        "schema -o gone/../a.json",
         "validate art --sarif art/barrel.json",
         "validate art/barrel.json -o art/buffers/barrel.jcol",
         "validate art -o jolt-assets.toml",

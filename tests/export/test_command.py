@@ -1,5 +1,6 @@
 """`jolt-assets export`, and the function behind it."""
 
+import filecmp
 import shutil
 
 import pytest
@@ -85,6 +86,15 @@ def test_it_never_overwrites_an_input(tmp_path):
         with pytest.raises(InputError, match=r"is an input itself|would replace an asset"):
             export(source, output)
     assert load(named_oddly).shapes and load("asset.json").shapes
+
+
+def test_it_replaces_its_own_export_but_not_the_artists_model(tmp_path):
+    model = shutil.copy(SAMPLES / "blender" / "radio.glb", tmp_path)
+    outcome = cli("export", "asset.json", "-o", "gone/../radio.glb")
+    assert (outcome.status, "would replace a model" in outcome.err) == (2, True)
+    assert filecmp.cmp(model, SAMPLES / "blender" / "radio.glb", shallow=False)
+    export(SAMPLES / "barrel.json", "out.glb")
+    assert export("asset.json", "out.glb").content == (tmp_path / "out.glb").read_bytes()
 
 
 def test_without_an_output_it_only_reports(tmp_path):

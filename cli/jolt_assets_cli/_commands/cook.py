@@ -61,7 +61,7 @@ def cook(
     from jolt_assets._cook.options import CookOptions
     from jolt_assets._cook.run import cook_each
 
-    config = options.with_flags(options.read_config(paths, config_file, no_config), strict=strict, ignore=ignore)
+    config = options.Settings(config_file, no_config, strict=strict, ignore=ignore).config(paths)
     how = CookOptions(max_vertices=max_vertices, thicken=thicken)
     flags = ModelFlags(shape, up, scale, mirror_x, blender)
     if is_model_job(paths, output, flags):

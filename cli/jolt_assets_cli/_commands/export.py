@@ -25,8 +25,7 @@ def export(
     no_config: options.NoConfig = False,
 ) -> None:
     """Write an asset as a GLB with visible colliders and glTF physics, for Blender and other engines."""
-    config = options.read_config([str(source)], config_file, no_config)
-    config = options.with_flags(config, strict=strict, ignore=ignore)
+    config = options.Settings(config_file, no_config, strict=strict, ignore=ignore).config([str(source)])
     result = jolt_assets.export(source, output, mirror_x=mirror_x, config=config)
     checked = jolt_assets.FileReport(path=result.source, findings=result.findings)
     status = report([checked], output_format, strict=config.strict)

@@ -29,8 +29,7 @@ def fix(
     from jolt_assets._fix import fix_each
     from jolt_assets._wording import counted
 
-    config = options.read_config(paths, config_file, no_config)
-    config = options.with_flags(config, profile=profile, select=select, ignore=ignore)
+    config = options.Settings(config_file, no_config, profile=profile, select=select, ignore=ignore).config(paths)
     write = not (check or diff)
     messages = sys.stderr if diff else sys.stdout  # a patch stands alone
     repairs = changed_files = errors = 0

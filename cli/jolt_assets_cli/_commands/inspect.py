@@ -32,7 +32,7 @@ def inspect(
     no_config: options.NoConfig = False,
 ) -> None:
     """Summarise a document or buffer, and show how near it comes to each limit."""
-    config = options.with_flags(options.read_config([str(path)], config_file, no_config), profile=profile)
+    config = options.Settings(config_file, no_config, profile=profile).config([str(path)])
     summary = jolt_assets.inspect(path, config)
     if output_format is SummaryFormat.JSON:
         _print_json(summary)

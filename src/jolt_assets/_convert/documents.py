@@ -14,8 +14,8 @@ from jolt_assets._convert.marks import without_mark
 from jolt_assets._convert.names import Distinct, derived_id, file_stem
 from jolt_assets._convert.options import Options
 from jolt_assets._convert.storage import Buffers, inline_fields, is_too_large_inline
-from jolt_assets._cook.buffer_names import read_if_present
 from jolt_assets._errors import InputError
+from jolt_assets._files import read_if_present
 from jolt_assets._rules.document import lowest_version
 from jolt_assets._rules.rule import Problem
 from jolt_assets._serialization import document_bytes

@@ -19,9 +19,9 @@ from jolt_assets._convert.result import Conversion
 from jolt_assets._convert.roles import assign_roles
 from jolt_assets._cook.buffer_names import remove_unused_buffers
 from jolt_assets._cook.options import CookOptions
-from jolt_assets._cook.run import holds, stale
+from jolt_assets._cook.run import stale
 from jolt_assets._errors import InputError
-from jolt_assets._files import StrPath, write_atomically
+from jolt_assets._files import StrPath, holds, write_atomically
 from jolt_assets._mesh_files import read_scene
 from jolt_assets._mesh_files.scene import MeshFileError
 from jolt_assets._rules.conversion import BAD_MESH_FILE, NOT_CONVERTED, NOTHING_TO_CONVERT

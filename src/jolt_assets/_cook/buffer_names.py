@@ -21,7 +21,7 @@ import numpy as np
 from jolt_assets import _limits as limits
 from jolt_assets import jcol
 from jolt_assets._cook.options import CookOptions
-from jolt_assets._files import read_bounded
+from jolt_assets._files import read_bounded, read_if_present
 
 # Raise this when cooking gives other geometry than before, so that old buffers count as stale.
 _REVISION = 1
@@ -98,14 +98,6 @@ def remove_unused_buffers(documents: Iterable[Path]) -> None:
                     unused -= {parts[0] for parts in _NAME.finditer(text.decode("latin-1"))}
             for name in unused:
                 (folder / name).unlink()
-
-
-def read_if_present(path: Path, limit: int = limits.MAX_DOCUMENT_BYTES) -> bytes:
-    """A file's bytes, or none if it can't be read."""
-    try:
-        return read_bounded(path, limit)
-    except (OSError, ValueError):
-        return b""
 
 
 def _references(document: Path) -> list[str]:

@@ -12,13 +12,13 @@ from typing import Literal
 
 from jolt_assets import _limits as limits
 from jolt_assets._config import Config
-from jolt_assets._cook.buffer_names import read_if_present, remove_unused_buffers
+from jolt_assets._cook.buffer_names import remove_unused_buffers
 from jolt_assets._cook.document import cook_document
 from jolt_assets._cook.options import CookOptions
 from jolt_assets._cook.parallel import in_order
 from jolt_assets._cook.plan import Task, plan
 from jolt_assets._errors import InputError
-from jolt_assets._files import StrPath, write_atomically
+from jolt_assets._files import StrPath, holds, write_atomically
 from jolt_assets._findings import FileReport, Severity
 from jolt_assets._rules import cooking, meshes
 from jolt_assets._rules.rule import Problem
@@ -132,14 +132,6 @@ def _cook_file(
         report=_report(path, problems, source, config),
     )
     return result, {} if check else outdated
-
-
-def holds(path: Path, content: bytes) -> bool:
-    present = read_if_present(path)
-    # Git on Windows checks text out with CRLF.
-    return present == content or (
-        path.suffix.lower() not in (".jcol", ".glb") and present.replace(b"\r\n", b"\n") == content
-    )
 
 
 def stale(outdated: dict[Path, bytes], target: Path) -> Problem:

@@ -17,6 +17,7 @@ from jolt_assets._mesh_files.scene import Surface
 Json: TypeAlias = dict[str, Any]
 Look: TypeAlias = Literal["static", "kinematic", "dynamic", "sensor", "control"]
 
+GENERATOR = "jolt-assets"
 _COLOURS: dict[Look, list[float]] = {
     "static": [0.45, 0.47, 0.5, 1.0],
     "kinematic": [0.1, 0.35, 0.8, 1.0],
@@ -83,7 +84,7 @@ class Glb:
 
     def to_bytes(self) -> bytes:
         # No version number, so that a new release changes no file that it need not.
-        gltf: Json = {"asset": {"version": "2.0", "generator": "jolt-assets"}}
+        gltf: Json = {"asset": {"version": "2.0", "generator": GENERATOR}}
         extensions: dict[str, Json] = {}
         for category in filter(self._lists.__contains__, _EXTENSION_OF):
             extensions.setdefault(_EXTENSION_OF[category], {})[category] = self._lists[category]

@@ -9,13 +9,13 @@ from operator import getitem
 from pathlib import Path
 
 from jolt_assets._config import Config
-from jolt_assets._cook.run import holds
 from jolt_assets._errors import InputError
+from jolt_assets._export.glb import GENERATOR
 from jolt_assets._export.losses import losses
 from jolt_assets._export.scene import glb_bytes
-from jolt_assets._files import FileTooLargeError, StrPath, reason, write_atomically
+from jolt_assets._files import FileTooLargeError, StrPath, holds, reason, write_atomically
 from jolt_assets._findings import FileReport, Finding, Severity
-from jolt_assets._inputs import protect_inputs
+from jolt_assets._inputs import gltf_generator, protect_inputs
 from jolt_assets._rules import files
 from jolt_assets._rules.meshes import INSIDE_OUT_MESH
 from jolt_assets._rules.rule import Problem
@@ -64,7 +64,8 @@ def export(
         config: Supplies `mirror_x`, and the warnings and notes to ignore.
 
     The document's faults are findings of the result, and with any error nothing is written. Raises InputError if
-    the work cannot be done: the source can't be read, or the output is no .glb, is an input, or can't be written.
+    the work cannot be done: the source can't be read, or the output is no .glb, is an input or somebody's model,
+    or can't be written.
     """
     config = config or Config()
     mirror_x = config.mirror_x if mirror_x is None else mirror_x
@@ -73,7 +74,11 @@ def export(
         raise InputError("bad-option", "the output must be a file that ends in .glb", str(target))
     path = _IN_MEMORY if isinstance(source, Document) else Path(source)
     folder = (source.folder or Path()) if isinstance(source, Document) else path.parent
-    protect_inputs(target and Path(os.path.realpath(target)), [path])  # which knows a buffer by its content
+    protect_inputs(target, [path])  # which knows a buffer by its content
+    # `export crate.json -o crate.glb` is easily typed, and names the artist's own file.
+    if target is not None and gltf_generator(Path(os.path.realpath(target))) not in (None, GENERATOR):
+        message = "the output would replace a model that `export` did not write. Choose another name, or delete it."
+        raise InputError("bad-option", message, str(target))
     content = b""
     try:
         text = Source(document_bytes(source)) if isinstance(source, Document) else Source.read(path)

@@ -58,7 +58,8 @@ DUPLICATE_CONFIGURATION_ID = RULES.define(
     summary="Two files have the same `configuration_id`.",
     explanation="One was probably copied from the other, and a game can't tell their instances apart. "
     "The later file in the run is reported.",
-    hint="Remove the `configuration_id` of the copy, and run `jolt-assets fix` to give it a new one.",
+    hint="Remove the `configuration_id` of the copy, and run `jolt-assets fix` to give it a new one. "
+    "A cooked copy should keep its id: check its folder in another run, or exclude it.",
 )
 
 
