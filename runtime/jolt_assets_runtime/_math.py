@@ -24,6 +24,16 @@ _WITH_W_SIGN: Final = SKEW_SIGN + _EYE
 # a ⊗ b = L(a)·b, where L's entries are a's components with these signs.
 _PRODUCT_COMPONENT: Final = np.array([[3, 2, 1, 0], [2, 3, 0, 1], [1, 0, 3, 2], [0, 1, 2, 3]])
 _PRODUCT_SIGN: Final = np.array([[1.0, -1, 1, 1], [1, 1, -1, 1], [-1, 1, 1, 1], [-1, -1, -1, 1]])
+_EYE_4: Final = np.eye(4)
+
+
+def _outer_product(matrix: Floats) -> Floats:
+    """4·q·qᵀ − E, flat, for the quaternion q of a rotation matrix."""
+    trace, skew = np.trace(matrix), (matrix - matrix.T)[(2, 0, 1), (1, 2, 0)]
+    return np.block([[matrix + matrix.T - trace * _EYE, skew[:, None]], [skew, trace]]).ravel()
+
+
+_OUTER_PRODUCT: Final = np.array([_outer_product(entry) for entry in np.eye(9).reshape(9, 3, 3)])
 
 
 def gathered(array: Floats, rows: Indices) -> Floats:
@@ -96,6 +106,15 @@ def to_matrix(quaternions: Floats) -> Floats:
     with_w = quaternions[..., _WITH_W] * _WITH_W_SIGN * quaternions[..., 3, None, None]
     matrices: Floats = 2 * (quaternions[..., _ROW] * quaternions[..., _COLUMN] + with_w) - _EYE
     return matrices
+
+
+def from_matrix(matrices: Floats) -> Floats:
+    """The quaternions of (n, 3, 3) rotations, with w ≥ 0."""
+    # 4·q·qᵀ is linear in the matrix. Each of its rows is a multiple of q, and the longest loses the least precision.
+    outer = (matrices.reshape(-1, 9) @ _OUTER_PRODUCT).reshape(-1, 4, 4) + _EYE_4
+    longest = outer[np.arange(len(outer)), outer.diagonal(axis1=1, axis2=2).argmax(axis=1)]
+    quaternions: Floats = longest / np.copysign(length(longest), longest[:, 3])[:, None]
+    return quaternions
 
 
 def multiply(a: Floats, b: Floats) -> Floats:

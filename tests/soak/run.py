@@ -55,11 +55,12 @@ def main():
     first, last = vars(parser.parse_args()).values()
     if last is None:
         print(json.dumps(random_asset(last := first)))
-    failed = in_jolt = 0
+    failed, in_jolt, ratios = 0, 0, []
     for seed in range(first, last + 1):
         try:
             audit = soak(seed)
             ratio, step = audit.worst
+            ratios.append(ratio)
             if ratio > RUNAWAY:
                 print(f"seed {seed}: {ratio:.3g} times its energy budget after step {step}", end="; ")
                 real = worst_in_jolt(cooked_world(seed), audit.steps)
@@ -71,7 +72,11 @@ def main():
         except (Exception, pytest.skip.Exception):  # the second says that Node is missing
             failed += 1
             print(f"seed {seed}: {traceback.format_exc()}", flush=True)
+        if seed % 100 == 99:
+            print(f"done up to seed {seed}", flush=True)
     print(f"Of {last - first + 1} assets {failed} failed, and {in_jolt} ran away as they do in Jolt.")
+    counts = [f"{sum(ratio > share for ratio in ratios)} above {share}" for share in (0.1, 0.5, 1, RUNAWAY)]
+    print(f"Energy over budget, at its greatest: {', '.join(counts)}.")
     return bool(failed)
 
 

@@ -4,12 +4,29 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import Final
 
 import numpy as np
 
 from jolt_assets_runtime._arrays import Columns
 from jolt_assets_runtime._joints.table import JointTable, Kind
-from jolt_assets_runtime._math import TINY, Floats, Indices, dot, length, transposed, unit
+from jolt_assets_runtime._math import (
+    TINY,
+    Floats,
+    Indices,
+    Mask,
+    dot,
+    from_matrix,
+    length,
+    limited,
+    multiply,
+    transposed,
+    unit,
+)
+
+# Jolt's rule for a hinge whose axes are a right angle apart or more.
+_SQUARE: Final = 1e-3  # the cosine from which it applies, and the sine below which the axes are opposed
+_STEEPEST: Final = 99.0  # the tangent that it then takes
 
 
 @dataclass
@@ -23,8 +40,8 @@ class JointPoses(Columns):
     """(n, 2, 3)"""
     axes: Floats
     """(n, 2, 3, 3): each end's two normals and its axis, as rows."""
-    turn: Floats
-    """(n, 3), along B's axes: the swing that takes B's axis to A's, and the twist that is left."""
+    relative: Floats
+    """(n, 3, 3): A's normals and axis as columns, along B's."""
     coordinate: Floats
     """(n, 2), as in the table."""
 
@@ -35,16 +52,19 @@ class JointPoses(Columns):
         anchors = bodies.origin.take(ends, axis=0) + dot(matrices, joints.anchors.take(rows, axis=0)[:, :, None])
         frames = matrices @ joints.frames.take(rows, axis=0)
         axes = transposed(frames)
-        turn = _swing_and_twist(axes[:, 1] @ frames[:, 0])
+        relative = axes[:, 1] @ frames[:, 0]
+        twist = np.arctan2(relative[:, 1, 0] - relative[:, 0, 1], relative[:, 0, 0] + relative[:, 1, 1])
 
         gap, coordinate = anchors[:, 0] - anchors[:, 1], np.zeros((len(rows), 2))
         along = np.where(kind == Kind.SLIDER, dot(gap, axes[:, 1, 2]), length(gap))
         # An angle is known only within a turn. Take the nearest to the last, if the joint counts its turns.
         last = joints.coordinate[rows, 0] * joints.counts_turns[rows]
-        coordinate[:, 0] = np.where(kind == Kind.HINGE, last + wrapped(turn[:, 2] - last), along)
-        if (sticks := kind == Kind.STICK).any():  # a tilt towards +X is a turn about +Y
-            coordinate[sticks] = turn[sticks, 1::-1] * (1, -1)
-        return JointPoses(rows, kind, ends, anchors, axes, turn, coordinate)
+        coordinate[:, 0] = np.where(kind == Kind.HINGE, last + wrapped(twist - last), along)
+        if (sticks := kind == Kind.STICK).any():
+            leaning = relative[sticks, :, 2]
+            sine = length(leaning[:, :2])
+            coordinate[sticks] = leaning[:, :2] * (np.arctan2(sine, leaning[:, 2]) / (sine + TINY))[:, None]
+        return JointPoses(rows, kind, ends, anchors, axes, relative, coordinate)
 
     @property
     def gap(self) -> Floats:
@@ -64,6 +84,40 @@ class JointPoses(Columns):
             directions[sticks, :, 3:] = self.axes[sticks, 0, 1::-1] * [[1], [-1]]
         return directions
 
+    def misalignment(self, limits: Floats) -> Floats:
+        """(n, 3), along B's axes: how far Jolt takes A to be turned from where its joint allows.
+
+        That is 2·sin(θ/2) for an angle θ, but tan θ for a hinge. It is 0 for joints that leave rotation free.
+        """
+        kind, errors = self.kind, np.zeros((len(self), 3))
+        if np.count_nonzero(hinges := kind == Kind.HINGE):
+            errors[hinges, 1::-1] = self._hinge_slopes(hinges) * (1, -1)
+        if np.count_nonzero(fixed := (kind == Kind.WELD) | (kind == Kind.SLIDER)):
+            errors[fixed] = 2 * from_matrix(self.relative[fixed])[:, :3]
+        if np.count_nonzero(sticks := kind == Kind.STICK):
+            cones = limits[sticks, 1:]
+            allowed = limited(self.coordinate[sticks] / cones, 1) * cones
+            errors[sticks] = _error(multiply(from_matrix(self.relative[sticks]), _tilted(-allowed)))
+        return errors
+
+    def tilt_errors(self, sticks: Mask, goals: Floats) -> Floats:
+        """(sticks, 2): how far Jolt's swing motors take sticks to be from their goals, along the free directions."""
+        errors: Floats = _error(multiply(_tilted(-goals), from_matrix(self.relative[sticks])))[:, 1::-1] * (1, -1)
+        return errors
+
+    def _hinge_slopes(self, hinges: Mask) -> Floats:
+        """(hinges, 2): how far A's axis leans along each of B's normals, for each unit along B's axis."""
+        leaning = self.relative[hinges, :, 2]
+        sideways, upright = leaning[:, :2], leaning[:, 2:]
+        slopes = sideways / np.maximum(upright, _SQUARE)
+        for one in (upright[:, 0] <= _SQUARE).nonzero()[0].tolist():
+            way = sideways[one]
+            if length(way) < _SQUARE:
+                axes = self.axes[hinges][one, 1]
+                way = axes[:2] @ side_of(axes[2])
+            slopes[one] = _STEEPEST * unit(way)
+        return slopes
+
 
 def wrapped(angles: Floats) -> Floats:
     """Within ±π."""
@@ -71,12 +125,21 @@ def wrapped(angles: Floats) -> Floats:
     return within
 
 
-def _swing_and_twist(relative: Floats) -> Floats:
-    x, y, z = relative[:, :, 2].T
-    sine = np.hypot(x, y)
-    angle = np.arctan2(sine, z)
-    turn, scale = np.empty((len(relative), 3)), angle / (sine + TINY)
-    turn[:, 0] = np.where(sine > 0, -y * scale, angle)  # opposed axes swing about any normal
-    turn[:, 1] = x * scale
-    turn[:, 2] = np.arctan2(relative[:, 1, 0] - relative[:, 0, 1], relative[:, 0, 0] + relative[:, 1, 1])
-    return turn
+def side_of(axis: Floats) -> Floats:
+    """The direction, square to a hinge's axis, by way of which Jolt brings an opposed axis round."""
+    x, y, z = axis
+    return unit(np.array((z, 0, -x) if abs(x) > abs(y) else (0, z, -y)))
+
+
+def _tilted(tilts: Floats) -> Floats:
+    """The quaternions of sticks at these coordinates. A tilt towards +X is a turn about +Y."""
+    angles, quaternions = length(tilts), np.zeros((len(tilts), 4))
+    quaternions[:, 1::-1] = tilts * (1, -1) * (np.sin(angles / 2) / (angles + TINY))[:, None]
+    quaternions[:, 3] = np.cos(angles / 2)
+    return quaternions
+
+
+def _error(quaternions: Floats) -> Floats:
+    """Along the axis of each rotation, the short way round, 2·sin(θ/2)."""
+    errors: Floats = quaternions[:, :3] * np.copysign(2, quaternions[:, 3:])
+    return errors

@@ -1,4 +1,4 @@
-"""How a joint chooses its impulses: for its motor, then its locks, and last its limit.
+"""How a joint chooses its impulses: for its motor, a stick's cone, its locks, and last its limit.
 
 Jolt's spring has stiffness k = ω²/K and damping c = 2ζω/K, where K = J·M⁻¹·Jᵀ. Implicit Euler makes that
 Δλ = −(J·v + b + γ·λ)/(K + γ), with γ = 1/(h·(c + h·k)) and b = C·k/(c + h·k) for a position error C.
@@ -30,13 +30,16 @@ def spring(frequency: Floats, damping: Floats, seconds: float) -> tuple[Floats, 
     return soft / (seconds * omega * drag + TINY), omega / drag
 
 
-def for_velocity(motor_rows: int, *, is_held: bool, has_limit: bool) -> Relax:
-    """For blocks with so many rows of a motor, then any number of locks, and then perhaps a limit."""
+def for_velocity(motor_rows: int, *, is_held: bool, has_cone: bool, has_limit: bool) -> Relax:
+    """For blocks with so many rows of a motor, perhaps a cone, any number of locks, and perhaps a limit."""
     motor = _stick_motor if motor_rows == 2 else _held_motor if is_held else _motor
-    locks = slice(motor_rows, -1 if has_limit else None)
+    locks = slice(motor_rows + has_cone, -1 if has_limit else None)
 
     def relax(wanted: Lanes, block: Block) -> list[Lane]:
         impulse, driven = block.impulse, motor(wanted, block) if motor_rows else []
+        if has_cone:
+            cone = motor_rows
+            driven.append(block.smaller(still_wanted(wanted[cone], block.coupling[cone], driven), -impulse[cone]))
         changes = wanted[locks]
         for column, change in enumerate(driven):
             changes = [each + row[column] * change for each, row in zip(changes, block.coupling[locks], strict=True)]
@@ -79,19 +82,21 @@ def _held_motor(wanted: Lanes, block: Block) -> list[Lane]:
 
 
 def _stick_motor(wanted: Lanes, block: Block) -> list[Lane]:
-    """The same on two rows, whose impulses are limited together. As a complex number, the pair is one lane."""
-    softness, most, hand_most, excess_x, excess_y = block.parameters[MOTOR_PARAMETERS:]
-    old = block.impulse[0] + 1j * block.impulse[1]
-    stopping, ahead = old + wanted[0] + 1j * wanted[1], excess_x * block.mass[0] + 1j * (excess_y * block.mass[1])
-    against = _shortened(ahead / (softness + _NEARLY_RIGID), most, block)
-    hand = _shortened(stopping + ahead + against, hand_most, block)
-    change = hand + _shortened((stopping - hand) / (1 + softness), most, block) - old
-    return [change.real, change.imag]
+    """The same on two rows. Jolt limits its motor on each alone, but a hand is as strong in every direction."""
+    softness, most, hand_most, *excess = block.parameters[MOTOR_PARAMETERS:]
+    needed = []
+    for row in (0, 1):
+        ahead = excess[row] * block.mass[row]
+        against = _capped(ahead / (softness + _NEARLY_RIGID), most, block)
+        needed.append(block.impulse[row] + wanted[row] + ahead + against)
+    share = hand_most / (block.larger(abs(needed[0] + 1j * needed[1]), hand_most) + TINY)
+    changes: list[Lane] = []
+    for row in (0, 1):
+        old, hand = block.impulse[row], needed[row] * share
+        stopping = old + still_wanted(wanted[row], block.coupling[row], changes)
+        changes.append(hand + _capped((stopping - hand) / (1 + softness), most, block) - old)
+    return changes
 
 
 def _capped(impulse: Lane, most: Lane, block: Block) -> Lane:
     return block.larger(block.smaller(impulse, most), -most)
-
-
-def _shortened(pair: Lane, most: Lane, block: Block) -> Lane:
-    return pair * (most / (block.larger(abs(pair), most) + TINY))

@@ -1,7 +1,8 @@
 """Joints as blocks for the solver, with rows in Jolt's order: motor, locked translations, locked rotations, limit.
 
 A row along a linear direction d and an angular one t measures d·(vₐ + ωₐ × rₐ − v_b − ω_b × r_b) + t·(ωₐ − ω_b),
-so its Jacobian is [d, rₐ × d + t, −d, −r_b × d − t]. In a weld, the translations and the rotations change places.
+so its Jacobian is [d, rₐ × d + t, −d, −r_b × d − t]. In a weld and a stick, the translations and the rotations
+change places, and a stick's limit is its cone, which goes before both.
 """
 
 from __future__ import annotations
@@ -16,16 +17,17 @@ from jolt_assets_runtime._dynamics.solver import Blocks
 from jolt_assets_runtime._joints import relax
 from jolt_assets_runtime._joints.poses import JointPoses, wrapped
 from jolt_assets_runtime._joints.table import JointTable, Kind, Power
-from jolt_assets_runtime._math import SKEW_COMPONENT, SKEW_SIGN, Floats, Indices, Mask, dot, length, unit
+from jolt_assets_runtime._math import SKEW_COMPONENT, SKEW_SIGN, Floats, Indices, Mask, cross, dot, length, unit
 
 # The rows that a joint may have. Blocks leave out those that none of their joints has.
 _MOTOR: Final = slice(0, 2)
-_LINEAR: Final = slice(2, 5)
-_ANGULAR: Final = slice(5, 8)
-_LOCKS: Final = slice(2, 8)
-_TWIST: Final = 7
-_LIMIT: Final = 8
-_ROWS: Final = 9
+_CONE: Final = 2
+_LINEAR: Final = slice(3, 6)
+_ANGULAR: Final = slice(6, 9)
+_LOCKS: Final = slice(3, 9)
+_TWIST: Final = 8
+_LIMIT: Final = 9
+_ROWS: Final = 10
 
 _LOCKED_BY_KIND: Final = {  # along, and about, the two normals and the axis
     Kind.BALL: ((1, 1, 1), (0, 0, 0)),
@@ -33,7 +35,7 @@ _LOCKED_BY_KIND: Final = {  # along, and about, the two normals and the axis
     Kind.SLIDER: ((1, 1, 0), (1, 1, 1)),
     Kind.WELD: ((1, 1, 1), (1, 1, 1)),
     Kind.DISTANCE: ((0, 0, 0), (0, 0, 0)),
-    Kind.STICK: ((1, 1, 1), (0, 0, 1)),
+    Kind.STICK: ((1, 1, 1), (1, 1, 1)),  # in a position pass; only its twist is locked for velocities
 }
 _LOCKED: Final = np.array([locked for _, locked in sorted(_LOCKED_BY_KIND.items())], float)
 _AT_LIMIT: Final = 1e-9  # m or rad: a joint that is made at its limit must be there whatever the rounding
@@ -60,18 +62,24 @@ class JointRows:
         """`warmth` scales the last step's impulses."""
         joints, rows, free = self._joints, self.poses.rows, self.poses.free_directions()
         directions = self._lock_directions()
+        if np.count_nonzero(sticks := self.poses.kind == Kind.STICK):
+            directions[sticks, _ANGULAR] = 0
+            directions[sticks, _TWIST, 3:] = self.poses.axes[sticks, 0, 2]
+        self._put_in_order(directions)
         target, impulse = np.zeros((2, len(rows), _ROWS))
         motors = self._motors(free, seconds, directions, target)
         limits = self._limits(free, seconds, directions, target)
         wanted: Mask = np.logical_or.reduce(directions, axis=2)
         if not len(kept := _kept_rows(wanted)):
             return []
-        impulse[:, _MOTOR], impulse[:, _LIMIT] = joints.motor_impulse.take(rows, axis=0), joints.limit_impulse[rows]
+        impulse[:, _MOTOR] = joints.motor_impulse.take(rows, axis=0)
+        impulse[:, _CONE] = impulse[:, _LIMIT] = joints.limit_impulse[rows]
         impulse[:, _LOCKS] = dot(directions[:, _LOCKS], joints.lock_impulse.take(rows, axis=0)[:, None])
         impulse *= wanted * warmth  # a row that rests forgets
 
         motor_rows, is_held = np.count_nonzero(kept < _MOTOR.stop), len(motors) > 2
-        method = relax.for_velocity(int(motor_rows), is_held=is_held, has_limit=kept[-1] == _LIMIT)
+        has_cone, has_limit = _CONE in kept.tolist(), kept[-1] == _LIMIT
+        method = relax.for_velocity(int(motor_rows), is_held=is_held, has_cone=has_cone, has_limit=has_limit)
         blocks = Blocks(
             self.poses.ends[:, 0],
             self.poses.ends[:, 1],
@@ -92,7 +100,7 @@ class JointRows:
             blocks, kept, locks = self._solved
             impulse[:, kept] = blocks.impulse.T
             joints.lock_impulse[rows] = np.einsum("nr,nrk->nk", impulse[:, _LOCKS], locks)
-        joints.motor_impulse[rows], joints.limit_impulse[rows] = impulse[:, _MOTOR], impulse[:, _LIMIT]
+        joints.motor_impulse[rows], joints.limit_impulse[rows] = impulse[:, _MOTOR], impulse[:, _CONE] + impulse[:, _LIMIT]
 
     def foresee(self, seconds: float) -> None:
         """Note where the solved velocities lead. A long step can turn a hinge by more than half a turn."""
@@ -125,19 +133,19 @@ class JointRows:
             excess = np.where(spans, earlier * np.logical_or(*_holding(room)), excess)
             room[:, spans] = -excess[spans]
         drifts = np.zeros((len(excess), _ROWS))
-        drifts[:, _LINEAR], drifts[:, _ANGULAR] = dot(poses.axes[:, 1], poses.gap[:, None]), poses.turn
-        drifts[:, _LOCKS] *= _LOCKED.take(poses.kind, axis=0).reshape(-1, 6)
+        drifts[:, _LINEAR] = dot(poses.axes[:, 1], poses.gap[:, None]) * _LOCKED[poses.kind, 0]
+        drifts[:, _ANGULAR] = poses.misalignment(self._joints.limits.take(poses.rows, axis=0))
         if not len(some := (dot(drifts, drifts) + excess * excess > _LEAST_DRIFT**2).nonzero()[0]):
             return None
 
         directions = self._lock_directions()
-        if np.count_nonzero(sticks := poses.kind == Kind.STICK):  # its twist is measured about B's axis
-            drifts[sticks, _TWIST] *= dot(directions[sticks, _TWIST, 3:], poses.axes[sticks, 1, 2])
-        directions[:, _LIMIT] = self._limit_direction(poses.free_directions())
+        self._put_in_order(directions, drifts)
+        # A stick's cone is part of its misalignment.
+        directions[:, _LIMIT] = poses.free_directions()[:, 0] * (poses.kind != Kind.STICK)[:, None]
         wanted: Mask = np.logical_or.reduce(directions.take(some, axis=0), axis=2)
         wanted[:, _LIMIT] = True
         kept = _kept_rows(wanted)
-        target = -self._in_order(drifts).take(some, axis=0).T.take(kept, axis=0)
+        target = -drifts.take(some, axis=0).T.take(kept, axis=0)
         return Blocks(
             poses.ends[some, 0],
             poses.ends[some, 1],
@@ -156,16 +164,13 @@ class JointRows:
         axes, directions = poses.axes, np.zeros((len(poses.rows), _ROWS, 6))
         locked = axes[:, None, 1] * _LOCKED.take(poses.kind, axis=0)[..., None]
         directions[:, _LINEAR, :3], directions[:, _ANGULAR, 3:] = locked[:, 0], locked[:, 1]
-        if np.count_nonzero(sticks := poses.kind == Kind.STICK):
-            # The twist changes with the spin about the line midway between the two axes.
-            directions[sticks, _TWIST, 3:] = unit(axes[sticks, 0, 2] + axes[sticks, 1, 2])
-        return self._in_order(directions)
+        return directions
 
-    def _in_order(self, by_row: Floats) -> Floats:
-        """Jolt solves a weld's rotation first. With a long arm, ten passes the other way round end far from that."""
-        if np.count_nonzero(welds := self.poses.kind == Kind.WELD):
-            by_row[welds, _LINEAR], by_row[welds, _ANGULAR] = by_row[welds, _ANGULAR], by_row[welds, _LINEAR]
-        return by_row
+    def _put_in_order(self, *tables: Floats) -> None:
+        """Jolt solves these joints' rotation first. With a long arm, ten passes the other way end far from that."""
+        if np.count_nonzero(swap := (self.poses.kind == Kind.WELD) | (self.poses.kind == Kind.STICK)):
+            for table in tables:
+                table[swap, _LINEAR], table[swap, _ANGULAR] = table[swap, _ANGULAR], table[swap, _LINEAR]
 
     def _motors(self, free: Floats, seconds: float, directions: Floats, target: Floats) -> list[Floats]:
         """Fill in the motors' rows, and return their parameters.
@@ -182,6 +187,8 @@ class JointRows:
         error = poses.coordinate - goal
         if np.count_nonzero(wraps := self._wraps()):
             error[wraps] = wrapped(error[wraps])
+        if np.count_nonzero(sticks := (poses.kind == Kind.STICK) & (power == Power.POSITION)):
+            error[sticks] = poses.tilt_errors(sticks, goal[sticks])
         softness, rate = relax.spring(frequency * (power == Power.POSITION), damping, seconds)
         speed = target[:, _MOTOR] = np.where((power == Power.SPEED)[:, None], goal, -rate[:, None] * error)
         directions[:, _MOTOR] = free * acts[:, None, None]
@@ -198,7 +205,10 @@ class JointRows:
         softness = np.zeros(len(at_low))
         if not np.count_nonzero(holds := at_low | at_high):
             return [softness] * relax.MOTOR_PARAMETERS
-        directions[:, _LIMIT] = self._limit_direction(free) * holds[:, None]
+        directions[:, _LIMIT] = free[:, 0] * holds[:, None]
+        if np.count_nonzero(sticks := holds & (poses.kind == Kind.STICK)):  # the cone is straight ahead of the tilt
+            directions[sticks, _CONE, 3:] = unit(cross(poses.axes[sticks, 1, 2], poses.axes[sticks, 0, 2]))
+            directions[sticks, _LIMIT] = 0
         if np.count_nonzero(spans := poses.kind == Kind.DISTANCE):
             _, frequency, damping = self._joints.motor.take(poses.rows, axis=0).T
             softness, rate = relax.spring(frequency * spans, damping, seconds)
@@ -214,14 +224,6 @@ class JointRows:
             place[circular] = middle + wrapped(place[circular] - middle)
         room: Floats = limits - place
         return room
-
-    def _limit_direction(self, free: Floats) -> Floats:
-        """(n, 6). A stick's cone is straight ahead of its tilt."""
-        if not np.count_nonzero(sticks := self.poses.kind == Kind.STICK):
-            return free[:, 0]
-        weights = np.where(sticks[:, None], unit(self.poses.coordinate), (1, 0))
-        direction: Floats = np.einsum("nr,nrk->nk", weights, free)
-        return direction
 
     def _wraps(self) -> Mask:
         wraps: Mask = (self.poses.kind == Kind.HINGE) & ~self._joints.counts_turns[self.poses.rows]

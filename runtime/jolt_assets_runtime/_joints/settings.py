@@ -13,9 +13,9 @@ from jolt_assets.models._joints import AxisJoint, DistanceJoint
 from jolt_assets_runtime import _arguments as check
 from jolt_assets_runtime import _records as records
 from jolt_assets_runtime._errors import InvalidOperationError
-from jolt_assets_runtime._joints.poses import JointPoses
+from jolt_assets_runtime._joints.poses import JointPoses, side_of
 from jolt_assets_runtime._joints.table import JointTable, Kind, Power
-from jolt_assets_runtime._math import Floats, cross, perpendicular, to_matrix, unit
+from jolt_assets_runtime._math import Floats, cross, to_matrix, unit
 
 _KINDS: Final[dict[type[models.Joint], int]] = {
     models.BallJoint: Kind.BALL,
@@ -61,7 +61,7 @@ def add(joints: JointTable, settings: models.Joint, ends: tuple[int, int]) -> in
     """Join two slots as they stand. The caller goes on to `configure` the row."""
     kind, matrices = _KINDS[type(settings)], joints.bodies.matrix[list(ends)]
     axis_a, axis_b = unit(matrices[0] @ settings.axis_a), unit(matrices[1] @ settings.axis_b)
-    normal = perpendicular(axis_b[None])[0]
+    normal = cross(side_of(axis_b), axis_b)  # opposed axes swing about it, and so meet at angle 0
     frame = np.column_stack([normal, cross(axis_b, normal), axis_b])
     # A's frame is B's, swung on to A's own axis. That leaves no twist, so a hinge starts at angle 0.
     swing = _swing(axis_b, axis_a, normal) if isinstance(settings, AxisJoint) else np.eye(3)

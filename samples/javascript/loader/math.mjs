@@ -23,8 +23,10 @@ export const distance = (a, b) => length(subtract(a, b));
 export const normalize = (a) => scale(a, 1 / length(a));
 export const cross = ([ax, ay, az], [bx, by, bz]) => [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx];
 
-/** Some unit vector at right angles to a unit vector. */
-export const perpendicular = (axis) => normalize(cross(axis, Math.abs(axis[0]) < 0.5 ? X : Y));
+/** A unit vector at right angles to an axis: the one about which Jolt swings a hinge whose axes are opposed. */
+export function perpendicular([x, y, z]) {
+  return normalize(cross(Math.abs(x) > Math.abs(y) ? [z, 0, -x] : [0, z, -y], [x, y, z]));
+}
 
 export function rotate([x, y, z, w], vector) {
   const twice = scale(cross([x, y, z], vector), 2);
