@@ -24,14 +24,21 @@ const bodies = records.map(b => {
   return body;
 });
 
-const SETTINGS = { ball: 'Point', hinge: 'Hinge', slider: 'Slider', weld: 'Fixed', distance: 'Distance', stick: 'Point' };
+const SETTINGS = { ball: 'Point', hinge: 'Hinge', slider: 'Slider', weld: 'Fixed', distance: 'Distance', stick: 'SwingTwist' };
 for (const j of joints) { // Jolt's body 1 is end B
   const name = SETTINGS[j.kind], s = new J[`${name}ConstraintSettings`](), hinge = j.kind === 'hinge';
-  Object.assign(s, { mPoint1: new J.RVec3(...j.anchors[1]), mPoint2: new J.RVec3(...j.anchors[0]) });
+  const stick = j.kind === 'stick', point = stick ? 'mPosition' : 'mPoint';
+  Object.assign(s, { [`${point}1`]: new J.RVec3(...j.anchors[1]), [`${point}2`]: new J.RVec3(...j.anchors[0]) });
   const spring = { mFrequency: j.frequency, mDamping: j.damping };
   if (j.kind === 'distance') {
     [s.mMinDistance, s.mMaxDistance] = j.limits;
     Object.assign(s.mLimitsSpringSettings, spring);
+  } else if (stick) {
+    for (const [n, [, normal, axis]] of [[1, j.axes[1]], [2, j.axes[0]]])
+      Object.assign(s, { [`mTwistAxis${n}`]: vec(axis), [`mPlaneAxis${n}`]: vec(normal) });
+    Object.assign(s, { mNormalHalfConeAngle: j.limits[1], mPlaneHalfConeAngle: j.limits[1], mMaxFrictionTorque: j.friction });
+    Object.assign(s.mSwingMotorSettings, { mMinTorqueLimit: -j.effort, mMaxTorqueLimit: j.effort });
+    Object.assign(s.mSwingMotorSettings.mSpringSettings, spring);
   } else if (hinge || j.kind === 'slider') {
     for (const [n, [normal, , axis]] of [[1, j.axes[1]], [2, j.axes[0]]])
       Object.assign(s, { [`m${name}Axis${n}`]: vec(axis), [`mNormalAxis${n}`]: vec(normal) });
@@ -42,10 +49,16 @@ for (const j of joints) { // Jolt's body 1 is end B
   }
   const constraint = J.castObject(s.Create(bodies[j.ends[1]], bodies[j.ends[0]]), J[`${name}Constraint`] ?? J.Constraint);
   system.AddConstraint(constraint);
-  if (!j.power || j.kind === 'stick') continue;
+  if (!j.power) continue;
+  if (stick) { // the constraint's own X, Y and Z are the stick's Z, X and Y
+    const [x, y] = j.target, tilt = Math.hypot(x, y), scale = tilt && Math.sin(tilt / 2) / tilt;
+    constraint.SetSwingMotorState(J.EMotorState_Position);
+    constraint.SetTargetOrientationCS(new J.Quat(0, -y * scale, x * scale, Math.cos(tilt / 2)));
+    continue;
+  }
   constraint.SetMotorState([J.EMotorState_Velocity, J.EMotorState_Position][j.power - 1]);
   const setters = hinge ? ['SetTargetAngularVelocity', 'SetTargetAngle'] : ['SetTargetVelocity', 'SetTargetPosition'];
-  constraint[setters[j.power - 1]](j.target);
+  constraint[setters[j.power - 1]](j.target[0]);
 }
 
 const weights = records.map(b => vec(b.weight)), xyzw = q => [...xyz(q), q.GetW()];

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.loaders.running import ASKEW, Job, action, degrees_apart, in_both, in_loader, metres_apart, track, turn
+from tests.loaders.running import ASKEW, Job, action, degrees_apart, in_both, metres_apart, track, turn
 from tests.support.documents import CONTROLS, control, detent, document, periodic, shape
 
 pytestmark = pytest.mark.jolt
@@ -31,6 +31,11 @@ def spin(*impulse, step=0):
     return action(step, "spin", "it", impulse)
 
 
+def pull(max_torque, frequency):
+    return {"max_torque": max_torque, "frequency": frequency, "damping": 1}
+
+
+WIDE = {"max_angle": 80, "height": 0.2}
 WHEEL = {"radius": 0.1, "mass": 1}  # 0.005 kg·m²
 CASES = {
     **{
@@ -58,9 +63,7 @@ CASES = {
     "lever all round": level("lever", initial_value=0.52, min_angle=-180, max_angle=180),
     "returning lever": panel("lever", auto_return=True, target=0.8, detents=[detent(value=0)]),
     "snapping switch": level("switch", initial_value=0.35),
-    "knob": level(
-        "knob", go(0.9), go(0.1, 30), initial_value=0.2, drive={"max_torque": 2, "frequency": 1, "damping": 1}
-    ),
+    "knob": level("knob", go(0.9), go(0.1, 30), initial_value=0.2, drive=pull(2, 1)),
     "knob at its upper stop": level("knob", spin(0, 0, 0.1), initial_value=0.1, min_angle=30, max_angle=740, **WHEEL),
     "knob at its lower stop": level("knob", spin(0, 0, -0.1), initial_value=0.9, **WHEEL),
     "free wheel": level("wheel", spin(0, 0, -0.15), initial_angle=400, resistance=0.05, **WHEEL),
@@ -73,6 +76,17 @@ CASES = {
     "driven joystick": panel("joystick", go([0, 0.6]), go([-0.7, 0.3], 25), height=0.2),
     "falling joystick": level("joystick", initial_value=[0.3, 0.1], height=0.2),
     "resisting joystick": level("joystick", initial_value=[0, -0.6], resistance=0.03, height=0.2),
+    # Gravity's torque is 0.2 kg · g · 0.1 m · sin(0.8 · 25°) = 0.067 N·m: above 0.055, and below √2 times that.
+    "joystick that slips along an axis": level("joystick", initial_value=[0.8, 0], resistance=0.055, height=0.2),
+    "joystick that holds on a diagonal": level("joystick", initial_value=[0.566] * 2, resistance=0.055, height=0.2),
+    "weakly driven joystick": level(
+        "joystick", go([0.1, 0]), initial_value=[0.6, 0.6], drive=pull(0.06, 8), height=0.2
+    ),
+    "joystick driven across": panel("joystick", go([-0.9, 0]), initial_value=[0.9, 0], drive=pull(60, 2), **WIDE),
+    "joystick round its rim": panel("joystick", spin(0.01, 0, 0.004), initial_value=[0.5, 0.3], **WIDE),
+    "joystick on a light root": panel(
+        "joystick", go([0.7, 0.7]), root={"body": {"motion": "dynamic", "mass": 0.5}}, **WIDE
+    ),
     "joystick detent": level(
         "joystick", initial_value=[0.47, 0.02], detents=[detent(x=0.5, y=0, frequency=20)], height=0.2
     ),
@@ -115,15 +129,9 @@ def test_it_works_as_in_the_runtime(results, name):
         ("knob at its lower stop", "value", 0),
         ("wheel at its stop", "value", 600),
         ("joystick detent", "detent", 0),
+        ("joystick that slips along an axis", "value", [1, 0]),
+        ("joystick that holds on a diagonal", "value", [0.566, 0.566]),
     ],
 )
 def test_it_ends_where_its_record_says(results, name, quantity, expected):
     assert results[name][0]["last"]["controls"]["it"][quantity] == pytest.approx(expected, abs=SHARE)
-
-
-def test_jolt_limits_a_joysticks_resistance_about_each_axis(tmp_path):
-    """Gravity's torque is 0.2 kg · g · 0.1 m · sin(0.8 · 25°) = 0.067 N·m: above 0.055, and below √2 times that."""
-    starts = {"straight": [0.8, 0], "diagonal": [0.566, 0.566]}
-    jobs = {name: level("joystick", initial_value=at, resistance=0.055, height=0.2) for name, at in starts.items()}
-    ends = {name: one["last"]["controls"]["it"]["value"] for name, one in in_loader(jobs, tmp_path).items()}
-    assert ends == {"straight": pytest.approx([1, 0], abs=SHARE), "diagonal": pytest.approx([0.566] * 2, abs=SHARE)}

@@ -1,5 +1,7 @@
 """Bodies, joints, belts and settings move in the JavaScript loader as they do in the runtime, step by step."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.loaders.running import ASKEW, YAWED, Job, degrees_apart, in_both, metres_apart, track, turn
@@ -62,6 +64,7 @@ def motor(speed, effort=200):
 
 SPINNING = {"velocity": [1, -2, 3], "angular_velocity": [2, 1, -3]}
 BULLET = {"size": (0.1, 0.1, 0.1), "position": [0, 0, 1], "velocity": [0, 0, -150]}
+TAUT = pinned("rope", {"velocity": [0, 0, -2]}, anchor_a=[0, 0, 0], anchor_b=[0, 0, 1])
 GHOSTS = [record(key="ghost", ignores=["default"])]
 CASES = {
     "thrown": scene(crate(**SPINNING, rotation=turn((1, 1, 0), 30), center_of_mass_offset=[0.1, 0, 0.2])),
@@ -83,7 +86,7 @@ CASES = {
     "ignored layer": on_floor(crate(layer="ghost"), crate("other", position=[0, 0, 0.15]), layers=GHOSTS),
     "ignoring floor": on_floor(crate(), crate("other", layer="ghost"), layers=GHOSTS, body={"layer": "ghost"}),
     "ball": pinned("ball", type=MISSING),
-    "weld": pinned("weld", SPINNING, anchor_a=[-0.1, 0, 0], anchor_b=[-0.1, 0, 0.1]),
+    "weld": pinned("weld", SPINNING),
     "hinge": pinned("hinge"),
     "hinge at its upper limit": centred("hinge", {"angular_velocity": [0, 2, 0]}, limits=[-10, 25]),
     "hinge at its lower limit": centred("hinge", {"angular_velocity": [0, -2, 0]}, limits=[-10, 25]),
@@ -96,7 +99,10 @@ CASES = {
     "hinge drive": pinned("hinge", WEIGHTLESS, drive=drive(-40) | {"frequency": 12}),
     "hinge drive past its limit": pinned("hinge", WEIGHTLESS, drive=drive(90), limits=[0, 30]),
     "hinge with axes apart": pinned("hinge", WEIGHTLESS, axis_b=[0, 1, 0.1], motor=motor(1)),
+    "hinge with axes far apart": pinned("hinge", axis_b=[0, 1, 2], limits=[-10, 10]),
+    "hinge with axes opposed": centred("hinge", axis_b=[0, -1, 0]),
     "slider": pinned("slider"),
+    "slider with axes far apart": pinned("slider", axis_b=[0, -1, 1]),
     "slider at its upper limit": centred("slider", {"velocity": [0, 1, 0]}, limits=[-0.1, 0.21]),
     "slider with limits off zero": centred("slider", apart=1, limits=[0.81, 1.21], motor=motor(-0.5)),
     "slider drive off zero": centred("slider", apart=-1, limits=[-2, -0.5], drive=drive(-0.7)),
@@ -104,6 +110,9 @@ CASES = {
     "slider friction": pinned("slider", WEIGHTLESS | {"velocity": [0, 1, 0]}, friction=10),
     "weak slider motor": pinned("slider", WEIGHTLESS, motor=motor(3, 5)),
     "rope": pinned("rope", {"velocity": [0, 0, 2]}, anchor_b=[-0.5, 0, 1]),
+    **{  # wherever it stands, and so however Jolt rounds
+        f"taut rope at {x}": replace(TAUT, pose=ASKEW | {"position": [x, -2, 1.5]}) for x in (0, 1, 3, 7, 20, 90)
+    },
     "rope with a length": pinned("rope", anchor_b=[-0.5, 0, 1], length=[0.5, 1.2]),
     "bungee": pinned("rope", anchor_b=[-0.5, 0, 1], spring={"frequency": 2}),
     "rod": pinned("spring", {"velocity": [0, 0, 2]}, anchor_b=[-0.5, 0, 1]),
@@ -149,7 +158,8 @@ def test_it_moves_as_in_the_runtime(results, name):
         assert degrees_apart(*(track(one, "bodies", key, "rotation") for one in both)) < DEGREES
         assert both[0]["last"]["bodies"][key]["is_active"] == both[1]["last"]["bodies"][key]["is_active"]
     for key in both[1]["last"]["joints"]:
-        theirs, ours = (track(one, "joints", key) for one in both)
+        first = int("opposed" in name)  # there is no angle about opposed axes
+        theirs, ours = (track(one, "joints", key)[first:] for one in both)
         assert theirs == pytest.approx(ours, abs=DEGREES if "hinge" in name or "world" in name else METRES)
 
 

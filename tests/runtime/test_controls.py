@@ -128,6 +128,21 @@ def test_a_joystick_returns_straight_to_its_target(world):
     assert stick.value == close_to((0.5, 0.5), 1e-3)
 
 
+def test_a_joysticks_resistance_is_limited_on_each_axis_and_a_hand_in_a_circle(world):
+    """As in Jolt. Gravity's torque is 0.067 N·m, and that of the hand 0.07: above 0.055, and below √2 times that."""
+    options = {"resistance": 0.055, "height": 0.2}
+    starts = (0.8, 0), (0.566, 0.566), (0, 0), (0, 0)
+    sticks = [
+        add_control(world, "joystick", position=(x, 0, 0), initial_value=at, **options) for x, at in enumerate(starts)
+    ]
+    for stick, goal in zip(sticks[2:], starts, strict=False):
+        stick.body.gravity_factor = 0
+        stick.grab(max_force=0.35)
+        stick.move(goal)
+    run(world, 50)
+    assert [stick.value for stick in sticks] == [close_to(at, 0.01) for at in ((1, 0), starts[1], starts[0], (0, 0))]
+
+
 def test_resistance_is_dry_friction_that_acts_only_without_a_motor(world):
     options = {"mass": 1, "travel": 1, "initial_value": 1}
     held, sliding, driven = (

@@ -1,7 +1,7 @@
 """The same audit of real Jolt, whose own solver blows up on some mechanisms: those with extreme masses or arms.
 
 The runtime must then do so too, or `verify` would pass an asset that fails in the game. Only the bodies' masses and
-their joints go to Jolt, with a joystick as a ball joint, so a runaway that needs a contact is never put down to it.
+their joints go to Jolt, so a runaway that needs a contact or a hand is never put down to it.
 """
 
 import json
@@ -66,7 +66,7 @@ def _joint_records(joints, rows):
     columns = dict(zip(("effort", "frequency", "damping"), joints.motor[rows].T, strict=True))
     columns |= {"kind": kinds, "ends": poses.ends, "anchors": poses.anchors, "axes": poses.axes}
     columns |= {"limits": np.clip(joints.limits[rows], -farthest, farthest), "friction": joints.friction[rows]}
-    return _records(columns | {"power": joints.power[rows], "target": joints.target[rows, 0]})
+    return _records(columns | {"power": joints.power[rows], "target": joints.target[rows]})
 
 
 def _records(columns):

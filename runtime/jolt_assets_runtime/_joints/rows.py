@@ -100,7 +100,10 @@ class JointRows:
             blocks, kept, locks = self._solved
             impulse[:, kept] = blocks.impulse.T
             joints.lock_impulse[rows] = np.einsum("nr,nrk->nk", impulse[:, _LOCKS], locks)
-        joints.motor_impulse[rows], joints.limit_impulse[rows] = impulse[:, _MOTOR], impulse[:, _CONE] + impulse[:, _LIMIT]
+        joints.motor_impulse[rows], joints.limit_impulse[rows] = (
+            impulse[:, _MOTOR],
+            impulse[:, _CONE] + impulse[:, _LIMIT],
+        )
 
     def foresee(self, seconds: float) -> None:
         """Note where the solved velocities lead. A long step can turn a hinge by more than half a turn."""

@@ -61,7 +61,7 @@ def add(joints: JointTable, settings: models.Joint, ends: tuple[int, int]) -> in
     """Join two slots as they stand. The caller goes on to `configure` the row."""
     kind, matrices = _KINDS[type(settings)], joints.bodies.matrix[list(ends)]
     axis_a, axis_b = unit(matrices[0] @ settings.axis_a), unit(matrices[1] @ settings.axis_b)
-    normal = cross(side_of(axis_b), axis_b)  # opposed axes swing about it, and so meet at angle 0
+    normal = cross(side_of(axis_b), axis_b)  # Jolt swings opposed axes about it, which leaves no twist
     frame = np.column_stack([normal, cross(axis_b, normal), axis_b])
     # A's frame is B's, swung on to A's own axis. That leaves no twist, so a hinge starts at angle 0.
     swing = _swing(axis_b, axis_a, normal) if isinstance(settings, AxisJoint) else np.eye(3)

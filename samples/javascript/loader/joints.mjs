@@ -76,9 +76,16 @@ const BUILDERS = {
   },
 };
 
+/** Of a coordinate: a few times the precision of a float32. */
+const ROUNDING = 2 ** -21;
+
 function tether({ connect, a, b }, { length, spring }, defaultLength) {
   const constraint = connect('Distance');
-  constraint.SetDistance(...(length ?? defaultLength(distance(a.point, b.point))));
+  const apart = distance(a.point, b.point);
+  const [min, max] = length ?? defaultLength(apart);
+  // Jolt's rounding would leave every other taut rope slack for its first step, which then ends in a jerk.
+  const rounding = ROUNDING * Math.max(1, apart, ...a.point.map(Math.abs));
+  constraint.SetDistance(min, Math.abs(max - apart) < rounding ? Math.max(min, apart - rounding) : max);
   tuneSpring(constraint.GetLimitsSpringSettings(), spring);
   return { constraint };
 }
