@@ -29,7 +29,7 @@ class EnergyAudit:
     """Watches every step of a world from now on. `worst` is the greatest ratio of energy to budget, and its step."""
 
     def __init__(self, world):
-        self._world, self._simulation = world, world._simulation()
+        self.world, self._simulation = world, world._simulation()
         bodies = self._bodies = self._simulation.bodies
         self._slots = np.flatnonzero(bodies.motion == Motion.DYNAMIC)
         self.mass = bodies.mass * (bodies.motion == Motion.DYNAMIC)
@@ -46,12 +46,12 @@ class EnergyAudit:
         if len(rows := joints.listing.rows):
             self._coordinates[rows] = JointPoses.of(joints, rows).coordinate
         self.steps, self.worst = [], (0.0, 0)
-        self._step, self._simulation.step = self._simulation.step, self._audited_step
+        self.engine, self._simulation.step = self._simulation.step, self._audited_step
 
     def _audited_step(self, seconds):
         bodies, joints = self._bodies, self._simulation.joints
         matrices = bodies.matrix.copy()
-        touches = self._step(seconds)
+        touches = self.engine(seconds)
         self.steps.append(seconds)
         state = bodies.position, bodies.rotation, bodies.velocity, joints.coordinate, self._simulation.controls.value
         if not all(np.isfinite(values).all() for values in state):
@@ -106,7 +106,7 @@ class EnergyAudit:
         spin = math.hypot(*bodies.velocity[driver, 3:])
         arm = math.dist(bodies.position[body], bodies.position[driver]) + self._radius[body]
         speed = math.hypot(*bodies.velocity[driver, :3]) + spin * arm
-        if belt := self._world._conveyors.get(int(bodies.handle[driver])):
+        if belt := self.world._conveyors.get(int(bodies.handle[driver])):
             speed += abs(belt.speed) + STEERING * belt.center_objects
             spin += math.pi * belt.align_rotation
         self._thrown[body] = np.maximum(self._thrown[body], (speed, spin))

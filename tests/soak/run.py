@@ -33,19 +33,30 @@ def cooked_world(seed):
     return world
 
 
-def soak(seed):
-    """The audit of one asset's run, in frames of uneven length, with a hand on some of its controls."""
-    with warnings.catch_warnings(action="error"), cooked_world(seed) as world:
-        chance, audit = Chance(f"play {seed}"), EnergyAudit(world)
+def soak(seed, steps=STEPS):
+    """The audit of one asset's run, in frames of uneven length, with a hand on some of its controls.
+
+    Also returns how many steps it had taken at the end of the last frame that kept within the budget.
+    """
+    with warnings.catch_warnings(action="error"):
+        world = cooked_world(seed)
+        chance, audit, sound_steps = Chance(f"play {seed}"), EnergyAudit(world), 0
         for control in world.controls:
             if chance.odds(0.3):
                 control.grab(max_force=control.body.mass * chance.spread(10, 1000))
                 control.move_to(chance.vector(10))
-        while len(audit.steps) < STEPS:
+        while len(audit.steps) < steps:
             world.update(chance.uniform(0.5, 2) / world.settings.fixed_frame_rate)
+            if audit.worst[0] <= 1:
+                sound_steps = len(audit.steps)
             if chance.odds(0.1):
                 _ = world.collisions, world.control_events, [body.impact for body in world.bodies]
-    return audit
+    return audit, sound_steps
+
+
+def replayed(seed, audit, sound_steps):
+    """The worst that Jolt makes of the rest of a run, which it takes over while the energy is within the budget."""
+    return worst_in_jolt(soak(seed, sound_steps)[0], audit.steps[sound_steps:])
 
 
 def main():
@@ -58,13 +69,13 @@ def main():
     failed, in_jolt, ratios = 0, 0, []
     for seed in range(first, last + 1):
         try:
-            audit = soak(seed)
+            audit, sound_steps = soak(seed)
             ratio, step = audit.worst
             ratios.append(ratio)
             if ratio > RUNAWAY:
                 print(f"seed {seed}: {ratio:.3g} times its energy budget after step {step}", end="; ")
-                real = worst_in_jolt(cooked_world(seed), audit.steps)
-                print(f"in Jolt {real:.3g}", flush=True)
+                real = replayed(seed, audit, sound_steps)
+                print(f"in Jolt from step {sound_steps}, {real:.3g}", flush=True)
                 failed, in_jolt = failed + (real <= RUNAWAY), in_jolt + (real > RUNAWAY)
         except KeyboardInterrupt:
             last = seed - 1

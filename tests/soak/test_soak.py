@@ -3,20 +3,20 @@
 import pytest
 
 from jolt_assets_runtime import World
-from jolt_assets_runtime._dynamics import contact_rows
+from jolt_assets_runtime._dynamics import contact_rows, simulation
 from tests.runtime.helpers import add_cube, add_floor, run
 from tests.soak.assets import GROUNDS, JOINTS, SOLIDS, random_asset
 from tests.soak.energy import RUNAWAY, EnergyAudit
-from tests.soak.in_jolt import worst_in_jolt
-from tests.soak.run import cooked_world, soak
+from tests.soak.run import replayed, soak
 from tests.support.documents import CONTROLS, findings
 
 WELDED_TWICE = 361  # a body is welded to the world, and to a kinematic body that leaves
+STABLE, UNSTABLE = 3, 442  # mechanisms
 
 
 @pytest.mark.parametrize("seed", [*range(6), WELDED_TWICE])
 def test_a_random_asset_cooks_loads_and_runs(seed):
-    assert soak(seed).worst[0] <= RUNAWAY
+    assert soak(seed)[0].worst[0] <= RUNAWAY
 
 
 def test_the_assets_are_valid_and_have_every_type_of_record():
@@ -48,7 +48,18 @@ def test_the_audit_sees_a_bounce_that_gains_speed_beside_a_far_heavier_body(monk
 
 
 @pytest.mark.jolt
-@pytest.mark.parametrize(("seed", "runs_away"), [(442, True), (3, False)])
-def test_a_mechanism_runs_away_if_it_does_in_jolt(seed, runs_away):
-    audit = soak(seed)
-    assert (audit.worst[0] > RUNAWAY, worst_in_jolt(cooked_world(seed), audit.steps) > RUNAWAY) == (runs_away,) * 2
+def test_a_mechanism_that_runs_away_does_so_in_jolt():
+    audit, sound_steps = soak(UNSTABLE, 25)
+    assert audit.worst[0] > RUNAWAY
+    assert replayed(UNSTABLE, audit, sound_steps) > RUNAWAY
+
+
+@pytest.mark.jolt
+def test_jolt_is_no_excuse_for_a_fault_of_the_runtime(monkeypatch):
+    def solve(velocity, *arguments, real=simulation.solve):
+        real(velocity, *arguments)
+        velocity *= 1.1
+
+    monkeypatch.setattr(simulation, "solve", solve)
+    audit, sound_steps = soak(STABLE, 60)
+    assert replayed(STABLE, audit, sound_steps) <= RUNAWAY < audit.worst[0]
