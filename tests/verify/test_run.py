@@ -32,7 +32,8 @@ def test_the_samples_and_a_converted_blender_panel_have_no_finding(tmp_path):
     assert [file for file in outcome.json["files"] if file["findings"]] == []
     assert outcome.status == 0
     listed = [file["path"].rsplit("/", 1)[-1] for file in outcome.json["files"]]
-    assert sorted(listed) == sorted(["control_panel.json", *(path.name for path in SAMPLES.rglob("*.j[sc]o[nl]"))])
+    samples = [*SAMPLES.glob("*.json"), *SAMPLES.rglob("*.jcol")]  # the JSON in the loaders' folders is npm's
+    assert sorted(listed) == sorted(["control_panel.json", *(path.name for path in samples)])
 
 
 def test_a_fault_is_placed_in_the_text_and_fails_the_run(tmp_path):

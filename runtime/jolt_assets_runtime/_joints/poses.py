@@ -18,7 +18,6 @@ from jolt_assets_runtime._math import (
     dot,
     from_matrix,
     length,
-    limited,
     multiply,
     transposed,
     unit,
@@ -27,6 +26,7 @@ from jolt_assets_runtime._math import (
 # Jolt's rule for a hinge whose axes are a right angle apart or more.
 _SQUARE: Final = 1e-3  # the cosine from which it applies, and the sine below which the axes are opposed
 _STEEPEST: Final = 99.0  # the tangent that it then takes
+_IS_FIXED: Final = np.isin(range(Kind.STICK + 1), (Kind.SLIDER, Kind.WELD, Kind.STICK))  # by kind: all three rotations
 
 
 @dataclass
@@ -91,13 +91,14 @@ class JointPoses(Columns):
         """
         kind, errors = self.kind, np.zeros((len(self), 3))
         if np.count_nonzero(hinges := kind == Kind.HINGE):
-            errors[hinges, 1::-1] = self._hinge_slopes(hinges) * (1, -1)
-        if np.count_nonzero(fixed := (kind == Kind.WELD) | (kind == Kind.SLIDER)):
-            errors[fixed] = 2 * from_matrix(self.relative[fixed])[:, :3]
-        if np.count_nonzero(sticks := kind == Kind.STICK):
-            cones = limits[sticks, 1:]
-            allowed = limited(self.coordinate[sticks] / cones, 1) * cones
-            errors[sticks] = _error(multiply(from_matrix(self.relative[sticks]), _tilted(-allowed)))
+            errors[:, 1::-1] = self._hinge_slopes(hinges) * (hinges[:, None] * (1, -1))
+        if np.count_nonzero(fixed := _IS_FIXED[kind]):
+            turns = from_matrix(self.relative)
+            if np.count_nonzero(sticks := kind == Kind.STICK):
+                allowed = self.coordinate[sticks]
+                allowed *= np.minimum(limits[sticks, 1] / (length(allowed) + TINY), 1)[:, None]
+                turns[sticks] = multiply(turns[sticks], _tilted(-allowed))
+            np.copyto(errors, _error(turns), where=fixed[:, None])
         return errors
 
     def tilt_errors(self, sticks: Mask, goals: Floats) -> Floats:
@@ -106,14 +107,13 @@ class JointPoses(Columns):
         return errors
 
     def _hinge_slopes(self, hinges: Mask) -> Floats:
-        """(hinges, 2): how far A's axis leans along each of B's normals, for each unit along B's axis."""
-        leaning = self.relative[hinges, :, 2]
-        sideways, upright = leaning[:, :2], leaning[:, 2:]
+        """(n, 2): how far A's axis leans along each of B's normals, for each unit along B's axis."""
+        sideways, upright = self.relative[:, :2, 2], self.relative[:, 2:, 2]
         slopes = sideways / np.maximum(upright, _SQUARE)
-        for one in (upright[:, 0] <= _SQUARE).nonzero()[0].tolist():
+        for one in (hinges & (upright[:, 0] <= _SQUARE)).nonzero()[0].tolist():
             way = sideways[one]
             if length(way) < _SQUARE:
-                axes = self.axes[hinges][one, 1]
+                axes = self.axes[one, 1]
                 way = axes[:2] @ side_of(axes[2])
             slopes[one] = _STEEPEST * unit(way)
         return slopes
