@@ -48,6 +48,15 @@ def paired(kind, **fields):
     return scene(a, b, joints=[joint(kind, **{"key": "it", "body_a": "a", "body_b": "b", **ends, **fields})])
 
 
+def whirling(kind):
+    """Three crates in a row that spin as one. Ten passes leave much unsolved, so the last step's impulses matter."""
+    spin = {"angular_velocity": [3, 0, 12], **WEIGHTLESS}
+    crates = [crate(f"c{x}", position=[x, 0, 0], velocity=[0, 12 * x, 0], mass=9 - 4 * x, **spin) for x in range(3)]
+    ends = {"anchor_a": [-0.5, 0, 0], "anchor_b": [0.5, 0, 0], "axis_a": [0, 1, 4], "axis_b": [0, 1, 4]}
+    joints = [joint(kind, key=f"j{x}", body_a=f"c{x + 1}", body_b=f"c{x}", **ends) for x in range(2)]
+    return scene(*crates, joints=joints, steps=12)
+
+
 def belt(cargo=None, host=None, cargo_first=False, **fields):
     host = body("belt", **{"motion": "static", "shapes": [FLOOR], "friction": 0.8, **(host or {})})
     bodies = [host, crate(**{"friction": 0.5, **(cargo or {})})][:: -1 if cargo_first else 1]
@@ -125,6 +134,7 @@ CASES = {
     "paired hinge": paired("hinge", drive=drive(50), limits=[-20, 70]),
     "paired slider": paired("slider", motor=motor(0.5)),
     "paired spring": paired("spring", anchor_b=[0, 0, 0], spring={"frequency": 3}),
+    **{f"whirling {kind}": whirling(kind) for kind in ("ball", "hinge", "slider", "weld")},
     "joined": on_floor(crate(), joints=[joint("rope", key="it", body_a="crate", length=[0, 9])]),
     "colliding": on_floor(crate(), joints=[joint("rope", key="it", body_a="crate", length=[0, 9], collide=True)]),
     "belt": belt(),

@@ -75,6 +75,8 @@ class JointRows:
         impulse[:, _MOTOR] = joints.motor_impulse.take(rows, axis=0)
         impulse[:, _CONE] = impulse[:, _LIMIT] = joints.limit_impulse[rows]
         impulse[:, _LOCKS] = dot(directions[:, _LOCKS], joints.lock_impulse.take(rows, axis=0)[:, None])
+        if np.count_nonzero(sliders := self.poses.kind == Kind.SLIDER):
+            impulse[sliders, _LINEAR] = joints.lock_impulse[rows[sliders], :3]
         impulse *= wanted * warmth  # a row that rests forgets
 
         motor_rows, is_held = np.count_nonzero(kept < _MOTOR.stop), len(motors) > 2
@@ -100,6 +102,8 @@ class JointRows:
             blocks, kept, locks = self._solved
             impulse[:, kept] = blocks.impulse.T
             joints.lock_impulse[rows] = np.einsum("nr,nrk->nk", impulse[:, _LOCKS], locks)
+            if np.count_nonzero(sliders := self.poses.kind == Kind.SLIDER):
+                joints.lock_impulse[rows[sliders], :3] = impulse[sliders, _LINEAR]
         joints.motor_impulse[rows], joints.limit_impulse[rows] = (
             impulse[:, _MOTOR],
             impulse[:, _CONE] + impulse[:, _LIMIT],

@@ -82,7 +82,7 @@ class JointTable:
         self.motor_impulse: Floats = np.zeros((0, 2))
         self.limit_impulse: Floats = np.zeros(0)
         self.lock_impulse: Floats = np.zeros((0, 6))
-        """Linear and angular, in the world's frame."""
+        """Linear and angular, in the world's frame. As in Jolt, a slider's linear one is along B's axes instead."""
 
     def __len__(self) -> int:
         return self._used - len(self._free)
