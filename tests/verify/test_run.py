@@ -32,7 +32,7 @@ def test_the_samples_and_a_converted_blender_panel_have_no_finding(tmp_path):
     assert [file for file in outcome.json["files"] if file["findings"]] == []
     assert outcome.status == 0
     listed = [file["path"].rsplit("/", 1)[-1] for file in outcome.json["files"]]
-    samples = [*SAMPLES.glob("*.json"), *SAMPLES.glob("buffers/*.jcol")]
+    samples = [*SAMPLES.glob("*.json"), *SAMPLES.rglob("*.jcol")]  # the JSON in the loaders' folders is npm's
     assert sorted(listed) == sorted(["control_panel.json", *(path.name for path in samples)])
 
 
