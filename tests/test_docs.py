@@ -39,6 +39,7 @@ def project(tmp_path, monkeypatch):
         shutil.copy(EXPORTS / export, name)
     for output in ("crate.json", "assets/crate.json", "art/crate.json"):
         convert("crate.glb", output)
+    shutil.copy("crate.glb", "assets")
     cook("art", output="cooked")
 
 
