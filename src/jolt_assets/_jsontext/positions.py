@@ -14,15 +14,15 @@ JsonPath: TypeAlias = tuple[str | int, ...]
 
 _SPACE = " \t\r\n"
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
-# A scalar, or an array of numbers. For any other value this is empty, and the parser must find its end.
+# A scalar, or an array of numbers. For any other value this is empty, and `_end_of` must find its end.
 _PLAIN_VALUE = rf'({_STRING}|[-+.\w]++|\[[^\[\]{{"]*+\]|(?=[\[{{]))'
 _NEXT_ITEM = re.compile(rf"[{_SPACE},]*+{_PLAIN_VALUE}")
 _NEXT_FIELD = re.compile(rf"[{_SPACE},]*+({_STRING})[{_SPACE}:]++{_PLAIN_VALUE}")
+# Passes over strings and arrays of numbers in bulk, since a mesh has millions.
+_NEXT_BRACKET = re.compile(rf'(?:[^"\[\]{{}}]++|\[[^"\[\]{{}}]*+\]|{_STRING})*+(?:([\[{{])|[\]}}])')
 _LINE_END = re.compile(r"\r\n?|\n")
 _EXCERPT_REACH = 60
 _CONTAINERS_KEPT = 256
-# Values are skipped, not kept, and `len` takes an integer of any size.
-_skip = json.JSONDecoder(parse_int=len, parse_float=len, object_pairs_hook=len).raw_decode
 
 
 class Member(NamedTuple):
@@ -91,14 +91,23 @@ def _entries(text: str, container: int) -> Iterator[_Entry]:
                 return
             start, end = item.span(1)
             if end == start:
-                end = _skip(text, start)[1]
+                end = _end_of(text, start)
             yield index, start, start, end
     elif text[container] == "{":
         while field := _NEXT_FIELD.match(text, end):
             name, (start, end) = field[1], field.span(2)
             if end == start:
-                end = _skip(text, start)[1]
+                end = _end_of(text, start)
             yield json.loads(name) if "\\" in name else name[1:-1], field.start(1), start, end
+
+
+def _end_of(text: str, container: int) -> int:
+    depth = 1
+    for bracket in _NEXT_BRACKET.finditer(text, container + 1):
+        depth += 1 if bracket[1] else -1
+        if not depth:
+            return bracket.end()
+    return len(text)
 
 
 class Place(NamedTuple):
