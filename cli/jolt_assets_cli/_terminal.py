@@ -28,10 +28,11 @@ _PLAIN_SPELLINGS = {
 _STYLES = {"error": "1;31", "warning": "1;33", "note": "1;36", "good": "1;32", "bold": "1", "dim": "2"}
 
 
-def prepare_streams() -> None:
+def prepare_streams() -> tuple[TextIO, TextIO]:
     """Make both streams take any text, even one that the process was started without."""
     codecs.register_error("plain-spelling", _spell_plainly)
     sys.stdout, sys.stderr = _prepared(sys.stdout), _prepared(sys.stderr)
+    return sys.stdout, sys.stderr
 
 
 def _prepared(stream: TextIO | None) -> TextIO:
@@ -81,9 +82,9 @@ def write_exactly(text: str) -> None:
     sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace"))
 
 
-def drop_unwritable_output() -> None:
+def drop_unwritable_output(*streams: TextIO) -> None:
     """After a closed pipe or a full disk, keep Python from failing again as it flushes on exit."""
-    for stream in (sys.stdout, sys.stderr):
+    for stream in streams:
         try:
             stream.flush()
         except OSError:

@@ -20,12 +20,12 @@ def main() -> None:
         from jolt_assets_cli import _interrupts as interrupts
         from jolt_assets_cli import _terminal as terminal
 
-        terminal.prepare_streams()
+        streams = terminal.prepare_streams()  # typer may replace them with wrappers that hide a failure
         try:
             with interrupts.handled():
                 status = run(sys.argv[1:])
         finally:
-            terminal.drop_unwritable_output()
+            terminal.drop_unwritable_output(*streams)
     except KeyboardInterrupt:
         status = INTERRUPTED
     gc.freeze()  # spares a last collection over every module
