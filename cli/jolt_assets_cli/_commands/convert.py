@@ -1,5 +1,4 @@
 import os
-import sys
 from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
@@ -12,6 +11,7 @@ from jolt_assets import InputError
 from jolt_assets import _limits as limits
 from jolt_assets._model_formats import DEFAULT_UP
 from jolt_assets_cli import _options as options
+from jolt_assets_cli._outcome import print_outcome, stream_for_people
 from jolt_assets_cli._reporters import report
 from jolt_assets_cli._terminal import Painter, visible
 
@@ -181,15 +181,10 @@ def _report_findings(result: "Conversion", output_format: options.Format, *, str
 
 def _report(result: "Conversion", output_format: options.Format, *, strict: bool) -> int:
     """Print the summary, the findings and what was written, and give the exit status."""
-    stream = sys.stdout if output_format is options.Format.TEXT else sys.stderr  # a report for programs stands alone
+    stream = stream_for_people(output_format)
     _print_summary(result, stream)
     status = _report_findings(result, output_format, strict=strict)
-    if result.ok and result.mirrored:
-        print("Mirrored X, as the upstream add-on does; --no-mirror-x keeps Blender's.", file=stream)
-    for path in result.written:
-        print(f"Wrote {visible(path.as_posix())}", file=stream)
-    if not result.written:
-        print("Nothing was written" + ("; -o names the output." if result.ok else "."), file=stream)
+    print_outcome(result, "Mirrored X, as the upstream add-on does; --no-mirror-x keeps Blender's.", stream)
     return status
 
 

@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -6,8 +5,8 @@ import typer
 
 import jolt_assets
 from jolt_assets_cli import _options as options
+from jolt_assets_cli._outcome import print_outcome, stream_for_people
 from jolt_assets_cli._reporters import report
-from jolt_assets_cli._terminal import visible
 
 
 def export(
@@ -29,11 +28,6 @@ def export(
     result = jolt_assets.export(source, output, mirror_x=mirror_x, config=config)
     checked = jolt_assets.FileReport(path=result.source, findings=result.findings)
     status = report([checked], output_format, strict=config.strict)
-    stream = sys.stdout if output_format is options.Format.TEXT else sys.stderr  # a report for programs stands alone
-    if result.ok and result.mirrored:
-        print("Mirrored X, to undo the mirror of `convert`; --no-mirror-x keeps the asset's.", file=stream)
-    for path in result.written:
-        print(f"Wrote {visible(path.as_posix())}", file=stream)
-    if not result.written:
-        print("Nothing was written" + ("; -o names the output." if result.ok else "."), file=stream)
+    stream = stream_for_people(output_format)
+    print_outcome(result, "Mirrored X, to undo the mirror of `convert`; --no-mirror-x keeps the asset's.", stream)
     raise typer.Exit(status)
