@@ -12,6 +12,7 @@ from jolt_assets import _limits as limits
 from jolt_assets._model_formats import DEFAULT_UP
 from jolt_assets_cli import _options as options
 from jolt_assets_cli._outcome import print_outcome, stream_for_people
+from jolt_assets_cli._progress import ProgressBar
 from jolt_assets_cli._reporters import report
 from jolt_assets_cli._terminal import Painter, visible
 
@@ -35,6 +36,19 @@ class Up(StrEnum):
     Z = "z"
 
 
+class Hints(StrEnum):
+    STANDARD = "standard"
+    GODOT = "godot"
+    NONE = "none"
+
+
+HintsOption = Annotated[
+    Hints | None,
+    typer.Option(
+        case_sensitive=False, help="Which names are marks: godot adds its other spellings. Left out: standard."
+    ),
+]
+Islands = Annotated[bool, typer.Option("--islands", help="Give each separate piece of a mesh a hull of its own.")]
 MirrorX = Annotated[
     bool | None,
     typer.Option("--mirror-x/--no-mirror-x", help="Mirror a model's X, as the upstream add-on does. Left out: yes."),
@@ -56,6 +70,8 @@ class ModelFlags(NamedTuple):
     scale: float | None
     mirror_x: bool | None
     blender: str | None
+    hints: Hints | None
+    islands: bool | None
 
 
 def convert(
@@ -83,6 +99,8 @@ def convert(
     thicken: Annotated[
         float | None, typer.Option(metavar="METRES", help="Give flat and thinner hulls this thickness.")
     ] = None,
+    hints: HintsOption = None,
+    islands: Islands = False,
     blender: Blender = None,
     output_format: options.FormatOption = options.Format.TEXT,
     strict: options.Strict = None,
@@ -97,20 +115,23 @@ def convert(
     def run() -> int:
         config = settings.config([str(source)])
         _protect_model(source, output)
-        result = jolt_assets.convert(
-            source,
-            output,
-            shape=shape.value if shape else None,
-            up=up.value if up else None,
-            scale=scale,
-            mirror_x=mirror_x,
-            split=split,
-            cook=cook,
-            max_vertices=max_vertices,
-            thicken=thicken,
-            blender=blender,
-            config=config,
-        )
+        with ProgressBar("Converting"):
+            result = jolt_assets.convert(
+                source,
+                output,
+                shape=shape.value if shape else None,
+                up=up.value if up else None,
+                scale=scale,
+                mirror_x=mirror_x,
+                split=split,
+                cook=cook,
+                max_vertices=max_vertices,
+                thicken=thicken,
+                hints=hints.value if hints else "standard",
+                islands=islands,
+                blender=blender,
+                config=config,
+            )
         return _report(result, output_format, strict=config.strict)
 
     if watch:
@@ -141,7 +162,9 @@ def is_model_job(paths: list[str], output: Path, flags: ModelFlags) -> bool:
     if has_model and len(paths) > 1:
         raise InputError("bad-option", "a model is cooked on its own: give one file")
     if not has_model and (any(flag is not None for flag in flags) or output.suffix.lower() == ".jcol"):
-        message = "--as, --up, --scale, --mirror-x, --blender and a .jcol as the output are for a model"
+        message = (
+            "--as, --up, --scale, --mirror-x, --hints, --islands, --blender and a .jcol as the output are for a model"
+        )
         raise InputError("bad-option", f"{message}, not for documents")
     return has_model
 
@@ -167,9 +190,12 @@ def cook_model(
         scale=flags.scale,
         cook=True,
         blender=flags.blender,
+        hints=flags.hints.value if flags.hints else "standard",
+        islands=bool(flags.islands),
     )
     _protect_model(source, output)
-    result = run_conversion(source, output, how, config, check=check)
+    with ProgressBar("Converting"):
+        result = run_conversion(source, output, how, config, check=check)
     if check:
         return _report_findings(result, output_format, strict=config.strict)
     return _report(result, output_format, strict=config.strict)

@@ -12,6 +12,8 @@ from jolt_assets import _limits as limits
 from jolt_assets_cli import _options as options
 from jolt_assets_cli._commands.convert import (
     Blender,
+    HintsOption,
+    Islands,
     MirrorX,
     ModelFlags,
     Scale,
@@ -46,6 +48,8 @@ def cook(
     up: UpOption = None,
     scale: Scale = None,
     mirror_x: MirrorX = None,
+    hints: HintsOption = None,
+    islands: Islands = False,
     blender: Blender = None,
     check: Annotated[bool, typer.Option("--check", help="Write nothing; fail if the output is out of date.")] = False,
     jobs: Annotated[
@@ -63,7 +67,7 @@ def cook(
 
     config = options.Settings(config_file, no_config, strict=strict, ignore=ignore).config(paths)
     how = CookOptions(max_vertices=max_vertices, thicken=thicken)
-    flags = ModelFlags(shape, up, scale, mirror_x, blender)
+    flags = ModelFlags(shape, up, scale, mirror_x, blender, hints, islands or None)
     if is_model_job(paths, output, flags):
         raise typer.Exit(cook_model(Path(paths[0]), output, flags, how, config, check, output_format))
     with ProgressBar("Cooking") as progress:

@@ -14,7 +14,6 @@ from jolt_assets._convert.keys import CacheKeys, Keys
 from jolt_assets._convert.layers import layer_records
 from jolt_assets._convert.links import Link
 from jolt_assets._convert.log import Log, quoted
-from jolt_assets._convert.marks import without_mark
 from jolt_assets._convert.names import derived_id
 from jolt_assets._convert.parts import Part
 from jolt_assets._convert.physics_motion import add_motion, moving_mass, solid_mass
@@ -99,7 +98,7 @@ class _Assembler:
                     fields |= {"body": self._options(body, Frame()), "shapes": self._shapes(batch, ROOT_KEY, Frame())}
                     self._placed[body] = (ROOT_KEY, Frame())
                     continue
-                key = body_keys.next_for(body, without_mark(body.label) if body else _STATIC_NAME)
+                key = body_keys.next_for(body, body.plain_name if body else _STATIC_NAME)
                 frame = body.frame if body else Frame()
                 self._placed.setdefault(body, (key, frame))
                 record = {**self._record("body", body, key), **pose_fields(frame), **self._options(body, frame)}
@@ -207,7 +206,7 @@ class _Assembler:
         controls = []
         for part, fields in self._content.controls.items():
             if fields is not None:
-                key = keys.next_for(part, without_mark(part.label))
+                key = keys.next_for(part, part.plain_name)
                 controls.append(self._record("control", part, key) | fields)
                 self._log.used(part.label, f"{fields['type']} {key}", f"it has a {PREFIX}type")
         return controls

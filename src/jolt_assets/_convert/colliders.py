@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from jolt_assets import _limits as limits
+from jolt_assets._convert.islands import has_opening, islands_of
 from jolt_assets._convert.known_shapes import heights_on_grid, tapered_capsule_along_z
 from jolt_assets._convert.log import Log, quoted
 from jolt_assets._convert.marks import Mark
@@ -30,7 +31,7 @@ from jolt_assets._geometry.primitive_fit import PRIMITIVES, Primitive
 from jolt_assets._geometry.tessellation import end_radii
 from jolt_assets._geometry.vectors import Floats, cross
 from jolt_assets._mesh_files.scene import Surface
-from jolt_assets._rules.conversion import MOVING_MESH, NOT_A_GRID, NOT_CONVERTED, POOR_FIT
+from jolt_assets._rules.conversion import MOVING_MESH, NOT_A_GRID, NOT_CONVERTED, POOR_FIT, SEALED_OPENING
 from jolt_assets._rules.cooking import SURFACE_LOST
 from jolt_assets._rules.rule import Problems
 from jolt_assets._wording import counted, length
@@ -110,12 +111,10 @@ class _Builder:
             return [Collider(part, "plane", {}, part.frame)]
         if mark.on_bounds and not part.moves and len(self._surface.triangles) and not self._is_solid():
             return self._mesh()  # Blender's usual floor is a plane, left at the default of Convex Hull
-        if shape in PRIMITIVES:
-            return self._fitted(mark)
+        if shape in PRIMITIVES or shape == "convex":
+            return self._solids(mark)
         if shape == "tapered_capsule":
             return self._tapered_capsule()
-        if shape == "convex":
-            return self._hull()
         if not len(self._surface.triangles):
             hint = "Give it faces, or convert it as convex."
             self._log.report(NOT_CONVERTED, part.label, f"it has vertices but no faces, so it gives no {shape}", hint)
@@ -123,6 +122,17 @@ class _Builder:
         if shape == "mesh":
             return self._mesh(is_asked_for=not mark.is_default)
         return self._decomposed() if shape == "decompose" else self._height_field()
+
+    def _solids(self, mark: Mark) -> list[Collider]:
+        """Return one hull or primitive, or with --islands one for each separate piece of the mesh."""
+        builders = [self]
+        if self._options.islands and not self._part.is_explicit and (mark.shape == "convex" or not mark.on_bounds):
+            builders = [replace(self, _surface=island) for island in islands_of(self._surface)]
+        elif mark.may_hold_several and has_opening(islands := islands_of(self._surface)):
+            message = f"it has {len(islands)} separate pieces, and one hull around them all fills the space between"
+            self._log.report(SEALED_OPENING, self._part.label, message)
+        made = (builder._hull() if mark.shape == "convex" else builder._fitted(mark) for builder in builders)
+        return [collider for colliders in made for collider in colliders]
 
     def _is_solid(self) -> bool:
         return find_seed(self._points).flaw is None

@@ -15,6 +15,7 @@ from jolt_assets._convert.log import Log, quoted
 from jolt_assets._convert.options import Options
 from jolt_assets._convert.parts import Part
 from jolt_assets._convert.properties import PREFIX
+from jolt_assets._progress import tracked
 from jolt_assets._rules.conversion import CONTROL_POSE, NOT_CONVERTED
 from jolt_assets.models import BodyOptions
 
@@ -37,7 +38,7 @@ def build_content(parts: list[Part], options: Options, log: Log) -> Content:
     """Build every collider and control, and go on past errors to find the rest."""
     content = Content()
     most_parts = _share_out_parts(parts)
-    for part in parts:
+    for part in tracked(parts, "objects"):
         if asset := asset_of(part, options.mirror_x):
             content.assets.append(asset)
             content.layers += asset.layers

@@ -42,7 +42,7 @@ def build(content: Content, source_name: str, target: Path | None, options: Opti
     for prop, part in (split_by_prop(content) if options.split else {"": content}).items():
         if not (part.colliders or part.controls):
             continue
-        name = without_mark(prop) if options.split else PurePath(source_name).stem
+        name = without_mark(prop, options.hints) if options.split else PurePath(source_name).stem
         path = target
         if target is not None and not is_one_file(target):
             path = target / f"{stems.claim(file_stem(name))}.json"

@@ -96,6 +96,9 @@ class _Finder:
             hint = "Limit it as a weld, ball, hinge or slider is limited, or by a distance alone."
             self._log.report(NOT_CONVERTED, part.label, "there is no joint that moves as its limits allow", hint)
             return None
+        if connected not in self._parts:
+            self._log.report(NOT_CONVERTED, part.label, "the joint is left out: its other end is not imported")
+            return None
         return self._between(part, freedom.type, freedom, self._parts[connected])
 
     def _between(self, part: Part, kind: str, source: Freedom | dict[str, Any], far_end: Part) -> Link | None:

@@ -12,6 +12,7 @@ from jolt_assets._model_formats import UpAxis
 from jolt_assets._wording import listed, show
 
 UnmarkedShape: TypeAlias = Literal["mesh", "convex", "box", "decompose", "heightfield"]
+Hints: TypeAlias = Literal["standard", "godot", "none"]
 
 _MOST_SCALE = 1e6
 
@@ -28,9 +29,12 @@ class Options:
     split: bool = False
     cook: bool = False
     blender: StrPath | None = None
+    hints: Hints = "standard"
+    islands: bool = False
 
     def __post_init__(self) -> None:
-        for name, value, kind in (("--as", self.shape, UnmarkedShape), ("--up", self.up, UpAxis)):
+        choices = (("--as", self.shape, UnmarkedShape), ("--up", self.up, UpAxis), ("--hints", self.hints, Hints))
+        for name, value, kind in choices:
             if value is not None and value not in get_args(kind):
                 raise InputError("bad-option", f"{name} must be {listed(get_args(kind))}, not {show(value)}")
         if self.scale is not None and not 1 / _MOST_SCALE <= self.scale <= _MOST_SCALE:

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from jolt_assets._convert.marks import Mark, owner_names, without_mark
+from jolt_assets._convert.marks import Mark, godot_hint, owner_names, without_mark
+from jolt_assets._convert.options import Hints
 from jolt_assets._convert.properties import Properties
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._mesh_files.scene import SceneObject
@@ -26,6 +27,8 @@ class Part:
     item: SceneObject
     label: str
     properties: Properties
+    hints: Hints
+    """Which conventions its name is read by."""
     parent: Part | None = None
     """What it belongs to: the object that an Unreal name points to, else its parent."""
     children: list[Part] = field(default_factory=list)
@@ -75,8 +78,23 @@ class Part:
         return self.item.physics is not None or self.is_exported
 
     @property
+    def reads_name(self) -> bool:
+        return self.hints != "none" and not self.is_explicit
+
+    @cached_property
+    def hint(self) -> str | None:
+        """Godot's hint in its name, in lower case, such as "noimp"."""
+        found = godot_hint(self.item, self.hints) if self.reads_name else None
+        return found[1].lower() if found else None
+
+    @property
+    def plain_name(self) -> str:
+        """Its label without the mark."""
+        return without_mark(self.label, self.hints)
+
+    @property
     def owner_names(self) -> list[str]:
-        return [] if self.is_explicit else owner_names(self.item.name)
+        return owner_names(self.item.name) if self.reads_name else []
 
     def uuid(self, name: str) -> str | None:
         """A property, if it is a UUID. Anything else is left to be reported as unused."""

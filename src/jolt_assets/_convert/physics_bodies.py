@@ -92,8 +92,7 @@ class _Gatherer:
 
     def _joint_ends(self) -> Iterator[tuple[Part, Part]]:
         for item, part in self._parts.items():
-            if item.physics and item.physics.joint:
-                connected = self._parts[item.physics.joint.connected]
+            if item.physics and item.physics.joint and (connected := self._parts.get(item.physics.joint.connected)):
                 yield from ((part, connected), (connected, part))
 
     def _host_of(self, end: Part, other: Part) -> Part | None:

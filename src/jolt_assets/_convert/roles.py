@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 
+from jolt_assets._convert.detail_levels import later_level_marks
 from jolt_assets._convert.log import Log, quoted
 from jolt_assets._convert.marks import NO_SHAPE, Mark, name_mark
 from jolt_assets._convert.names import printable, unique_labels
+from jolt_assets._convert.options import Hints
 from jolt_assets._convert.parts import Part
 from jolt_assets._convert.physics_bodies import gather_bodies, overlay
 from jolt_assets._convert.physics_shapes import volume_mark
 from jolt_assets._convert.properties import PREFIX, Properties
 from jolt_assets._geometry.primitive_fit import PRIMITIVES
 from jolt_assets._mesh_files.scene import Scene, SceneObject
-from jolt_assets._rules.conversion import NOT_CONVERTED, UNUSED_PROPERTY
+from jolt_assets._rules.conversion import NOT_CONVERTED, UNREAD_HINT, UNUSED_PROPERTY
 from jolt_assets.models import BodyOptions, ImpactSensor
 
 SHAPES = (*PRIMITIVES, "tapered_capsule", "convex", "decompose", "mesh", "heightfield", "plane", NO_SHAPE)
@@ -26,15 +29,17 @@ _SHAPE_SYNONYMS = {
     "height_field": "heightfield",
 }
 _COMPOUND = "compound"
+_COLUMN = re.compile(r"[-_]col[0-9]", re.IGNORECASE)  # more often a column or a colour than a hint
 _SPECIAL_OPTIONS = ("layer", "impact_sensor")
 
 
-def assign_roles(scene: Scene, unmarked_shape: str | None, log: Log) -> list[Part]:
+def assign_roles(scene: Scene, unmarked_shape: str | None, hints: Hints, log: Log) -> list[Part]:
     """The scene's objects in their document's order, else by name. `unmarked_shape` applies if none is marked."""
     for item in scene.objects:
         item.name = printable(item.name)
     labels = unique_labels(scene.objects)
-    parts = {item: Part(item, label, Properties(item, label, log)) for item, label in labels.items()}
+    parts = {item: Part(item, label, Properties(item, label, log), hints) for item, label in labels.items()}
+    parts = _imported(parts, log)
     ordered = sorted(parts.values(), key=lambda part: (part.rank(), part.label))
     _link(parts, ordered)
     for part in _parents_first(ordered):
@@ -43,6 +48,7 @@ def assign_roles(scene: Scene, unmarked_shape: str | None, log: Log) -> list[Par
         part.body = part.carrier = _body_of(part, log)
 
     own_marks = {part.item: _own_mark(part) for part in ordered if part.control is not part}
+    own_marks |= later_level_marks(ordered, own_marks)
     for part in ordered:
         if part.control is None:
             part.mark = own_marks[part.item] or _parent_mark(part.item, own_marks)
@@ -66,8 +72,48 @@ def assign_roles(scene: Scene, unmarked_shape: str | None, log: Log) -> list[Par
     for part in ordered:
         if part.control is None:
             part.mark = _settle(part, part.mark, fallback, unmarked, log)
+    if hints == "standard":
+        _report_unread_hints(ordered, log)
     gather_bodies(ordered, log)
     return ordered
+
+
+def _imported(parts: dict[SceneObject, Part], log: Log) -> dict[SceneObject, Part]:
+    """Return the parts without those that -noimp removes, which takes all below them too, as in Godot."""
+    marks = {
+        item: mark
+        for item, part in parts.items()
+        if part.hint == "noimp" and not _is_typed(part) and (mark := name_mark(item, part.hints))
+    }
+    kept = {}
+    for item, part in parts.items():
+        if item in marks:
+            log.skipped(part.label, marks[item].source)
+        elif above := next((above for above in item.ancestors() if above in marks), None):
+            log.skipped(part.label, f"it is below {quoted(above.name)}, which is not to be imported")
+        else:
+            kept[item] = part
+    return kept
+
+
+def _is_typed(part: Part) -> bool:
+    """Return whether a property says what it is, which wins over its name."""
+    return "shape" in part.properties or "type" in part.properties
+
+
+def _report_unread_hints(parts: list[Part], log: Log) -> None:
+    """Warn of the names that --hints godot would make something else of."""
+    unread = {
+        part: mark
+        for part in parts
+        if part.reads_name and part.control is None and not _is_typed(part) and not _COLUMN.search(part.item.name)
+        if (mark := name_mark(part.item, "godot")) and not name_mark(part.item, "standard")
+    }
+    # With Wall_col among unmarked meshes, the hint would leave out the others.
+    others_would_go = any(part.mark and part.mark.is_default and part not in unread for part in parts)
+    for part, mark in unread.items():
+        if others_would_go or not (part.mark and part.mark.shape == mark.shape == "mesh"):
+            log.report(UNREAD_HINT, part.label, f"{mark.source}: Godot reads that, but only --hints godot does here")
 
 
 def _link(parts: dict[SceneObject, Part], ordered: list[Part]) -> None:
@@ -106,9 +152,11 @@ def _body_of(part: Part, log: Log) -> Part | None:
     if part.control is not None or _is_in_compound(part):
         return outer
     motion = part.item.physics and part.item.physics.motion
-    if parent and parent.moves and not (rigid or motion) and "motion" not in properties:
+    is_named_rigid = part.hint == "rigid"
+    is_declared = rigid or motion or is_named_rigid
+    if parent and parent.moves and not is_declared and "motion" not in properties:
         return outer
-    if not (rigid or motion) and not properties.has_any(BodyOptions.model_fields):
+    if not is_declared and not properties.has_any(BodyOptions.model_fields):
         return outer
     typed = properties.fields(BodyOptions, (name for name in BodyOptions.model_fields if name not in _SPECIAL_OPTIONS))
     if layer := properties.key("layer"):
@@ -116,7 +164,8 @@ def _body_of(part: Part, log: Log) -> Part | None:
     if (sensor := properties.group("impact_sensor", ImpactSensor, shorthand="min_value")) is not None:
         typed["impact_sensor"] = sensor
     inherited = outer.options if outer and parent and not parent.moves else {}
-    part.options = {**inherited, **(rigid.options if rigid else {}), **typed}
+    named = {"motion": "dynamic"} if is_named_rigid else {}
+    part.options = {**inherited, **named, **(rigid.options if rigid else {}), **typed}
     if motion:
         is_immovable = motion.is_kinematic or motion.mass == 0
         overlay(part, part.options, {"motion": "kinematic" if is_immovable else "dynamic"}, log)
@@ -138,7 +187,7 @@ def _own_mark(part: Part) -> Mark | None:
         return volume_mark(part, typed)
     if part.is_explicit:
         return volume_mark(part, None)
-    mark = name_mark(part.item.name)
+    mark = name_mark(part.item, part.hints)
     if mark is None and part.item.is_cutter and part.item.rigid_body is None:
         return Mark(NO_SHAPE, "it is a Boolean modifier's cutter")  # as a collider it would seal what it opens
     return mark
@@ -148,7 +197,8 @@ def _parent_mark(item: SceneObject, marks: dict[SceneObject, Mark | None]) -> Ma
     if item.surface is not None:
         for above in item.ancestors():
             if above.kind == "empty" and (mark := marks.get(above)):
-                return Mark(mark.shape, f"its parent {quoted(above.name)} is marked")
+                state = f"is left out: {mark.source}" if mark.shape == NO_SHAPE else "is marked"
+                return Mark(mark.shape, f"its parent {quoted(above.name)} {state}")
     return None
 
 

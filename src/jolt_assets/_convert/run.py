@@ -13,7 +13,7 @@ from jolt_assets._config import Config
 from jolt_assets._convert import contents, documents, lone_buffer
 from jolt_assets._convert.log import Log
 from jolt_assets._convert.names import printable
-from jolt_assets._convert.options import Options, UnmarkedShape
+from jolt_assets._convert.options import Hints, Options, UnmarkedShape
 from jolt_assets._convert.placement import check_size, place_scene
 from jolt_assets._convert.result import Conversion
 from jolt_assets._convert.roles import assign_roles
@@ -40,6 +40,8 @@ def convert(
     cook: bool = False,
     max_vertices: int = limits.MAX_HULL_VERTICES,
     thicken: float | None = None,
+    hints: Hints = "standard",
+    islands: bool = False,
     blender: StrPath | None = None,
     config: Config | None = None,
 ) -> Conversion:
@@ -56,6 +58,8 @@ def convert(
         cook: Put geometry in .jcol buffers beside the documents.
         max_vertices: The most vertices of a convex hull.
         thicken: The thickness in metres to give a hull that is thinner. Left out: a flat one is an error.
+        hints: Which names are marks: the "standard" ones, also every spelling that "godot" takes, or "none".
+        islands: Give each separate piece of a mesh a hull or primitive of its own.
         blender: Blender, or a Python that has `bpy`, for .blend and FBX. Left out: `blender` on PATH.
         config: Supplies `mirror_x`, and the warnings to ignore.
 
@@ -72,6 +76,8 @@ def convert(
         split=split,
         cook=cook,
         blender=blender,
+        hints=hints,
+        islands=islands,
     )
     return run_conversion(Path(source), None if output is None else Path(output), options, config)
 
@@ -116,9 +122,11 @@ def _build(path: Path, target: Path | None, options: Options, log: Log) -> docum
         check_size(scene, log)
     if target is not None and target.suffix.lower() == ".jcol" and documents.is_one_file(target):
         # Here `shape` joins all the colliders, marked or not.
-        made = documents.Output(files=lone_buffer.build(assign_roles(scene, None, log), target, options, log))
+        made = documents.Output(
+            files=lone_buffer.build(assign_roles(scene, None, options.hints, log), target, options, log)
+        )
     else:
-        parts = assign_roles(scene, options.shape, log)
+        parts = assign_roles(scene, options.shape, options.hints, log)
         name = printable(unicodedata.normalize("NFC", path.name))  # macOS may store accents apart
         made = documents.build(contents.build_content(parts, options, log), name, target, options, log)
         contents.report_unused_properties(parts)

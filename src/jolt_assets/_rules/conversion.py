@@ -41,6 +41,24 @@ NOT_CONVERTED = RULES.define(
     "no joint, and a linked file that is missing.",
     hint="Check that the asset does not need it.",
 )
+UNREAD_HINT = RULES.define(
+    "unread-hint",
+    WARNING,
+    PROJECT,
+    summary="A name has a hint that Godot reads, and that `convert` reads only with `--hints godot`.",
+    explanation="Godot takes `_` and `$` before a hint as well as `-`, and makes a dynamic body of `-rigid`. Those are "
+    "not read by default, since a name such as `Pillar_col` may mean something else.",
+    hint="Pass --hints godot if the model is named for Godot. If not, rename the object or pass --ignore unread-hint.",
+)
+SEALED_OPENING = RULES.define(
+    "sealed-opening",
+    WARNING,
+    PROJECT,
+    summary="A `UCX_` object holds separate pieces, and its one hull fills the space between them.",
+    explanation="An arch of three blocks in one object becomes a wall. Pieces that all overlap, or that leave no gap "
+    "of 5% of the object's diagonal or 25 cm, are not reported.",
+    hint="Pass --islands for a hull around each piece, or part them in Blender with Separate > By Loose Parts.",
+)
 UNLIKELY_UNITS = RULES.define(
     "unlikely-units",
     WARNING,
