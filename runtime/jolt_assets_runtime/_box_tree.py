@@ -59,17 +59,22 @@ class BoxTree:
 
     def along(self, start: Floats, motion: Floats) -> Indices:
         """The items whose boxes the segment from `start` to `start + motion` meets."""
-        origin = start[:, None, None]
-        scale = (1 / np.where(np.abs(motion) < TINY, TINY, motion))[:, None, None]
-        slack = 1e-9 * (1 + np.abs(start).max())  # for a ray in the plane of a flat box
+        return self.crossed(start[None], motion[None])[1]
 
-        def meets(nodes: Floats, _: Indices) -> Mask:
+    def crossed(self, starts: Floats, motions: Floats) -> tuple[Indices, Indices]:
+        """Each meeting of a segment and an item's box, as (segment, item), in order of segment."""
+        origins = starts.T[:, :, None]
+        scales = (1 / np.where(np.abs(motions) < TINY, TINY, motions)).T[:, :, None]
+        slack = 1e-9 * (1 + np.abs(starts).max(initial=0))  # for a ray in the plane of a flat box
+
+        def meets(nodes: Floats, queries: Indices) -> Mask:
+            origin, scale = origins.take(queries, axis=1), scales.take(queries, axis=1)
             low, high = (nodes[:3] - slack - origin) * scale, (slack - nodes[3:] - origin) * scale
             enters, leaves = np.where(scale > 0, low, high).max(axis=0), np.where(scale > 0, high, low).min(axis=0)
             met: Mask = np.maximum(enters, 0) <= np.minimum(leaves, 1)
             return met
 
-        return self._descend(meets, 1)[1]
+        return self._descend(meets, len(starts))
 
     def _descend(self, test: Callable[[Floats, Indices], Mask], count: int) -> tuple[Indices, Indices]:
         queries, nodes = test(self._levels[0], np.arange(count)).nonzero()

@@ -25,10 +25,23 @@ def listening(listener: Listener) -> Iterator[None]:
         _listener.reset(token)
 
 
+@contextmanager
+def counting(what: str, total: int) -> Iterator[Callable[[int], None]]:
+    """Give a function that reports how many of `total` are done. Leaving the block reports that all are."""
+    listener = _listener.get()
+
+    def count(done: int) -> None:
+        if listener:
+            listener(what, done, total)
+
+    count(0)
+    yield count
+    count(total)
+
+
 def tracked(items: Collection[_Item], what: str) -> Iterator[_Item]:
     """Yield the items, and report each one to the listener, if there is one."""
-    listener = _listener.get()
-    for done, item in enumerate(items):
-        if listener:
-            listener(what, done, len(items))
-        yield item
+    with counting(what, len(items)) as count:
+        for done, item in enumerate(items):
+            count(done)
+            yield item

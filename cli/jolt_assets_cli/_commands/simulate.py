@@ -60,16 +60,17 @@ def simulate(
     suffix = output.suffix[1:].lower() if output else ""
     output_format = output_format or (StateFormat(suffix) if suffix in tuple(StateFormat) else StateFormat.TEXT)
 
-    with World() as world:
-        instance = _instantiate(world, path, bodies_only)
+    with ProgressBar("Simulating") as progress, World() as world:
+        instance = _instantiate(world, path, bodies_only, progress)
         if floor is not None and world.bodies:
             _add_floor(world, floor)
         steps = round(seconds * world.settings.fixed_frame_rate)
         if output_format is StateFormat.TEXT:
-            text = _as_text(next(_frames(world, instance, steps, [steps])))
+            text = _as_text(next(_frames(world, instance, steps, [steps], progress)))
         else:
             mechanisms = len(instance.controls) + len(instance.joints)
-            frames = _frames(world, instance, steps, _recorded_steps(steps, every, len(instance.bodies) + mechanisms))
+            recorded = _recorded_steps(steps, every, len(instance.bodies) + mechanisms)
+            frames = _frames(world, instance, steps, recorded, progress)
             text = _as_json(frames) if output_format is StateFormat.JSON else _as_csv(frames, mechanisms > 0)
     if output:
         write_atomically(output, text.encode())
@@ -84,12 +85,13 @@ def _require_range(option: str, value: float, most: float) -> None:
         raise jolt_assets.InputError("bad-option", f"must be from 0 to {most:g}, not {value:g}", option)
 
 
-def _instantiate(world: World, path: Path, bodies_only: bool) -> Instance:
+def _instantiate(world: World, path: Path, bodies_only: bool, progress: ProgressBar) -> Instance:
     from jolt_assets_runtime import PhysicsError
 
     try:
         return world.instantiate(jolt_assets.load(path), bodies_only=bodies_only)
     except jolt_assets.InvalidAssetError as error:
+        progress.clear()
         terminal.complain(str(error))
         raise typer.Exit(FAILED) from None
     except PhysicsError as error:
@@ -112,17 +114,16 @@ def _recorded_steps(steps: int, every: int, part_count: int) -> list[int]:
     return [*range(0, steps, every), steps]
 
 
-def _frames(world: World, instance: Instance, steps: int, recorded: list[int]) -> Iterator[dict[str, Any]]:
+def _frames(
+    world: World, instance: Instance, steps: int, recorded: list[int], progress: ProgressBar
+) -> Iterator[dict[str, Any]]:
     done, rate = 0, world.settings.fixed_frame_rate
-    with ProgressBar("Simulating") as progress:
-        for step in recorded:
-            while done < step:
-                world.step()
-                done += 1
-                progress(done, steps)
-            if step == steps:
-                progress.clear()
-            yield {"step": step, "time": step / rate, **_states(instance)}
+    for step in recorded:
+        while done < step:
+            world.step()
+            done += 1
+            progress(done, steps)
+        yield {"step": step, "time": step / rate, **_states(instance)}
 
 
 def _states(instance: Instance) -> dict[str, Any]:

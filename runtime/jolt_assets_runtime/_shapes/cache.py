@@ -32,7 +32,7 @@ class ShapeCache:
 
     def for_body(self, records: Sequence[models.Shape], folder: Path | None) -> Shape:
         children = tuple(
-            (self._for_record(record, folder), tuple(record.position), tuple(record.rotation)) for record in records
+            (self.for_record(record, folder), tuple(record.position), tuple(record.rotation)) for record in records
         )
         if len(children) == 1 and children[0][1:] == (ORIGIN, IDENTITY):
             return children[0][0]
@@ -41,7 +41,8 @@ class ShapeCache:
             self._by_content[children] = shape
         return shape
 
-    def _for_record(self, record: models.Shape, folder: Path | None) -> Shape:
+    def for_record(self, record: models.Shape, folder: Path | None) -> Shape:
+        """Return a record's shape in its own frame, without the record's pose."""
         if record.cache_key:
             return self.get(record.cache_key, lambda: self._build(record, folder))
         return self._build(record, folder)

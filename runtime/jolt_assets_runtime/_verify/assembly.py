@@ -86,7 +86,6 @@ def assemblies(asset: Asset, joints: Sequence[models.Joint]) -> Iterator[Assembl
         if keys:
             members.setdefault(int(groups[numbers[keys[0]]]), {})[index] = joints[index]
 
-    fixed = [held_still(body) for body in asset.bodies if body.key not in numbers]
     for own in members.values():
         keys = [key for joint in own.values() for key in (joint.body_a, joint.body_b) if key]
         # A motor does not keep a body awake, and a slow one would be taken for stalled.
@@ -95,5 +94,6 @@ def assemblies(asset: Asset, joints: Sequence[models.Joint]) -> Iterator[Assembl
         corners = np.concatenate([asset.bounds(body) for body in moving.values()])
         low, high = corners.min(axis=0), corners.max(axis=0)
         reach = float(length(high - low)) + _SURROUNDINGS
-        near = [body for body in fixed if body.key in keys or asset.overlaps(body, low - reach, high + reach)]
-        yield Assembly(own, moving, tuple(near))
+        near = {body.key: body for body in asset.fixed_scenery.bodies_near(low - reach, high + reach)}
+        near |= {key: held_still(asset.members[key].record) for key in keys if key not in numbers}
+        yield Assembly(own, moving, tuple(near.values()))

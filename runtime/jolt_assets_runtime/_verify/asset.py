@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, Final, NamedTuple
 
@@ -19,6 +19,7 @@ from jolt_assets_runtime._math import Floats, length, to_matrix, unit
 from jolt_assets_runtime._shapes.cache import ShapeCache
 from jolt_assets_runtime._shapes.parts import Round
 from jolt_assets_runtime._shapes.shape import Shape
+from jolt_assets_runtime._verify.scenery import Scenery, Solid
 
 UP: Final = np.array([0.0, 0.0, 1.0])
 _NOTHING: Final[dict[str, Any]] = {name: [] for name in ("shapes", "bodies", "joints", "conveyors", "controls")}
@@ -47,8 +48,10 @@ class Asset:
         for index, body in enumerate(document.bodies):
             record = body.model_copy(update={"shapes": _keyed(body.shapes)})
             self.members[body.key] = Member(record, ("bodies", index), ("bodies", index, "shapes"))
-        for body in self.bodies:  # the first shape under a key wins, so build them in the document's order
-            self.shape_of(body)
+        # The first shape under a key wins, so they are built in the document's order.
+        self._local_bounds = {body.key: self.shape_of(body)._bounds for body in self.bodies}
+        # The cache keeps a compound only while it is in use, and these are needed for trial after trial.
+        self._moving_shapes = [self.shape_of(body) for body in self.bodies if body.motion == "dynamic"]
 
     @property
     def bodies(self) -> list[models.Body]:
@@ -103,14 +106,28 @@ class Asset:
 
     def bounds(self, body: models.Body) -> Floats:
         """The least and the greatest corner of a box around it, in the asset's frame."""
-        low, high = self.shape_of(body)._bounds
+        low, high = self._local_bounds[body.key]
         center, extent = placed(body, (low + high) / 2), np.abs(frame_of(body)) @ (high - low) / 2
         return np.array([center - extent, center + extent])
 
-    def overlaps(self, body: models.Body, low: Floats, high: Floats) -> bool:
-        """Whether its bounds meet a box."""
-        least, greatest = self.bounds(body)
-        return bool((least <= high).all() and (greatest >= low).all())
+    @cached_property
+    def fixed_scenery(self) -> Scenery:
+        """The solid bodies that are static or kinematic."""
+        return self._scenery_of(body for body in self.bodies if body.motion != "dynamic")
+
+    @cached_property
+    def whole_scenery(self) -> Scenery:
+        """Every solid body, where it starts."""
+        return self._scenery_of(self.bodies)
+
+    def _scenery_of(self, bodies: Iterable[models.Body]) -> Scenery:
+        solids = []
+        for body in (held_still(body) for body in bodies if not body.sensor):
+            frame = frame_of(body)
+            for record in body.shapes:
+                shape = self.shapes.for_record(record, self.document.folder)
+                solids.append(Solid(body, shape, frame @ frame_of(record), frame @ record.position + body.position))
+        return Scenery(solids)
 
     @cached_property
     def reach(self) -> float:

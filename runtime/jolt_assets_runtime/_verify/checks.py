@@ -5,7 +5,7 @@ A check reads as if it had a world to itself, while `together` lets any number o
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
@@ -81,12 +81,19 @@ def measure(trials: Iterable[Trial[Result]]) -> Check[list[Result]]:
 
 
 def together(checks: Iterable[Check[Result]]) -> Check[list[Result]]:
-    everyone = list(checks)
+    everyone: list[Check[Result]] = []
     results: dict[int, Result] = {}
-    answers: dict[int, Any] = dict.fromkeys(range(len(everyone)))
+
+    def enrolled() -> Iterator[tuple[int, Any]]:
+        """Start each as it comes, so that progress through `checks` is progress through their preparations."""
+        for index, check in enumerate(checks):
+            everyone.append(check)
+            yield index, None
+
+    answers: Iterable[tuple[int, Any]] = enrolled()
     while True:
         wanted = {}
-        for index, answer in answers.items():
+        for index, answer in answers:
             try:
                 wanted[index] = everyone[index].send(answer)
             except StopIteration as stop:
@@ -94,7 +101,7 @@ def together(checks: Iterable[Check[Result]]) -> Check[list[Result]]:
         if not wanted:
             return [results[index] for index in range(len(everyone))]
         measured = iter((yield [trial for trials in wanted.values() for trial in trials]))
-        answers = {index: [next(measured) for _ in trials] for index, trials in wanted.items()}
+        answers = [(index, [next(measured) for _ in trials]) for index, trials in wanted.items()]
 
 
 def all_verdicts(checks: Iterable[Check[list[Verdict]]]) -> Check[list[Verdict]]:

@@ -16,9 +16,9 @@ from jolt_assets._wording import length as metres
 from jolt_assets._wording import show
 from jolt_assets.models._bodies import ROOT_KEY
 from jolt_assets_runtime._constants import SPECULATIVE_DISTANCE
-from jolt_assets_runtime._math import Floats, length
+from jolt_assets_runtime._math import Floats, length, to_matrix, unit
 from jolt_assets_runtime._shapes.shape import Shape
-from jolt_assets_runtime._verify.asset import Asset, at_rest, frame_of, held_still, turn_from_z
+from jolt_assets_runtime._verify.asset import Asset, at_rest, frame_of, turn_from_z
 from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure
 from jolt_assets_runtime._verify.cures import Cure, changed, lowered, raised, rounded
 from jolt_assets_runtime._verify.stage import Script, Take, Trial, slot_of
@@ -27,12 +27,16 @@ MOST_TILT: Final = 20.0  # degrees; less is a body settling on an uneven base
 DROP_HEIGHT: Final = 0.5  # m, a fall from a low table
 SETTLING_TIME: Final = 12.0  # s, in which a ball with a restitution of 0.9 stops bouncing
 FLOOR_FRICTION: Final = 0.6
+THROWN: Final = 0.5  # m/s or rad/s, at the start
+IN_THE_AIR: Final = 0.05  # m; a prop that is placed by eye may hover by less
 _STANDING_TIME: Final = 5.0  # s
 _QUIET_TIME: Final = 0.5  # s, longer than the top of any bounce stays within the height below
 _QUIET_HEIGHT: Final = 0.005  # m
 _QUIET_SPEED: Final = 1e-3  # m/s and rad/s, for a body that may not sleep
 _LEAST_GRAVITY: Final = 0.1  # m/s²; under less, a body floats more than it falls
 _BASE_HEIGHT: Final = 0.002  # m; points this near to the lowest are what a body stands on
+_NARROWEST_BASE: Final = 0.01  # m
+_LEVEL: Final = math.radians(1)
 _FLOOR_REACH: Final = 512.0  # m
 
 
@@ -50,7 +54,8 @@ def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
         if body.motion == "dynamic" and not body.sensor and key not in joined and falls:
             subject = at_rest(body)
             yield diagnose(member.options_path, subject, partial(_examine_drop, asset))
-            if not all(isinstance(shape, models.Sphere) for shape in body.shapes) or len(body.shapes) > 1:
+            is_ball = len(body.shapes) == 1 and isinstance(body.shapes[0], models.Sphere)
+            if not is_ball and not _is_thrown(body):
                 yield diagnose(member.options_path, subject, partial(_examine_stance, asset))
 
 
@@ -82,7 +87,7 @@ def _examine_stance(asset: Asset, body: models.Body) -> Check[Fault | None]:
     foot = _foot(asset, body)
     trial = Trial(asset, asset.scene(body), partial(_stand, body.key, asset.up, foot))
     (tilt,) = yield from measure([trial])
-    if tilt <= MOST_TILT or (yield from _is_held_up(asset, body)):
+    if tilt <= MOST_TILT or _is_dropped(asset, body, foot) or (yield from _is_held_up(asset, body)):
         return None
     offset = asset.center_of_mass(body) - foot
     height = float(offset @ asset.up)
@@ -97,6 +102,34 @@ def _examine_stance(asset: Asset, body: models.Body) -> Check[Fault | None]:
     return Fault(rules.BODY_TOPPLES, message, f"a tilt of {tilt:.0f}°", f"at most {MOST_TILT:.0f}°", trial, cures)
 
 
+def _is_thrown(body: models.Body) -> bool:
+    return max(math.hypot(*body.velocity), math.hypot(*body.angular_velocity)) >= THROWN
+
+
+def _is_dropped(asset: Asset, body: models.Body, foot: Floats) -> bool:
+    """Return whether a body starts tilted in the air, and so was placed to fall rather than to stand."""
+    if _has_level_base(asset, body):
+        return False
+    # From a little higher, in case it is sunk into what it stands on.
+    start = foot[None] + IN_THE_AIR * asset.up
+    others = asset.whole_scenery.look_far(start, -asset.up, DROP_HEIGHT, for_front=True, without=body.key)
+    if math.isfinite(gap := float(others.front[0]) - IN_THE_AIR):
+        return gap > IN_THE_AIR
+    # With nothing below it, only its own pose can show that it was lifted and turned.
+    is_turned = asset.up @ frame_of(body) @ asset.up < math.cos(_LEVEL)
+    return bool(is_turned and foot @ asset.up > DROP_HEIGHT)
+
+
+def _has_level_base(asset: Asset, body: models.Body) -> bool:
+    """Return whether its lowest points span an area, and not just an edge or a corner."""
+    # A round base shows its rim only to a direction that is a little off its axis.
+    sideways = np.array([[1, 0, 0], [-1, 1, 0], [-1, -1, 0]]) @ to_matrix(turn_from_z(asset.up)).T
+    points = np.concatenate([asset.extremes(body, unit(1e-4 * side - asset.up)) for side in sideways])
+    heights = points @ asset.up
+    base = points[heights <= heights.min() + _BASE_HEIGHT]
+    return int(np.linalg.matrix_rank(base - base.mean(axis=0), tol=_NARROWEST_BASE)) >= 2
+
+
 def _moved_center(body: models.Body, shift: Floats) -> Cure:
     return changed(("center_of_mass_offset",), rounded(body.center_of_mass_offset + shift @ frame_of(body)))
 
@@ -105,10 +138,9 @@ def _is_held_up(asset: Asset, body: models.Body) -> Check[bool]:
     """A plank that leans on a wall of its own asset is not meant to stand alone."""
     low, high = asset.bounds(body) + np.array([[-SPECULATIVE_DISTANCE], [SPECULATIVE_DISTANCE]])
     supports = [
-        held_still(other)
-        for other in asset.bodies
-        if other.key != body.key and not other.sensor and asset.layers_meet(body.layer, other.layer)
-        if asset.overlaps(other, low, high)
+        other
+        for other in asset.whole_scenery.bodies_near(low, high)
+        if other.key != body.key and asset.layers_meet(body.layer, other.layer)
     ]
     if not supports:
         return False

@@ -11,6 +11,7 @@ from typing import Final, NamedTuple
 from jolt_assets import Config, Document, FileReport, InputError, JoltAssetsError, Report, Severity
 from jolt_assets._api import _IN_MEMORY
 from jolt_assets._files import StrPath
+from jolt_assets._progress import tracked
 from jolt_assets._rules.rule import Problem
 from jolt_assets._rules.studio_schema import SCHEMA_VIOLATION
 from jolt_assets._serialization import document_bytes
@@ -165,4 +166,4 @@ def _finish(batch: list[_File | FileReport], config: Config) -> list[Examined]:
 
 
 def _check(asset: Asset) -> Check[list[Verdict]]:
-    return all_verdicts(check for topic in _TOPICS for check in topic.checks(asset))
+    return all_verdicts(tracked([check for topic in _TOPICS for check in topic.checks(asset)], "checks"))

@@ -12,6 +12,7 @@ from typing import Any, Final, Generic, TypeAlias, TypeVar
 import numpy as np
 
 from jolt_assets import Document, JoltAssetsError, models
+from jolt_assets._progress import counting
 from jolt_assets_runtime._bodies import SLOT_MASK, Bodies
 from jolt_assets_runtime._body import Body
 from jolt_assets_runtime._instance import Instance
@@ -38,6 +39,8 @@ class Trial(Generic[Measured]):
     asset: Asset
     scene: Document
     script: Callable[[Take], Script[Measured]]
+    props: int = 1
+    """How many bodies the script adds."""
 
 
 class BreakdownError(Exception):
@@ -83,9 +86,10 @@ def run_trials(trials: Sequence[Trial[Any]]) -> list[Any]:
     for trial in dict.fromkeys(trials):
         alike[_conditions(trial)].append(trial)
     results: dict[Trial[Any], Any] = {}
-    for group in alike.values():
-        for batch in _batches(group):
+    with counting("trials", sum(map(len, alike.values()))) as count:
+        for batch in (batch for group in alike.values() for batch in _batches(group)):
             results.update(zip(batch, _run_or_split(batch), strict=True))
+            count(len(results))
     return [results[trial] for trial in trials]
 
 
@@ -105,7 +109,7 @@ def _batches(trials: list[Trial[Any]]) -> Iterator[list[Trial[Any]]]:
     batch: list[Trial[Any]] = []
     count = 0
     for trial in trials:
-        size = 1 + len(trial.scene.bodies) + len(trial.scene.controls)
+        size = trial.props + len(trial.scene.bodies) + len(trial.scene.controls)
         if batch and count + size > BODIES_PER_WORLD:
             yield batch
             batch, count = [], 0

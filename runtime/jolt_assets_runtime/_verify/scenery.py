@@ -1,0 +1,146 @@
+"""An index of an asset's solid shapes, so that a question about one place costs the same in a level of any size."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from jolt_assets import models
+from jolt_assets_runtime._box_tree import BoxTree
+from jolt_assets_runtime._debug import whole_surface
+from jolt_assets_runtime._math import Floats, Indices, Mask, cross, dot, length, make_boxes, placed_boxes
+from jolt_assets_runtime._shapes.shape import Shape
+from jolt_assets_runtime._shapes.triangles import TriangleMesh
+
+_RAYS_AT_ONCE: Final = 2048  # bounds the memory of a query
+_FLUSH: Final = 1e-4  # m; of a front and a back this close together, the front counts as the nearer
+_FARTHER: Final = 8  # times as far, at each further try of a ray that has met nothing
+
+
+class Solid(NamedTuple):
+    """A shape, and its pose in the asset's frame."""
+
+    body: models.Body
+    shape: Shape
+    matrix: Floats
+    offset: Floats
+
+
+class Sight(NamedTuple):
+    """Distances along rays. Each is infinite if there is no such face in reach."""
+
+    front: Floats
+    """To the first face that is seen from its front."""
+    back: Floats
+    """To the first that is seen from behind with no front to match: the ray began inside whatever that bounds."""
+
+    @property
+    def clear(self) -> Floats:
+        """The distance to the first face of either kind."""
+        return np.minimum(self.front, self.back)
+
+
+class Scenery:
+    """Everything is in the asset's frame."""
+
+    def __init__(self, solids: Sequence[Solid]) -> None:
+        self._solids = solids
+        extents = np.array([solid.shape._extents for solid in solids]).reshape(-1, 2, 3)
+        matrices = np.array([solid.matrix for solid in solids]).reshape(-1, 3, 3)
+        offsets = np.array([solid.offset for solid in solids]).reshape(-1, 3)
+        self._boxes = placed_boxes(extents[:, 0], extents[:, 1], matrices, offsets)
+        self._tree = BoxTree(self._boxes)
+        self._span = 2 * float(length(np.abs(self._boxes).max(axis=0, initial=0)))
+        self._surfaces: dict[Shape, TriangleMesh] = {}
+
+    def bodies_near(self, low: Floats, high: Floats) -> list[models.Body]:
+        """Return, in order, the bodies with a shape whose bounds meet a box, or one of several boxes."""
+        bodies = (self._solids[index].body for index in self._near(low, high).tolist())
+        return list({body.key: body for body in bodies}.values())
+
+    def lowest_near(self, low: Floats, high: Floats, up: Floats) -> float:
+        """Return the least height of the shapes whose bounds meet a box."""
+        boxes = self._boxes[self._near(low, high)]
+        return float(np.minimum(boxes[:, :3] * up, -boxes[:, 3:] * up).sum(axis=1).min(initial=np.inf))
+
+    def look(
+        self,
+        starts: Floats,
+        directions: Floats,
+        reach: Floats | float,
+        *,
+        walls_by: Floats | None = None,
+        without: str | None = None,
+    ) -> Sight:
+        """Return what rays see along unit directions.
+
+        Given the way up as `walls_by`, they see only faces steeper than 45°. They pass through the body `without`.
+        """
+        count = len(starts)
+        directions, reaches = np.broadcast_to(directions, starts.shape), np.broadcast_to(reach, count)
+        sight = Sight(np.full(count, np.inf), np.full(count, np.inf))
+        for first in range(0, count, _RAYS_AT_ONCE):
+            some = slice(first, first + _RAYS_AT_ONCE)
+            if not (hits := list(self._hits(starts[some], directions[some] * reaches[some, None], without))):
+                continue
+            rays, fractions, normals = map(np.concatenate, zip(*hits, strict=True))
+            if walls_by is not None:
+                is_wall = (normals @ walls_by) ** 2 < 0.5
+                rays, fractions, normals = rays[is_wall], fractions[is_wall], normals[is_wall]
+            rays += first
+            _record(sight, rays, fractions * reaches[rays], dot(normals, directions[rays]) > 0)
+        return sight
+
+    def look_far(
+        self, starts: Floats, direction: Floats, reach: float, *, for_front: bool = False, without: str | None = None
+    ) -> Sight:
+        """As `look`, but a ray that sees nothing, or with `for_front` no front, goes on to the scenery's end."""
+        sight = self.look(starts, direction, reach, without=without)
+        while reach < self._span and (unmet := np.isinf(sight.front if for_front else sight.clear)).any():
+            reach *= _FARTHER
+            sight.front[unmet], sight.back[unmet] = self.look(starts[unmet], direction, reach, without=without)
+        return sight
+
+    def _near(self, low: Floats, high: Floats) -> Indices:
+        return np.unique(self._tree.overlapping(make_boxes(low, high).reshape(-1, 6))[1])
+
+    def _hits(self, starts: Floats, motions: Floats, without: str | None) -> Iterator[tuple[Indices, Floats, Floats]]:
+        """Yield, for each shape on the way, the segments that cross it, how far along, and the normals there."""
+        rays, met = self._tree.crossed(starts, motions)
+        for index in np.unique(met).tolist():
+            solid, own = self._solids[index], rays[met == index]
+            if solid.body.key == without:
+                continue
+            mesh = self._surface(solid.shape)
+            rows, fractions, triangles = _crossings(
+                mesh, (starts[own] - solid.offset) @ solid.matrix, motions[own] @ solid.matrix
+            )
+            yield own[rows], fractions, mesh.normals[triangles] @ solid.matrix.T
+
+    def _surface(self, shape: Shape) -> TriangleMesh:
+        if shape not in self._surfaces:
+            part = shape._parts[0]
+            self._surfaces[shape] = part if isinstance(part, TriangleMesh) else TriangleMesh(*whole_surface(shape))
+        return self._surfaces[shape]
+
+
+def _crossings(mesh: TriangleMesh, starts: Floats, motions: Floats) -> tuple[Indices, Floats, Indices]:
+    """Return each segment that crosses a triangle from either side, how far along it does so, and the triangle."""
+    rows, triangles = mesh.tree.crossed(starts, motions)
+    corners, normals = mesh.corners(triangles) - starts[rows, None], mesh.normals[triangles]
+    sides = dot(cross(corners, corners[:, [1, 2, 0]]), motions[rows, None])
+    gaps, closing = dot(corners[:, 0], normals), dot(motions[rows], normals)
+    crosses = ((sides >= 0).all(axis=1) | (sides <= 0).all(axis=1)) & (gaps * closing >= 0)
+    crosses &= np.abs(gaps) < np.abs(closing)
+    return rows[crosses], gaps[crosses] / closing[crosses], triangles[crosses]
+
+
+def _record(sight: Sight, rays: Indices, distances: Floats, is_back: Mask) -> None:
+    np.minimum.at(sight.front, rays[~is_back], distances[~is_back])
+    order = np.lexsort((np.where(is_back, distances + _FLUSH, distances), rays))
+    rays, distances, steps = rays[order], distances[order], np.where(is_back[order], 1, -1)
+    total = steps.cumsum()
+    is_out = total > (total - steps)[rays.searchsorted(rays)]
+    np.minimum.at(sight.back, rays[is_out], distances[is_out])
