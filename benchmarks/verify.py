@@ -1,4 +1,4 @@
-"""`jolt-assets verify` against `validate`, and on many assets against one."""
+"""`jolt-assets verify` against `validate`, on many assets against one, and on levels of many meshes."""
 
 from __future__ import annotations
 
@@ -7,7 +7,9 @@ import uuid
 from collections.abc import Iterator
 from pathlib import Path
 
+import jolt_assets
 from benchmarks.harness import Comparison, Measure, side_by_side, time_command
+from benchmarks.rocks import write_rocks
 
 _PANEL = Path(__file__).parents[1] / "samples" / "cockpit_panel.json"
 _PANELS = 50
@@ -23,6 +25,20 @@ def run(scratch: Path) -> Iterator[Comparison]:
     yield Comparison("Verify the nine-control panel", ours, "validating it", peer, target=10)
     ours, peer = side_by_side(lambda: verify(scratch), lambda: verify(first), rounds=2)
     yield Comparison(f"Verify {_PANELS} such panels", ours, "verifying one", peer, target=15)
+
+    one, hundred, thousand = (_write_level(scratch / "levels", count) for count in (1, 100, 1000))
+    ours, peer = side_by_side(lambda: verify(hundred), lambda: verify(one), rounds=3)
+    yield Comparison("Verify a level of 100 rocks", ours, "one rock", peer, target=8, most_megabytes=500)
+    ours, peer = side_by_side(lambda: verify(thousand), lambda: verify(hundred), rounds=2)
+    yield Comparison("Verify a level of 1,000 rocks", ours, "100 rocks", peer, target=12, most_megabytes=500)
+
+
+def _write_level(folder: Path, rocks: int) -> Path:
+    folder.mkdir(exist_ok=True)
+    model, document = folder / f"{rocks}.obj", folder / f"{rocks}.json"
+    write_rocks(model, rocks)
+    jolt_assets.convert(model, document)
+    return document
 
 
 def _write_panels(folder: Path) -> list[Path]:

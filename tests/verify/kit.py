@@ -61,6 +61,8 @@ def vault(radius, spring, depth):
 
 def mesh(faces, **fields):
     numbers = {}
-    corners = [[numbers.setdefault(tuple(round(x, 6) for x in point), len(numbers)) for point in face] for face in faces]
+    corners = [
+        [numbers.setdefault(tuple(round(x, 6) for x in point), len(numbers)) for point in face] for face in faces
+    ]
     triangles = [[face[0], face[n], face[n + 1]] for face in corners for n in range(1, len(face) - 1)]
     return shape("mesh", vertices=[list(point) for point in numbers], triangles=triangles, **fields)

@@ -75,7 +75,7 @@ LEAKY = {
     "ground with a sunk boulder": [reverse(GROUND), shape("sphere", radius=3)],
     "one face of an upper floor": [tiles(3, 3, [(1, 1)]), GROUND],
     "one face under an upper floor": [tiles(3, 0, [(1, 1)]), tiles(3, 3)],
-    "one tile of an upper floor": [reverse(sheet(2, 2, (2, 0, 3))), sheet(2, 2, (0, 0, 3)), sheet(2, 2, (4, 0, 3)), GROUND],
+    "one tile of an upper floor": [reverse(sheet(2, 2, (2, 0, 3))), tiles(1, 3), sheet(2, 2, (4, 0, 3)), GROUND],
     "top of a platform": [box((3, 3, 2), without="top") + reverse(sheet(3, 3, (0, 0, 2))), GROUND],
     "one tread": [stairs(12, reversed_tread=9), GROUND],
     "stairs": [reverse(stairs(12)), GROUND],
@@ -100,7 +100,9 @@ def on_its_side(shapes):
 
 @pytest.fixture(scope="module", params=[asset, on_its_side])
 def found(request, tmp_path_factory):
-    cases = {("sound", name): one for name, one in SOUND.items()} | {("leaky", name): one for name, one in LEAKY.items()}
+    cases = {("sound", name): one for name, one in SOUND.items()} | {
+        ("leaky", name): one for name, one in LEAKY.items()
+    }
     return verify_all(tmp_path_factory.mktemp("floors"), {key: request.param(one) for key, one in cases.items()})
 
 

@@ -40,7 +40,8 @@ def spread(triangles: Indices, areas: Floats, most: int) -> Indices:
 
 def _by_area(triangles: Indices, areas: Floats, count: int) -> Indices:
     total = areas[triangles].cumsum()
-    return triangles[total.searchsorted((np.arange(count) + 0.5) / count * total[-1])]
+    chosen: Indices = triangles[total.searchsorted((np.arange(count) + 0.5) / count * total[-1])]
+    return chosen
 
 
 def reversed_floors(

@@ -113,7 +113,8 @@ BODY_TOPPLES = RULES.define(
     ERROR,
     ENGINE,
     summary="A free dynamic body falls over when it is set on a level floor as authored.",
-    explanation="Its centre of mass is not above what it stands on. A body that the rest of its asset holds up passes.",
+    explanation="Its centre of mass is not above what it stands on. A body that the rest of its asset holds up passes, "
+    "and so does one that was placed to fall: thrown, or tilted in the air.",
     hint="Widen its base, move `center_of_mass_offset` over the base, or author it in the pose that it rests in.",
 )
 BODY_TUNNELS = RULES.define(
@@ -139,8 +140,9 @@ FLOOR_LEAKS = RULES.define(
     ENGINE,
     summary="Probes fall through what looks like floor in a mesh or a height field.",
     explanation="Triangles collide only on their counter-clockwise side, and Jolt drops the tiniest. A level face that "
-    "points down counts as floor unless it is the underside of a solid, or the ceiling of a room.",
-    hint="Make the floor's triangles face up. In Blender, Face Orientation shows their backs in red.",
+    "points down counts as floor unless it is an underside, the base of a wall, or overhead like a ceiling.",
+    hint="Make the floor's triangles face up. In Blender, Face Orientation shows their backs in red. If they "
+    "are the base of a wide block, give the block a top instead.",
 )
 JOINT_STARTS_APART = RULES.define(
     "joint-starts-apart",
