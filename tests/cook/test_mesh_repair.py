@@ -104,7 +104,7 @@ def test_a_cavity_keeps_facing_inward(wrong):
 def test_a_room_may_face_inward():
     vertices, triangles = inverted(box())
     triangles[0] = triangles[0, ::-1]
-    assert volume(repaired((vertices, triangles), turn_outward=False).pieces[0]) == pytest.approx(-1)
+    assert volume(repaired((vertices, triangles), ignored=["inside-out-mesh"]).pieces[0]) == pytest.approx(-1)
 
 
 def test_an_open_surface_follows_its_greater_area():

@@ -62,9 +62,9 @@ def test_another_process_writes_the_same_bytes():
     assert tree(Path("one")) == tree(Path("two"))
 
 
-def test_unchanged_input_is_neither_cooked_nor_written(source, monkeypatch):
+def test_an_unchanged_hull_is_not_cooked_and_nothing_is_written(source, monkeypatch):
     before = stamps("out")
-    monkeypatch.setattr(shape_cooking, "_cooked", None)
+    monkeypatch.setattr(shape_cooking, "cook_hull", None)
     source.write_text(json.dumps(json.loads(source.read_bytes())))
     assert cli("cook", source, "-o", "out").out == "1 document: 1 unchanged, skipped.\n"
     assert cli("cook", source, "-o", "out", "--check").status == 0

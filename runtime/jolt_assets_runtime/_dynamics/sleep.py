@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from jolt_assets._geometry.mesh_topology import label_components
+from jolt_assets._geometry.clusters import label_components
 from jolt_assets_runtime._bodies import DYNAMIC, Bodies
 from jolt_assets_runtime._constants import SLEEP_RADIUS, SLEEP_TIME
 from jolt_assets_runtime._math import TINY, Indices, length

@@ -74,7 +74,9 @@ class Highlighter:
         triangles = mesh.triangles.astype(np.intp)
         if record not in self._mesh_faults:
             faults = meshes.mesh_faults(mesh.vertices, triangles) if len(triangles) else ()
-            self._mesh_faults[record] = {problem.rule.code: numbers for problem, numbers in faults}
+            found = self._mesh_faults[record] = {}
+            for problem, numbers in faults:
+                found[problem.rule.code] = np.union1d(found.get(problem.rule.code, numbers), numbers)
         faulty, vertices = triangles[self._mesh_faults[record].get(code, [])], mesh.vertices.astype(np.float64)
         if code == meshes.INDEX_OUT_OF_RANGE.code:
             corners = np.unique(faulty[faulty < len(vertices)])[:_MOST_MARKED]

@@ -10,7 +10,7 @@ from typing import Any, Final
 import numpy as np
 
 from jolt_assets import models
-from jolt_assets._geometry.mesh_topology import label_components
+from jolt_assets._geometry.clusters import label_components
 from jolt_assets._wording import show
 from jolt_assets_runtime._math import Floats, length
 from jolt_assets_runtime._shapes.shape import Shape

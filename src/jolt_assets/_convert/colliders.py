@@ -33,6 +33,7 @@ from jolt_assets._geometry.vectors import Floats, cross
 from jolt_assets._mesh_files.scene import Surface
 from jolt_assets._rules.conversion import MOVING_MESH, NOT_A_GRID, NOT_CONVERTED, POOR_FIT, SEALED_OPENING
 from jolt_assets._rules.cooking import SURFACE_LOST
+from jolt_assets._rules.meshes import INSIDE_OUT_MESH
 from jolt_assets._rules.rule import Problems
 from jolt_assets._wording import counted, length
 from jolt_assets.models import HeightField
@@ -204,7 +205,8 @@ class _Builder:
     def _mesh(self, *, is_asked_for: bool = True) -> list[Collider]:
         vertices, how = rounded(self._surface.vertices), self._options.geometry
         faces_inward = self._part.is_exported and bool(self._part.properties.take("faces_inward"))
-        mesh = repair_mesh(vertices, self._surface.triangles, turn_outward=how.turn_outward and not faces_inward)
+        ignored = how.ignored | {INSIDE_OUT_MESH.code} if faces_inward else how.ignored
+        mesh = repair_mesh(vertices, self._surface.triangles, ignored=ignored, up=self._frame.axes[2])
         if not mesh.pieces and not is_asked_for:  # a speck of detail must not stop a level
             message = "all its triangles are too small for Jolt"
             self._log.report(NOT_CONVERTED, self._part.label, message, SURFACE_LOST.hint)

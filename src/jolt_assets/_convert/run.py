@@ -25,7 +25,6 @@ from jolt_assets._files import StrPath, holds, write_atomically
 from jolt_assets._mesh_files import read_scene
 from jolt_assets._mesh_files.scene import MeshFileError
 from jolt_assets._rules.conversion import BAD_MESH_FILE, NOT_CONVERTED, NOTHING_TO_CONVERT
-from jolt_assets._rules.meshes import INSIDE_OUT_MESH
 
 
 def convert(
@@ -88,7 +87,7 @@ def run_conversion(
     """With `check`, write nothing, and report an output that is out of date."""
     _check_output(target, options)
     ignored = config.ignored_in(path)
-    options = replace(options, geometry=replace(options.geometry, turn_outward=INSIDE_OUT_MESH.code not in ignored))
+    options = replace(options, geometry=replace(options.geometry, ignored=ignored))
     log = Log(path.as_posix(), ignored)
     try:
         made = _build(path, target, options, log)

@@ -22,6 +22,7 @@ from jolt_assets import _limits as limits
 from jolt_assets import jcol
 from jolt_assets._cook.options import CookOptions
 from jolt_assets._files import read_bounded, read_if_present
+from jolt_assets._rules.meshes import INSIDE_OUT_MESH
 
 # Raise this when cooking gives other geometry than before, so that old buffers count as stale.
 _REVISION = 1
@@ -38,7 +39,8 @@ def source_digest(geometry: jcol.Geometry, options: CookOptions) -> str:
     if isinstance(geometry, jcol.ConvexGeometry):
         arrays, bearing = [geometry.points], f"convex {options.max_vertices:.0f} {float(options.thicken or 0)}"
     elif isinstance(geometry, jcol.MeshGeometry):
-        arrays, bearing = [geometry.vertices, geometry.triangles.view(np.float32)], f"mesh {options.turn_outward}"
+        arrays = [geometry.vertices, geometry.triangles.view(np.float32)]
+        bearing = f"mesh {INSIDE_OUT_MESH.code not in options.ignored}"
     else:
         arrays, bearing = [geometry.heights], f"heightfield {geometry.cell_size}"
     digest = hashlib.sha256(f"{_REVISION} {bearing} {len(arrays[0])};".encode())

@@ -17,13 +17,13 @@ from jolt_assets._cook.hull import cook_hull
 from jolt_assets._cook.hull_reduction import Cloud
 from jolt_assets._cook.merging import merged_down
 from jolt_assets._cook.mesh import Piece, weld_and_mark
-from jolt_assets._cook.winding import turned, wrongly_wound
 from jolt_assets._errors import InputError
 from jolt_assets._geometry.clusters import label_components
 from jolt_assets._geometry.compaction import compacted
 from jolt_assets._geometry.hull import engine_hull, find_seed
-from jolt_assets._geometry.mesh_topology import measure_triangles
+from jolt_assets._geometry.mesh_topology import measure_triangles, turned
 from jolt_assets._geometry.vectors import Floats, Floats32, Indices
+from jolt_assets._geometry.winding import judge_winding
 from jolt_assets._rules.hulls import check_hull
 
 # A shell whose volume and area are this close to its hull's is taken as convex.
@@ -80,7 +80,8 @@ def _shells(vertices: Floats32, triangles: Indices) -> list[Piece]:
     faces = clean.triangles[clean.joining]
     if not len(faces):
         return []
-    faces = turned(faces, wrongly_wound(vertices.astype(np.float64), faces, turn_outward=True))
+    winding = judge_winding(vertices.astype(np.float64), faces)
+    faces = turned(faces, winding.flipped ^ winding.doubtful ^ winding.inside_out)  # a hull has no back to harm
     labels = label_components(len(vertices), faces[:, :2].ravel(), faces[:, 1:].ravel())[faces[:, 0]]
     order = np.argsort(labels, kind="stable")
     shells = np.split(faces[order], np.flatnonzero(np.diff(labels[order])) + 1)

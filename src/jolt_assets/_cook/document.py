@@ -40,7 +40,12 @@ def cook_document(
     at `target` is used again. After writing the files, call `remove_unused_buffers`.
     """
     tree, names = read_tree(data, []), BufferNames(target)
-    shapes = {shape.path: cooked for shape in tree.shapes if (cooked := cook_shape(shape, folder, names, options))}
+    shapes = {
+        shape.path: cooked
+        for body in tree.bodies
+        for shape in body.shapes
+        if (cooked := cook_shape(shape, body.owner, folder, names, options))
+    }
     cooked_data, added = _with_shapes(data, tree, shapes)
     problems = [problem for shape in shapes.values() for problem in shape.problems]
     problems += _check(cooked_data, shapes, added)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,13 +11,15 @@ from numpy.typing import ArrayLike
 
 from jolt_assets import _limits as limits
 from jolt_assets._cook.strays import part_from_strays
-from jolt_assets._cook.winding import inside_out_before_welding, turned, wrongly_wound
+from jolt_assets._cook.winding import Turner
 from jolt_assets._geometry.clusters import coincident_leaders
 from jolt_assets._geometry.compaction import compacted, used_vertices
 from jolt_assets._geometry.mesh_chunks import within_limits
 from jolt_assets._geometry.mesh_sanitize import collapsed_triangles, duplicate_triangles, small_triangles
-from jolt_assets._geometry.mesh_topology import joining_triangles, measure_triangles
+from jolt_assets._geometry.mesh_topology import joining_triangles, measure_triangles, turned
 from jolt_assets._geometry.vectors import Floats32, Indices, Mask
+from jolt_assets._geometry.winding import UP
+from jolt_assets._rules import meshes as rules
 
 
 class Piece(NamedTuple):
@@ -51,6 +54,10 @@ class RepairedMesh:
     """Whether distant triangles got a piece of their own, because they would have made Jolt drop good ones."""
     area_lost: float = 0.0
     """The share of the surface that the degenerate and collapsed triangles made up."""
+    turned_outward: bool = False
+    """Whether a closed shell that faced inward was reversed."""
+    depends_on_up: bool = False
+    """Whether the same mesh might be repaired otherwise if it stood another way up."""
 
 
 class Welded(NamedTuple):
@@ -75,40 +82,49 @@ class Settled(NamedTuple):
     has_strays: bool = False
 
 
-def repair_mesh(vertices: ArrayLike, triangles: ArrayLike, *, turn_outward: bool = True) -> RepairedMesh:
+def repair_mesh(
+    vertices: ArrayLike, triangles: ArrayLike, *, ignored: Container[str] = (), up: ArrayLike = UP
+) -> RepairedMesh:
     """Weld, drop what Jolt would drop, and mend the winding. Repairing a piece again changes nothing.
 
     Takes (n, 3) vertices that are finite as float32, and (m, 3) indices in range. What stays keeps its order.
-    Without `turn_outward`, a closed shell may face inward, as a room does.
+    A fault whose code is in `ignored` is left as it is. `up` is the world's up in the mesh's frame.
     """
     points = np.asarray(vertices, np.float32).reshape(-1, 3)
     given = np.asarray(triangles, np.intp).reshape(-1, 3)
     if not len(given):
         return RepairedMesh([], MeshRepairs(loose_vertices=len(points)))
-    welded, reverse = _welded_and_wound(points, given, turn_outward)
-    sound = ~(welded.degenerate | welded.duplicate)
-    pieces, vertices_kept, has_strays = settle(points, welded.triangles.compress(sound, axis=0))
+    turner = Turner(ignored, up)
+    welded, reverse = _welded_and_wound(points, given, turner)
+    if rules.UNWELDED_SEAM.code in ignored:
+        welded = _marked(points, turned(given, reverse), 0)
+    degenerate = welded.degenerate & (rules.DEGENERATE_TRIANGLE.code not in ignored)
+    duplicate = welded.duplicate & ~welded.degenerate & (rules.DUPLICATE_TRIANGLE.code not in ignored)
+    sound = ~(degenerate | duplicate)
+    pieces, vertices_kept, has_strays = settle(points, welded.triangles.compress(sound, axis=0), ignored)
 
-    kept, reversed_triangles = sum(len(piece.triangles) for piece in pieces), int((reverse & sound).sum())
-    area_lost, has_dropped = 0.0, kept < welded.joining.sum()
+    kept = sum(len(piece.triangles) for piece in pieces)
+    reversed_triangles = int((reverse & sound).sum())
+    has_dropped = kept < sound.sum() or (degenerate & welded.joining).any()
     if len(pieces) > 1 or has_dropped:
-        # Dropping and cutting make new shells, which may be wound otherwise than the whole.
+        # Dropping and cutting make new shells. But a cut can part a cavity or a room from what shows it to be one.
+        turner.turns_outward &= len(pieces) == 1
         for index, (corners, faces) in enumerate(pieces):
-            wrong = wrongly_wound(corners.astype(np.float64), faces, turn_outward=turn_outward)
+            wrong = turner.wrongly_wound(corners.astype(np.float64), faces)
             pieces[index] = Piece(corners, turned(faces, wrong))
             reversed_triangles += int(wrong.sum())
-    if has_dropped:
-        whole = _area(points, welded.triangles[welded.joining])
-        area_lost = max(1 - sum(_area(*piece) for piece in pieces) / whole, 0.0) if whole else 0.0
+    area_lost = 0.0
+    if has_dropped and (whole := _area(points, welded.triangles[~duplicate])):
+        area_lost = max(1 - sum(_area(*piece) for piece in pieces) / whole, 0.0)
     repairs = MeshRepairs(
         welded_vertices=welded.welded_vertices,
         loose_vertices=len(points) - welded.welded_vertices - vertices_kept,
-        degenerate_triangles=int(welded.degenerate.sum()),
+        degenerate_triangles=int(degenerate.sum()),
         collapsed_triangles=int(sound.sum()) - kept,
-        duplicate_triangles=int((welded.duplicate & ~welded.degenerate).sum()),
+        duplicate_triangles=int(duplicate.sum()),
         reversed_triangles=reversed_triangles,
     )
-    return RepairedMesh(pieces, repairs, has_strays, area_lost)
+    return RepairedMesh(pieces, repairs, has_strays, area_lost, turner.has_turned_outward, turner.has_seen_mixed)
 
 
 def weld_and_mark(vertices: Floats32, triangles: Indices) -> Welded:
@@ -123,20 +139,20 @@ def weld_and_mark(vertices: Floats32, triangles: Indices) -> Welded:
     welded_vertices = int(np.count_nonzero(leaders != used))
     if welded_vertices:
         triangles = merged.take(triangles)
-    return Welded(triangles, small_triangles(vertices, triangles), duplicate_triangles(triangles), welded_vertices)
+    return _marked(vertices, triangles, welded_vertices)
 
 
-def settle(vertices: Floats32, triangles: Indices) -> Settled:
+def settle(vertices: Floats32, triangles: Indices, ignored: Container[str] = ()) -> Settled:
     """Cut a mesh into pieces within the limits, and drop the triangles that collapse on their piece's grid."""
     if not len(triangles):
         return Settled([], 0)
     whole = Piece(*compacted(vertices, triangles))
     fits = len(whole.vertices) <= limits.MAX_MESH_VERTICES and len(triangles) <= limits.MAX_MESH_TRIANGLES
-    if fits and not collapsed_triangles(*whole)[0].any():
+    if fits and not _collapsed(*whole, ignored).any():
         return Settled([whole], len(whole.vertices))
-    parts = part_from_strays(*whole)
+    parts = [whole.triangles] if rules.COLLAPSED_TRIANGLE.code in ignored else part_from_strays(*whole)
     chunks = (chunk for part in parts for chunk in within_limits(whole.vertices.astype(np.float64), part))
-    stable = (_without_collapsed(points.astype(np.float32), faces) for points, faces in chunks)
+    stable = (_without_collapsed(points.astype(np.float32), faces, ignored) for points, faces in chunks)
     pieces = sorted((piece for piece in stable if len(piece.triangles)), key=lambda piece: -len(piece.triangles))
     used = len(whole.vertices)
     if sum(len(piece.triangles) for piece in pieces) < len(triangles):
@@ -144,23 +160,37 @@ def settle(vertices: Floats32, triangles: Indices) -> Settled:
     return Settled(pieces, used, has_strays=len(parts) > 1)
 
 
-def _welded_and_wound(points: Floats32, triangles: Indices, turn_outward: bool) -> tuple[Welded, Mask]:
-    """The welded mesh with its winding mended, and which triangles that reversed."""
-    exact, welded = points.astype(np.float64), weld_and_mark(points, triangles)
+def _marked(vertices: Floats32, triangles: Indices, welded_vertices: int) -> Welded:
+    return Welded(triangles, small_triangles(vertices, triangles), duplicate_triangles(triangles), welded_vertices)
+
+
+def _welded_and_wound(points: Floats32, triangles: Indices, turner: Turner) -> tuple[Welded, Mask]:
+    """Return the welded mesh with its winding mended, and which triangles that reversed."""
+    exact = points.astype(np.float64)
+    welded = weld_and_mark(points, triangles)
     reverse = np.zeros(len(triangles), bool)
     is_soup = np.bincount(triangles.ravel()).max() < 3  # as an STL is, so that no shell is closed yet
-    if turn_outward and welded.welded_vertices and not is_soup:
-        reverse = inside_out_before_welding(exact, triangles, welded.triangles)
+    if welded.welded_vertices and not is_soup:
+        reverse = turner.inside_out_before_welding(exact, triangles, welded.triangles)
         if reverse.any():
             welded = weld_and_mark(points, turned(triangles, reverse))
-    wrong, joining = np.zeros(len(triangles), bool), welded.joining
-    wrong[joining] = wrongly_wound(exact, welded.triangles.compress(joining, axis=0), turn_outward=turn_outward)
+    wrong = turner.wrongly_wound(exact, welded.triangles)
     return welded._replace(triangles=turned(welded.triangles, wrong)), reverse ^ wrong
 
 
-def _without_collapsed(vertices: Floats32, triangles: Indices) -> Piece:
+def _collapsed(vertices: Floats32, triangles: Indices, ignored: Container[str]) -> Mask:
+    """Return which triangles to drop because they collapse on Jolt's grid."""
+    if rules.COLLAPSED_TRIANGLE.code in ignored:
+        return np.zeros(len(triangles), bool)
+    collapsed, _ = collapsed_triangles(vertices, triangles)
+    if rules.DEGENERATE_TRIANGLE.code in ignored:
+        collapsed &= ~small_triangles(vertices, triangles)
+    return collapsed
+
+
+def _without_collapsed(vertices: Floats32, triangles: Indices, ignored: Container[str]) -> Piece:
     # Each drop can shrink the bounds, and so move the grid.
-    while len(triangles) and (collapsed := collapsed_triangles(vertices, triangles)[0]).any():
+    while len(triangles) and (collapsed := _collapsed(vertices, triangles, ignored)).any():
         triangles = triangles[~collapsed]
     return Piece(*compacted(vertices, triangles))
 

@@ -54,7 +54,8 @@ def mesh_problems(mesh: RepairedMesh) -> Problems:
         ("reversed the winding of", repairs.reversed_triangles, "triangle", ""),
     ]
     if done := [f"{verb} {counted(count, one, many)}" for verb, count, one, many in counts if count]:
-        yield cooking.MESH_REPAIRED.at(path, listed(done, "and"))
+        room = f". If the shell that faced inward is a room, ignore {meshes.INSIDE_OUT_MESH.code}"
+        yield cooking.MESH_REPAIRED.at(path, listed(done, "and") + (room if mesh.turned_outward else ""))
     if len(mesh.pieces) > 1:
         why = "so that distant triangles cost no others" if mesh.has_strays else "to stay within the limits"
         sizes = f"the largest has {counted(len(mesh.pieces[0].triangles), 'triangle')}"

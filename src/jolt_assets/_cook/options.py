@@ -20,8 +20,8 @@ class CookOptions:
     max_vertices: int = limits.MAX_HULL_VERTICES
     thicken: float | None = None
     """The thickness in metres to give a hull that is flat, or too thin for Jolt."""
-    turn_outward: bool = True
-    """Whether closed shells that face inward are reversed."""
+    ignored: frozenset[str] = frozenset()
+    """The codes of faults that are to be left unrepaired."""
 
     def __post_init__(self) -> None:
         if self.max_vertices not in range(_FEWEST_VERTICES, limits.MAX_HULL_VERTICES + 1):

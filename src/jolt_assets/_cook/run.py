@@ -20,7 +20,7 @@ from jolt_assets._cook.plan import Task, plan
 from jolt_assets._errors import InputError
 from jolt_assets._files import StrPath, holds, write_atomically
 from jolt_assets._findings import FileReport, Severity
-from jolt_assets._rules import cooking, meshes
+from jolt_assets._rules import cooking
 from jolt_assets._rules.rule import Problem
 from jolt_assets._validation.policy import display_path, file_report
 from jolt_assets._validation.run import Run
@@ -118,7 +118,7 @@ def _cook_file(
             raise InputError("bad-option", "a buffer is cooked with the document that names it", str(path))
         return CookResult(status="failed", output=task.target, report=source) if source else None, {}
 
-    options = replace(options, turn_outward=meshes.INSIDE_OUT_MESH.code not in config.ignored_in(path))
+    options = replace(options, ignored=config.ignored_in(path))
     cooked = cook_document(source.data, task.target, options, path.parent)
     outdated = {file: content for file, content in cooked.files.items() if not holds(file, content)}
     problems = cooked.problems

@@ -18,7 +18,8 @@ from jolt_assets._cook.notes import hull_problems, mesh_problems
 from jolt_assets._cook.options import CookOptions
 from jolt_assets._cook.source_geometry import INLINE_FIELDS, read_geometry
 from jolt_assets._geometry.hull import Flaw, find_seed
-from jolt_assets._geometry.vectors import rotation_matrix
+from jolt_assets._geometry.vectors import Floats, rotation_matrix
+from jolt_assets._geometry.winding import UP
 from jolt_assets._rules import cooking, hulls, meshes
 from jolt_assets._rules.rule import Problem
 from jolt_assets._rules.tree import Node
@@ -43,8 +44,10 @@ class CookedShape:
     hull_points: list[Any] | None = None
 
 
-def cook_shape(shape: Node, folder: Path | None, names: BufferNames, options: CookOptions) -> CookedShape | None:
-    """None if the shape has no geometry for a buffer, or its fields are too broken to tell."""
+def cook_shape(
+    shape: Node, body: Node, folder: Path | None, names: BufferNames, options: CookOptions
+) -> CookedShape | None:
+    """Return the cooked shape, or None if it has no geometry for a buffer, or is too broken to tell."""
     geometry = read_geometry(shape, folder)
     if geometry is None:
         return None
@@ -54,7 +57,7 @@ def cook_shape(shape: Node, folder: Path | None, names: BufferNames, options: Co
     else:
         if isinstance(geometry, jcol.ConvexGeometry) and _is_too_distant(shape, geometry, options):
             record, geometry = _recentred(shape, geometry, result.problems)
-        result.buffers = _buffers(geometry, shape.get("buffer"), names, options, result.problems)
+        result.buffers = _buffers(geometry, _up_in(shape, body), shape.get("buffer"), names, options, result.problems)
     for content in result.buffers.values():
         checked = CheckedGeometry()
         found = checked.check(jcol.decode(content))
@@ -69,20 +72,30 @@ def cook_shape(shape: Node, folder: Path | None, names: BufferNames, options: Co
 
 
 def _buffers(
-    geometry: jcol.Geometry, reference: str | None, names: BufferNames, options: CookOptions, problems: list[Problem]
+    geometry: jcol.Geometry,
+    up: Floats,
+    reference: str | None,
+    names: BufferNames,
+    options: CookOptions,
+    problems: list[Problem],
 ) -> dict[str, bytes]:
     source = source_digest(geometry, options)
-    if earlier := names.cooked_before(source):
+    earlier = names.cooked_before(source)
+    # A mesh is quick to repair, and doing so shows up a buffer that an earlier release repaired wrongly.
+    if earlier and not isinstance(geometry, jcol.MeshGeometry):
         return earlier
-    pieces = _cooked(geometry, options, problems)
-    contents = list(map(jcol.encode, pieces))
+    changes: list[Problem] = []
+    contents = list(map(jcol.encode, _cooked(geometry, up, options, changes)))
+    if earlier and contents == list(earlier.values()):
+        return earlier
+    problems += changes
     # What is cooked already keeps its name, or cooking twice would change the document.
     if reference and len(contents) == 1 and names.is_own(reference, contents[0]):
         return {reference: contents[0]}
     return names.name(source, contents)
 
 
-def _cooked(geometry: jcol.Geometry, options: CookOptions, problems: list[Problem]) -> list[jcol.Geometry]:
+def _cooked(geometry: jcol.Geometry, up: Floats, options: CookOptions, problems: list[Problem]) -> list[jcol.Geometry]:
     if isinstance(geometry, jcol.HeightFieldGeometry):
         return [geometry]
     if isinstance(geometry, jcol.ConvexGeometry):
@@ -93,14 +106,25 @@ def _cooked(geometry: jcol.Geometry, options: CookOptions, problems: list[Proble
     if triangles.max(initial=-1) >= len(geometry.vertices):
         problems.append(next(meshes.check_mesh(geometry.vertices, triangles)))
         return []
-    mesh = repair_mesh(geometry.vertices, triangles, turn_outward=options.turn_outward)
+    mesh = repair_mesh(geometry.vertices, triangles, ignored=options.ignored, up=up)
     problems += mesh_problems(mesh)
     return [jcol.MeshGeometry(*piece) for piece in mesh.pieces]
+
+
+def _up_in(shape: Node, body: Node) -> Floats:
+    """Return the asset's up in a shape's frame. A rotation that is broken counts as none."""
+    up = np.array(UP)
+    for rotation in (body.get("rotation"), shape.get("rotation")):
+        if rotation and any(rotation):
+            up = up @ rotation_matrix(rotation)
+    return up
 
 
 def _is_too_distant(shape: Node, geometry: jcol.ConvexGeometry, options: CookOptions) -> bool:
     """Whether Jolt would spoil the hull, and its distance from the shape's origin may be the cause."""
     points = geometry.points
+    if hulls.DISTANT_HULL.code in options.ignored:
+        return False
     if shape.get("position") is None or shape.get("rotation") is None or not any(shape.get("rotation")):
         return False
     seed = find_seed(points)

@@ -1,42 +1,50 @@
-"""Turning a mesh's triangles to face the right way."""
+"""Choosing which of a mesh's triangles to reverse."""
 
 from __future__ import annotations
 
+from collections.abc import Container
+
 import numpy as np
+from numpy.typing import ArrayLike
 
-from jolt_assets._geometry.mesh_topology import measure_triangles, orient, two_sided_triangles
+from jolt_assets._geometry.clusters import label_components
+from jolt_assets._geometry.mesh_sanitize import duplicate_triangles
+from jolt_assets._geometry.mesh_topology import total_by, two_sided_triangles
 from jolt_assets._geometry.vectors import Floats, Indices, Mask
+from jolt_assets._geometry.winding import UP, judge_winding
+from jolt_assets._rules.meshes import INSIDE_OUT_MESH, MIXED_WINDING
 
 
-def turned(triangles: Indices, which: Mask) -> Indices:
-    """The first corner stays first, so that Jolt's float32 area comes out the same."""
-    result = triangles.copy()
-    result[which] = triangles[which][:, [0, 2, 1]]
-    return result
+class Turner:
+    """Picks the triangles that are wrong beyond doubt, unless their rule is ignored, and remembers what it met."""
 
+    def __init__(self, ignored: Container[str] = (), up: ArrayLike = UP) -> None:
+        self._up = up
+        self._mends_mixed = MIXED_WINDING.code not in ignored
+        self.turns_outward = INSIDE_OUT_MESH.code not in ignored
+        self.has_turned_outward = False
+        self.has_seen_mixed = False
 
-def wrongly_wound(points: Floats, triangles: Indices, *, turn_outward: bool) -> Mask:
-    """Which triangles to reverse so that neighbours agree and, if wanted, closed shells face outward."""
-    found = orient(points, triangles)
-    wrong = found.against_neighbours & ~found.unorientable
-    if wrong.any():
-        # The greater area decides first, so that a room or a cavity with one wrong face stays one.
-        areas, _ = measure_triangles(points, triangles, found.shell)
-        shell = found.shell + 1
-        wrong ^= (np.bincount(shell, np.where(wrong, areas, -areas)) > 0)[shell]
-        if turn_outward:
-            found = orient(points, turned(triangles, wrong))
-    return wrong ^ found.inside_out if turn_outward else wrong
+    def wrongly_wound(self, points: Floats, triangles: Indices) -> Mask:
+        """Return which triangles of a welded mesh to reverse."""
+        winding = judge_winding(points, triangles, self._up)
+        wrong = winding.to_reverse(mend_mixed=self._mends_mixed, turn_outward=self.turns_outward)
+        self.has_turned_outward |= bool((wrong & winding.inside_out).any())
+        self.has_seen_mixed |= bool(winding.is_mixed.any())
+        # A repeat that is kept must not become its original's back.
+        if wrong.any() and (repeats := duplicate_triangles(triangles)).any():
+            _, original = np.unique(np.sort(triangles, axis=1), axis=0, return_inverse=True)
+            wrong |= repeats & (total_by(original.ravel(), wrong) > 0)
+        return wrong
 
+    def inside_out_before_welding(self, points: Floats, triangles: Indices, welded: Indices) -> Mask:
+        """Return the closed shells that face inward, which can't be told apart once welded to what they touch.
 
-def inside_out_before_welding(points: Floats, triangles: Indices, welded: Indices) -> Mask:
-    """The closed shells that face inward, which can't be told apart once they are welded to what they touch.
-
-    A shell that lies on its own reversed copy is two-sided on purpose.
-    """
-    found = orient(points, triangles)
-    if not found.inside_out.any():
-        return found.inside_out
-    shell = found.shell + 1
-    has_one_sided_face: Mask = np.bincount(shell, ~two_sided_triangles(welded))[shell] > 0
-    return found.inside_out & has_one_sided_face
+        A shell that lies on its own reversed copy is two-sided on purpose.
+        """
+        inward = judge_winding(points, triangles).to_reverse(mend_mixed=False, turn_outward=self.turns_outward)
+        if inward.any():
+            shell = label_components(len(points), triangles[:, :2].ravel(), triangles[:, 1:].ravel())[triangles[:, 0]]
+            inward &= total_by(shell, ~two_sided_triangles(welded)) > 0
+        self.has_turned_outward |= bool(inward.any())
+        return inward

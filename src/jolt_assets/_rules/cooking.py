@@ -38,9 +38,10 @@ MESH_REPAIRED = RULES.define(
     NOTE,
     ENGINE,
     summary="Cooking welded vertices, removed triangles or vertices, or reversed triangles.",
-    explanation="The message gives each count. Faces with a reversed copy stay two-sided. Closed shells are turned "
-    "outward, unless the config ignores `inside-out-mesh` for the file.",
-    hint="To have the source match, use Mesh > Clean Up and Mesh > Normals > Recalculate Outside in Blender.",
+    explanation="The message gives each count. Faces with a reversed copy stay two-sided. A face is reversed only "
+    "if it is wrong beyond doubt. To turn a repair off, ignore the rule of the fault that it mends, such as "
+    "`inside-out-mesh` for a room.",
+    hint="To have the source match, use Mesh > Clean Up and Mesh > Normals > Flip in Blender.",
 )
 MESH_SPLIT = RULES.define(
     "mesh-split",

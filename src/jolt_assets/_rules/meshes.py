@@ -8,13 +8,19 @@ from typing import TypeAlias
 import numpy as np
 
 from jolt_assets._geometry.mesh_sanitize import Sanitized, collapsed_triangles, sanitize
-from jolt_assets._geometry.mesh_topology import inspect_surface, joining_triangles
+from jolt_assets._geometry.mesh_topology import find_seams, joining_triangles
 from jolt_assets._geometry.vectors import Floats32, Indices, Mask
+from jolt_assets._geometry.winding import Winding, judge_winding
 from jolt_assets._rules.rule import ENGINE, ERROR, WARNING, Problem, Problems, Rule, Rules
 from jolt_assets._wording import counted, length, listed
 
 RULES = Rules()
 _TRIANGLES_NAMED = 5
+_IF_IN_DOUBT = (
+    "In Blender, turn on the Face Orientation overlay, and flip the faces that are red where things should hit them. "
+    "If there are none, ignore this rule for the file."
+)
+_IF_A_ROOM = "If it is a room, ignore this rule for the file. If it is a solid, flip its normals."
 
 _Faults: TypeAlias = Iterator[tuple[Problem, Indices]]
 
@@ -77,8 +83,10 @@ MIXED_WINDING = RULES.define(
     WARNING,
     ENGINE,
     summary="Neighbouring triangles face opposite ways.",
-    explanation="Triangles collide from their counter-clockwise side only, so the reversed ones are holes.",
-    hint="Reverse those triangles. In Blender use Mesh > Normals > Recalculate Outside.",
+    explanation="Triangles collide from their counter-clockwise side only, so the reversed ones are holes. A ramp, "
+    "kerb or wall with no underside that shares an edge with its floor is sound, and is not reported.",
+    hint="Reverse those triangles. In Blender, turn on the Face Orientation overlay, select the red faces, and use "
+    "Mesh > Normals > Flip.",
 )
 UNWELDED_SEAM = RULES.define(
     "unwelded-seam",
@@ -119,13 +127,29 @@ def mesh_faults(vertices: Floats32, triangles: Indices) -> _Faults:
         effect = "Jolt will reject the mesh: once the others are dropped, {} will collapse on the new grid"
         yield from _report(MESH_REJECTED, collapsed_triangles(vertices, triangles)[0], numbers, effect)
 
-    surface = inspect_surface(vertices, triangles)
+    on_seam, winding = _inspect(vertices, triangles)
+    inside_out |= _inside_out(winding)
     effect = "a closed shell is inside out, so objects will pass in through {}"
-    yield from _report(INSIDE_OUT_MESH, inside_out | surface.orientation.inside_out, numbers, effect)
-    effect = "the winding is mixed, so objects will fall through {}"
-    yield from _report(MIXED_WINDING, surface.orientation.against_neighbours, numbers, effect)
+    yield from _report(INSIDE_OUT_MESH, inside_out & ~winding.may_be_room, numbers, effect)
+    effect = "a closed shell with things in it faces inward, so objects from outside will pass through {}"
+    yield from _report(INSIDE_OUT_MESH, winding.may_be_room, numbers, effect, _IF_A_ROOM)
+    flipped = winding.to_reverse() & winding.is_mixed
+    yield from _report(MIXED_WINDING, flipped, numbers, "the winding is mixed, so objects will fall through {}")
+    effect = "the winding is mixed, so objects may fall through either {} or the faces around"
+    yield from _report(MIXED_WINDING, winding.doubtful, numbers, effect, _IF_IN_DOUBT)
     effect = "the mesh has unwelded seams, so sliding objects can catch on the edges of {}"
-    yield from _report(UNWELDED_SEAM, surface.on_seam, numbers, effect)
+    yield from _report(UNWELDED_SEAM, on_seam, numbers, effect)
+
+
+def _inspect(vertices: Floats32, triangles: Indices) -> tuple[Mask, Winding]:
+    """Return which triangles lie on a seam, and the winding as judged across seams."""
+    points = vertices.astype(np.float64)
+    on_seam, joined = find_seams(points, triangles)
+    return on_seam, judge_winding(points, joined)
+
+
+def _inside_out(winding: Winding) -> Mask:
+    return winding.inside_out & ~winding.is_mixed
 
 
 def _inside_out_before_dropping(vertices: Floats32, triangles: Indices, fates: Sanitized) -> Mask:
@@ -133,7 +157,7 @@ def _inside_out_before_dropping(vertices: Floats32, triangles: Indices, fates: S
     inside_out = np.zeros(len(triangles), bool)
     joining = joining_triangles(triangles, fates.duplicate)
     if (joining & ~fates.kept).any():
-        inside_out[joining] = inspect_surface(vertices, triangles[joining]).orientation.inside_out
+        inside_out[joining] = _inside_out(_inspect(vertices, triangles[joining])[1])
     return inside_out
 
 
@@ -157,10 +181,10 @@ def _dropped(fates: Sanitized, numbers: Indices) -> _Faults:
     yield from _report(DUPLICATE_TRIANGLE, fates.duplicate, numbers, "Jolt will drop {} as duplicate")
 
 
-def _report(rule: Rule, faulty: Mask, numbers: Indices, effect: str) -> _Faults:
+def _report(rule: Rule, faulty: Mask, numbers: Indices, effect: str, hint: str = "") -> _Faults:
     """One finding for all the triangles with a fault, at the first of them."""
     if faulty.any():
         found = numbers[faulty].tolist()
         count = counted(len(found), "triangle")
         which = f"{count} (number{'s' * (len(found) > 1)} {listed(found, 'and', _TRIANGLES_NAMED)})"
-        yield rule.at(("triangles", found[0]), effect.format(which), count, "none"), numbers[faulty]
+        yield rule.at(("triangles", found[0]), effect.format(which), count, "none", hint=hint), numbers[faulty]
