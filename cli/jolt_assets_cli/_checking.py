@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING
 from jolt_assets import FileReport, InputError
 from jolt_assets_cli._options import Format, Settings
 from jolt_assets_cli._progress import ProgressBar
-from jolt_assets_cli._reporters import Batch, report_batches
+from jolt_assets_cli._reporters import Batch, ReportFiles, report_batches
 
 if TYPE_CHECKING:
     from jolt_assets import Config
 
 _QUOTED_BY_GIT = re.compile(r'"((?:[^"\\]|\\[abfnrtv"\\]|\\[0-3][0-7]{2})+)"')
+_FilesRead = Callable[[list[str]], Iterable[Path]]
 
 
 @dataclass(frozen=True)
@@ -28,21 +29,21 @@ class Check:
     output: Path | None
     sarif: Path | None
     changed: bool
+    force: bool
 
     def __post_init__(self) -> None:
         if not self.paths and not self.changed:
             raise InputError("bad-option", "name a file, folder or pattern to check; `.` is the current folder")
 
-    def run(self, label: str, check_each: Callable[..., Iterable[FileReport]]) -> int:
+    def run(self, label: str, check_each: Callable[..., Iterable[FileReport]], files_read: _FilesRead) -> int:
         """Report what `validate_each` or `verify_each` finds, and give the exit status."""
         groups = self._groups()
-        if self.output or self.sarif:
-            self._protect_inputs([config for config, _ in groups])
+        files = self._report_files(groups, files_read) if self.output or self.sarif else None
         with ProgressBar(label) as progress:
             batches = [
                 Batch(check_each(paths, config, on_progress=progress), config.strict) for config, paths in groups
             ]
-            return report_batches(batches, self.output_format, self.output, sarif=self.sarif, progress=progress)
+            return report_batches(batches, self.output_format, files, progress=progress)
 
     def _groups(self) -> list[tuple[Config, list[str]]]:
         if not self.changed:
@@ -52,16 +53,21 @@ class Check:
         self.settings.check_flags()  # even if there is no asset to use them on
         return affected_assets(map(_unquoted, self.paths), lambda folder: self.settings.config([str(folder)]))
 
-    def _protect_inputs(self, configs: list[Config]) -> None:
-        from jolt_assets._inputs import protect_inputs, schema_files
+    def _report_files(self, groups: list[tuple[Config, list[str]]], files_read: _FilesRead) -> ReportFiles:
+        """Return where the reports go. Raises InputError, before the work, if they may not."""
+        from jolt_assets._inputs import schema_files
         from jolt_assets._validation.discovery import file_identity
+        from jolt_assets._writing.guard import Guard
+        from jolt_assets_cli._reporters.recognition import REPORT
 
         if self.output and self.sarif and file_identity(self.output) == file_identity(self.sarif):
             raise InputError("bad-option", "--output and --sarif name the same file", str(self.sarif))
-        schemas = [file for config in configs for file in schema_files(config)]
-        inputs: list[str | Path] = [*self.paths, *self.settings.config_files(self.paths), *schemas]
-        for output in (self.output, self.sarif):
-            protect_inputs(output, inputs)
+        inputs: list[str | Path] = [*self.paths, *self.settings.config_files(self.paths)]
+        inputs += (file for config, _ in groups for file in schema_files(config))
+        guard = Guard(inputs, (file for _, paths in groups for file in files_read(paths)), force=self.force)
+        for path in filter(None, (self.output, self.sarif)):
+            guard.check(path, REPORT)
+        return ReportFiles(guard, self.output, self.sarif)
 
 
 def _unquoted(name: str) -> str:

@@ -79,6 +79,9 @@ Changed = Annotated[
         help="The paths are a commit's files: check the assets that they affect, if any, and pass over the rest.",
     ),
 ]
+Force = Annotated[
+    bool, typer.Option("--force", help="Replace a file that this command did not write. An input is never replaced.")
+]
 Watch = Annotated[bool, typer.Option("--watch", help="Run again whenever the input changes, until Ctrl-C.")]
 
 
@@ -107,6 +110,13 @@ class Settings(NamedTuple):
         from jolt_assets._inputs import config_places
 
         return [self.config_file] if self.config_file else [] if self.no_config else config_places(paths)
+
+    def protect_config(self, paths: list[str], output: Path | None) -> None:
+        """Raise InputError if an output is the config's file, which a library function can't know."""
+        from jolt_assets._writing.guard import Guard
+
+        if output:
+            Guard(self.config_files(paths)).check_is_no_input(output)
 
     def _with_flags(self, config: Config) -> Config:
         """Flags win over the file, except that ignores and schemas add up."""

@@ -17,7 +17,11 @@ from jolt_assets_cli._terminal import Painter, visible
 
 
 def keep_running(command: Callable[[], object], inputs: Callable[[], Iterable[Path]], *outputs: Path | None) -> None:
-    """It ends on Ctrl-C, on a bad option, which no edit can mend, and when nothing can be printed any more."""
+    """Run a command whenever its inputs change.
+
+    It ends on Ctrl-C, on a bad option, which no edit can mend, on an output that is refused from the start, and
+    when nothing can be printed any more.
+    """
     for changed in changes(inputs, [*filter(None, outputs), *_redirections()]):
         if changed:
             others = f" and {counted(len(changed) - 1, 'other file')}" if len(changed) > 1 else ""
@@ -26,6 +30,8 @@ def keep_running(command: Callable[[], object], inputs: Callable[[], Iterable[Pa
             command()
         except Exception as error:
             if isinstance(error, InputError) and error.code == "bad-option":
+                raise
+            if isinstance(error, InputError) and error.code == "output-clash" and not changed:
                 raise
             if isinstance(error, OSError) and error.filename is None:
                 raise

@@ -8,12 +8,14 @@ from jolt_assets import _limits as limits
 from jolt_assets._buffer_paths import BufferPathError, buffer_parts, resolve_buffer
 from jolt_assets._config import Config
 from jolt_assets._errors import InputError, InvalidAssetError
-from jolt_assets._files import FileTooLargeError, StrPath, read_bounded, reason, write_atomically
+from jolt_assets._files import FileTooLargeError, StrPath, read_bounded, reason
 from jolt_assets._findings import Report
 from jolt_assets._rules import files
 from jolt_assets._serialization import document_bytes
 from jolt_assets._validation.run import Run, validate_each
 from jolt_assets._validation.source import Source, as_finding
+from jolt_assets._writing.guard import Guard, Output
+from jolt_assets._writing.kinds import any_document, new_file
 from jolt_assets.models import Convex, Document, HeightField, Mesh
 
 _IN_MEMORY = Path("<document>")
@@ -50,19 +52,20 @@ def load(path: StrPath) -> Document:
     return Document.model_validate(source.data, by_name=False).in_folder(path.parent)
 
 
-def save(document: Document, path: StrPath) -> None:
+def save(document: Document, path: StrPath, *, force: bool = False) -> None:
     """Write a document atomically, at the lowest version that holds it.
 
     Its buffers are copied along from `document.folder`. Nothing is written if the document has errors, buffers
-    aside (InvalidAssetError), or if a different buffer is in the way (InputError).
+    aside (InvalidAssetError), or if a different buffer is in the way (InputError). It replaces any document, and
+    another kind of file only with `force`.
     """
     path, content = Path(path), document_bytes(document)
     if len(content) > limits.MAX_DOCUMENT_BYTES:
         raise InvalidAssetError([as_finding(files.unreadable(FileTooLargeError(len(content))), str(path))], str(path))
     _raise_on_errors(Source(content), path, folder=None)
     copies = _buffers_to_copy(document, document.folder, path.parent) if document.folder else {}
-    for target, data in {**copies, path: content}.items():
-        write_atomically(target, data)
+    buffers = (Output(target, data, new_file) for target, data in copies.items())
+    Guard(force=force).write(*buffers, Output(path, content, any_document))
 
 
 def _raise_on_errors(source: Source, path: Path, folder: Path | None) -> None:

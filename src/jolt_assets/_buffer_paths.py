@@ -10,7 +10,7 @@ from pathlib import Path
 
 from jolt_assets._errors import JoltAssetsError
 
-_ABSOLUTE = re.compile(r"[/\\]|[A-Za-z][A-Za-z0-9+.-]*:")  # a root, a share, a drive or a URL
+ABSOLUTE = re.compile(r"[/\\]|[A-Za-z][A-Za-z0-9+.-]*:")  # a root, a share, a drive or a URL
 _UNPORTABLE = re.compile(r'[\x00-\x1f<>:"|?*\ud800-\udfff]')
 WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³])(?= *(\.|$))", re.IGNORECASE)
 
@@ -26,7 +26,7 @@ class BufferPathError(JoltAssetsError):
 
 def buffer_parts(reference: str) -> list[str]:
     """The folders and file name of a buffer path, which may use either slash."""
-    if _ABSOLUTE.match(reference):
+    if ABSOLUTE.match(reference):
         raise BufferPathError("bad-buffer-path", "the buffer path is absolute", reference)
     if found := _UNPORTABLE.search(reference):
         message = f"the buffer path holds {found[0]!r}, which Windows does not allow in a file name"

@@ -7,12 +7,12 @@ import re
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Literal
 
 from jolt_assets._errors import InputError
 from jolt_assets._files import StrPath
+from jolt_assets._patterns import match_parts
 from jolt_assets._rules import find_rule
 from jolt_assets._wording import listed, show
 
@@ -90,19 +90,7 @@ class Config:
         wanted = [part for part in re.split(r"[\\/]", pattern) if part not in ("", ".")]
         # As in .gitignore: a bare name matches at any depth, and a folder matches all that is in it.
         is_bare = not re.search(r"[\\/].", pattern)
-        return _match_parts(["**"] * is_bare + wanted + ["**"], parts)
-
-
-def _match_parts(pattern: Sequence[str], parts: Sequence[str]) -> bool:
-    reached = {0}  # each number of parts that the pattern so far can cover; backtracking would be exponential
-    for wanted in pattern:
-        if wanted == "**":
-            reached = set(range(min(reached), len(parts) + 1))
-        else:
-            reached = {count + 1 for count in reached if count < len(parts) and fnmatchcase(parts[count], wanted)}
-        if not reached:
-            return False
-    return len(parts) in reached
+        return match_parts(["**"] * is_bare + wanted + ["**"], parts)
 
 
 def _config_in(folder: Path) -> Path | None:

@@ -1,16 +1,14 @@
-"""Reading with a limit, and writing all or nothing."""
+"""Reading files, with a limit."""
 
 from __future__ import annotations
 
-import contextlib
 import errno
 import os
 import stat
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from jolt_assets import _limits as limits
-from jolt_assets._errors import InputError
 
 StrPath: TypeAlias = str | os.PathLike[str]
 
@@ -21,6 +19,24 @@ class FileTooLargeError(OSError):
     def __init__(self, size: int) -> None:
         super().__init__(errno.EFBIG, f"the file is too large, at {size:,} bytes")
         self.size = size
+
+
+class Stamp(NamedTuple):
+    """It differs after any write, replacement or change of permissions."""
+
+    device: int
+    inode: int
+    size: int
+    modified: int
+    changed: int
+
+    @classmethod
+    def of(cls, file: Path | int) -> Stamp | None:
+        try:
+            status = os.stat(file)
+        except (OSError, ValueError):
+            return None
+        return cls(status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
 def read_bounded(path: Path, limit: int) -> bytes:
@@ -51,66 +67,6 @@ def reason(error: OSError) -> str:
     """The system's words for a failure, without the number and the path."""
     text = error.strerror or str(error)
     return text[:1].lower() + text[1:]
-
-
-def write_atomically(path: StrPath, data: bytes) -> None:
-    """Replace a file in one step, keeping its permissions; a failure leaves the old one whole."""
-    target = Path(os.path.realpath(path))  # write through a symlink, not over it
-    temporary = target.parent / f".{os.urandom(8).hex()}.tmp"
-    try:
-        old_mode = _mode_of_writable(target)
-        _make_folder(target.parent)
-        with temporary.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if old_mode is not None:
-            temporary.chmod(old_mode)
-        temporary.replace(target)
-    except OSError as error:
-        raise _cannot_write(path, error) from error
-    finally:
-        with contextlib.suppress(OSError):
-            temporary.unlink()
-
-
-def write_new(path: Path, data: bytes) -> bool:
-    """Write a file, whole or not at all, unless something has that name. Tells whether it did."""
-    if os.path.lexists(path):
-        return False
-    try:
-        _make_folder(path.parent)
-        path.touch(exist_ok=False)  # claims the name, even against another process
-    except OSError as error:
-        raise _cannot_write(path, error) from error
-    try:
-        write_atomically(path, data)
-    except BaseException:
-        path.unlink(missing_ok=True)
-        raise
-    return True
-
-
-def _mode_of_writable(target: Path) -> int | None:
-    """A file's permissions, or None if it is new. Raises OSError if it must not be replaced, as for a link loop."""
-    try:
-        mode = target.stat().st_mode
-    except FileNotFoundError:
-        return None
-    if not (stat.S_ISREG(mode) and os.access(target, os.W_OK)):
-        raise OSError(errno.EACCES, "it is read-only, or not a regular file")
-    return stat.S_IMODE(mode)
-
-
-def _make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except FileExistsError:
-        raise OSError(errno.ENOTDIR, f"{folder.name} is not a folder") from None
-
-
-def _cannot_write(path: StrPath, error: OSError) -> InputError:
-    return InputError("cannot-write", f"cannot write the file: {reason(error)}", str(path))
 
 
 def is_lfs_pointer(data: bytes) -> bool:

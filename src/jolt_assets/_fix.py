@@ -11,7 +11,7 @@ from typing import Any
 
 from jolt_assets._config import Config
 from jolt_assets._errors import InputError
-from jolt_assets._files import StrPath, write_atomically
+from jolt_assets._files import StrPath
 from jolt_assets._findings import FileReport, Finding
 from jolt_assets._jsontext.decoding import DecodedText
 from jolt_assets._jsontext.diffing import unified_diff
@@ -26,6 +26,8 @@ from jolt_assets._validation.document import check_document
 from jolt_assets._validation.policy import display_path, file_report
 from jolt_assets._validation.run import Run
 from jolt_assets._validation.source import Source
+from jolt_assets._writing.guard import Guard, Output
+from jolt_assets._writing.kinds import Existing, Kind
 from jolt_assets.models._document import FORMAT
 
 _NEW_FIELD_AFTER = {"version": ("format",), "configuration_id": ("version", "format")}
@@ -54,12 +56,15 @@ def fix(*paths: StrPath, config: Config | None = None, write: bool = True) -> li
 
 def fix_each(paths: Iterable[StrPath], config: Config, *, write: bool) -> Iterator[FixResult]:
     run = Run(config)
+    guard = Guard()
 
     def fix_file(candidate: Candidate) -> FixResult | None:
         source = run.open(candidate)
         if not isinstance(source, Source):
             return FixResult(repaired=(), remaining=source, diff="") if source else None
         path = candidate.path
+        if write:
+            guard.tidy_beside(path)
         problems = _repairable(source, path, config)
         repaired, diff = file_report(path, problems, source.finding, config).findings, ""
         if problems:
@@ -67,7 +72,7 @@ def fix_each(paths: Iterable[StrPath], config: Config, *, write: bool) -> Iterat
             content = source.decoded.encode(edited(source.decoded.text, edits))
             try:
                 if write:
-                    write_atomically(path, content)
+                    guard.write(Output(path, content, _as_read(source)))
             except InputError as error:  # as under Perforce, where only checked-out files are writable
                 source.problems.append(UNWRITABLE_FILE.at((), error.message))
                 repaired = ()
@@ -76,6 +81,17 @@ def fix_each(paths: Iterable[StrPath], config: Config, *, write: bool) -> Iterat
         return FixResult(repaired=repaired, remaining=run.check_source(source, path, path.parent), diff=diff)
 
     return run.over([os.fspath(path) for path in paths], fix_file)
+
+
+def _as_read(source: Source) -> Kind:
+    """Return the kind that replaces only the text that was repaired, and not what an editor has saved since."""
+    content = source.decoded.encode(source.decoded.text)
+
+    def objection(file: Existing) -> None:
+        if file.content != content:
+            raise InputError("cannot-write", "the file changed while it was being repaired", str(file.path))
+
+    return objection
 
 
 def _repairable(source: Source, path: Path, config: Config) -> list[Problem]:

@@ -13,9 +13,7 @@ from urllib.parse import unquote
 from jolt_assets import _limits as limits
 from jolt_assets._buffer_paths import BufferPathError, buffer_parts
 from jolt_assets._config import CONFIG_NAME, Config
-from jolt_assets._errors import InputError
-from jolt_assets._files import StrPath, is_lfs_pointer, read_if_present
-from jolt_assets._jcol_container import has_signature
+from jolt_assets._files import StrPath, read_if_present
 from jolt_assets._jsontext.decoding import decode_text
 from jolt_assets._scenarios.names import is_scenario
 
@@ -27,6 +25,11 @@ def used_by_document(path: Path) -> list[Path]:
     return list(_below(path.parent, _values("asset" if is_scenario(path) else "buffer", read_if_present(path))))
 
 
+def buffers_named_in(content: bytes, folder: Path) -> list[Path]:
+    """Return the buffers that the text of a document in `folder` names, whether or not they exist."""
+    return list(_below(folder, _values("buffer", content)))
+
+
 def used_by_model(path: Path) -> list[Path]:
     """The buffers and images that a glTF keeps in files of their own."""
     if path.suffix.lower() not in (".gltf", ".glb"):
@@ -34,10 +37,10 @@ def used_by_model(path: Path) -> list[Path]:
     return list(_below(path.parent, map(unquote, _values("uri", _gltf_json(path)))))
 
 
-def gltf_generator(path: Path) -> str | None:
-    """The program that wrote a glTF: empty if it does not say, and None if the file is no glTF."""
-    text = _gltf_json(path)
-    return next(_values("generator", text), "") if b'"asset"' in text else None
+def model_files(path: Path) -> Iterator[Path]:
+    """Yield a model and the files that it names, which are looked for only when they are asked for."""
+    yield path
+    yield from used_by_model(path)
 
 
 def config_places(paths: Iterable[StrPath]) -> list[Path]:
@@ -50,32 +53,6 @@ def schema_files(config: Config) -> list[Path]:
     """A config's schemas, with the files that they name."""
     schemas = [config.root / path for path in config.schemas]
     return [file for schema in schemas for file in (schema, *_used_by_schema(schema))]
-
-
-def protect_inputs(output: Path | None, inputs: Iterable[StrPath] = (), *, assets: bool = True) -> None:
-    """Raise InputError if `output` would replace an input or, with `assets`, any document, scenario or buffer."""
-    # The file that a write would reach, even by way of a folder that is not there.
-    if output is None or not os.path.isfile(written := os.path.realpath(output)):
-        return
-    for path in inputs:
-        with suppress(OSError, ValueError):
-            if os.path.samefile(path, written):
-                raise InputError("bad-option", "the output is an input itself, which would be lost", str(output))
-    if assets and _is_asset(Path(written)):
-        raise InputError("bad-option", "the output would replace an asset. Choose another name.", str(output))
-
-
-def _is_asset(path: Path) -> bool:
-    from jolt_assets._validation.source import Source  # brings in pydantic
-
-    if is_scenario(path) or path.suffix.lower() == ".jcol" or has_signature(path):
-        return True
-    if path.suffix.lower() != ".json":
-        return False
-    content = read_if_present(path)
-    # An earlier report in text may quote a document's `format` line.
-    starts_as_json = decode_text(content).text.lstrip().startswith(("{", "[", "/*", "//"))
-    return is_lfs_pointer(content) or (starts_as_json and Source(content).is_ours)
 
 
 def _used_by_schema(path: Path) -> list[Path]:

@@ -5,13 +5,13 @@ It polls, which works alike on every system, on network drives, and however an e
 
 from __future__ import annotations
 
-import os
 import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from jolt_assets._config import Config
+from jolt_assets._files import Stamp
 from jolt_assets._inputs import used_by_document, used_by_model
 from jolt_assets._scenarios.names import is_scenario
 from jolt_assets._validation.discovery import Candidate, discover
@@ -20,24 +20,6 @@ from jolt_assets._validation.run import Run
 _POLL_SECONDS = 0.2
 _SETTLE_SECONDS = 0.4
 _REST_PER_WORK = 5  # so that polling a huge folder takes a sixth of a core at most
-
-
-class Stamp(NamedTuple):
-    """It differs after any write, replacement or change of permissions."""
-
-    device: int
-    inode: int
-    size: int
-    modified: int
-    changed: int
-
-    @classmethod
-    def of(cls, file: Path | int) -> Stamp | None:
-        try:
-            status = os.stat(file)
-        except (OSError, ValueError):
-            return None
-        return cls(status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
 _Snapshot: TypeAlias = dict[Path, Stamp]

@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from jolt_assets import _limits as limits
 from jolt_assets._errors import InputError
-from jolt_assets._files import FileTooLargeError, StrPath, read_bounded, reason, write_atomically
+from jolt_assets._files import FileTooLargeError, StrPath, read_bounded, reason
 from jolt_assets._jcol_container import (
     HEADER,
     LAYOUT,
@@ -27,6 +27,8 @@ from jolt_assets._jcol_container import (
     check_container,
     too_large,
 )
+from jolt_assets._writing.guard import Guard, Output
+from jolt_assets._writing.kinds import any_buffer
 
 __all__ = [
     "ConvexGeometry",
@@ -138,9 +140,9 @@ def read(path: StrPath) -> Geometry:
         raise error.at(str(path)) from None
 
 
-def write(path: StrPath, geometry: Geometry) -> None:
-    """Write a buffer atomically."""
-    write_atomically(path, encode(geometry))
+def write(path: StrPath, geometry: Geometry, *, force: bool = False) -> None:
+    """Write a buffer atomically. Raises InputError if another kind of file is there, unless `force` is set."""
+    Guard(force=force).write(Output(Path(path), encode(geometry), any_buffer))
 
 
 def _bad_geometry(message: str) -> InputError:

@@ -71,6 +71,8 @@ def test_an_output_never_replaces_an_input(command):
     shutil.copy(MODELS / "crate_unreal.bin", "data.json")
     before = tree()
     assert (cli(*command.split()).status, tree()) == (2, before)
+    if not command.startswith("schema"):  # which reads nothing
+        assert (cli(*command.split(), "--force").status, tree()) == (2, before)
 
 
 @posix_only
@@ -141,7 +143,7 @@ def test_an_unreadable_file_is_named_and_old_outputs_stay(command, locked, statu
         return open_path(path, *arguments, **options)
 
     monkeypatch.setattr(Path, "open", refuse)
-    outcome = cli(*command.split())
+    outcome = cli(*command.split(), "--force")
     said = Path("new.html").read_text(encoding="utf-8") if "new.html" in command else outcome.out + outcome.err
     assert (outcome.status, [path.read_text() for path in old]) == (status, ["old", "old"])
     assert re.search(f"{locked}.*permission denied", said)
@@ -176,7 +178,7 @@ def test_a_full_disk_leaves_the_old_files_and_no_other(command):
     for name in ("old.xml", "old.html", "old.glb"):
         write(Path(name), "old")
     before = tree()
-    done = cli_process(*command.split(), preexec_fn=small_disk)
+    done = cli_process(*command.split(), "--force", preexec_fn=small_disk)
     assert (done.returncode, tree()) == (2, before)
     assert done.stderr.endswith(b"cannot write the file: file too large\n")
 

@@ -88,7 +88,7 @@ os.fsync = lambda _: signal.raise_signal(signal.{name})
 sys.addaudithook(lambda event, _: event == "os.remove" and signal.raise_signal(signal.{name}))
 """
     old = write(Path("out", output), "old")
-    assert trapped(trap, *command.split(), "-o", str(old)) == (status, "")
+    assert trapped(trap, *command.split(), "-o", str(old), "--force") == (status, "")
     assert (os.listdir("out"), old.read_text()) == ([output], "old")
 
 

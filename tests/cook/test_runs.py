@@ -8,11 +8,14 @@ from pathlib import Path
 import pytest
 
 from jolt_assets import cook, jcol, validate
-from jolt_assets._cook import parallel, run
+from jolt_assets._cook import parallel
 from jolt_assets._cook import shape as shape_cooking
+from jolt_assets._writing import guard
 from tests.cook.solids import ball, box, buffers_of, inline, tree, unwelded
 from tests.support.cli import SAMPLES, cli, cli_process, python_process
-from tests.support.documents import cube, document, shape, write
+from tests.support.documents import cube, document, new_id, shape, write
+
+ROCK_ID = "12345678-0000-4000-8000-000000000000"
 
 
 @pytest.fixture(autouse=True)
@@ -21,7 +24,9 @@ def _in_scratch(tmp_path, monkeypatch):
 
 
 def rock(size=1):
-    return document(shape("convex", points=cube(size)), shape("mesh", **inline(unwelded(box(size)))))
+    return document(
+        shape("convex", points=cube(size)), shape("mesh", **inline(unwelded(box(size)))), configuration_id=ROCK_ID
+    )
 
 
 @pytest.fixture
@@ -121,14 +126,14 @@ def test_a_checkout_with_windows_line_ends_is_up_to_date(source):
 
 @pytest.mark.parametrize("writes", [0, 1, 2])
 def test_an_interrupted_run_leaves_the_old_files_whole(source, monkeypatch, writes):
-    before, allowed = tree(Path("out")), iter([run.write_atomically] * writes)
+    before, allowed = tree(Path("out")), iter([guard.replace_file] * writes)
 
     def interrupt(*_):
         raise KeyboardInterrupt
 
     write(source, rock(2))
     with monkeypatch.context() as patch:
-        patch.setattr(run, "write_atomically", lambda *file: next(allowed, interrupt)(*file))
+        patch.setattr(guard, "replace_file", lambda *file: next(allowed, interrupt)(*file))
         assert cli("cook", source, "-o", "out").status == 130
     assert tree(Path("out")).items() >= before.items()
     assert validate("out").findings == []
@@ -158,7 +163,7 @@ def test_only_buffers_that_nothing_names_are_removed(source):
 def test_awkward_names_give_safe_buffers_that_never_clash():
     names = ["a b", "a_b", "A.b", "岩", "石", "-", "Größe", "x" * 150]
     for size, name in enumerate(names, 1):
-        cook(write(Path(f"{name}.json"), rock(size)), output="out")
+        cook(write(Path(f"{name}.json"), rock(size) | {"configuration_id": new_id()}), output="out")
     assert validate("out").findings == []
     assert [buffers_of(Path(f"out/{name}.json"))[0].points.max() * 2 for name in names] == list(range(1, 9))
     assert all(path.name.isascii() and path.name.islower() and len(path.name) < 70 for path in Path().rglob("*.jcol"))

@@ -46,7 +46,7 @@ def test_an_invalid_document_gives_its_findings_and_nothing_is_written(tmp_path,
     write(tmp_path / "out.glb", "as it was")
     (checked,) = cli("validate", "asset.json", "--format", "json").json["files"]
     codes = ",".join(finding["code"] for finding in checked["findings"])
-    outcome = cli("export", "asset.json", "-o", "out.glb", "--format", "json", "--ignore", codes)
+    outcome = cli("export", "asset.json", "-o", "out.glb", "--format", "json", "--ignore", codes, "--force")
     assert (outcome.status, outcome.json["files"][0]["findings"]) == (1, checked["findings"])
     assert outcome.err == "Nothing was written.\n"
     assert (tmp_path / "out.glb").read_text() == "as it was"
@@ -83,8 +83,8 @@ def test_it_never_overwrites_an_input(tmp_path):
     write(tmp_path / "asset.json", document(shape("convex", buffer="hull.jcol")))
     (tmp_path / "link.glb").hardlink_to(tmp_path / "hull.jcol")
     for source, output in ((named_oddly, "folder/../asset.glb"), ("asset.json", "link.glb")):
-        with pytest.raises(InputError, match=r"is an input itself|would replace an asset"):
-            export(source, output)
+        with pytest.raises(InputError, match="is an input itself"):
+            export(source, output, force=True)
     assert load(named_oddly).shapes and load("asset.json").shapes
 
 

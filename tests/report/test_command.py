@@ -107,7 +107,7 @@ def test_the_same_input_gives_the_same_bytes_in_any_folder(here, monkeypatch):
     for folder in (here / "one", here / "two"):
         shutil.copytree(SAMPLES / "buffers", folder / "buffers")
         write(folder / "die.json", data)
-        write(folder / "report.html", "an older page")
+        write(folder / "report.html", "")
         monkeypatch.chdir(folder)
         assert cli("report", ".").status == 1
         pages.append((folder / "report.html").read_bytes())

@@ -1,4 +1,3 @@
-import os
 from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
@@ -108,13 +107,14 @@ def convert(
     config_file: options.ConfigFile = None,
     no_config: options.NoConfig = False,
     watch: options.Watch = False,
+    force: options.Force = False,
 ) -> None:
     """Turn a model into an asset: colliders by their names, controls and body options by custom properties."""
     settings = options.Settings(config_file, no_config, strict=strict, ignore=ignore)
 
     def run() -> int:
         config = settings.config([str(source)])
-        _protect_model(source, output)
+        settings.protect_config([str(source)], output)
         with ProgressBar("Converting"):
             result = jolt_assets.convert(
                 source,
@@ -131,6 +131,7 @@ def convert(
                 islands=islands,
                 blender=blender,
                 config=config,
+                force=force,
             )
         return _report(result, output_format, strict=config.strict)
 
@@ -146,14 +147,6 @@ def _watch(run: Callable[[], int], source: Path, settings: options.Settings) -> 
     settings.check_flags()
     known = Inputs()
     keep_running(run, lambda: [*settings.config_files([str(source)]), *known.of_model(source)])
-
-
-def _protect_model(source: Path, output: Path | None) -> None:
-    """An output must end in .json or .jcol, but so may a link to the model, or a glTF's own buffer."""
-    from jolt_assets._inputs import protect_inputs, used_by_model
-
-    if output and output.suffix.lower() in (".json", ".jcol") and os.path.isfile(output):
-        protect_inputs(output, [source, *used_by_model(source)], assets=False)
 
 
 def is_model_job(paths: list[str], output: Path, flags: ModelFlags) -> bool:
@@ -177,10 +170,12 @@ def cook_model(
     config: "Config",
     check: bool,
     output_format: options.Format,
+    force: bool,
 ) -> int:
     """`cook` on a model is `convert --cook`, into a folder or one .jcol."""
     from jolt_assets._convert.options import Options
     from jolt_assets._convert.run import run_conversion
+    from jolt_assets._writing.kinds import same_asset
 
     how = Options(
         mirror_x=config.mirror_x if flags.mirror_x is None else flags.mirror_x,
@@ -193,9 +188,8 @@ def cook_model(
         hints=flags.hints.value if flags.hints else "standard",
         islands=bool(flags.islands),
     )
-    _protect_model(source, output)
     with ProgressBar("Converting"):
-        result = run_conversion(source, output, how, config, check=check)
+        result = run_conversion(source, output, how, config, check=check, force=force, kind=same_asset)
     if check:
         return _report_findings(result, output_format, strict=config.strict)
     return _report(result, output_format, strict=config.strict)

@@ -60,18 +60,23 @@ def cook(
     ignore: options.Ignore = None,
     config_file: options.ConfigFile = None,
     no_config: options.NoConfig = False,
+    force: options.Force = False,
 ) -> None:
     """Move geometry into .jcol buffers, with hulls reduced and meshes repaired so that Jolt takes them unchanged."""
     from jolt_assets._cook.options import CookOptions
     from jolt_assets._cook.run import cook_each
 
-    config = options.Settings(config_file, no_config, strict=strict, ignore=ignore).config(paths)
+    settings = options.Settings(config_file, no_config, strict=strict, ignore=ignore)
+    settings.protect_config(paths, output)
+    config = settings.config(paths)
     how = CookOptions(max_vertices=max_vertices, thicken=thicken)
     flags = ModelFlags(shape, up, scale, mirror_x, blender, hints, islands or None)
     if is_model_job(paths, output, flags):
-        raise typer.Exit(cook_model(Path(paths[0]), output, flags, how, config, check, output_format))
+        raise typer.Exit(cook_model(Path(paths[0]), output, flags, how, config, check, output_format, force))
     with ProgressBar("Cooking") as progress:
-        results = cook_each(paths, output, how, config, check, _cores() if jobs is None else jobs, progress)
+        results = cook_each(
+            paths, output, how, config, check, _cores() if jobs is None else jobs, progress, force=force
+        )
         if output_format is options.Format.TEXT:
             raise typer.Exit(_print_results(results, progress, check=check, strict=config.strict))
         files = (result.report for result in results)
@@ -102,8 +107,12 @@ def _print_results(results: Iterable["CookResult"], progress: ProgressBar, *, ch
                 print(visible(f"  {note.pointer.rpartition('/')[0]}: {note.message} [{note.code}]"))
         reporter.add(faults)
     progress.clear()
-    words = {"cooked": "cooked", "unchanged": "up to date" if check else "unchanged, skipped"}
-    order = ("cooked", "unchanged", "stale", "failed")
+    words = {
+        "cooked": "cooked",
+        "unchanged": "up to date" if check else "unchanged, skipped",
+        "orphaned": "without a source",
+    }
+    order = ("cooked", "unchanged", "stale", "failed", "orphaned")
     counts = "; ".join(f"{statuses[status]:,} {words.get(status, status)}" for status in order if statuses[status])
     found = f" Found {tally.findings_in_words()}." if tally.severities else ""
     summary = f"{counted(tally.files, 'document')}: {counts}.{found}"

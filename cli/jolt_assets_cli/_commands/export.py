@@ -22,10 +22,13 @@ def export(
     ignore: options.Ignore = None,
     config_file: options.ConfigFile = None,
     no_config: options.NoConfig = False,
+    force: options.Force = False,
 ) -> None:
     """Write an asset as a GLB with visible colliders and glTF physics, for Blender and other engines."""
-    config = options.Settings(config_file, no_config, strict=strict, ignore=ignore).config([str(source)])
-    result = jolt_assets.export(source, output, mirror_x=mirror_x, config=config)
+    settings = options.Settings(config_file, no_config, strict=strict, ignore=ignore)
+    settings.protect_config([str(source)], output)
+    config = settings.config([str(source)])
+    result = jolt_assets.export(source, output, mirror_x=mirror_x, config=config, force=force)
     checked = jolt_assets.FileReport(path=result.source, findings=result.findings)
     status = report([checked], output_format, strict=config.strict)
     stream = stream_for_people(output_format)

@@ -13,17 +13,22 @@ def init(
     folder: Annotated[
         Path, typer.Argument(metavar="[DIR]", help="Where to put them. Left out: here.", show_default=False)
     ] = Path(),
+    force: Annotated[bool, typer.Option("--force", help="Replace the files that are already there.")] = False,
 ) -> None:
-    """Write a starter config and document, with a schema for editor completion. Nothing is overwritten."""
+    """Write a starter config and document, with a schema for editor completion. Existing files are kept."""
     from jolt_assets._config import CONFIG_NAME
-    from jolt_assets._files import write_new
     from jolt_assets._starter import DOCUMENT_NAME, starter_files
+    from jolt_assets._writing.guard import Guard, Output
+    from jolt_assets._writing.kinds import new_file
 
     above = [parent / CONFIG_NAME for parent in Path(os.path.abspath(folder)).parents]
     outer_config = next(filter(os.path.isfile, above), None)
-    for name, content in starter_files().items():
+    files = starter_files()
+    wanted = [name for name in files if force or not os.path.lexists(folder / name)]
+    Guard(force=force).write(*(Output(folder / name, files[name], new_file) for name in wanted))
+    for name in files:
         shown = (folder / name).as_posix()
-        if not write_new(folder / name, content):
+        if name not in wanted:
             print(visible(f"Kept {shown}, which was already there"))
         elif name == CONFIG_NAME and outer_config:
             print(visible(f"Wrote {shown}, which takes the place of {outer_config.as_posix()} for this folder"))

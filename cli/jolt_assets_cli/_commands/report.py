@@ -33,15 +33,15 @@ def report(
     schema: options.Schemas = None,
     config_file: options.ConfigFile = None,
     no_config: options.NoConfig = False,
+    force: options.Force = False,
 ) -> None:
     """Write one offline HTML page that shows each asset in 3D, with its findings, plots and replays."""
-    from jolt_assets._inputs import protect_inputs
     from jolt_assets_runtime import write_report  # brings in numpy
 
     if not sources and any(flag is not None for flag in (up, scale, mirror_x, blender)):
         raise InputError("bad-option", "--up, --scale, --mirror-x and --blender are for a model given with --source")
     settings = options.Settings(config_file, no_config, strict, profile, select, ignore, schema)
-    protect_inputs(output, settings.config_files(paths))
+    settings.protect_config(paths, output)
     config = settings.config(paths)
     with ProgressBar("Reporting") as progress:
         result = write_report(
@@ -55,6 +55,7 @@ def report(
             mirror_x=mirror_x,
             blender=blender,
             on_progress=progress,
+            force=force,
         )
     tally = Tally()
     for file in result.files:

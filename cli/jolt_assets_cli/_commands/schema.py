@@ -1,3 +1,4 @@
+import re
 from typing import Annotated
 
 import typer
@@ -5,6 +6,8 @@ import typer
 import jolt_assets
 from jolt_assets_cli import _options as options
 from jolt_assets_cli._terminal import write_exactly
+
+_OUR_SCHEMA = re.compile(r'\s*\{[^{]*"title"\s*:\s*"(Jolt physics asset|jolt-assets scenario)(, version \d+)?"')
 
 
 def schema(
@@ -16,19 +19,20 @@ def schema(
     any_version: Annotated[
         bool, typer.Option("--any-version", help="Print one schema that takes documents of every version.")
     ] = False,
+    force: options.Force = False,
 ) -> None:
     """Print the JSON Schema of a document, for editors and other validators."""
-    from jolt_assets._files import write_atomically
-    from jolt_assets._inputs import protect_inputs
     from jolt_assets._jsontext.formatting import format_json
     from jolt_assets._starter import any_version_schema
+    from jolt_assets._writing.guard import Guard, Output
+    from jolt_assets._writing.kinds import written_by
 
     if any_version and (scenario or version is not None):
         raise jolt_assets.InputError("bad-option", "--any-version goes with neither --version nor --scenario")
-    protect_inputs(output)
     make = jolt_assets.scenario_schema if scenario else jolt_assets.json_schema
     text = format_json(any_version_schema() if any_version else make() if version is None else make(version))
     if output:
-        write_atomically(output, text.encode())
+        kind = written_by("`schema`", lambda file: _OUR_SCHEMA.match(file.head))
+        Guard(force=force).write(Output(output, text.encode(), kind))
     else:
         write_exactly(text)

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import math
+import re
 from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
@@ -24,6 +25,12 @@ _MAX_SECONDS = 3600
 _MAX_STATES = 1_000_000  # of a trajectory, which is put together in memory
 _VECTORS = {"position": "xyz", "rotation": "xyzw", "velocity": "xyz", "angular_velocity": "xyz"}
 _READINGS = ("type", "value", "is_pressed", "detent", "switch_position")
+# How each of the three formats begins.
+_OUR_STATES = re.compile(
+    r"After \S+ s, at step \d+:\n"
+    r'|\s*\{\s*"frames":\s*\[\s*\{\s*"step":\s*0,\s*"time":\s*[0.]+,\s*"bodies":\s*\{'
+    r"|step,time,body,motion,is_active,position_x,"
+)
 
 
 class StateFormat(StrEnum):
@@ -47,16 +54,21 @@ def simulate(
     bodies_only: Annotated[
         bool, typer.Option("--bodies-only", help="Leave out joints, conveyors and controls.")
     ] = False,
+    force: options.Force = False,
 ) -> None:
     """Run a document in the bundled runtime, and print where its parts end up or how they get there."""
-    from jolt_assets._files import write_atomically
-    from jolt_assets._inputs import protect_inputs
+    from jolt_assets._inputs import used_by_document
     from jolt_assets._limits import FLOAT32_MAX
+    from jolt_assets._writing.guard import Guard, Output
+    from jolt_assets._writing.kinds import written_by
     from jolt_assets_runtime import World
 
     _require_range("--seconds", seconds, _MAX_SECONDS)
     _require_range("--floor", floor or 0, FLOAT32_MAX)
-    protect_inputs(output, [path])
+    guard = Guard([path, *used_by_document(path)] if output else [], force=force)
+    kind = written_by("`simulate`", lambda file: _OUR_STATES.match(file.head))
+    if output:
+        guard.check(output, kind)
     suffix = output.suffix[1:].lower() if output else ""
     output_format = output_format or (StateFormat(suffix) if suffix in tuple(StateFormat) else StateFormat.TEXT)
 
@@ -73,7 +85,7 @@ def simulate(
             frames = _frames(world, instance, steps, recorded, progress)
             text = _as_json(frames) if output_format is StateFormat.JSON else _as_csv(frames, mechanisms > 0)
     if output:
-        write_atomically(output, text.encode())
+        guard.write(Output(output, text.encode(), kind))
     elif output_format is StateFormat.TEXT:
         print(text, end="")
     else:

@@ -21,17 +21,20 @@ def validate(
     no_config: options.NoConfig = False,
     changed: options.Changed = False,
     watch: options.Watch = False,
+    force: options.Force = False,
 ) -> None:
     """Check documents and .jcol buffers for all that the loader or Jolt would reject, or silently change."""
     settings = options.Settings(config_file, no_config, strict, profile, select, ignore, schema)
-    check = Check(paths or [], settings, output_format, output, sarif, changed)
+    check = Check(paths or [], settings, output_format, output, sarif, changed, force)
     if watch:
         _watch(check)
     raise typer.Exit(_run(check))
 
 
 def _run(check: Check) -> int:
-    return check.run("Validating", jolt_assets.validate_each)
+    from jolt_assets._validation.inputs import validated_files
+
+    return check.run("Validating", jolt_assets.validate_each, validated_files)
 
 
 def _watch(check: Check) -> None:

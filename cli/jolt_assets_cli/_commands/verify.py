@@ -17,9 +17,12 @@ def verify(
     config_file: options.ConfigFile = None,
     no_config: options.NoConfig = False,
     changed: options.Changed = False,
+    force: options.Force = False,
 ) -> None:
     """Validate assets, then simulate them: work each control, drop each body, and run joints, belts and scenarios."""
     from jolt_assets_runtime import verify_each  # brings in numpy
+    from jolt_assets_runtime._scenarios.inputs import verified_files
 
     settings = options.Settings(config_file, no_config, strict, profile, select, ignore, schema)
-    raise typer.Exit(Check(paths or [], settings, output_format, output, sarif, changed).run("Verifying", verify_each))
+    check = Check(paths or [], settings, output_format, output, sarif, changed, force)
+    raise typer.Exit(check.run("Verifying", verify_each, verified_files))

@@ -6,14 +6,16 @@ import io
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import TYPE_CHECKING, NamedTuple, TextIO
 
 from jolt_assets import FileReport, InputError
-from jolt_assets._files import write_atomically
 from jolt_assets_cli._exit_status import CLEAN, FAILED
 from jolt_assets_cli._options import Format
 from jolt_assets_cli._progress import ProgressBar
 from jolt_assets_cli._reporters.base import Reporter, Tally
+
+if TYPE_CHECKING:
+    from jolt_assets._writing.guard import Guard
 
 
 class Batch(NamedTuple):
@@ -23,30 +25,45 @@ class Batch(NamedTuple):
     strict: bool
 
 
+class ReportFiles(NamedTuple):
+    """The files of `--output` and `--sarif`."""
+
+    guard: Guard
+    output: Path | None
+    sarif: Path | None
+
+    def write(self, texts: dict[Path, io.StringIO]) -> None:
+        from jolt_assets._writing.guard import Output
+        from jolt_assets_cli._reporters.recognition import REPORT
+
+        contents = {path: text.getvalue().encode("utf-8", "backslashreplace") for path, text in texts.items()}
+        self.guard.write(*(Output(path, content, REPORT) for path, content in contents.items()))
+
+
 def report(
     files: Iterable[FileReport],
     output_format: Format,
-    output: Path | None = None,
     *,
     strict: bool = False,
     progress: ProgressBar | None = None,
 ) -> int:
     """Report files as they come, and give the exit status."""
-    return report_batches([Batch(files, strict)], output_format, output, progress=progress)
+    return report_batches([Batch(files, strict)], output_format, progress=progress)
 
 
 def report_batches(
     batches: Iterable[Batch],
     output_format: Format,
-    output: Path | None = None,
+    files: ReportFiles | None = None,
     *,
-    sarif: Path | None = None,
     progress: ProgressBar | None = None,
 ) -> int:
-    """As `report`, with a copy in SARIF if that is wanted.
+    """Report as `report` does, or into files.
 
     If a batch ends in an InputError, what came before it is still reported, in well-formed output that says so.
     """
+    output = files.output if files else None
+    sarif = files.sarif if files else None
     captured = {path: io.StringIO() for path in (output, sarif) if path}
     reporters = [_reporter(output_format)(captured[output] if output else _stdout(output_format), False)]
     reporters += [_reporter(Format.SARIF)(captured[sarif], False)] if sarif else []
@@ -67,8 +84,8 @@ def report_batches(
     is_mute = failure and not (tally.files or output) and output_format is Format.TEXT
     for reporter in reporters[1:] if is_mute else reporters:
         reporter.finish(tally)
-    for path, text in captured.items():
-        write_atomically(path, text.getvalue().encode("utf-8", "backslashreplace"))
+    if files:
+        files.write(captured)
     if output:
         print(tally.in_words(), file=sys.stderr)
     if failure:

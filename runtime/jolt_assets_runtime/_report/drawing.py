@@ -24,7 +24,7 @@ from jolt_assets_runtime._debug import whole_surface
 from jolt_assets_runtime._report import guides
 from jolt_assets_runtime._report.guides import Site
 from jolt_assets_runtime._report.pieces import Piece, Pose, bounds, dots, ground, solid
-from jolt_assets_runtime._report.shapes import Figure, buffer_of, figure_of, pose_of, record_of, stored_figure
+from jolt_assets_runtime._report.shapes import Figure, figure_of, pose_of, record_of, stored_figure
 from jolt_assets_runtime._verify.travel import as_point
 
 ROOT: Final = "/body"
@@ -40,7 +40,6 @@ class Drawing:
     rests: dict[str, Pose] = field(default_factory=dict)
     """The pose in which each body and moving part is drawn."""
     stored: dict[str, tuple[jcol.Geometry, Pose]] = field(default_factory=dict)
-    buffers: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     contents: str = ""
     """What it has, in words."""
@@ -128,8 +127,6 @@ class _Draughtsman:
         """Returns whether it could be drawn."""
         own, label = pointer(node.path), label_of(node, "shape")
         names = role, own, f"{label}, on {whose}", body
-        if buffer := buffer_of(node, self._folder):
-            self.drawing.buffers.append(buffer)
         if figure.geometry is not None:
             self.drawing.stored[own] = figure.geometry, pose
         if node.model is models.Plane:

@@ -86,7 +86,6 @@ class Entries:
 
     def __init__(self, store: Store, *, simulate: bool) -> None:
         self.all: list[Entry] = []
-        self.buffers: list[Path] = []
         self._store, self._simulate, self._recordings = store, simulate, 0
         self._overlays: dict[object, tuple[list[dict[str, Any]], str]] = {}
 
@@ -153,7 +152,6 @@ class Entries:
         entry.notes += drawing.notes[:_MOST_NOTES] + [f"To keep the page light, it is {coarse}."] * bool(coarse)
         if (more := len(drawing.notes) - _MOST_NOTES) > 0:
             entry.notes.append(f"{counted(more, 'more note')} left out.")
-        self.buffers += drawing.buffers
 
     def _highlight(self, entry: Entry, drawing: Drawing, verdicts: list[Verdict | None]) -> None:
         highlighter = Highlighter(drawing)

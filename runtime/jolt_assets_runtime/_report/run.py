@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal
@@ -10,18 +11,26 @@ from typing import Literal
 from jolt_assets import Config, InputError, Report
 from jolt_assets._convert.options import Options
 from jolt_assets._cook.options import CookOptions
-from jolt_assets._files import StrPath, write_atomically
-from jolt_assets._inputs import protect_inputs, schema_files
-from jolt_assets._validation.discovery import Candidate, discover, file_identity
+from jolt_assets._files import StrPath
+from jolt_assets._inputs import model_files, schema_files
+from jolt_assets._validation.discovery import Candidate, discover
+from jolt_assets._validation.inputs import validated_files
 from jolt_assets._validation.run import Run
 from jolt_assets._validation.source import Source
+from jolt_assets._writing.guard import Guard, Output
+from jolt_assets._writing.kinds import written_by
 from jolt_assets_runtime._report.entries import Entries
 from jolt_assets_runtime._report.markup import page
 from jolt_assets_runtime._report.overlay import Model, pair
 from jolt_assets_runtime._report.store import Store
+from jolt_assets_runtime._scenarios.inputs import verified_files
 from jolt_assets_runtime._verify.run import Examined, Verification
 
 _Progress = Callable[[int, int], None] | None
+_OUR_PAGE = re.compile(
+    r'(?i:<!doctype html>)\s*<html[^>]*>\s*<head>(\s*<meta[^>]*>)*?\s*<meta name="generator" content="jolt-assets '
+)
+_PAGE = written_by("`report`", lambda file: _OUR_PAGE.match(file.head))
 
 
 def write_report(
@@ -37,6 +46,7 @@ def write_report(
     mirror_x: bool | None = None,
     blender: StrPath | None = None,
     on_progress: _Progress = None,
+    force: bool = False,
 ) -> Report:
     """Check files, folders and patterns, and write one offline HTML page that shows them and their findings.
 
@@ -47,10 +57,11 @@ def write_report(
         sources: Models to draw over the assets that came from them.
         up, scale, mirror_x, blender: How to read those models, as for `jolt_assets.convert`.
         on_progress: Gets the number of files done and the total.
+        force: Replace a file that is no earlier page.
 
     Returns what `verify` would, or `jolt_assets.validate` if that is off. Raises InputError, and writes nothing,
     without the extra `report`, for a path that names nothing or a model that can't be read, and for an output
-    that is an input, or an existing file whose name does not end in .html.
+    that is an input, or an existing file that is no earlier page.
     """
     plotly, config = _plotly_script(), config or Config()
     paths = [os.fspath(one) for one in (path, *more)]
@@ -59,8 +70,10 @@ def write_report(
     if found.failures:  # before the work, and not after it
         raise found.failures[0]
     output = Path(output)
-    protect_inputs(output, [*(candidate.path for candidate in found.candidates), *sources, *schema_files(config)])
-    _check_names_a_page(output)
+    model_parts = (file for source in sources for file in model_files(Path(source)))
+    files_read = verified_files(paths) if verify else validated_files(paths)
+    guard = Guard([*paths, *schema_files(config), *model_parts], files_read, force=force)
+    guard.check(output, _PAGE)
     mirror_x = config.mirror_x if mirror_x is None else mirror_x
     options = Options(mirror_x=mirror_x, geometry=CookOptions(), up=up, scale=scale, blender=blender)
     models = [Model(Path(source), options) for source in sources]
@@ -70,17 +83,9 @@ def write_report(
     for batch in Verification(config, on_progress).over(paths) if verify else _validated(paths, config, on_progress):
         entries.add(batch)
     remarks = [*_add_overlays(entries, models), *_settings_in_words(config, verify)]
-    protect_inputs(output, entries.buffers)
-    write_atomically(output, page(entries.all, store, plotly, strict=config.strict, remarks=remarks).encode())
+    html = page(entries.all, store, plotly, strict=config.strict, remarks=remarks)
+    guard.write(Output(output, html.encode(), _PAGE))
     return Report(files=tuple(entry.report for entry in entries.all), strict=config.strict)
-
-
-def _check_names_a_page(output: Path) -> None:
-    """A shell turns `-o art/*` into an output that nobody meant to lose."""
-    if os.path.isdir(output):
-        raise InputError("bad-option", "the output is a folder; name a file, such as report.html", str(output))
-    if os.path.exists(output) and not file_identity(output).lower().endswith((".html", ".htm")):
-        raise InputError("bad-option", "this file is no .html page, and would be overwritten", str(output))
 
 
 def _plotly_script() -> str:

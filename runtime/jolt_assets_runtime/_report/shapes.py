@@ -10,7 +10,6 @@ from typing import Any, Final, NamedTuple
 import numpy as np
 
 from jolt_assets import JoltAssetsError, jcol, models
-from jolt_assets._buffer_paths import resolve_buffer
 from jolt_assets._geometry.hull import exact_hull, find_seed
 from jolt_assets._rules.tree import Node
 from jolt_assets._shape_geometry import shape_geometry
@@ -52,12 +51,6 @@ def record_of(node: Node, needed: Iterable[str], **fields: Any) -> Any:
     ):
         return None
     return node.model.model_construct(**values | fields)
-
-
-def buffer_of(node: Node, folder: Path) -> Path | None:
-    with suppress(JoltAssetsError):
-        return resolve_buffer(folder, node.get("buffer")) if node.get("buffer") else None
-    return None
 
 
 def figure_of(node: Node, folder: Path) -> Figure:

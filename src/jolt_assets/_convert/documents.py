@@ -14,8 +14,6 @@ from jolt_assets._convert.marks import without_mark
 from jolt_assets._convert.names import Distinct, derived_id, file_stem
 from jolt_assets._convert.options import Options
 from jolt_assets._convert.storage import Buffers, inline_fields, is_too_large_inline
-from jolt_assets._errors import InputError
-from jolt_assets._files import read_if_present
 from jolt_assets._rules.document import lowest_version
 from jolt_assets._rules.rule import Problem
 from jolt_assets._serialization import document_bytes
@@ -46,7 +44,6 @@ def build(content: Content, source_name: str, target: Path | None, options: Opti
         path = target
         if target is not None and not is_one_file(target):
             path = target / f"{stems.claim(file_stem(name))}.json"
-            _check_is_free(path)
         assembly = assemble(part, options.mirror_x, log)
         data = _document_data(assembly, name, derived_id("document", source_name, prop))
         cooks = options.cook or is_too_large_inline(part.colliders)
@@ -59,14 +56,6 @@ def build(content: Content, source_name: str, target: Path | None, options: Opti
         if path is not None:
             output.files |= {**(buffers.files if buffers else {}), path: document_bytes(document)}
     return output
-
-
-def _check_is_free(path: Path) -> None:
-    """The user did not type this name, so it must not cost them a file: a prop may be called `package`."""
-    present = read_if_present(path).replace(b"\0", b"")  # it may be UTF-16
-    if present.strip() and FORMAT.encode() not in present:
-        message = "this file is no asset, and would be overwritten. Move it, or choose another output folder."
-        raise InputError("output-clash", message, str(path))
 
 
 def _document_data(assembly: Assembly, name: str, configuration_id: str) -> dict[str, Any]:

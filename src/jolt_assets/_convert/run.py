@@ -15,13 +15,14 @@ from jolt_assets._convert.log import Log
 from jolt_assets._convert.names import printable
 from jolt_assets._convert.options import Hints, Options, UnmarkedShape
 from jolt_assets._convert.placement import check_size, place_scene
+from jolt_assets._convert.replacing import conversion
 from jolt_assets._convert.result import Conversion
 from jolt_assets._convert.roles import assign_roles
-from jolt_assets._cook.buffer_names import remove_unused_buffers
 from jolt_assets._cook.options import CookOptions
-from jolt_assets._cook.run import stale
+from jolt_assets._cook.writer import AssetWriter, DocumentKind
 from jolt_assets._errors import InputError
-from jolt_assets._files import StrPath, holds, write_atomically
+from jolt_assets._files import StrPath
+from jolt_assets._inputs import model_files
 from jolt_assets._mesh_files import read_scene
 from jolt_assets._mesh_files.scene import MeshFileError
 from jolt_assets._rules.conversion import BAD_MESH_FILE, NOT_CONVERTED, NOTHING_TO_CONVERT
@@ -43,6 +44,7 @@ def convert(
     islands: bool = False,
     blender: StrPath | None = None,
     config: Config | None = None,
+    force: bool = False,
 ) -> Conversion:
     """Turn a GLB, glTF, OBJ, STL, PLY, .blend or FBX file into documents that validate without errors.
 
@@ -61,9 +63,11 @@ def convert(
         islands: Give each separate piece of a mesh a hull or primitive of its own.
         blender: Blender, or a Python that has `bpy`, for .blend and FBX. Left out: `blender` on PATH.
         config: Supplies `mirror_x`, and the warnings to ignore.
+        force: Replace a file that is neither an earlier conversion nor the same asset.
 
     The model's faults are findings of the result, and with any error nothing is written. Raises InputError
-    if the work cannot be done: a bad option, a missing file, tool or extra, or an output that can't be written.
+    if the work cannot be done: a bad option, a missing file, tool or extra, or an output that is somebody's
+    file or can't be written.
     """
     config = config or Config()
     options = Options(
@@ -78,13 +82,20 @@ def convert(
         hints=hints,
         islands=islands,
     )
-    return run_conversion(Path(source), None if output is None else Path(output), options, config)
+    return run_conversion(Path(source), None if output is None else Path(output), options, config, force=force)
 
 
 def run_conversion(
-    path: Path, target: Path | None, options: Options, config: Config, *, check: bool = False
+    path: Path,
+    target: Path | None,
+    options: Options,
+    config: Config,
+    *,
+    check: bool = False,
+    force: bool = False,
+    kind: DocumentKind = conversion,
 ) -> Conversion:
-    """With `check`, write nothing, and report an output that is out of date."""
+    """With `check`, write nothing, and report an output that is out of date. `kind` says what may be replaced."""
     _check_output(target, options)
     ignored = config.ignored_in(path)
     options = replace(options, geometry=replace(options.geometry, ignored=ignored))
@@ -95,13 +106,11 @@ def run_conversion(
         log.report(BAD_MESH_FILE, None, error.message, error.hint, line=error.line)
     if log.has_errors:
         made = documents.Output()
-    outdated = {file: content for file, content in made.files.items() if not holds(file, content)}
-    if not check:
-        for file, content in outdated.items():
-            write_atomically(file, content)
-        remove_unused_buffers(file for file in made.files if file.suffix.lower() == ".json")
-    elif outdated:
-        log.problem(stale(outdated, next(reversed(made.files))), None)
+    with AssetWriter(kind, model_files(path), force=force) as writer:
+        if not check:
+            writer.write(made.files)
+        elif stale := writer.stale(made.files):
+            log.problem(stale, None)
     return Conversion(
         source=path.as_posix(),
         documents=() if log.has_errors else tuple(made.documents),

@@ -7,13 +7,10 @@ on any machine and without a cache.
 
 from __future__ import annotations
 
-import contextlib
 import hashlib
-import os
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +18,8 @@ import numpy as np
 from jolt_assets import _limits as limits
 from jolt_assets import jcol
 from jolt_assets._cook.options import CookOptions
-from jolt_assets._files import read_bounded, read_if_present
+from jolt_assets._files import read_if_present
+from jolt_assets._inputs import used_by_document
 from jolt_assets._rules.meshes import INSIDE_OUT_MESH
 
 # Raise this when cooking gives other geometry than before, so that old buffers count as stale.
@@ -31,7 +29,7 @@ _NAME = re.compile(
     rf"(?P<slug>[a-z0-9_]{{1,{_LONGEST_SLUG}}})-(?P<source>[0-9a-f]{{{_SOURCE_DIGITS}}})"
     rf"(?P<content>[0-9a-f]{{{_CONTENT_DIGITS}}})(?:-(?P<piece>[0-9]{{1,4}})of(?P<pieces>[0-9]{{1,4}}))?\.jcol"
 )
-_REFERENCE = re.compile(rb'"buffer": "([^"]{1,255})"')
+_LONGEST_NAME = _LONGEST_SLUG + _SOURCE_DIGITS + _CONTENT_DIGITS + len("--9999of9999.jcol")
 
 
 def source_digest(geometry: jcol.Geometry, options: CookOptions) -> str:
@@ -55,9 +53,8 @@ class BufferNames:
     def __init__(self, target: Path) -> None:
         self._folder, self._slug = target.parent, _slug(target)
         self._earlier: dict[str, dict[int, re.Match[str]]] = defaultdict(dict)
-        for name in _references(target):
-            if (parts := _NAME.fullmatch(name)) and parts["slug"] == self._slug:
-                self._earlier[parts["source"]][int(parts["piece"] or 1)] = parts
+        for parts in _own_references(target):
+            self._earlier[parts["source"]][int(parts["piece"] or 1)] = parts
 
     def name(self, source: str, contents: list[bytes]) -> dict[str, bytes]:
         """The pieces that were cooked from one source, by name."""
@@ -69,8 +66,7 @@ class BufferNames:
 
     def is_own(self, name: str, content: bytes) -> bool:
         """Whether a cook of this document gave that name to that content."""
-        parts = _NAME.fullmatch(name)
-        return bool(parts and parts["slug"] == self._slug and parts["content"] == _content_digest(content))
+        return name.startswith(f"{self._slug}-") and is_intact(name, content)
 
     def cooked_before(self, source: str) -> dict[str, bytes]:
         """The pieces of a source by name, if they are all there and intact."""
@@ -83,27 +79,27 @@ class BufferNames:
         return found
 
 
-def remove_unused_buffers(documents: Iterable[Path]) -> None:
-    """Delete what earlier cooks of these documents left beside them, unless a JSON file there still names it."""
-    by_folder = defaultdict(list)
-    for path in documents:
-        by_folder[path.parent].append(path)
-    for folder, paths in by_folder.items():
-        # A buffer that stays behind does no harm, and the next cook tries again.
-        with contextlib.suppress(OSError):
-            names, slugs = os.listdir(folder), set(map(_slug, paths))
-            unused = {name for name in names if (parts := _NAME.fullmatch(name)) and parts["slug"] in slugs}
-            unused -= {name for path in paths for name in _references(path)}
-            for other in (folder / name for name in names if name.lower().endswith(".json")):
-                if unused and other.is_file():
-                    text = read_bounded(other, limits.MAX_DOCUMENT_BYTES).replace(b"\0", b"")  # it may be UTF-16
-                    unused -= {parts[0] for parts in _NAME.finditer(text.decode("latin-1"))}
-            for name in unused:
-                (folder / name).unlink()
+def own_buffers(document: Path) -> set[str]:
+    """Return the buffers that a document names, and whose names a cook of that document would give."""
+    return {parts[0] for parts in _own_references(document)}
 
 
-def _references(document: Path) -> list[str]:
-    return [name.decode("latin-1") for name in _REFERENCE.findall(read_if_present(document))]
+def is_intact(name: str, content: bytes) -> bool:
+    """Tell whether a cook gave that name to that content."""
+    parts = _NAME.fullmatch(name)
+    return bool(parts and parts["content"] == _content_digest(content))
+
+
+def cooked_names_in(text: str) -> set[str]:
+    """Return the names of cooked buffers that stand anywhere in a text."""
+    ends = (suffix.end() for suffix in re.finditer(r"\.jcol", text))  # far quicker than to try the whole pattern
+    return {parts[0] for end in ends for parts in _NAME.finditer(text, max(0, end - _LONGEST_NAME), end)}
+
+
+def _own_references(document: Path) -> list[re.Match[str]]:
+    slug = _slug(document)
+    names = (path.name for path in used_by_document(document) if path.parent == document.parent)
+    return [parts for name in names if (parts := _NAME.fullmatch(name)) and parts["slug"] == slug]
 
 
 def _content_digest(content: bytes) -> str:

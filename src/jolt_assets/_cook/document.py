@@ -37,7 +37,7 @@ def cook_document(
     """Move all geometry into buffers beside `target`, and check the result. `data` is left as it is.
 
     `folder` holds the buffers that `data` names. Nothing is written, but geometry that an earlier cook left
-    at `target` is used again. After writing the files, call `remove_unused_buffers`.
+    at `target` is used again. An `AssetWriter` writes the files.
     """
     tree, names = read_tree(data, []), BufferNames(target)
     shapes = {

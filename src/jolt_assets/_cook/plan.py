@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 import unicodedata
-from collections.abc import Iterator
-from itertools import takewhile
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from jolt_assets._config import Config
 from jolt_assets._errors import InputError
+from jolt_assets._patterns import split_pattern
 from jolt_assets._scenarios.names import is_scenario
 from jolt_assets._validation.discovery import Candidate, discover, file_identity
 from jolt_assets._validation.run import Run
@@ -19,6 +19,10 @@ from jolt_assets._validation.run import Run
 class Task(NamedTuple):
     source: Candidate
     target: Path
+
+    @property
+    def is_in_place(self) -> bool:
+        return file_identity(self.target) == file_identity(self.source.path)
 
     @property
     def size(self) -> int:
@@ -38,15 +42,20 @@ def plan(paths: list[str], output: Path, config: Config) -> list[Task]:
         identity = file_identity(task.source.path)
         if task.source.is_named or identity not in tasks:
             tasks[identity] = task
-    _refuse_clashes(tasks, config)
+    _refuse_clashes(tasks.values(), config)
     return list(tasks.values())
+
+
+def portable_identity(path: Path) -> str:
+    """Return the same text for all paths that would be one file on Windows or macOS."""
+    return unicodedata.normalize("NFC", file_identity(path)).casefold()
 
 
 def _tasks(given: str, output: Path, config: Config) -> Iterator[Task]:
     found = discover([given])
     if found.failures:
         raise found.failures[0]
-    top = Path(given) if os.path.isdir(given) else _before_wildcards(given)
+    top = Path(given) if os.path.isdir(given) else split_pattern(given)[0]
     # What an earlier run wrote into a folder below the sources is no source.
     cooked = Path(file_identity(output))
     holds_output = not Path(file_identity(top)).is_relative_to(cooked)
@@ -64,23 +73,15 @@ def _tasks(given: str, output: Path, config: Config) -> Iterator[Task]:
             yield Task(source, output.joinpath(*(part for part in below if part != os.pardir)))
 
 
-def _before_wildcards(pattern: str) -> Path:
-    return Path(*takewhile(lambda part: not set(part) & set("*?["), Path(pattern).parts))
-
-
-def _refuse_clashes(tasks: dict[str, Task], config: Config) -> None:
-    """Letter case does not tell targets apart, since it would not on Windows."""
+def _refuse_clashes(tasks: Iterable[Task], config: Config) -> None:
+    """Raise InputError if two assets have one target."""
 
     def is_asset(task: Task) -> bool:
         return Run(config).open(task.source) is not None
 
     claimed: dict[str, Task] = {}
-    for identity, task in tasks.items():
-        target = file_identity(task.target)
-        if target != identity and target in tasks and is_asset(task):
-            message = f"cooking {task.source.path} would overwrite this source. Choose another output folder."
-            raise InputError("output-clash", message, str(task.target))
-        name = unicodedata.normalize("NFC", target).casefold()
+    for task in tasks:
+        name = portable_identity(task.target)
         first = claimed.setdefault(name, task)
         if first is not task and is_asset(task):
             if is_asset(first):

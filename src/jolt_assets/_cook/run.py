@@ -12,19 +12,25 @@ from typing import Literal
 
 from jolt_assets import _limits as limits
 from jolt_assets._config import Config
-from jolt_assets._cook.buffer_names import remove_unused_buffers
 from jolt_assets._cook.document import cook_document
 from jolt_assets._cook.options import CookOptions
+from jolt_assets._cook.orphans import orphans
 from jolt_assets._cook.parallel import in_order
 from jolt_assets._cook.plan import Task, plan
+from jolt_assets._cook.schema_link import with_schema_moved
+from jolt_assets._cook.writer import REFUSAL_CODE, AssetWriter
 from jolt_assets._errors import InputError
-from jolt_assets._files import StrPath, holds, write_atomically
+from jolt_assets._files import StrPath, holds, read_if_present
 from jolt_assets._findings import FileReport, Severity
-from jolt_assets._rules import cooking
+from jolt_assets._inputs import schema_files
+from jolt_assets._jsontext.formatting import format_json
 from jolt_assets._rules.rule import Problem
-from jolt_assets._validation.policy import display_path, file_report
+from jolt_assets._validation.discovery import file_identity
+from jolt_assets._validation.policy import file_report
 from jolt_assets._validation.run import Run
-from jolt_assets._validation.source import Source
+from jolt_assets._validation.source import Source, as_finding
+from jolt_assets._writing.guard import Guard
+from jolt_assets._writing.kinds import asset_id, same_asset
 
 # Roughly how fast documents with inline geometry cook.
 _BYTES_PER_SECOND = 5e6
@@ -34,12 +40,14 @@ _BYTES_PER_SECOND = 5e6
 class CookResult:
     """What `cook` did with one document."""
 
-    status: Literal["cooked", "unchanged", "stale", "failed"]
-    """Files are written only for a document that is "cooked". With `check` it is "stale" instead."""
+    status: Literal["cooked", "unchanged", "stale", "failed", "orphaned"]
+    """Files are written only for a document that is "cooked". With `check` it is "stale" instead, and
+    an output whose source is gone is "orphaned"."""
     output: Path
     """Where the cooked document belongs."""
     report: FileReport
-    """On the source: notes on what cooking changed, and the errors and warnings that it could not remove."""
+    """On the source: notes on what cooking changed, and the errors and warnings that it could not remove.
+    On the output, if that is orphaned."""
 
 
 def cook(
@@ -51,6 +59,7 @@ def cook(
     jobs: int = 1,
     config: Config | None = None,
     on_progress: Callable[[int, int], None] | None = None,
+    force: bool = False,
 ) -> list[CookResult]:
     """Move the geometry of documents into .jcol buffers, repaired so that Jolt takes it unchanged.
 
@@ -63,12 +72,13 @@ def cook(
         jobs: The most processes to use. Above 1, a script needs the usual `if __name__ == "__main__"`.
         config: Supplies the files to exclude, and the warnings and notes to ignore.
         on_progress: Gets the number of files done and the total.
+        force: Replace a file that is not the same asset.
 
     A document's faults are findings of its result. Raises InputError for a bad option, a path that names
-    nothing, or a file that can't be written.
+    nothing, a file in the way that is not the same asset, or one that can't be written.
     """
     options = CookOptions(max_vertices=max_vertices, thicken=thicken)
-    return list(cook_each(paths, Path(output), options, config or Config(), check, jobs, on_progress))
+    return list(cook_each(paths, Path(output), options, config or Config(), check, jobs, on_progress, force=force))
 
 
 def cook_each(
@@ -79,34 +89,50 @@ def cook_each(
     check: bool,
     jobs: int,
     on_progress: Callable[[int, int], None] | None = None,
+    *,
+    force: bool = False,
 ) -> Iterator[CookResult]:
     if jobs < 1:
         raise InputError("bad-option", f"--jobs must be 1 or more, not {jobs}")
     given = [os.fspath(path) for path in paths]
+    schemas = schema_files(config)
     # Another profile would excuse geometry that can't be read, and a team's schemas are for `validate`.
     config = replace(config, profile="default", schemas=())
-    tasks, results, up_to_date = plan(given, output, config), 0, []
-    work = partial(_cook_file, options=options, config=config, check=check)
+    tasks = plan(given, output, config)
+    _check_targets(tasks, schemas, force=force or check)  # a check reports such a file as a finding
+    work = partial(_cook_file, options=options, config=config, check=check, force=force)
     seconds = sum(task.size for task in tasks) / _BYTES_PER_SECOND
-    with closing(in_order(work, tasks, jobs, seconds)) as outcomes:
+    results = 0
+    with AssetWriter(force=force) as writer, closing(in_order(work, tasks, jobs, seconds)) as outcomes:
         for done, (result, files) in enumerate(outcomes, 1):
             # Only this process writes, buffers first, so that a stop at any moment leaves every document whole.
-            for path, content in files.items():
-                write_atomically(path, content)
+            writer.write(files)
             if result:
                 results += 1
-                if not check and result.status != "failed":
-                    up_to_date.append(result.output)
+                if not check:
+                    writer.tidy_beside(result.output)
                 yield result
             if on_progress:
                 on_progress(done, len(tasks))
-    remove_unused_buffers(up_to_date)
+    for path, problem in orphans(given, output, tasks, config) if check else ():
+        if (report := file_report(path, [problem], as_finding, config)).findings:
+            yield CookResult(status="orphaned", output=path, report=report)
     if not results:
         raise InputError("nothing-to-cook", "found no document to cook", ", ".join(given))
 
 
+def _check_targets(tasks: list[Task], schemas: list[Path], *, force: bool) -> None:
+    """Raise InputError if any document would be refused its place, before the first is written."""
+    guard = Guard([*(task.source.path for task in tasks), *schemas], force=force, code=REFUSAL_CODE)
+    for task in tasks:
+        # Without an id, a source is somebody else's file or will fail, and nothing is written for it.
+        is_taken = os.path.lexists(file_identity(task.target)) and not task.is_in_place
+        if is_taken and (configuration_id := asset_id(read_if_present(task.source.path))):
+            guard.check(task.target, same_asset(configuration_id))
+
+
 def _cook_file(
-    task: Task, options: CookOptions, config: Config, check: bool
+    task: Task, options: CookOptions, config: Config, check: bool, force: bool
 ) -> tuple[CookResult | None, dict[Path, bytes]]:
     """The result, or None for somebody else's file, and the files to write."""
     path, run = task.source.path, Run(Config())
@@ -119,25 +145,25 @@ def _cook_file(
         return CookResult(status="failed", output=task.target, report=source) if source else None, {}
 
     options = replace(options, ignored=config.ignored_in(path))
-    cooked = cook_document(source.data, task.target, options, path.parent)
+    data = with_schema_moved(source.data, path.parent, task.target.parent)
+    cooked = cook_document(data, task.target, options, path.parent)
     outdated = {file: content for file, content in cooked.files.items() if not holds(file, content)}
+    if check and task.target in outdated and data is not source.data:
+        # An earlier release copied `$schema` as it stood. That misleads only an editor, so it fails no check.
+        as_copied = format_json({**cooked.data, "$schema": source.data["$schema"]}).encode()
+        if holds(task.target, as_copied):
+            del outdated[task.target]
     problems = cooked.problems
     if check or not outdated:  # notes tell of changes, and none is made
         problems = [problem for problem in problems if problem.rule.severity is not Severity.NOTE]
-    if check and outdated:
-        problems.append(stale(outdated, task.target))
+    if check and (stale := AssetWriter(force=force).stale(outdated)):
+        problems.append(stale)
     result = CookResult(
         status="failed" if not cooked.files else "unchanged" if not outdated else "stale" if check else "cooked",
         output=task.target,
         report=_report(path, problems, source, config),
     )
-    return result, {} if check else outdated
-
-
-def stale(outdated: dict[Path, bytes], target: Path) -> Problem:
-    file = target if target in outdated else next(iter(outdated))
-    state = "out of date" if os.path.lexists(file) else "missing"
-    return cooking.STALE_OUTPUT.at((), f"the cooked file {display_path(file)} is {state}")
+    return result, cooked.files if outdated and not check else {}
 
 
 def _report(path: Path, problems: list[Problem], source: Source, config: Config) -> FileReport:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import reduce
 from operator import getitem
@@ -13,9 +14,9 @@ from jolt_assets._errors import InputError
 from jolt_assets._export.glb import GENERATOR
 from jolt_assets._export.losses import losses
 from jolt_assets._export.scene import glb_bytes
-from jolt_assets._files import FileTooLargeError, StrPath, holds, reason, write_atomically
+from jolt_assets._files import FileTooLargeError, StrPath, holds, reason
 from jolt_assets._findings import FileReport, Finding, Severity
-from jolt_assets._inputs import gltf_generator, protect_inputs
+from jolt_assets._inputs import buffers_named_in, used_by_document
 from jolt_assets._rules import files
 from jolt_assets._rules.meshes import INSIDE_OUT_MESH
 from jolt_assets._rules.rule import Problem
@@ -23,9 +24,12 @@ from jolt_assets._serialization import document_bytes
 from jolt_assets._validation.policy import display_path, file_report
 from jolt_assets._validation.run import Run
 from jolt_assets._validation.source import Source, as_finding
+from jolt_assets._writing.guard import Guard, Output
+from jolt_assets._writing.kinds import Existing, json_pattern, written_by
 from jolt_assets.models import Document
 
 _IN_MEMORY = Path("<document>")
+_OUR_GENERATOR = json_pattern(rf'JSON\{{ "asset" : \{{[^}}]*"generator" : "{GENERATOR}"')
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -54,6 +58,7 @@ def export(
     *,
     mirror_x: bool | None = None,
     config: Config | None = None,
+    force: bool = False,
 ) -> Export:
     """Turn a document into a GLB with visible colliders and glTF's physics extensions, which `convert` takes back.
 
@@ -62,9 +67,10 @@ def export(
         output: A .glb. None writes nothing.
         mirror_x: Whether to undo the mirror of `convert`. Left out: as `config` says, which is yes.
         config: Supplies `mirror_x`, and the warnings and notes to ignore.
+        force: Replace a file that is no earlier export.
 
     The document's faults are findings of the result, and with any error nothing is written. Raises InputError if
-    the work cannot be done: the source can't be read, or the output is no .glb, is an input or somebody's model,
+    the work cannot be done: the source can't be read, or the output is no .glb, is an input or somebody's file,
     or can't be written.
     """
     config = config or Config()
@@ -74,11 +80,11 @@ def export(
         raise InputError("bad-option", "the output must be a file that ends in .glb", str(target))
     path = _IN_MEMORY if isinstance(source, Document) else Path(source)
     folder = (source.folder or Path()) if isinstance(source, Document) else path.parent
-    protect_inputs(target, [path])  # which knows a buffer by its content
-    # `export crate.json -o crate.glb` is easily typed, and names the artist's own file.
-    if target is not None and gltf_generator(Path(os.path.realpath(target))) not in (None, GENERATOR):
-        message = "the output would replace a model that `export` did not write. Choose another name, or delete it."
-        raise InputError("bad-option", message, str(target))
+    guard = Guard(_inputs(source), force=force)
+    kind = written_by("`export`", _is_export)
+    if target is not None:
+        guard.check(target, kind)
+        guard.tidy_beside(target)
     content = b""
     try:
         text = Source(document_bytes(source)) if isinstance(source, Document) else Source.read(path)
@@ -94,9 +100,20 @@ def export(
             problems += losses(document)
         findings = _findings(problems, text, path, config)
     if content and target is not None and not holds(target, content):
-        write_atomically(target, content)
+        guard.write(Output(target, content, kind))
     written = (target,) if content and target is not None else ()
     return Export(source=display_path(path), content=content, findings=findings, written=written, mirrored=mirror_x)
+
+
+def _inputs(source: StrPath | Document) -> Iterator[Path]:
+    if isinstance(source, Document):
+        yield from buffers_named_in(document_bytes(source), source.folder or Path())
+    else:
+        yield from (Path(source), *used_by_document(Path(source)))
+
+
+def _is_export(file: Existing) -> bool:
+    return file.first_bytes.startswith(b"glTF") and bool(_OUR_GENERATOR.search(file.first_bytes.decode("latin-1")))
 
 
 def _findings(problems: list[Problem], text: Source, path: Path, config: Config) -> tuple[Finding, ...]:

@@ -68,3 +68,14 @@ STALE_OUTPUT = RULES.define(
     explanation="`cook --check` reports it when a source, an option or a cooked file has changed since the last cook.",
     hint="Run the same command without --check, and commit the result.",
 )
+ORPHANED_OUTPUT = RULES.define(
+    "orphaned-output",
+    WARNING,
+    PROJECT,
+    summary="A cooked document has no source any more.",
+    explanation="`cook --check` reports it when it is given a folder or pattern, and the output holds a cooked "
+    "document that none of the sources gives. It is a warning, since the document may have been cooked from another "
+    "folder, and `cook` never deletes it.",
+    hint="If its source was deleted or renamed, delete it and its buffers. Otherwise check all its folder's sources "
+    "in one command, or ignore this code for the file.",
+)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from jolt_assets._errors import InputError
 from jolt_assets._files import reason
+from jolt_assets._patterns import expand, split_pattern
 
 SUFFIXES = (".json", ".jcol")
 _FOREIGN_FOLDERS = frozenset({"node_modules", "__pycache__", "site-packages"})
@@ -78,43 +79,41 @@ def _expand(given: str) -> Iterator[Candidate]:
 
 def _match(pattern: str) -> Iterator[Candidate]:
     unlisted: dict[Path, OSError] = {}
-    matches = _glob(pattern, unlisted)
+    matches = _glob(*split_pattern(pattern), unlisted)
+    if pattern.endswith(("/", os.sep)):
+        matches = set(filter(os.path.isdir, matches))
     if not (matches or unlisted):
         raise InputError("path-not-found", "no file matches the pattern", pattern)
     yield from (Candidate(folder, is_named=False, error=error) for folder, error in unlisted.items())
     visited: set[str] = set()
-    for match in map(Path, sorted(matches)):
+    for match in sorted(matches, key=str):
         if os.path.isdir(match):
             yield from _walk(match, visited)
         elif match.suffix.lower() in SUFFIXES:
             yield Candidate(match, is_named=False)
 
 
-def _glob(pattern: str, unlisted: dict[Path, OSError]) -> set[str]:
-    """glob's own ** follows link loops, walks into node_modules, and keeps quiet about a folder that it can't list."""
-    start, *rest = _split_at_double_star(pattern)
-    if not rest:
-        parent, name = os.path.split(pattern)
-        for folder in map(Path, glob.glob(parent or ".") if glob.has_magic(name) else ()):
+def _glob(top: Path, parts: tuple[str, ...], unlisted: dict[Path, OSError]) -> set[Path]:
+    """Return the paths below `top` that match, and note each folder that can't be listed.
+
+    glob's own ** follows link loops, walks into node_modules, and keeps quiet about such a folder.
+    """
+    if not parts:  # its brackets were those of a folder's name, and the path does not exist
+        return set()
+    if "**" not in parts:
+        for folder in expand(top, parts[:-1]) if glob.has_magic(parts[-1]) else ():
             if os.path.isdir(folder) and isinstance(names := _list(folder), OSError):
                 unlisted[folder] = names
-        return set(glob.glob(pattern))
-    matches: set[str] = set()
-    for top in filter(os.path.isdir, glob.glob(start)):
-        for folder, files in _folders(Path(top), set()):
+        return set(expand(top, parts))
+    at = parts.index("**")
+    matches: set[Path] = set()
+    for start in filter(os.path.isdir, expand(top, parts[:at])):
+        for folder, files in _folders(start, set()):
             if isinstance(files, OSError):
                 unlisted[folder] = files
             else:
-                matches |= _glob(os.path.join(glob.escape(str(folder)), rest[0]), unlisted)
+                matches |= _glob(folder, parts[at + 1 :] or ("*",), unlisted)
     return matches
-
-
-def _split_at_double_star(pattern: str) -> list[str]:
-    parts = Path(pattern).parts
-    if "**" not in parts:
-        return [pattern]
-    at = parts.index("**")
-    return [os.path.join(*parts[:at] or "."), os.path.join(*parts[at + 1 :] or "*")]
 
 
 def _walk(top: Path, visited: set[str]) -> Iterator[Candidate]:
