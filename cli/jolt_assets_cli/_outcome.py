@@ -15,7 +15,7 @@ def stream_for_people(output_format: Format) -> TextIO:
 
 
 def print_outcome(result: "Conversion | Export", if_mirrored: str, stream: TextIO) -> None:
-    if result.ok and result.mirrored:
+    if (result.ok or result.written) and result.mirrored:
         print(if_mirrored, file=stream)
     for path in result.written:
         print(f"Wrote {visible(path.as_posix())}", file=stream)

@@ -12,7 +12,7 @@ def converted(tmp_path):
     def run(*things, mirror_x=False, **options):
         result = convert(Gltf(*things).write(tmp_path / "model.glb"), mirror_x=mirror_x, **options)
         assert all(validate(document).ok for document in result.documents)
-        assert bool(result.documents) == result.ok
+        assert bool(result.documents) == result.ok or options.get("split")
         return result
 
     return run

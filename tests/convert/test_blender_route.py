@@ -64,7 +64,10 @@ def test_joints_stop_where_blenders_own_simulation_does(trials):
     bodies, joints = {b.key: b for b in document.bodies}, {joint.type: joint for joint in document.joints}
     rest = {name: np.multiply(at, (-1, 1, 1)) for name, at in json.loads((trials / "rest.json").read_text()).items()}
     assert sorted(joints) == ["ball", "hinge", "slider", "weld"]
-    assert [f.message for f in result.findings] == ['"Generic joint": there is no joint for a generic constraint']
+    assert [f.message for f in result.findings] == [
+        "the asset does not get the scene's Gravity of (0, 9.81, 0)",
+        '"Generic joint": there is no joint for a generic constraint',
+    ]
     assert bodies["plane"].shapes[0].type == "mesh"
     assert bodies["hinge"].position == (-1, 0, 0)  # as modelled, although the file was saved mid-simulation
     for joint in joints.values():

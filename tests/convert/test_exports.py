@@ -97,9 +97,12 @@ def test_an_export_lands_where_it_was_modelled(scene_name, name):
     if "draco" in name:
         pytest.importorskip("DracoPy")
     result = convert(FOLDER / name, blender=blender() if kind in ("blend", "fbx") else None)
-    if name in REFUSED or (scene_name == "modifiers" and kind in ("glb", "gltf") and "applied" not in name):
+    if scene_name == "modifiers" and kind in ("glb", "gltf") and "applied" not in name:
         # Without its Solidify modifier, the roof is a plane.
-        assert REFUSED.get(name, "flat-hull") in {finding.code for finding in result.findings}
+        assert any(finding.code == "flat-part" and "Apply Modifiers" in finding.hint for finding in result.findings)
+        return
+    if name in REFUSED:
+        assert REFUSED[name] in {finding.code for finding in result.findings}
         assert not result.ok
         return
     (document,) = result.documents

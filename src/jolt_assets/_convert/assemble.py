@@ -41,6 +41,8 @@ class Content:
     """The objects that stand for an exported document. The first counts."""
     layers: list[dict[str, Any]] = field(default_factory=list)
     """Those that the file declares."""
+    broken_props: set[str] = field(default_factory=set)
+    """Those whose errors keep this content from being written."""
 
 
 @dataclass(frozen=True)

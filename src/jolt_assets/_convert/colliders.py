@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -10,8 +9,10 @@ from typing import Any
 import numpy as np
 
 from jolt_assets import _limits as limits
+from jolt_assets._convert.flat_parts import convex_slabs, slab, slab_thickness
+from jolt_assets._convert.height_fields import exported_height_field, height_field_tiles
 from jolt_assets._convert.islands import has_opening, islands_of
-from jolt_assets._convert.known_shapes import heights_on_grid, tapered_capsule_along_z
+from jolt_assets._convert.known_shapes import tapered_capsule_along_z
 from jolt_assets._convert.log import Log, quoted
 from jolt_assets._convert.marks import Mark
 from jolt_assets._convert.options import Options
@@ -25,18 +26,16 @@ from jolt_assets._cook.notes import hull_problems, mesh_problems
 from jolt_assets._errors import InputError
 from jolt_assets._geometry import primitive_fit
 from jolt_assets._geometry.frames import Frame
-from jolt_assets._geometry.grid_recovery import Grid, NotAGridError, recover_grid, square_tiles
 from jolt_assets._geometry.hull import Flaw, exact_hull, find_seed
 from jolt_assets._geometry.primitive_fit import PRIMITIVES, Primitive
 from jolt_assets._geometry.tessellation import end_radii
-from jolt_assets._geometry.vectors import Floats, cross
+from jolt_assets._geometry.vectors import Floats
 from jolt_assets._mesh_files.scene import Surface
-from jolt_assets._rules.conversion import MOVING_MESH, NOT_A_GRID, NOT_CONVERTED, POOR_FIT, SEALED_OPENING
-from jolt_assets._rules.cooking import SURFACE_LOST
+from jolt_assets._rules.conversion import FLAT_PART, MOVING_MESH, NOT_CONVERTED, POOR_FIT, SEALED_OPENING
+from jolt_assets._rules.cooking import HULL_THICKENED, SURFACE_LOST
 from jolt_assets._rules.meshes import INSIDE_OUT_MESH
 from jolt_assets._rules.rule import Problems
 from jolt_assets._wording import counted, length
-from jolt_assets.models import HeightField
 
 _FLAT_ADVICE = " If a modifier gives it its thickness, export the glTF with Apply Modifiers on."
 _STATIC_ONLY = ("mesh", "heightfield", "plane")
@@ -56,39 +55,73 @@ class Collider:
     frame: Frame
 
 
-def colliders_of(part: Part, mark: Mark, options: Options, log: Log, most_parts: int) -> list[Collider]:
-    """An object's shapes; none if it has an error, or nothing to collide with. `most_parts` bounds a decomposition."""
-    frame = part.frame
-    surface = (part.item.surface or _drawn_points(part, mark)).transformed(frame.inverse().matrix() @ part.item.matrix)
+@dataclass(frozen=True)
+class Task:
+    """An object to make colliders of."""
+
+    part: Part
+    mark: Mark
+    most_parts: int = limits.MAX_SHAPES_PER_BODY
+    """How many hulls a decomposition may have."""
+    mends_flat: bool = False
+    """Whether what is flat is thickened, and what is a line left out. If not, either is an error."""
+
+
+@dataclass
+class Orientation:
+    """An object's axes, which note whether its shapes depend on them, as few do."""
+
+    _axes: Floats
+    was_used: bool = False
+
+    def axes(self) -> Floats:
+        self.was_used = True
+        return self._axes
+
+
+def local_colliders(task: Task, orientation: Orientation, options: Options, log: Log) -> list[Collider]:
+    """Return an object's shapes in its own frame, or for an implicit mark in the asset's."""
+    part, mark, frame = task.part, task.mark, Frame()
+    stretch = part.frame.inverse().matrix() @ part.item.matrix
+    surface = (part.item.surface or _drawn_points(part, mark)).transformed(stretch)
     if mark.shape == "plane" and mark.implicit and part.moves:
         log.report(NOT_CONVERTED, part.label, "an endless plane is for static bodies only, and its body moves")
         return []
-    if mark.shape == "heightfield" and (field := _exported_height_field(part, surface)):
+    if mark.shape == "heightfield" and (field := exported_height_field(part, surface)):
         return [Collider(part, "heightfield", field, frame)]
     points = surface.used_points()
     middle = ((points.min(axis=0) + points.max(axis=0)) / 2).round()
     if np.abs(middle).max() > _FARTHEST_ORIGIN and not part.is_exported:
-        frame, surface = frame @ Frame(middle), Surface(surface.vertices - middle, surface.triangles)
+        frame, surface = Frame(middle), Surface(surface.vertices - middle, surface.triangles)
     if mark.shape in _STATIC_ONLY and part.moves and (part.item.surface or mark.shape == "plane"):
         message = f"a {mark.shape} is for static bodies only, and its body moves; using its convex hull"
         log.report(MOVING_MESH, part.label, message)
         mark = replace(mark, shape="convex", on_bounds=False)
-    return _Builder(part, surface, frame, options, log, most_parts).build(mark)
+    return _Builder(task, surface, frame, orientation, options, log).build(mark)
 
 
 def colliders_in_place(part: Part, surface: Surface, shape: str, options: Options, log: Log) -> list[Collider]:
     """The shapes of a surface that is in the asset's frame, and stays there. Findings name `part`."""
-    return _Builder(part, surface, Frame(), options, log).build(Mark(shape, ""))
+    task = Task(part, Mark(shape, ""))
+    return _Builder(task, surface, Frame(), Orientation(np.eye(3)), options, log).build(task.mark)
 
 
 @dataclass
 class _Builder:
-    _part: Part
+    _task: Task
     _surface: Surface
     _frame: Frame
+    _orientation: Orientation
     _options: Options
     _log: Log
-    _most_parts: int = limits.MAX_SHAPES_PER_BODY
+
+    @property
+    def _part(self) -> Part:
+        return self._task.part
+
+    def _up(self) -> Floats:
+        up: Floats = self._orientation.axes()[2]
+        return up
 
     @cached_property
     def _points(self) -> Floats:
@@ -109,7 +142,7 @@ class _Builder:
         if part.item.surface is None and shape != "plane":
             return self._fitted(Mark(_drawn_shape(part, mark), mark.source))
         if shape == "plane":
-            return [Collider(part, "plane", {}, part.frame)]
+            return [Collider(part, "plane", {}, Frame())]
         if mark.on_bounds and not part.moves and len(self._surface.triangles) and not self._is_solid():
             return self._mesh()  # Blender's usual floor is a plane, left at the default of Convex Hull
         if shape in PRIMITIVES or shape == "convex":
@@ -154,7 +187,8 @@ class _Builder:
     def _implicit(self, shape: str, primitive: Primitive, matrix: Floats) -> list[Collider]:
         if scaled := scaled_primitive(shape, primitive, matrix):
             return self._primitive(scaled, Frame())
-        return self._hull_for(shape, "its node is scaled unevenly, or sheared")
+        hulls = self._hull_for(shape, "its node is scaled unevenly, or sheared")
+        return [replace(hull, frame=self._part.frame @ hull.frame) for hull in hulls]
 
     def _tapered_capsule(self) -> list[Collider]:
         found = tapered_capsule_along_z(self._surface.used_points()) if self._is_solid() else None
@@ -175,9 +209,23 @@ class _Builder:
         """The hull's points, reduced and thickened as the options say. None if there is no solid."""
         how = self._options.geometry
         hull = cook_hull(self._points, how.max_vertices, how.thicken)
+        if hull.flaw and self._task.mends_flat:
+            return self._thickened(hull.flaw)
         advice = _FLAT_ADVICE if hull.flaw is Flaw.FLAT else ""
         self._pass_on(problem._replace(hint=problem.hint + advice) for problem in hull_problems(hull, how))
         return None if hull.flaw else rounded(hull.points)
+
+    def _thickened(self, flaw: Flaw) -> Floats | None:
+        """Return the hull of a flat part's slab, or None for a line or a point, which is left out."""
+        if flaw is Flaw.FLAT:
+            hull = cook_hull(slab(self._surface, self._up()), self._options.geometry.max_vertices)
+            if not hull.flaw:
+                message = f"it is flat, so its collider was made {length(slab_thickness(self._surface))} thick"
+                self._log.report(FLAT_PART, self._part.label, message)
+                return rounded(hull.points)
+        message = "left out a part that is only a line or a point, which can have no hull"
+        self._log.report(NOT_CONVERTED, self._part.label, message, "Give it some width, or delete it.")
+        return None
 
     def _hull(self) -> list[Collider]:
         points = self._cooked_hull()
@@ -189,18 +237,35 @@ class _Builder:
             made = decompose(
                 rounded(self._surface.vertices),
                 self._surface.triangles,
-                max_parts=self._most_parts,
+                max_parts=self._task.most_parts,
                 max_vertices=how.max_vertices,
                 thicken=how.thicken,
             )
         except InputError as error:
             raise InputError(error.code, error.message, quoted(label)) from error
-        if not made.parts:
+        if made.thickened_shells and how.thicken:
+            message = f"thickened {counted(made.thickened_shells, 'flat or thin surface')} to {length(how.thicken)}"
+            self._log.report(HULL_THICKENED, label, message)
+        hulls = list(made.parts)
+        flat = [Surface(shell.vertices.astype(np.float64), shell.triangles) for shell in made.flat]
+        thickened = []
+        for surface in flat if self._task.mends_flat else ():
+            room = self._task.most_parts - len(hulls)
+            if room and find_seed(surface.vertices).flaw is Flaw.FLAT:
+                slabs = [cook_hull(points, how.max_vertices) for points in convex_slabs(surface, self._up())]
+                if 0 < len(solid := [hull.points for hull in slabs if not hull.flaw]) <= room:
+                    hulls += solid
+                    thickened.append(surface)
+        if not hulls and not (flat and self._task.mends_flat):
             return self._hull()  # which says what is wrong
-        if made.flat_shells:
-            message = f"left out {counted(made.flat_shells, 'flat surface')} that a hull cannot follow"
+        if thickened:
+            thickness = length(max(map(slab_thickness, thickened)))
+            message = f"it has {counted(len(thickened), 'flat surface')}, given a thickness of {thickness} at most"
+            self._log.report(FLAT_PART, label, message)
+        if left_out := len(flat) - len(thickened):
+            message = f"left out {counted(left_out, 'flat surface')} that a hull cannot follow"
             self._log.report(NOT_CONVERTED, label, message, "Give flat parts a thickness, or pass --thicken 0.01.")
-        return [Collider(self._part, "convex", {"points": rounded(points)}, self._frame) for points in made.parts]
+        return [Collider(self._part, "convex", {"points": rounded(points)}, self._frame) for points in hulls]
 
     def _mesh(self, *, is_asked_for: bool = True) -> list[Collider]:
         vertices, how = rounded(self._surface.vertices), self._options.geometry
@@ -227,49 +292,8 @@ class _Builder:
             self._log.problem(problem, self._part.label)
 
     def _height_field(self) -> list[Collider]:
-        label = self._part.label
-        try:
-            grid, frame = _find_grid(self._surface, self._frame)
-        except NotAGridError as error:
-            self._log.report(NOT_A_GRID, label, f"it is not a regular grid: {error}")
-            return []
-        hint = "Convert it as a mesh if that matters."
-        if grid.filled_triangles:
-            message = f"the height field fills a gap of {counted(grid.filled_triangles, 'triangle')}"
-            self._log.report(POOR_FIT, label, message, f"Make a hole by deleting vertices, not faces. {hint}")
-        if grid.is_rough:
-            message = (
-                f"Jolt splits some cells the other way, which moves the surface by up to {length(grid.diagonal_error)}"
-            )
-            self._log.report(POOR_FIT, label, message, hint)
-        cell_size = [float(f"{side:.7g}") for side in grid.cell_size]  # its error adds up over a whole row
-        return [
-            Collider(
-                self._part,
-                "heightfield",
-                {"sample_count": len(heights), "cell_size": cell_size, "heights": rounded(heights)},
-                frame @ centre,
-            )
-            for heights, centre in square_tiles(grid)
-        ]
-
-
-def _exported_height_field(part: Part, surface: Surface) -> dict[str, Any] | None:
-    """Holes at the rim hide a field's size from its mesh, so `export` gives it. None if the mesh has changed since."""
-    fields = part.properties.fields(HeightField, ("sample_count", "cell_size")) if part.is_exported else {}
-    if len(fields) < 2 or part.moves or not len(surface.triangles):
-        return None
-    heights = heights_on_grid(surface, fields["sample_count"], fields["cell_size"])
-    return None if heights is None else {**fields, "heights": rounded(heights)}
-
-
-def _find_grid(surface: Surface, frame: Frame) -> tuple[Grid, Frame]:
-    """The grid along the object's own Z, else along the world's: an import may lie any way up in its own frame."""
-    a, b, c = surface.vertices[surface.triangles.T]
-    if frame.axes[2, 2] > 0 or cross(b - a, c - a)[:, 2].sum() > 0:
-        with contextlib.suppress(NotAGridError):
-            return recover_grid(surface.vertices, surface.triangles), frame
-    return recover_grid(surface.vertices @ frame.axes.T, surface.triangles), Frame(frame.position)
+        tiles = height_field_tiles(self._surface, self._orientation.axes(), self._part.label, self._log)
+        return [Collider(self._part, "heightfield", fields, self._frame @ frame) for fields, frame in tiles]
 
 
 def _drawn_shape(part: Part, mark: Mark) -> str:

@@ -8,15 +8,18 @@ from collections.abc import Callable
 from jolt_assets import _limits as limits
 from jolt_assets._convert.assemble import Content
 from jolt_assets._convert.asset_properties import asset_of
-from jolt_assets._convert.colliders import colliders_of
+from jolt_assets._convert.colliders import Task
 from jolt_assets._convert.controls import CONTROL_MODELS, control_fields
-from jolt_assets._convert.links import Link, find_links
+from jolt_assets._convert.flat_parts import has_solid_content, is_squashed
+from jolt_assets._convert.linked import SharedColliders
+from jolt_assets._convert.links import Link, find_links, joined_props
 from jolt_assets._convert.log import Log, quoted
 from jolt_assets._convert.options import Options
 from jolt_assets._convert.parts import Part
 from jolt_assets._convert.properties import PREFIX
+from jolt_assets._errors import InputError
 from jolt_assets._progress import tracked
-from jolt_assets._rules.conversion import CONTROL_POSE, NOT_CONVERTED
+from jolt_assets._rules.conversion import CONTROL_POSE, DECOMPOSE_FAILED, NOT_CONVERTED
 from jolt_assets.models import BodyOptions
 
 _CONTROL_FIELDS = [name for model in CONTROL_MODELS.values() for name in model.model_fields]
@@ -38,6 +41,8 @@ def build_content(parts: list[Part], options: Options, log: Log) -> Content:
     """Build every collider and control, and go on past errors to find the rest."""
     content = Content()
     most_parts = _share_out_parts(parts)
+    shared = SharedColliders(options, log)
+    has_solids = has_solid_content(parts)
     for part in tracked(parts, "objects"):
         if asset := asset_of(part, options.mirror_x):
             content.assets.append(asset)
@@ -52,12 +57,28 @@ def build_content(parts: list[Part], options: Options, log: Log) -> Content:
         elif part.control is not None:
             log.used(part.label, f"part of {quoted(part.control.label)}", "it is below a control")
         elif part.mark is not None:
-            content.colliders += colliders_of(part, part.mark, options, log, most_parts[part.body])
+            mends_flat = has_solids and (part.mark.is_default or not is_squashed(part))
+            try:
+                content.colliders += shared.colliders_of(Task(part, part.mark, most_parts[part.body], mends_flat))
+            except InputError as error:
+                if not (options.split and error.code == DECOMPOSE_FAILED.code):
+                    raise
+                log.report(DECOMPOSE_FAILED, part.label, error.message)  # the other props go on
             log.skipped(part.label, "it gives no shape")  # unless it turns up in a document
     bodies = {collider.part.body for collider in content.colliders}
     _report_empty_bodies(parts, log)
     content.links = find_links(parts, bodies, log)
+    content.broken_props = _broken_props(parts, log)
     return content
+
+
+def _broken_props(parts: list[Part], log: Log) -> set[str]:
+    """Return the props with an error, and those that a joint ties to them, which would be written without it."""
+    broken = {part.prop for part in parts if part.label in log.failed or None in log.failed}
+    ties = joined_props(parts) if broken else []
+    while tied := {prop for props in ties if props & broken for prop in props} - broken:
+        broken |= tied
+    return broken
 
 
 def _share_out_parts(parts: list[Part]) -> dict[Part | None, int]:
@@ -86,7 +107,7 @@ def _report_empty_bodies(parts: list[Part], log: Log) -> None:
 
 
 def split_by_prop(content: Content) -> dict[str, Content]:
-    """The content of each prop that has any. Props that a joint links stay together."""
+    """The content of each prop that has any, or an error. Props that a joint links stay together."""
     leader = _leaders(content.links)
     props: defaultdict[str, Content] = defaultdict(lambda: Content(layers=content.layers))
     for collider in content.colliders:
@@ -97,6 +118,8 @@ def split_by_prop(content: Content) -> dict[str, Content]:
         props[leader(link.props[0])].links.append(link)
     for asset in content.assets:
         props[leader(asset.part.prop)].assets.append(asset)
+    for prop in content.broken_props:
+        props[leader(prop)].broken_props.add(prop)
     return dict(sorted(props.items()))
 
 

@@ -13,7 +13,16 @@ from jolt_assets._convert.log import Log
 from jolt_assets._convert.marks import without_mark
 from jolt_assets._convert.names import Distinct, derived_id, file_stem
 from jolt_assets._convert.options import Options
-from jolt_assets._convert.storage import Buffers, inline_fields, is_too_large_inline
+from jolt_assets._convert.storage import (
+    STORED_TYPES,
+    Buffers,
+    GeometryChecks,
+    inline_fields,
+    is_too_large_inline,
+    report_repeats,
+)
+from jolt_assets._findings import Severity
+from jolt_assets._progress import tracked
 from jolt_assets._rules.document import lowest_version
 from jolt_assets._rules.rule import Problem
 from jolt_assets._serialization import document_bytes
@@ -37,20 +46,29 @@ def is_one_file(target: Path) -> bool:
 def build(content: Content, source_name: str, target: Path | None, options: Options, log: Log) -> Output:
     """One document named after the source, or one for each prop."""
     output, stems = Output(), Distinct(fold=True)
-    for prop, part in (split_by_prop(content) if options.split else {"": content}).items():
-        if not (part.colliders or part.controls):
+    props = split_by_prop(content) if options.split else {"": content}
+    checks = GeometryChecks(log)
+    for prop, part in tracked(props.items(), "props") if options.split else props.items():
+        is_empty = not (part.colliders or part.controls)
+        if is_empty and not part.broken_props:
             continue
         name = without_mark(prop, options.hints) if options.split else PurePath(source_name).stem
         path = target
         if target is not None and not is_one_file(target):
             path = target / f"{stems.claim(file_stem(name))}.json"
-        assembly = assemble(part, options.mirror_x, log)
-        data = _document_data(assembly, name, derived_id("document", source_name, prop))
-        cooks = options.cook or is_too_large_inline(part.colliders)
-        buffers = Buffers(path, options.geometry, log) if path and cooks else None
-        _fill_in_and_check(data, assembly, buffers, log)
-        if log.has_errors:
+        if is_empty:  # only now, so that no other prop takes the name of its file
             continue
+        with log.recording() as entries:
+            assembly = assemble(part, options.mirror_x, log)
+            data = _document_data(assembly, name, derived_id("document", source_name, prop))
+            cooks = options.cook or is_too_large_inline(part.colliders)
+            buffers = Buffers(path, options.geometry) if path and cooks else None
+            _check(data, assembly, checks, log, is_incomplete=bool(part.broken_props))
+        if part.broken_props or any(rule.severity is Severity.ERROR for rule, _, _ in entries):
+            continue
+        _fill_in(assembly, checks, buffers)
+        if buffers is None:
+            report_repeats(part.colliders, log)
         document = Document.model_validate(data)
         output.documents.append(document.in_folder(path.parent) if path else document)
         if path is not None:
@@ -64,18 +82,33 @@ def _document_data(assembly: Assembly, name: str, configuration_id: str) -> dict
     return {"format": FORMAT, "version": lowest_version(fields), **identity, **fields}
 
 
-def _fill_in_and_check(data: dict[str, Any], assembly: Assembly, buffers: Buffers | None, log: Log) -> None:
-    """Give the shapes their geometry, and report what the validator's own rules find, by object."""
-    for record, collider in assembly.shapes:
-        is_large = collider.type in ("mesh", "heightfield")
-        record |= {"buffer": buffers.add(collider)} if buffers and is_large else inline_fields(collider)
-    is_incomplete = log.has_errors  # so that to call the document empty would mislead
+def _check(data: dict[str, Any], assembly: Assembly, checks: GeometryChecks, log: Log, *, is_incomplete: bool) -> None:
+    """Report what the validator's own rules find, by object. To call an incomplete document empty would mislead."""
+    for record, collider in tracked(assembly.shapes, "shapes"):
+        # The rules on mass need a moving hull's points. Other geometry stands aside, lest each copy be checked again.
+        if collider.type in STORED_TYPES and not collider.part.moves:
+            checks.checked(collider)
+            record["buffer"] = f"{id(collider.fields)}.jcol"
+        else:
+            record |= inline_fields(collider)
     for problem in check_document(data, None).problems:
         if (name := _source_of(problem, data, assembly)) or not is_incomplete:
             log.problem(problem, name)
+
+
+def _fill_in(assembly: Assembly, checks: GeometryChecks, buffers: Buffers | None) -> None:
+    """Give the shapes their geometry, or the names of their buffers."""
+    inline: dict[int, dict[str, Any]] = {}
     for record, collider in assembly.shapes:
-        if buffers and record.pop("points", None):  # only now, since the rules on mass need them
-            record["buffer"] = buffers.add(collider)
+        if collider.type not in STORED_TYPES:
+            continue
+        if buffers:
+            record.pop("points", None)
+            record["buffer"] = buffers.add(checks.checked(collider))
+        elif record.pop("buffer", None):
+            if id(collider.fields) not in inline:
+                inline[id(collider.fields)] = inline_fields(collider)
+            record |= inline[id(collider.fields)]
 
 
 def _source_of(problem: Problem, data: Any, assembly: Assembly) -> str | None:

@@ -48,6 +48,22 @@ def find_links(parts: list[Part], bodies: set[Part | None], log: Log) -> list[Li
     return [link for part in parts if (link := finder.link_of(part))]
 
 
+def joined_props(parts: list[Part]) -> list[set[str]]:
+    """Return the props that each joint of the file involves, whether or not it could be converted."""
+    props = {part.item: part.prop for part in parts}
+    joints: defaultdict[object, set[str]] = defaultdict(set)
+    for part in parts:
+        item = part.item
+        ends = list(item.constraint.ends) if item.constraint else []
+        if item.physics and item.physics.joint:
+            ends.append(item.physics.joint.connected)
+        if ends:
+            joints[part] = {props[end] for end in (item, *ends) if end in props}
+        if joint_id := part.uuid("id" if "joint" in part.properties else "end_of"):
+            joints[joint_id.lower()].add(part.prop)
+    return list(joints.values())
+
+
 class _Finder:
     def __init__(self, parts: list[Part], bodies: set[Part | None], log: Log) -> None:
         self._parts = {part.item: part for part in parts}

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
+from typing import TypeAlias
 
 from jolt_assets._convert.result import ObjectOutcome
 from jolt_assets._findings import Finding, Severity
 from jolt_assets._rules.rule import Problem, Rule
+
+Entry: TypeAlias = tuple[Rule, str, str]
+"""A finding's rule, message and hint, without the object that it is about."""
 
 
 def quoted(name: str) -> str:
@@ -22,16 +27,29 @@ class Log:
         self._ignored = ignored
         self._findings: list[tuple[str, Finding]] = []
         self._outcomes: dict[str, ObjectOutcome] = {}
-        self._failed: set[str | None] = set()
+        self.failed: set[str | None] = set()
+        """The objects that have an error, and None if the whole file has one."""
+        self._recorded: list[Entry] | None = None
 
     @property
     def has_errors(self) -> bool:
-        return bool(self._failed)
+        return bool(self.failed)
+
+    @contextmanager
+    def recording(self) -> Iterator[list[Entry]]:
+        """Also collect what is reported within the block."""
+        self._recorded = []
+        try:
+            yield self._recorded
+        finally:
+            self._recorded = None
 
     def report(self, rule: Rule, name: str | None, message: str, hint: str = "", *, line: int | None = None) -> None:
         """Add a finding about the object of that name, or about the whole file. An error can't be ignored."""
+        if self._recorded is not None:
+            self._recorded.append((rule, message, hint))
         if rule.severity is Severity.ERROR:
-            self._failed.add(name)
+            self.failed.add(name)
         elif rule.code in self._ignored:
             return
         finding = Finding(
@@ -61,6 +79,6 @@ class Log:
         return tuple(dict.fromkeys(finding for _, finding in sorted(self._findings, key=lambda entry: entry[0])))
 
     def outcomes(self) -> tuple[ObjectOutcome, ...]:
-        for name in filter(None, self._failed):
+        for name in filter(None, self.failed):
             self.skipped(name, "it has an error")
         return tuple(outcome for _, outcome in sorted(self._outcomes.items()))

@@ -11,7 +11,7 @@ from jolt_assets._convert.log import Log
 from jolt_assets._convert.options import Options
 from jolt_assets._convert.parts import Part
 from jolt_assets._convert.placement import pose_fields
-from jolt_assets._convert.storage import STORED_TYPES, checked_geometry
+from jolt_assets._convert.storage import STORED_TYPES, GeometryChecks
 from jolt_assets._mesh_files.scene import joined
 from jolt_assets._rules.conversion import NOT_CONVERTED, SEVERAL_SHAPES
 from jolt_assets._wording import counted, show
@@ -46,4 +46,4 @@ def build(parts: list[Part], target: Path, options: Options, log: Log) -> dict[P
     if pose := pose_fields(colliders[0].frame):
         where = " and ".join(f"`{name}` {show(value)}" for name, value in pose.items())
         log.report(NOT_CONVERTED, None, "a height field's buffer is centred on its origin", f"Give its shape {where}.")
-    return {target: jcol.encode(checked_geometry(colliders[0], log))}
+    return {target: jcol.encode(GeometryChecks(log).checked(colliders[0]))}

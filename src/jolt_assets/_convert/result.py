@@ -22,7 +22,7 @@ class ObjectOutcome:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Conversion:
-    """The result of `convert`. If there is an error it has no documents, and nothing was written."""
+    """The result of `convert`. With an error it has no documents, except with `split` those of the sound props."""
 
     source: str
     documents: tuple[Document, ...]

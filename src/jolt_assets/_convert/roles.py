@@ -41,6 +41,9 @@ def assign_roles(scene: Scene, unmarked_shape: str | None, hints: Hints, log: Lo
     parts = {item: Part(item, label, Properties(item, label, log), hints) for item, label in labels.items()}
     parts = _imported(parts, log)
     ordered = sorted(parts.values(), key=lambda part: (part.rank(), part.label))
+    for part in ordered:
+        for loss in part.item.losses:
+            log.report(NOT_CONVERTED, part.label, loss)
     _link(parts, ordered)
     for part in _parents_first(ordered):
         inherited = part.parent.control if part.parent else None
@@ -149,6 +152,9 @@ def _body_of(part: Part, log: Log) -> Part | None:
     """An object with options is a body, except within a moving one, where it must also say how it moves."""
     parent, properties, rigid = part.parent, part.properties, part.item.rigid_body
     outer = parent.body if parent else None
+    if part.control is not None and rigid:
+        hint = f"A control takes {PREFIX}mass and {PREFIX}resistance instead."
+        log.report(NOT_CONVERTED, part.label, "the asset does not get its rigid body, as it belongs to a control", hint)
     if part.control is not None or _is_in_compound(part):
         return outer
     motion = part.item.physics and part.item.physics.motion

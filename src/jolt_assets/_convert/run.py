@@ -58,16 +58,17 @@ def convert(
         split: Make a document for each prop.
         cook: Put geometry in .jcol buffers beside the documents.
         max_vertices: The most vertices of a convex hull.
-        thicken: The thickness in metres to give a hull that is thinner. Left out: a flat one is an error.
+        thicken: The thickness in metres to give a hull that is thinner. Left out: a flat one gets 1 cm or less, with
+            a warning, and is an error if the whole model is flat.
         hints: Which names are marks: the "standard" ones, also every spelling that "godot" takes, or "none".
         islands: Give each separate piece of a mesh a hull or primitive of its own.
         blender: Blender, or a Python that has `bpy`, for .blend and FBX. Left out: `blender` on PATH.
         config: Supplies `mirror_x`, and the warnings to ignore.
         force: Replace a file that is neither an earlier conversion nor the same asset.
 
-    The model's faults are findings of the result, and with any error nothing is written. Raises InputError
-    if the work cannot be done: a bad option, a missing file, tool or extra, or an output that is somebody's
-    file or can't be written.
+    The model's faults are findings of the result, and with any error nothing is written, except with `split`
+    the props that have none. Raises InputError if the work cannot be done: a bad option, a missing file, tool or
+    extra, or an output that is somebody's file or can't be written.
     """
     config = config or Config()
     options = Options(
@@ -104,7 +105,8 @@ def run_conversion(
         made = _build(path, target, options, log)
     except MeshFileError as error:
         log.report(BAD_MESH_FILE, None, error.message, error.hint, line=error.line)
-    if log.has_errors:
+        made = documents.Output()
+    if log.has_errors and not options.split:
         made = documents.Output()
     with AssetWriter(kind, model_files(path), force=force) as writer:
         if not check:
@@ -113,7 +115,7 @@ def run_conversion(
             log.problem(stale, None)
     return Conversion(
         source=path.as_posix(),
-        documents=() if log.has_errors else tuple(made.documents),
+        documents=tuple(made.documents),
         objects=log.outcomes(),
         findings=log.findings(),
         written=() if check else tuple(made.files),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -14,17 +15,39 @@ from jolt_assets._convert.colliders import Collider
 from jolt_assets._convert.log import Log
 from jolt_assets._cook.buffer_names import BufferNames, source_digest
 from jolt_assets._cook.options import CookOptions
+from jolt_assets._rules.conversion import REPEATED_GEOMETRY
+from jolt_assets._rules.rule import Problem
 from jolt_assets._validation.geometry import CheckedGeometry
+from jolt_assets._wording import counted
 
 STORED_TYPES = ("mesh", "convex", "heightfield")
 _MOST_BYTES_PER_NUMBER = 20
 _MOST_BYTES_PER_RECORD = 500
+_NOTICEABLE_NUMBERS = 1000
 
 
 def is_too_large_inline(colliders: list[Collider]) -> bool:
     """Whether the shapes, as text, might take a document past its limit."""
-    numbers = sum(np.size(value) for collider in colliders for value in collider.fields.values())
+    numbers = sum(map(_count_numbers, colliders))
     return numbers * _MOST_BYTES_PER_NUMBER + len(colliders) * _MOST_BYTES_PER_RECORD > limits.MAX_DOCUMENT_BYTES
+
+
+def _count_numbers(collider: Collider) -> int:
+    return sum(np.size(value) for value in collider.fields.values())
+
+
+def report_repeats(colliders: list[Collider], log: Log) -> None:
+    """Note that a document without buffers holds the geometry of a linked mesh again for each copy."""
+    stored = [collider for collider in colliders if collider.type in STORED_TYPES]
+    uses = Counter(id(collider.fields) for collider in stored)
+    firsts = {id(collider.fields): collider for collider in reversed(stored)}
+    repeated = {key: (uses[key] - 1) * _count_numbers(first) for key, first in firsts.items() if uses[key] > 1}
+    if sum(repeated.values()) >= _NOTICEABLE_NUMBERS:
+        worst = max(repeated, key=lambda key: repeated[key])
+        message = f"its geometry is written {uses[worst]:,} times, once for each copy"
+        if len(repeated) > 1:
+            message += f", and that of {counted(len(repeated) - 1, 'other shape')} is repeated too"
+        log.report(REPEATED_GEOMETRY, firsts[worst].part.label, f"{message}; --cook would store it once")
 
 
 def inline_fields(collider: Collider) -> dict[str, Any]:
@@ -36,33 +59,48 @@ def inline_fields(collider: Collider) -> dict[str, Any]:
     return fields
 
 
-def checked_geometry(collider: Collider, log: Log) -> jcol.Geometry:
-    """The geometry for a buffer, after the validator's rules on it."""
+class GeometryChecks:
+    """Runs the validator's rules on geometry: once for the copies that share it, and reports on each."""
+
+    def __init__(self, log: Log) -> None:
+        self._log = log
+        self._checked: dict[int, tuple[jcol.Geometry, list[Problem]]] = {}
+        """By the identity of a collider's fields, which outlive this."""
+
+    def checked(self, collider: Collider) -> jcol.Geometry:
+        """Return the geometry as a buffer holds it."""
+        if id(collider.fields) not in self._checked:
+            geometry = _geometry(collider)
+            self._checked[id(collider.fields)] = geometry, CheckedGeometry().check(geometry)
+        geometry, problems = self._checked[id(collider.fields)]
+        for problem in problems:
+            self._log.problem(problem, collider.part.label)
+        return geometry
+
+
+def _geometry(collider: Collider) -> jcol.Geometry:
     fields = collider.fields
-    geometry: jcol.Geometry
     if collider.type == "heightfield":
         heights = np.nan_to_num(fields["heights"], nan=limits.FLOAT32_MAX)
-        geometry = jcol.HeightFieldGeometry(heights, fields["cell_size"])
-    else:
-        geometry = jcol.ConvexGeometry(**fields) if collider.type == "convex" else jcol.MeshGeometry(**fields)
-    for problem in CheckedGeometry().check(geometry):
-        log.problem(problem, collider.part.label)
-    return geometry
+        return jcol.HeightFieldGeometry(heights, fields["cell_size"])
+    return jcol.ConvexGeometry(**fields) if collider.type == "convex" else jcol.MeshGeometry(**fields)
 
 
 class Buffers:
     """The buffers of one document, named as `cook` names them. Colliders come cooked already."""
 
-    def __init__(self, document: Path, options: CookOptions, log: Log) -> None:
+    def __init__(self, document: Path, options: CookOptions) -> None:
         self._folder = document.parent
         self._names = BufferNames(document)
         self._options = options
-        self._log = log
+        self._named: dict[int, str] = {}
         self.files: dict[Path, bytes] = {}
 
-    def add(self, collider: Collider) -> str:
-        """The shape's `buffer`."""
-        geometry = checked_geometry(collider, self._log)
-        ((name, content),) = self._names.name(source_digest(geometry, self._options), [jcol.encode(geometry)]).items()
-        self.files[self._folder / name] = content
-        return name
+    def add(self, geometry: jcol.Geometry) -> str:
+        """Return the `buffer` for some geometry from `GeometryChecks`, which gives copies the same object."""
+        if id(geometry) not in self._named:
+            source = source_digest(geometry, self._options)
+            ((name, content),) = self._names.name(source, [jcol.encode(geometry)]).items()
+            self.files[self._folder / name] = content
+            self._named[id(geometry)] = name
+        return self._named[id(geometry)]

@@ -36,8 +36,14 @@ class Decomposition:
 
     parts: list[Floats32]
     """The vertices of each hull, as `cook_hull` gives them."""
-    flat_shells: int = 0
-    """How many separate surfaces of the model were left out, because they have no volume."""
+    flat: list[Piece]
+    """The separate surfaces of the model that were left out, because they have no volume."""
+    thickened_shells: int
+    """How many were given the thickness that was asked for."""
+
+    @property
+    def flat_shells(self) -> int:
+        return len(self.flat)
 
 
 def decompose(
@@ -57,19 +63,24 @@ def decompose(
         message = 'decomposing needs CoACD: install the extra with pip install "jolt-assets[decompose]"'
         raise InputError("missing-extra", message)
     solids: list[Floats] = []
-    concave, flat_shells = [], 0
+    concave: list[Piece] = []
+    flat: list[Piece] = []
+    thickened_shells = 0
     for shell in _shells(np.asarray(vertices, np.float32).reshape(-1, 3), np.asarray(triangles, np.intp)):
         hull = cook_hull(shell.vertices, thicken=thicken)
         if hull.flaw:
-            flat_shells += 1
-        elif hull.thickened or _is_convex(shell):
+            flat.append(shell)
+        elif hull.thickened:
+            thickened_shells += 1
+            solids.append(hull.points.astype(np.float64))
+        elif _is_convex(shell):
             solids.append(hull.points.astype(np.float64))
         else:
             concave.append(shell)
     # Cuts leave the odd chip without volume.
     solids += [points for points in _run_coacd(concave, max_parts) if not find_seed(points).flaw]
     hulls = [cook_hull(points, max_vertices) for points in merged_down(solids, max_parts)]
-    return Decomposition([_as_jolt_builds(hull.points) for hull in hulls if not hull.flaw], flat_shells)
+    return Decomposition([_as_jolt_builds(hull.points) for hull in hulls if not hull.flaw], flat, thickened_shells)
 
 
 def _shells(vertices: Floats32, triangles: Indices) -> list[Piece]:

@@ -12,8 +12,11 @@ from jolt_assets._geometry.vectors import Floats
 _NEIGHBOURS = 6
 
 
-def merged_down(parts: list[Floats], most: int) -> list[Floats]:
-    """Join, again and again, the two neighbouring solids whose hull fills the least empty space."""
+def merged_down(parts: list[Floats], most: int, *, most_filled: float = np.inf) -> list[Floats]:
+    """Join, again and again, the two neighbouring solids whose hull fills the least empty space.
+
+    Stop at `most` parts, or when a join would fill more than the volume `most_filled`.
+    """
     if len(parts) <= most:
         return parts
     clouds = dict(enumerate(map(Cloud, parts)))
@@ -36,7 +39,9 @@ def merged_down(parts: list[Floats], most: int) -> list[Floats]:
         if not offers:
             for part in clouds:
                 offer(part)
-        _, a, b = heapq.heappop(offers)
+        filled, a, b = heapq.heappop(offers)
+        if filled > most_filled:
+            break
         if a in clouds and b in clouds:
             newest += 1
             clouds[newest] = joined(a, b)

@@ -17,6 +17,7 @@ import numpy as np
 from jolt_assets import _limits as limits
 from jolt_assets._errors import InputError
 from jolt_assets._files import StrPath, reason
+from jolt_assets._mesh_files.blender_losses import object_losses, scene_losses
 from jolt_assets._mesh_files.scene import (
     Constraint,
     MeshFileError,
@@ -127,13 +128,14 @@ def _scene(dump: dict[str, Any], arrays: BinaryIO) -> Scene:
     for key, record in records.items():
         scope = record["scope"]  # members of a collection instance refer to that instance's copies
         objects[key].parent = objects.get(f"{scope}{record['parent'] or ''}") or objects.get(record["holder"])
-        if joint := record.get("constraint"):
+        if (joint := record.get("constraint")) and joint["enabled"]:
             first, second = (objects.get(f"{scope}{name}") if name else None for name in joint["ends"])
             limit = joint["limits"] and (joint["limits"][0], joint["limits"][1])
             objects[key].constraint = Constraint(
-                type=joint["type"], ends=(first, second), limits=limit, collide=joint["collide"]
+                type=joint["type"], ends=(first, second), limits=limit, collide=not joint["disable_collisions"]
             )
     losses = [f"the linked file {excerpt(name)} is missing" for name in dump["missing_libraries"]]
+    losses += scene_losses(dump["physics"])
     return Scene(objects=list(objects.values()), metres_per_unit=_typed(dump["metres_per_unit"]), losses=losses)
 
 
@@ -158,6 +160,7 @@ def _object(record: dict[str, Any], meshes: list[Surface]) -> SceneObject:
         drawn_half_size=half_size,
         is_cutter=record["is_cutter"],
         rigid_body=_rigid_body(record["rigid_body"]) if "rigid_body" in record else None,
+        losses=object_losses(record),
     )
 
 

@@ -86,21 +86,51 @@ def custom_properties(owner: Any) -> dict[str, Any]:
     return {key: owner[key] for key in keys if key.strip().lower().startswith(PROPERTY_PREFIX)}
 
 
+def plain_settings(owner: Any) -> dict[str, Any]:
+    """Return the numbers, switches and choices of one of Blender's groups of settings."""
+    return {
+        field.identifier: list(value) if getattr(field, "is_array", False) else value
+        for field in owner.bl_rna.properties
+        if field.type in ("BOOLEAN", "INT", "FLOAT", "ENUM")
+        for value in [getattr(owner, field.identifier)]
+    }
+
+
+def simulates(particles: Any) -> bool:
+    if particles.settings.type == "HAIR":
+        return bool(particles.use_hair_dynamics)
+    return bool(particles.settings.physics_type != "NO")
+
+
 def physics_settings(item: Any) -> dict[str, Any]:
-    settings: dict[str, Any] = {}
+    animation = item.animation_data
+    settings: dict[str, Any] = {
+        "modifiers": [modifier.type for modifier in item.modifiers],
+        "has_force_field": bool(item.field and item.field.type != "NONE"),
+        "simulates_particles": any(map(simulates, item.particle_systems)),
+        "is_animated": bool(animation and (animation.action or animation.drivers or animation.nla_tracks)),
+    }
     if body := item.rigid_body:
-        names = ("type", "enabled", "kinematic", "collision_shape", "mass", "friction", "restitution")
-        settings["rigid_body"] = {name: getattr(body, name) for name in (*names, "linear_damping", "angular_damping")}
-    if (joint := item.rigid_body_constraint) and joint.enabled:
+        settings["rigid_body"] = plain_settings(body)
+    if joint := item.rigid_body_constraint:
         axis = {"HINGE": "ang_z", "SLIDER": "lin_x"}.get(joint.type)
         limited = axis and getattr(joint, f"use_limit_{axis}")
         settings["constraint"] = {
-            "type": joint.type,
+            **plain_settings(joint),
             "ends": [end and end.name_full for end in (joint.object1, joint.object2)],
             "limits": [getattr(joint, f"limit_{axis}_{end}") for end in ("lower", "upper")] if limited else None,
-            "collide": not joint.disable_collisions,
         }
     return settings
+
+
+def scene_physics(scene: Any) -> dict[str, Any]:
+    world = scene.rigidbody_world
+    weights = plain_settings(world.effector_weights).values() if world else ()
+    return {
+        "gravity": list(scene.gravity) if scene.use_gravity else [0, 0, 0],
+        "world": world and plain_settings(world),
+        "field_weights": [weight for weight in weights if isinstance(weight, float)],
+    }
 
 
 class Dump:
@@ -155,6 +185,7 @@ class Dump:
         scene = {
             "metres_per_unit": 1.0 if units.system == "NONE" else units.scale_length,
             "missing_libraries": [library.filepath for library in bpy.data.libraries if library.is_missing],
+            "physics": scene_physics(bpy.context.scene),
             "objects": self.records,
             "meshes": [[len(numbers) // 3 for numbers in mesh] for mesh in self._meshes],
         }

@@ -106,6 +106,8 @@ class SceneObject:
     constraint: Constraint | None = None
     physics: NodePhysics | None = None
     """What glTF's physics extensions say of it."""
+    losses: list[str] = field(default_factory=list)
+    """Its physics settings that the reader left out."""
 
     def ancestors(self) -> Iterator[SceneObject]:
         """Its parent first."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from jolt_assets._rules.rule import ERROR, PROJECT, UPSTREAM, WARNING, Rules
+from jolt_assets._rules.rule import ERROR, NOTE, PROJECT, UPSTREAM, WARNING, Rules
 
 RULES = Rules()
 
@@ -38,7 +38,7 @@ NOT_CONVERTED = RULES.define(
     PROJECT,
     summary="Something that seems meant for physics is left out.",
     explanation="Examples are a marked object with no faces, a body with no collider, a kind of constraint that has "
-    "no joint, and a linked file that is missing.",
+    "no joint, a physics setting of Blender's that is not carried over, and a linked file that is missing.",
     hint="Check that the asset does not need it.",
 )
 UNREAD_HINT = RULES.define(
@@ -58,6 +58,32 @@ SEALED_OPENING = RULES.define(
     explanation="An arch of three blocks in one object becomes a wall. Pieces that all overlap, or that leave no gap "
     "of 5% of the object's diagonal or 25 cm, are not reported.",
     hint="Pass --islands for a hull around each piece, or part them in Blender with Separate > By Loose Parts.",
+)
+FLAT_PART = RULES.define(
+    "flat-part",
+    WARNING,
+    PROJECT,
+    summary="A part that is to be a hull or a primitive is flat, so it was given a thickness.",
+    explanation="It grows behind its faces, by 1 cm at most, or by 0.1% of its width if that is more. A model in "
+    "which everything is flat is the error `flat-hull` instead.",
+    hint="If a modifier gives it its thickness, export the glTF with Apply Modifiers on. If it is meant to be flat, "
+    "choose its thickness with --thicken, or pass --ignore flat-part.",
+)
+DECOMPOSE_FAILED = RULES.define(
+    "decompose-failed",
+    ERROR,
+    PROJECT,
+    summary="CoACD could not cut a prop into convex parts.",
+    explanation="With `--split` the other props are still written. Without it, the command stops with status 2.",
+    hint="To convert it as one hull, set its jolt_shape to convex.",
+)
+REPEATED_GEOMETRY = RULES.define(
+    "repeated-geometry",
+    NOTE,
+    PROJECT,
+    summary="Copies of one mesh make the document larger than it need be.",
+    explanation="A shape without a buffer holds all its geometry. Copies with the same scale can share one buffer.",
+    hint="Pass --cook.",
 )
 UNLIKELY_UNITS = RULES.define(
     "unlikely-units",
