@@ -5,6 +5,7 @@ import pytest
 
 from jolt_assets import _progress, convert
 from jolt_assets._convert import linked
+from jolt_assets._serialization import document_bytes
 from tests.convert.measuring import measure, world_mesh
 from tests.convert.modelling import Gltf, applied, box, capsule, grid, thing
 
@@ -38,6 +39,13 @@ def test_a_note_says_that_cooking_stores_it_once(tmp_path):
     assert (note.code, "4 times" in note.message, "--cook" in note.message) == ("repeated-geometry", True, True)
     assert convert(source, tmp_path / "a.json", cook=True).findings == ()
     assert len(list(tmp_path.glob("*.jcol"))) == 3
+
+
+def test_the_file_is_what_saving_the_document_gives(tmp_path):
+    others = [thing(shape, grid(np.eye(4) / 9), shape=shape) for shape in ("heightfield", "mesh", "convex")]
+    source = Gltf(*others, thing("A", ROCK, shape="convex", motion="dynamic"), thing("UCX_B", ROCK))
+    result = convert(source.write(tmp_path / "a.glb"), tmp_path / "a.json")
+    assert (tmp_path / "a.json").read_bytes() == document_bytes(result.documents[0])
 
 
 def test_each_copy_gets_the_findings(converted):

@@ -13,11 +13,10 @@ from jolt_assets._convert.log import Log
 from jolt_assets._convert.marks import without_mark
 from jolt_assets._convert.names import Distinct, derived_id, file_stem
 from jolt_assets._convert.options import Options
+from jolt_assets._convert.shape_records import ShapeRecords
 from jolt_assets._convert.storage import (
-    STORED_TYPES,
     Buffers,
     GeometryChecks,
-    inline_fields,
     is_too_large_inline,
     report_repeats,
 )
@@ -63,16 +62,21 @@ def build(content: Content, source_name: str, target: Path | None, options: Opti
             data = _document_data(assembly, name, derived_id("document", source_name, prop))
             cooks = options.cook or is_too_large_inline(part.colliders)
             buffers = Buffers(path, options.geometry) if path and cooks else None
-            _check(data, assembly, checks, log, is_incomplete=bool(part.broken_props))
+            records = ShapeRecords(assembly.shapes, checks)
+            records.prepare_check(is_cooked=buffers is not None)
+            _check(data, assembly, log, is_incomplete=bool(part.broken_props))
         if part.broken_props or any(rule.severity is Severity.ERROR for rule, _, _ in entries):
             continue
-        _fill_in(assembly, checks, buffers)
-        if buffers is None:
+        if path and buffers:
+            records.cook(buffers)
+            output.files |= {**buffers.files, path: document_bytes(Document.model_validate(data))}
+        else:
             report_repeats(part.colliders, log)
+            if path:
+                output.files[path] = records.inline_bytes(data)
+            records.fill_in()
         document = Document.model_validate(data)
         output.documents.append(document.in_folder(path.parent) if path else document)
-        if path is not None:
-            output.files |= {**(buffers.files if buffers else {}), path: document_bytes(document)}
     return output
 
 
@@ -82,33 +86,11 @@ def _document_data(assembly: Assembly, name: str, configuration_id: str) -> dict
     return {"format": FORMAT, "version": lowest_version(fields), **identity, **fields}
 
 
-def _check(data: dict[str, Any], assembly: Assembly, checks: GeometryChecks, log: Log, *, is_incomplete: bool) -> None:
+def _check(data: dict[str, Any], assembly: Assembly, log: Log, *, is_incomplete: bool) -> None:
     """Report what the validator's own rules find, by object. To call an incomplete document empty would mislead."""
-    for record, collider in tracked(assembly.shapes, "shapes"):
-        # The rules on mass need a moving hull's points. Other geometry stands aside, lest each copy be checked again.
-        if collider.type in STORED_TYPES and not collider.part.moves:
-            checks.checked(collider)
-            record["buffer"] = f"{id(collider.fields)}.jcol"
-        else:
-            record |= inline_fields(collider)
     for problem in check_document(data, None).problems:
         if (name := _source_of(problem, data, assembly)) or not is_incomplete:
             log.problem(problem, name)
-
-
-def _fill_in(assembly: Assembly, checks: GeometryChecks, buffers: Buffers | None) -> None:
-    """Give the shapes their geometry, or the names of their buffers."""
-    inline: dict[int, dict[str, Any]] = {}
-    for record, collider in assembly.shapes:
-        if collider.type not in STORED_TYPES:
-            continue
-        if buffers:
-            record.pop("points", None)
-            record["buffer"] = buffers.add(checks.checked(collider))
-        elif record.pop("buffer", None):
-            if id(collider.fields) not in inline:
-                inline[id(collider.fields)] = inline_fields(collider)
-            record |= inline[id(collider.fields)]
 
 
 def _source_of(problem: Problem, data: Any, assembly: Assembly) -> str | None:
