@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from jolt_assets import _progress, convert
-from jolt_assets._convert import linked
+from jolt_assets._convert import colliders, linked
 from jolt_assets._serialization import document_bytes
 from tests.convert.measuring import measure, world_mesh
 from tests.convert.modelling import Gltf, applied, box, capsule, grid, thing
@@ -64,6 +64,16 @@ def test_a_flat_copy_that_is_upside_down_grows_its_own_way(converted):
     things = thing("UCX_A", floor), thing("UCX_B", floor, turn=(180, 0, 0)), thing("UBX_C", box())
     (made,) = converted(*things).documents
     assert [measure(*world_mesh(made, name)).bounds[1, 2] for name in ("UCX_A", "UCX_B")] == pytest.approx([0, 0])
+
+
+def test_winding_is_judged_by_the_way_up_of_each_copy(converted, monkeypatch):
+    ups, repair = [], colliders.repair_mesh
+    monkeypatch.setattr(colliders, "repair_mesh", lambda *mesh, **how: ups.append(how["up"]) or repair(*mesh, **how))
+    vertices, triangles = grid(np.zeros((4, 4)))
+    triangles[8] = triangles[8, ::-1]
+    turns = [(0, 0, 0), (0, 0, 40), (180, 0, 0)]
+    converted(*(thing(f"Floor{n}", (vertices, triangles), turn=turn) for n, turn in enumerate(turns)))
+    assert np.array(ups) == pytest.approx(np.array([(0, 0, 1), (0, 0, -1)]))
 
 
 def test_progress_is_reported(converted):

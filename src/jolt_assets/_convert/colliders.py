@@ -69,14 +69,16 @@ class Task:
 
 @dataclass
 class Orientation:
-    """An object's axes, which note whether its shapes depend on them, as few do."""
+    """An object's axes, and how far its shapes turned out to depend on them. Most do not."""
 
-    _axes: Floats
-    was_used: bool = False
+    axes: Floats
+    up_matters: bool = False
+    heading_matters: bool = False
 
-    def axes(self) -> Floats:
-        self.was_used = True
-        return self._axes
+    def is_as_good_as(self, axes: Floats, tolerance: float) -> bool:
+        """Return whether an object with those axes would get the same shapes."""
+        rows = [self.heading_matters, self.heading_matters, self.up_matters]
+        return bool((np.abs(self.axes - axes)[rows] <= tolerance).all())
 
 
 def local_colliders(task: Task, orientation: Orientation, options: Options, log: Log) -> list[Collider]:
@@ -120,7 +122,8 @@ class _Builder:
         return self._task.part
 
     def _up(self) -> Floats:
-        up: Floats = self._orientation.axes()[2]
+        self._orientation.up_matters = True
+        up: Floats = self._orientation.axes[2]
         return up
 
     @cached_property
@@ -271,7 +274,8 @@ class _Builder:
         vertices, how = rounded(self._surface.vertices), self._options.geometry
         faces_inward = self._part.is_exported and bool(self._part.properties.take("faces_inward"))
         ignored = how.ignored | {INSIDE_OUT_MESH.code} if faces_inward else how.ignored
-        mesh = repair_mesh(vertices, self._surface.triangles, ignored=ignored, up=self._frame.axes[2])
+        mesh = repair_mesh(vertices, self._surface.triangles, ignored=ignored, up=self._orientation.axes[2])
+        self._orientation.up_matters |= mesh.depends_on_up
         if not mesh.pieces and not is_asked_for:  # a speck of detail must not stop a level
             message = "all its triangles are too small for Jolt"
             self._log.report(NOT_CONVERTED, self._part.label, message, SURFACE_LOST.hint)
@@ -292,7 +296,8 @@ class _Builder:
             self._log.problem(problem, self._part.label)
 
     def _height_field(self) -> list[Collider]:
-        tiles = height_field_tiles(self._surface, self._orientation.axes(), self._part.label, self._log)
+        self._orientation.up_matters = self._orientation.heading_matters = True
+        tiles = height_field_tiles(self._surface, self._orientation.axes, self._part.label, self._log)
         return [Collider(self._part, "heightfield", fields, self._frame @ frame) for fields, frame in tiles]
 
 

@@ -18,6 +18,7 @@ from jolt_assets._mesh_files.scene import Surface
 # Files hold transforms in float32, so turning a copy changes its scale by about this share.
 _FLOAT32_NOISE = 1e-6
 _BUCKET_DECIMALS = 3
+_MOST_VARIANTS = 32  # that are tried, so that copies which all differ do not take quadratic time
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,7 @@ class _Built:
     """The shapes of the first object of its kind, in its frame, and what was reported of it."""
 
     stretch: Floats
-    axes: Floats | None
-    """Those of that frame, if the shapes depend on them."""
+    orientation: Orientation
     colliders: list[Collider]
     entries: list[Entry]
 
@@ -45,14 +45,14 @@ class SharedColliders:
         part = task.part
         stretch = part.frame.axes.T @ part.item.matrix[:3, :3]
         known = self._known(task, stretch)
-        if built := next((built for built in known if _serves(built, stretch, part.frame)), None):
+        if built := next((built for built in known[:_MOST_VARIANTS] if _serves(built, stretch, part.frame)), None):
             for rule, message, hint in built.entries:
                 self._log.report(rule, part.label, message, hint)
         else:
             orientation = Orientation(part.frame.axes)
             with self._log.recording() as entries:
                 colliders = local_colliders(task, orientation, self._options, self._log)
-            built = _Built(stretch, part.frame.axes if orientation.was_used else None, colliders, entries)
+            built = _Built(stretch, orientation, colliders, entries)
             known.append(built)
         origin = Frame() if task.mark.implicit else part.frame
         return [replace(collider, part=part, frame=origin @ collider.frame) for collider in built.colliders]
@@ -72,5 +72,4 @@ class SharedColliders:
 
 def _serves(built: _Built, stretch: Floats, frame: Frame) -> bool:
     is_scaled_alike = np.abs(built.stretch - stretch) <= _FLOAT32_NOISE * np.abs(stretch).max(axis=0)
-    is_turned_alike = built.axes is None or np.abs(built.axes - frame.axes).max() <= _FLOAT32_NOISE
-    return bool(is_scaled_alike.all() and is_turned_alike)
+    return bool(is_scaled_alike.all()) and built.orientation.is_as_good_as(frame.axes, _FLOAT32_NOISE)
