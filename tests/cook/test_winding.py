@@ -16,7 +16,7 @@ from jolt_assets._rules.meshes import check_mesh
 from tests.cook import kit
 from tests.cook.solids import box, buffers_of, inline, inverted, joined, normals, sheet, tree, unwelded, volume
 from tests.loaders.running import Job, in_loader
-from tests.support.documents import body, document, shape, write
+from tests.support.documents import body, cube, document, shape, write
 
 DATA = Path(__file__).parents[1] / "data"
 SEEDS = st.integers(0, 2**32)
@@ -181,6 +181,17 @@ def test_ignoring_a_rule_turns_its_repair_off_and_no_other(tmp_path, code):
     assert [finding.code for finding in validate(result.output).findings] == [code]
     kept = buffers_of(result.output)[list(FAULTY).index(code)]
     assert kept.triangles.tolist() == FAULTY[code][1].tolist()
+
+
+@pytest.mark.parametrize(
+    ("code", "points"), [("thin-hull", cube(10, 7, 0.0004)), ("distant-hull", cube(1, at=(3e5, 0, 0)))]
+)
+def test_ignoring_a_hulls_rule_leaves_its_points(tmp_path, code, points):
+    source = write(tmp_path / "a.json", document(shape("convex", points=points)))
+    for ignore in ([], [code], []):
+        (result,) = cook(source, output=tmp_path / "out", config=Config(ignore=ignore))
+        kept = [hull.points.tolist() for hull in buffers_of(result.output)]
+        assert (sorted(kept[0]) == sorted(np.float32(points).tolist())) == bool(ignore)
 
 
 def test_only_the_buffer_that_the_first_release_damaged_is_out_of_date(tmp_path):

@@ -211,7 +211,7 @@ class _Builder:
     def _cooked_hull(self) -> Floats | None:
         """The hull's points, reduced and thickened as the options say. None if there is no solid."""
         how = self._options.geometry
-        hull = cook_hull(self._points, how.max_vertices, how.thicken)
+        hull = cook_hull(self._points, how.max_vertices, how.thicken, pad=how.pad)
         if hull.flaw and self._task.mends_flat:
             return self._thickened(hull.flaw)
         advice = _FLAT_ADVICE if hull.flaw is Flaw.FLAT else ""

@@ -17,6 +17,7 @@ import numpy as np
 
 from jolt_assets import _limits as limits
 from jolt_assets import jcol
+from jolt_assets._cook.hull import cook_hull
 from jolt_assets._cook.options import CookOptions
 from jolt_assets._files import read_if_present
 from jolt_assets._inputs import used_by_document
@@ -36,6 +37,8 @@ def source_digest(geometry: jcol.Geometry, options: CookOptions) -> str:
     """Stands for some geometry, and for those options that bear on it."""
     if isinstance(geometry, jcol.ConvexGeometry):
         arrays, bearing = [geometry.points], f"convex {options.max_vertices:.0f} {float(options.thicken or 0)}"
+        if not options.pad and cook_hull(geometry.points, options.max_vertices, options.thicken).padded_to:
+            bearing += " unpadded"  # only then, so that other hulls keep their names
     elif isinstance(geometry, jcol.MeshGeometry):
         arrays = [geometry.vertices, geometry.triangles.view(np.float32)]
         bearing = f"mesh {INSIDE_OUT_MESH.code not in options.ignored}"

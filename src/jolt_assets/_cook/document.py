@@ -12,6 +12,7 @@ from jolt_assets._cook.shape import CookedShape, cook_shape
 from jolt_assets._findings import Severity
 from jolt_assets._jsontext.formatting import format_json
 from jolt_assets._jsontext.positions import JsonPath
+from jolt_assets._progress import tracked
 from jolt_assets._rules import inertia, values
 from jolt_assets._rules.document import lowest_version
 from jolt_assets._rules.rule import Problem
@@ -40,11 +41,11 @@ def cook_document(
     at `target` is used again. An `AssetWriter` writes the files.
     """
     tree, names = read_tree(data, []), BufferNames(target)
+    owned = [(shape, body.owner) for body in tree.bodies for shape in body.shapes]
     shapes = {
         shape.path: cooked
-        for body in tree.bodies
-        for shape in body.shapes
-        if (cooked := cook_shape(shape, body.owner, folder, names, options))
+        for shape, body in tracked(owned, "shapes")
+        if (cooked := cook_shape(shape, body, folder, names, options))
     }
     cooked_data, added = _with_shapes(data, tree, shapes)
     problems = [problem for shape in shapes.values() for problem in shape.problems]

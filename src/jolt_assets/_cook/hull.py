@@ -41,18 +41,19 @@ class CookedHull:
 
 
 def cook_hull(
-    points: ArrayLike, max_vertices: int = limits.MAX_HULL_VERTICES, thicken: float | None = None
+    points: ArrayLike, max_vertices: int = limits.MAX_HULL_VERTICES, thicken: float | None = None, *, pad: bool = True
 ) -> CookedHull:
     """Keep at most `max_vertices` (4 or more) of (n, 3) finite points. Cooking the result changes nothing.
 
     With `thicken`, a hull that is flat, or too thin for Jolt, grows equally on both sides to so many metres.
+    With `pad`, one that Jolt might fail to build gets the little thickness that it needs.
     """
     hull = _reduced(np.asarray(points, np.float32).reshape(-1, 3), max_vertices)
     thickened, padded_to = False, 0.0
     for _ in range(_MOST_ROUNDS):
         if thicken and _wants_thickening(hull, thicken):
             thickened, thickness = True, thicken
-        elif thickness := _safe_thickness(hull):
+        elif pad and (thickness := _safe_thickness(hull)):
             padded_to = thickness
         else:
             break

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from jolt_assets import _limits as limits
 from jolt_assets._errors import InputError
+from jolt_assets._rules.hulls import THIN_HULL
 
 _FEWEST_VERTICES = 4
 # Jolt's tolerance wrecks a plate of 1 mm.
@@ -22,6 +23,11 @@ class CookOptions:
     """The thickness in metres to give a hull that is flat, or too thin for Jolt."""
     ignored: frozenset[str] = frozenset()
     """The codes of faults that are to be left unrepaired."""
+
+    @property
+    def pad(self) -> bool:
+        """Whether a hull that Jolt might fail to build is made a little thicker."""
+        return THIN_HULL.code not in self.ignored
 
     def __post_init__(self) -> None:
         if self.max_vertices not in range(_FEWEST_VERTICES, limits.MAX_HULL_VERTICES + 1):

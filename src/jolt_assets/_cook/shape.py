@@ -99,7 +99,7 @@ def _cooked(geometry: jcol.Geometry, up: Floats, options: CookOptions, problems:
     if isinstance(geometry, jcol.HeightFieldGeometry):
         return [geometry]
     if isinstance(geometry, jcol.ConvexGeometry):
-        hull = cook_hull(geometry.points, options.max_vertices, options.thicken)
+        hull = cook_hull(geometry.points, options.max_vertices, options.thicken, pad=options.pad)
         problems += hull_problems(hull, options)
         return [] if hull.flaw else [jcol.ConvexGeometry(hull.points)]
     triangles = geometry.triangles.astype(np.intp)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from jolt_assets._geometry import screens
 from jolt_assets._jsontext.positions import JsonPath
+from jolt_assets._progress import tracked
 from jolt_assets._rules import (
     bodies,
     controls,
@@ -75,7 +76,7 @@ def check_document(
 def _check_geometry(tree: Tree, folder: Path | None, result: CheckedDocument) -> inertia.SoundHulls:
     hulls: dict[JsonPath, inertia.Hull] = {}
     seen_buffers: dict[tuple[str, str], CheckedGeometry] = {}
-    for shape in tree.shapes:
+    for shape in tracked(tree.shapes, "shapes"):
         if shape.model not in (Convex, Mesh, HeightField):
             continue
         if _is_plain(shape):
