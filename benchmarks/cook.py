@@ -11,7 +11,7 @@ import trimesh
 
 from benchmarks.ground import rough_ground
 from benchmarks.harness import Comparison, Measure, allocated_megabytes, side_by_side, time_call
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
 from jolt_assets._cook.hull import cook_hull
 from jolt_assets._cook.mesh import Piece, repair_mesh, settle, weld_and_mark
 from jolt_assets._geometry.vectors import Floats

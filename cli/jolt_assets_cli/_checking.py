@@ -48,16 +48,16 @@ class Check:
     def _groups(self) -> list[tuple[Config, list[str]]]:
         if not self.changed:
             return [(self.settings.config(self.paths), self.paths)]
-        from jolt_assets._changed import affected_assets
+        from jolt_assets._project.changed import affected_assets
 
         self.settings.check_flags()  # even if there is no asset to use them on
         return affected_assets(map(_unquoted, self.paths), lambda folder: self.settings.config([str(folder)]))
 
     def _report_files(self, groups: list[tuple[Config, list[str]]], files_read: _FilesRead) -> ReportFiles:
         """Return where the reports go. Raises InputError, before the work, if they may not."""
-        from jolt_assets._inputs import schema_files
-        from jolt_assets._validation.discovery import file_identity
-        from jolt_assets._writing.guard import Guard
+        from jolt_assets._base.inputs import schema_files
+        from jolt_assets._base.writing.guard import Guard
+        from jolt_assets._check.discovery import file_identity
         from jolt_assets_cli._reporters.recognition import REPORT
 
         if self.output and self.sarif and file_identity(self.output) == file_identity(self.sarif):

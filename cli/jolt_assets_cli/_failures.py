@@ -6,7 +6,7 @@ import os
 import sys
 
 from jolt_assets import JoltAssetsError
-from jolt_assets._files import reason
+from jolt_assets._base.files import reason
 from jolt_assets_cli._interrupts import raise_if_interrupted
 from jolt_assets_cli._terminal import complain
 

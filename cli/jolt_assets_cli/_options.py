@@ -30,7 +30,7 @@ class Profile(StrEnum):
 
 def complete_codes(incomplete: str) -> list[str]:
     """For a shell: the finding codes that finish the last of a list."""
-    from jolt_assets._rules import all_rules
+    from jolt_assets._check.rules import all_rules
 
     earlier, comma, last = incomplete.rpartition(",")
     return [earlier + comma + rule.code for rule in all_rules() if rule.code.startswith(last)]
@@ -107,13 +107,13 @@ class Settings(NamedTuple):
 
     def config_files(self, paths: list[str]) -> list[Path]:
         """The files that could decide the config, whether or not they exist."""
-        from jolt_assets._inputs import config_places
+        from jolt_assets._base.inputs import config_places
 
         return [self.config_file] if self.config_file else [] if self.no_config else config_places(paths)
 
     def protect_config(self, paths: list[str], output: Path | None) -> None:
         """Raise InputError if an output is the config's file, which a library function can't know."""
-        from jolt_assets._writing.guard import Guard
+        from jolt_assets._base.writing.guard import Guard
 
         if output:
             Guard(self.config_files(paths)).check_is_no_input(output)

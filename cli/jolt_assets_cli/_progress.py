@@ -11,7 +11,7 @@ import threading
 import time
 from contextlib import ExitStack, suppress
 
-from jolt_assets._progress import listening
+from jolt_assets._base.progress import listening
 from jolt_assets_cli._terminal import Painter
 
 _DELAY = 0.5  # seconds

@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from jolt_assets import InputError
-from jolt_assets._watch import changes
-from jolt_assets._wording import counted
+from jolt_assets._base.wording import counted
+from jolt_assets._project.watch import changes
 from jolt_assets_cli._failures import explain_failure
 from jolt_assets_cli._reporters.base import relative_path
 from jolt_assets_cli._terminal import Painter, visible

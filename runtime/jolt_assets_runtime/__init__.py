@@ -2,20 +2,20 @@
 
 from typing import TYPE_CHECKING
 
-from jolt_assets_runtime._body import Body
-from jolt_assets_runtime._controls.control import Control, ControlEvent
-from jolt_assets_runtime._controls.records import get_control
-from jolt_assets_runtime._conveyor import Conveyor
-from jolt_assets_runtime._debug import DebugShape
-from jolt_assets_runtime._errors import InvalidOperationError, InvalidValueError, PhysicsError, StaleHandleError
-from jolt_assets_runtime._events import Collision, Impact
-from jolt_assets_runtime._instance import Instance
-from jolt_assets_runtime._joints.joint import Joint
-from jolt_assets_runtime._joints.links import Link, Links
-from jolt_assets_runtime._layers import Layers
-from jolt_assets_runtime._raycast import RayHit
-from jolt_assets_runtime._shapes.shape import Shape
-from jolt_assets_runtime._world import World
+from jolt_assets_runtime._engine.bodies.body import Body
+from jolt_assets_runtime._engine.controls.control import Control, ControlEvent
+from jolt_assets_runtime._engine.controls.records import get_control
+from jolt_assets_runtime._engine.conveyors.conveyor import Conveyor
+from jolt_assets_runtime._engine.debug import DebugShape
+from jolt_assets_runtime._engine.errors import InvalidOperationError, InvalidValueError, PhysicsError, StaleHandleError
+from jolt_assets_runtime._engine.events import Collision, Impact
+from jolt_assets_runtime._engine.instance import Instance
+from jolt_assets_runtime._engine.joints.joint import Joint
+from jolt_assets_runtime._engine.joints.links import Link, Links
+from jolt_assets_runtime._engine.layers import Layers
+from jolt_assets_runtime._engine.raycast import RayHit
+from jolt_assets_runtime._engine.shapes.shape import Shape
+from jolt_assets_runtime._engine.world import World
 
 if TYPE_CHECKING:
     from jolt_assets_runtime._report.run import write_report

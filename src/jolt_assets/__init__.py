@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING, Any
 from jolt_assets._version import __version__
 
 if TYPE_CHECKING:
-    from jolt_assets._api import load, save, validate
-    from jolt_assets._config import Config
+    from jolt_assets._base.config import Config
+    from jolt_assets._base.errors import InputError, InvalidAssetError, JoltAssetsError
+    from jolt_assets._base.findings import Basis, FileReport, Finding, Report, Severity
+    from jolt_assets._base.reference import explain
+    from jolt_assets._check.api import load, save, validate
+    from jolt_assets._check.fix import FixResult, fix
+    from jolt_assets._check.run import validate_each
+    from jolt_assets._check.summary import LimitUse, Summary, inspect
     from jolt_assets._convert.result import Conversion, ObjectOutcome
     from jolt_assets._convert.run import convert
     from jolt_assets._cook.run import CookResult, cook
-    from jolt_assets._errors import InputError, InvalidAssetError, JoltAssetsError
     from jolt_assets._export.run import Export, export
-    from jolt_assets._findings import Basis, FileReport, Finding, Report, Severity
-    from jolt_assets._fix import FixResult, fix
-    from jolt_assets._reference import explain
-    from jolt_assets._schema import json_schema, scenario_schema
-    from jolt_assets._summary import LimitUse, Summary, inspect
-    from jolt_assets._validation.run import validate_each
+    from jolt_assets._format.schema import json_schema, scenario_schema
     from jolt_assets.models import Document
 
 __all__ = [
@@ -59,19 +59,19 @@ __all__ = [
 
 # Names are imported on first use, so that a command pays only for what it runs.
 _HOMES = {
-    "_api": ("load", "save", "validate"),
-    "_config": ("Config",),
+    "_check.api": ("load", "save", "validate"),
+    "_base.config": ("Config",),
     "_convert.result": ("Conversion", "ObjectOutcome"),
     "_convert.run": ("convert",),
     "_cook.run": ("CookResult", "cook"),
-    "_errors": ("InputError", "InvalidAssetError", "JoltAssetsError"),
+    "_base.errors": ("InputError", "InvalidAssetError", "JoltAssetsError"),
     "_export.run": ("Export", "export"),
-    "_findings": ("Basis", "FileReport", "Finding", "Report", "Severity"),
-    "_fix": ("FixResult", "fix"),
-    "_reference": ("explain",),
-    "_schema": ("json_schema", "scenario_schema"),
-    "_summary": ("LimitUse", "Summary", "inspect"),
-    "_validation.run": ("validate_each",),
+    "_base.findings": ("Basis", "FileReport", "Finding", "Report", "Severity"),
+    "_check.fix": ("FixResult", "fix"),
+    "_base.reference": ("explain",),
+    "_format.schema": ("json_schema", "scenario_schema"),
+    "_check.summary": ("LimitUse", "Summary", "inspect"),
+    "_check.run": ("validate_each",),
     "models": ("Document",),
 }
 

@@ -15,20 +15,12 @@ from typing import TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from jolt_assets import _limits as limits
-from jolt_assets._errors import InputError
-from jolt_assets._files import FileTooLargeError, StrPath, read_bounded, reason
-from jolt_assets._jcol_container import (
-    HEADER,
-    LAYOUT,
-    SIGNATURE,
-    JcolError,
-    Kind,
-    check_container,
-    too_large,
-)
-from jolt_assets._writing.guard import Guard, Output
-from jolt_assets._writing.kinds import any_buffer
+from jolt_assets._base import limits
+from jolt_assets._base.errors import InputError
+from jolt_assets._base.files import FileTooLargeError, StrPath, read_bounded, reason
+from jolt_assets._base.jcol_container import HEADER, LAYOUT, SIGNATURE, JcolError, Kind, check_container, too_large
+from jolt_assets._base.writing.guard import Guard, Output
+from jolt_assets._base.writing.kinds import any_buffer
 
 __all__ = [
     "ConvexGeometry",

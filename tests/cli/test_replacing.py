@@ -10,8 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from jolt_assets import InputError, _fix, convert, cook, fix, jcol, load, save
-from jolt_assets._writing import atomic, guard, kinds
+from jolt_assets import InputError, convert, cook, fix, jcol, load, save
+from jolt_assets._base.writing import atomic, guard, kinds
+from jolt_assets._check import fix as _fix
 from tests.cook.solids import tree
 from tests.support.cli import ROOT, SAMPLES, cli, python_process
 from tests.support.documents import MISSING, cube, document, new_id, shape, write

@@ -156,7 +156,7 @@ def test_a_blender_without_numpy_and_a_name_that_starts_with_a_dash(tmp_path, mo
 @needs_shell
 def test_a_blender_that_hangs_is_stopped(tmp_path, monkeypatch):
     stand_in(tmp_path, "exec sleep 60")
-    monkeypatch.setattr("jolt_assets._limits.BLENDER_TIMEOUT", 0.1)
+    monkeypatch.setattr("jolt_assets._base.limits.BLENDER_TIMEOUT", 0.1)
     with pytest.raises(InputError, match="was stopped"):
         convert(EXPORTS / "shear.blend", blender=tmp_path)
 

@@ -144,7 +144,7 @@ def test_converting_again_leaves_no_old_buffers_and_touches_nothing_unchanged(tm
 
 
 def test_geometry_too_large_for_a_document_goes_into_buffers(tmp_path, monkeypatch):
-    monkeypatch.setattr("jolt_assets._limits.MAX_DOCUMENT_BYTES", 50_000)
+    monkeypatch.setattr("jolt_assets._base.limits.MAX_DOCUMENT_BYTES", 50_000)
     result = convert(EXPORTS / "terrain.glb", tmp_path / "terrain.json")
     assert [path.suffix for path in result.written] == [".jcol", ".json"]
     assert len(world_mesh(result.documents[0])[1]) == 2048

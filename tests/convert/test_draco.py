@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from jolt_assets._mesh_files import read_scene
-from jolt_assets._mesh_files.draco import claimed_counts
-from jolt_assets._mesh_files.scene import MeshFileError
+from jolt_assets._scene import read_scene
+from jolt_assets._scene.draco import claimed_counts
+from jolt_assets._scene.scene import MeshFileError
 from tests.convert.modelling import Gltf, box
 
 DracoPy = pytest.importorskip("DracoPy")

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
-from jolt_assets import _progress, convert
+from jolt_assets import convert
+from jolt_assets._base import progress as _progress
 from jolt_assets._convert import colliders, linked
-from jolt_assets._serialization import document_bytes
+from jolt_assets._format.serialization import document_bytes
 from tests.convert.measuring import measure, world_mesh
 from tests.convert.modelling import Gltf, applied, box, capsule, grid, thing
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from jolt_assets import convert, validate
-from jolt_assets._convert.names import Distinct, derived_id, file_stem, key_from
+from jolt_assets._scene.names import Distinct, derived_id, file_stem, key_from
 from tests.convert.modelling import EXPORTS, Gltf, box, thing
 
 AWKWARD = [

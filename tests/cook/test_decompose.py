@@ -10,9 +10,9 @@ import trimesh
 from scipy.spatial import ConvexHull
 
 from jolt_assets import InputError, jcol
+from jolt_assets._check.rules.hulls import check_hull
 from jolt_assets._cook import decompose as module
 from jolt_assets._cook.decompose import decompose
-from jolt_assets._rules.hulls import check_hull
 from tests.cook.solids import box, inverted, joined, sheet, unwelded
 from tests.support.real_jolt import run_script
 

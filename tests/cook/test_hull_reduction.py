@@ -4,10 +4,10 @@ import trimesh
 from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
+from jolt_assets._check.rules.hulls import check_hull
 from jolt_assets._cook.hull import cook_hull
 from jolt_assets._geometry.hull import Flaw, engine_hull, find_seed
 from jolt_assets._geometry.hull_growth import GrowingHull
-from jolt_assets._rules.hulls import check_hull
 from tests.cook.solids import ball
 from tests.support.documents import cube
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from jolt_assets import Config, cook, jcol, validate
+from jolt_assets._base.writing import guard
 from jolt_assets._cook import old_buffers
-from jolt_assets._jsontext.formatting import format_json
-from jolt_assets._writing import guard
+from jolt_assets._format.jsontext.formatting import format_json
 from tests.support.cli import cli
 from tests.support.documents import cube, document, shape, write
 

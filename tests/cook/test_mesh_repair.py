@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 
+from jolt_assets._check.rules.meshes import check_mesh
 from jolt_assets._cook.mesh import MeshRepairs, repair_mesh
 from jolt_assets._geometry.clusters import coincident_leaders
-from jolt_assets._rules.meshes import check_mesh
 from tests.cook.solids import box, inverted, joined, normals, sheet, unwelded, volume
 
 EXPORTS = Path(__file__).parents[1] / "data" / "blender"

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from jolt_assets import cook, jcol, validate
+from jolt_assets._base.writing import guard
 from jolt_assets._cook import parallel
 from jolt_assets._cook import shape as shape_cooking
-from jolt_assets._writing import guard
 from tests.cook.solids import ball, box, buffers_of, inline, tree, unwelded
 from tests.support.cli import SAMPLES, cli, cli_process, python_process
 from tests.support.documents import cube, document, new_id, shape, write

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from scipy.spatial import KDTree
 
 from jolt_assets import Config, convert, cook, validate
+from jolt_assets._check.rules.meshes import check_mesh
 from jolt_assets._cook.mesh import repair_mesh
-from jolt_assets._rules.meshes import check_mesh
 from tests.cook import kit
 from tests.cook.solids import box, buffers_of, inline, inverted, joined, normals, sheet, tree, unwelded, volume
 from tests.loaders.running import Job, in_loader

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from tests.formats.test_released import FROZEN
+from tests.format.test_released import FROZEN
 from tests.support.cli import SAMPLES
 from tests.support.documents import CONTROLS, SHAPES, body, control, conveyor, everything, joint, record, shape
 

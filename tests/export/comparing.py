@@ -5,7 +5,7 @@ from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 from jolt_assets import jcol
-from jolt_assets._shape_geometry import shape_geometry
+from jolt_assets._format.shape_geometry import shape_geometry
 
 
 def described(document):

@@ -7,12 +7,12 @@ import zlib
 import pytest
 
 from jolt_assets import Config, InputError, InvalidAssetError, convert, fix, inspect, jcol, load, save, validate
-from jolt_assets._jsontext.decoding import decode_text
-from jolt_assets._jsontext.parsing import parse_json
-from jolt_assets._jsontext.positions import Lines
-from jolt_assets._rules.scenarios import frame_rate
-from jolt_assets._scenarios.reading import read_scenario
-from jolt_assets_runtime._scenarios import run_scenario
+from jolt_assets._base.decoding import decode_text
+from jolt_assets._check.rules.scenarios import frame_rate
+from jolt_assets._check.scenario_file import read_scenario
+from jolt_assets._format.jsontext.parsing import parse_json
+from jolt_assets._format.jsontext.positions import Lines
+from jolt_assets_runtime._verify.scenarios import run_scenario
 from tests.convert.modelling import EXPORTS
 from tests.fuzz.seeds import STUDIO_SCHEMA
 from tests.support.documents import cube, document, write

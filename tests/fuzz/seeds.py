@@ -9,7 +9,7 @@ import numpy as np
 
 from jolt_assets import Document, export, jcol
 from tests.convert.modelling import EXPORTS, Gltf, box, capsule, grid, thing
-from tests.convert.test_plain_readers import FACET, OBJ, ply
+from tests.scene.test_plain_readers import FACET, OBJ, ply
 from tests.support import documents, scenarios
 from tests.support.cli import ROOT
 

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from jolt_assets._geometry import heightfield, hull, mass, primitives
+from jolt_assets._geometry import heightfield, hull, mass
+from jolt_assets._parts import primitives
 from tests.support.real_jolt import recorded
 
 

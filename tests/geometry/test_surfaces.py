@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from jolt_assets._rules.meshes import check_mesh
+from jolt_assets._check.rules.meshes import check_mesh
 from tests.support.documents import CUBE_TRIANGLES, cube
 
 BOX = (cube(), CUBE_TRIANGLES)

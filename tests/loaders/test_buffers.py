@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from jolt_assets import jcol
-from jolt_assets._limits import FLOAT32_MAX, MAX_BUFFER_BYTES
+from jolt_assets._base.limits import FLOAT32_MAX, MAX_BUFFER_BYTES
 from tests.loaders.running import HERE
 from tests.support.cli import ROOT, SAMPLES
 from tests.support.real_jolt import run_script

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from jolt_assets import cook
-from jolt_assets._limits import PENETRATION_SLOP
+from jolt_assets._base.limits import PENETRATION_SLOP
 from tests.loaders.running import Job, degrees_apart, in_runtime, metres_apart
 from tests.support.cli import ROOT, SAMPLES, Outcome
 from tests.support.documents import body, document, joint, shape, write

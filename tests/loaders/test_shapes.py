@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from jolt_assets import cook
-from jolt_assets._limits import PENETRATION_SLOP
+from jolt_assets._base.limits import PENETRATION_SLOP
 from tests.loaders.running import ASKEW, Job, degrees_apart, in_both, metres_apart, turn
 from tests.support.documents import SHAPES, body, document, shape, write
 

@@ -7,7 +7,7 @@ import uuid
 import numpy as np
 
 from jolt_assets._geometry.vectors import rotation_matrix
-from tests.runtime.helpers import grid
+from tests.engine.helpers import grid
 from tests.support.documents import CONTROLS
 
 SMALLEST, LARGEST = 0.002, 40.0  # m

@@ -16,9 +16,9 @@ import math
 
 import numpy as np
 
-from jolt_assets_runtime._bodies import SLOT_MASK, Motion
-from jolt_assets_runtime._joints.poses import JointPoses
-from jolt_assets_runtime._joints.table import Kind, Power
+from jolt_assets_runtime._engine.bodies.table import SLOT_MASK, Motion
+from jolt_assets_runtime._engine.joints.poses import JointPoses
+from jolt_assets_runtime._engine.joints.table import Kind, Power
 
 RUNAWAY = 2  # times the budget: ten passes of a solver are not exact
 CREEP = 0.05  # m/s that every body may have for nothing, which is under the speed that Jolt takes for rest

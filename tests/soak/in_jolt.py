@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from jolt_assets_runtime._joints.poses import JointPoses
+from jolt_assets_runtime._engine.joints.poses import JointPoses
 from tests.support.real_jolt import run_script
 
 KINDS = ("ball", "hinge", "slider", "weld", "distance", "stick")

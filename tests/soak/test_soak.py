@@ -3,8 +3,8 @@
 import pytest
 
 from jolt_assets_runtime import World
-from jolt_assets_runtime._dynamics import contact_rows, simulation
-from tests.runtime.helpers import add_cube, add_floor, run
+from jolt_assets_runtime._engine.dynamics import contact_rows, simulation
+from tests.engine.helpers import add_cube, add_floor, run
 from tests.soak.assets import GROUNDS, JOINTS, SOLIDS, random_asset
 from tests.soak.energy import RUNAWAY, EnergyAudit
 from tests.soak.run import replayed, soak

@@ -3,7 +3,7 @@
 import json
 import shutil
 
-from jolt_assets_runtime._scenarios import run_scenario
+from jolt_assets_runtime._verify.scenarios import run_scenario
 from tests.support.cli import ROOT
 from tests.support.documents import MISSING, write
 

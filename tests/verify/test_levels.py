@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from jolt_assets._progress import listening
+from jolt_assets._base.progress import listening
 from jolt_assets_runtime import verify
 from jolt_assets_runtime._verify import stage
 from tests.support.cli import cli

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from jolt_assets._rules import rules_of
+from jolt_assets._check.rules import rules_of
 from jolt_assets_runtime import verify
 from jolt_assets_runtime._verify import run
 from tests.support.documents import write

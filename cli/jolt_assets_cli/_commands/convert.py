@@ -7,8 +7,8 @@ import typer
 
 import jolt_assets
 from jolt_assets import InputError
-from jolt_assets import _limits as limits
-from jolt_assets._model_formats import DEFAULT_UP
+from jolt_assets._base import limits
+from jolt_assets._base.model_formats import DEFAULT_UP
 from jolt_assets_cli import _options as options
 from jolt_assets_cli._outcome import print_outcome, stream_for_people
 from jolt_assets_cli._progress import ProgressBar
@@ -141,7 +141,7 @@ def convert(
 
 
 def _watch(run: Callable[[], int], source: Path, settings: options.Settings) -> None:
-    from jolt_assets._watch import Inputs
+    from jolt_assets._project.watch import Inputs
     from jolt_assets_cli._watching import keep_running
 
     settings.check_flags()
@@ -173,9 +173,9 @@ def cook_model(
     force: bool,
 ) -> int:
     """`cook` on a model is `convert --cook`, into a folder or one .jcol."""
+    from jolt_assets._base.writing.kinds import same_asset
     from jolt_assets._convert.options import Options
     from jolt_assets._convert.run import run_conversion
-    from jolt_assets._writing.kinds import same_asset
 
     how = Options(
         mirror_x=config.mirror_x if flags.mirror_x is None else flags.mirror_x,

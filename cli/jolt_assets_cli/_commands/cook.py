@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
 from jolt_assets_cli import _options as options
 from jolt_assets_cli._commands.convert import (
     Blender,
@@ -89,7 +89,7 @@ def _cores() -> int:
 
 def _print_results(results: Iterable["CookResult"], progress: ProgressBar, *, check: bool, strict: bool) -> int:
     """A line for each change, and errors and warnings as `validate` prints them."""
-    from jolt_assets._wording import counted
+    from jolt_assets._base.wording import counted
     from jolt_assets_cli._reporters.base import Tally
     from jolt_assets_cli._reporters.text import TextReporter
 

@@ -26,8 +26,8 @@ def fix(
 
     Fails if errors remain that it can't repair.
     """
-    from jolt_assets._fix import fix_each
-    from jolt_assets._wording import counted
+    from jolt_assets._base.wording import counted
+    from jolt_assets._check.fix import fix_each
 
     config = options.Settings(config_file, no_config, profile=profile, select=select, ignore=ignore).config(paths)
     write = not (check or diff)

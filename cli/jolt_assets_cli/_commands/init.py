@@ -16,10 +16,10 @@ def init(
     force: Annotated[bool, typer.Option("--force", help="Replace the files that are already there.")] = False,
 ) -> None:
     """Write a starter config and document, with a schema for editor completion. Existing files are kept."""
-    from jolt_assets._config import CONFIG_NAME
-    from jolt_assets._starter import DOCUMENT_NAME, starter_files
-    from jolt_assets._writing.guard import Guard, Output
-    from jolt_assets._writing.kinds import new_file
+    from jolt_assets._base.config import CONFIG_NAME
+    from jolt_assets._base.writing.guard import Guard, Output
+    from jolt_assets._base.writing.kinds import new_file
+    from jolt_assets._project.starter import DOCUMENT_NAME, starter_files
 
     above = [parent / CONFIG_NAME for parent in Path(os.path.abspath(folder)).parents]
     outer_config = next(filter(os.path.isfile, above), None)

@@ -22,10 +22,10 @@ def schema(
     force: options.Force = False,
 ) -> None:
     """Print the JSON Schema of a document, for editors and other validators."""
-    from jolt_assets._jsontext.formatting import format_json
-    from jolt_assets._starter import any_version_schema
-    from jolt_assets._writing.guard import Guard, Output
-    from jolt_assets._writing.kinds import written_by
+    from jolt_assets._base.writing.guard import Guard, Output
+    from jolt_assets._base.writing.kinds import written_by
+    from jolt_assets._format.jsontext.formatting import format_json
+    from jolt_assets._project.starter import any_version_schema
 
     if any_version and (scenario or version is not None):
         raise jolt_assets.InputError("bad-option", "--any-version goes with neither --version nor --scenario")

@@ -57,10 +57,10 @@ def simulate(
     force: options.Force = False,
 ) -> None:
     """Run a document in the bundled runtime, and print where its parts end up or how they get there."""
-    from jolt_assets._inputs import used_by_document
-    from jolt_assets._limits import FLOAT32_MAX
-    from jolt_assets._writing.guard import Guard, Output
-    from jolt_assets._writing.kinds import written_by
+    from jolt_assets._base.inputs import used_by_document
+    from jolt_assets._base.limits import FLOAT32_MAX
+    from jolt_assets._base.writing.guard import Guard, Output
+    from jolt_assets._base.writing.kinds import written_by
     from jolt_assets_runtime import World
 
     _require_range("--seconds", seconds, _MAX_SECONDS)

@@ -32,14 +32,14 @@ def validate(
 
 
 def _run(check: Check) -> int:
-    from jolt_assets._validation.inputs import validated_files
+    from jolt_assets._check.inputs import validated_files
 
     return check.run("Validating", jolt_assets.validate_each, validated_files)
 
 
 def _watch(check: Check) -> None:
-    from jolt_assets._inputs import schema_files
-    from jolt_assets._watch import Inputs
+    from jolt_assets._base.inputs import schema_files
+    from jolt_assets._project.watch import Inputs
     from jolt_assets_cli._watching import keep_running
 
     paths, settings, known = check.paths, check.settings, Inputs()

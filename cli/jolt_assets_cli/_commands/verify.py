@@ -21,7 +21,7 @@ def verify(
 ) -> None:
     """Validate assets, then simulate them: work each control, drop each body, and run joints, belts and scenarios."""
     from jolt_assets_runtime import verify_each  # brings in numpy
-    from jolt_assets_runtime._scenarios.inputs import verified_files
+    from jolt_assets_runtime._verify.scenarios.inputs import verified_files
 
     settings = options.Settings(config_file, no_config, strict, profile, select, ignore, schema)
     check = Check(paths or [], settings, output_format, output, sarif, changed, force)

@@ -15,7 +15,7 @@ from jolt_assets_cli._progress import ProgressBar
 from jolt_assets_cli._reporters.base import Reporter, Tally
 
 if TYPE_CHECKING:
-    from jolt_assets._writing.guard import Guard
+    from jolt_assets._base.writing.guard import Guard
 
 
 class Batch(NamedTuple):
@@ -33,7 +33,7 @@ class ReportFiles(NamedTuple):
     sarif: Path | None
 
     def write(self, texts: dict[Path, io.StringIO]) -> None:
-        from jolt_assets._writing.guard import Output
+        from jolt_assets._base.writing.guard import Output
         from jolt_assets_cli._reporters.recognition import REPORT
 
         contents = {path: text.getvalue().encode("utf-8", "backslashreplace") for path, text in texts.items()}

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TextIO
 
 from jolt_assets import FileReport, Finding, Severity
-from jolt_assets._wording import counted
+from jolt_assets._base.wording import counted
 
 PROFILE_ADVICE = (
     "Another tool seems to have written {}. For the upstream add-on's files use --profile upstream, "

@@ -7,7 +7,7 @@ from typing import TextIO
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from jolt_assets import FileReport, Finding, Severity
-from jolt_assets._wording import counted
+from jolt_assets._base.wording import counted
 from jolt_assets_cli._reporters.base import Reporter, Tally, full_text, location, relative_path
 
 # XML 1.0 can't hold these, even as character references.

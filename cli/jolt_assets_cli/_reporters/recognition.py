@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from jolt_assets._jsontext.decoding import decode_text
-from jolt_assets._writing.kinds import Existing, json_pattern, written_by
+from jolt_assets._base.decoding import decode_text
+from jolt_assets._base.writing.kinds import Existing, json_pattern, written_by
 
 _TALLY = r"Checked [\d,]+ files?: (no findings|[\d,]+ \w+(, [\d,]+ \w+)*)\."
 _LINES_START = re.compile(rf"{_TALLY}|::(error|warning|notice)[ :]|.*: (error|warning|note)\[[a-z0-9-]+\]: ")

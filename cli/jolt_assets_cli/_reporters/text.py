@@ -6,7 +6,7 @@ import unicodedata
 from typing import TextIO
 
 from jolt_assets import FileReport, Finding, Severity
-from jolt_assets._wording import counted
+from jolt_assets._base.wording import counted
 from jolt_assets_cli._reporters.base import Reporter, Tally, details, location
 from jolt_assets_cli._terminal import Painter, as_printed, visible
 

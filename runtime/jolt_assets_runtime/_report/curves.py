@@ -10,7 +10,7 @@ import numpy as np
 
 from jolt_assets import models
 from jolt_assets.models._controls import RotaryControl
-from jolt_assets_runtime._math import Floats
+from jolt_assets_runtime._engine.math import Floats
 from jolt_assets_runtime._report.store import Store
 from jolt_assets_runtime._verify.asset import Asset
 from jolt_assets_runtime._verify.handling import Handling, control_trial

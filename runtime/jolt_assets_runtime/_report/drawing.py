@@ -11,16 +11,16 @@ from typing import Any, Final
 import numpy as np
 
 from jolt_assets import JoltAssetsError, jcol, models
-from jolt_assets._jsontext.positions import pointer
-from jolt_assets._rules.structure import read_tree
-from jolt_assets._rules.tree import BodyView, Node
-from jolt_assets._shape_geometry import shape_type
-from jolt_assets._wording import counted, listed, shorten
+from jolt_assets._base.wording import counted, listed, shorten
+from jolt_assets._check.rules.structure import read_tree
+from jolt_assets._check.rules.tree import BodyView, Node
+from jolt_assets._format.jsontext.positions import pointer
+from jolt_assets._format.shape_geometry import shape_type
 from jolt_assets.models._controls import AnyControl
 from jolt_assets.models._values import ORIGIN
 from jolt_assets_runtime import Shape
-from jolt_assets_runtime._controls.layout import initial_value, layout_of
-from jolt_assets_runtime._debug import whole_surface
+from jolt_assets_runtime._engine.controls.layout import initial_value, layout_of
+from jolt_assets_runtime._engine.debug import whole_surface
 from jolt_assets_runtime._report import guides
 from jolt_assets_runtime._report.guides import Site
 from jolt_assets_runtime._report.pieces import Piece, Pose, bounds, dots, ground, solid

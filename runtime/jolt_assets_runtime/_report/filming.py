@@ -11,16 +11,16 @@ from typing import Any, Final
 import numpy as np
 
 from jolt_assets import Document, JoltAssetsError
-from jolt_assets._rules.scenarios import frame_rate
-from jolt_assets._scenarios.scenario import Scenario
+from jolt_assets._check.rules.scenarios import frame_rate
+from jolt_assets._format.scenarios.scenario import Scenario
 from jolt_assets.models._bodies import ROOT_KEY
 from jolt_assets_runtime import Body, Control, Instance, World
-from jolt_assets_runtime._arguments import rotation
+from jolt_assets_runtime._engine.arguments import rotation
 from jolt_assets_runtime._report.camera import Camera
 from jolt_assets_runtime._report.drawing import ROOT
 from jolt_assets_runtime._report.pieces import Pose
-from jolt_assets_runtime._scenarios.run import _Run
-from jolt_assets_runtime._scenarios.stage import Stage
+from jolt_assets_runtime._verify.scenarios.run import _Run
+from jolt_assets_runtime._verify.scenarios.stage import Stage
 from jolt_assets_runtime._verify.stage import Script, Take, Trial
 
 _TAIL: Final = 0.25  # s; a trial stops the moment that it knows, which is too soon for the eye

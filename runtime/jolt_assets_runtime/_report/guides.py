@@ -10,11 +10,11 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from jolt_assets import models
-from jolt_assets._rules.tree import Node
+from jolt_assets._check.rules.tree import Node
 from jolt_assets.models._controls import LinearControl, RotaryControl
 from jolt_assets.models._values import ALONG_Y, ORIGIN
-from jolt_assets_runtime._controls.layout import Layout
-from jolt_assets_runtime._math import Floats, cross, length, perpendicular, unit
+from jolt_assets_runtime._engine.controls.layout import Layout
+from jolt_assets_runtime._engine.math import Floats, cross, length, perpendicular, unit
 from jolt_assets_runtime._report.pieces import Piece, Pose, arrowhead, dots, joined, path, segments
 
 _ARC_POINTS: Final = 33

@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from jolt_assets import Finding, Severity, __version__
-from jolt_assets._wording import counted, listed, shorten
+from jolt_assets._base.wording import counted, listed, shorten
 from jolt_assets_runtime._report.entries import Entry
 from jolt_assets_runtime._report.store import Store
 

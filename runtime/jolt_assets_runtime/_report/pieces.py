@@ -11,7 +11,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from jolt_assets._geometry.mesh_topology import find_edges
-from jolt_assets_runtime._math import Floats, Indices, cross, dot, length, multiply, perpendicular, to_matrix, unit
+from jolt_assets_runtime._engine.math import (
+    Floats,
+    Indices,
+    cross,
+    dot,
+    length,
+    multiply,
+    perpendicular,
+    to_matrix,
+    unit,
+)
 from jolt_assets_runtime._report.store import Store
 
 FARTHEST: Final = 1e12  # m; much beyond, the float32 of a graphics card overflows

@@ -9,22 +9,22 @@ from pathlib import Path
 from typing import Literal
 
 from jolt_assets import Config, InputError, Report
+from jolt_assets._base.files import StrPath
+from jolt_assets._base.inputs import model_files, schema_files
+from jolt_assets._base.writing.guard import Guard, Output
+from jolt_assets._base.writing.kinds import written_by
+from jolt_assets._check.discovery import Candidate, discover
+from jolt_assets._check.inputs import validated_files
+from jolt_assets._check.run import Run
+from jolt_assets._check.source import Source
 from jolt_assets._convert.options import Options
 from jolt_assets._cook.options import CookOptions
-from jolt_assets._files import StrPath
-from jolt_assets._inputs import model_files, schema_files
-from jolt_assets._validation.discovery import Candidate, discover
-from jolt_assets._validation.inputs import validated_files
-from jolt_assets._validation.run import Run
-from jolt_assets._validation.source import Source
-from jolt_assets._writing.guard import Guard, Output
-from jolt_assets._writing.kinds import written_by
 from jolt_assets_runtime._report.entries import Entries
 from jolt_assets_runtime._report.markup import page
 from jolt_assets_runtime._report.overlay import Model, pair
 from jolt_assets_runtime._report.store import Store
-from jolt_assets_runtime._scenarios.inputs import verified_files
 from jolt_assets_runtime._verify.run import Examined, Verification
+from jolt_assets_runtime._verify.scenarios.inputs import verified_files
 
 _Progress = Callable[[int, int], None] | None
 _OUR_PAGE = re.compile(

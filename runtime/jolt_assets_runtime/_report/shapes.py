@@ -10,13 +10,13 @@ from typing import Any, Final, NamedTuple
 import numpy as np
 
 from jolt_assets import JoltAssetsError, jcol, models
+from jolt_assets._check.rules.tree import Node
+from jolt_assets._format.shape_geometry import shape_geometry
 from jolt_assets._geometry.hull import exact_hull, find_seed
-from jolt_assets._rules.tree import Node
-from jolt_assets._shape_geometry import shape_geometry
 from jolt_assets.models._values import IDENTITY, ORIGIN
 from jolt_assets_runtime import Shape
-from jolt_assets_runtime._debug import whole_surface
-from jolt_assets_runtime._math import Floats, Indices, unit
+from jolt_assets_runtime._engine.debug import whole_surface
+from jolt_assets_runtime._engine.math import Floats, Indices, unit
 from jolt_assets_runtime._report.pieces import FARTHEST, Piece, Pose, dots, joined, path, solid
 
 MOST_SAMPLES: Final = 257  # a side; that makes as many triangles as the largest mesh has

@@ -10,10 +10,10 @@ from typing import Any, Final
 import numpy as np
 
 from jolt_assets import models
+from jolt_assets._base.wording import show
 from jolt_assets._geometry.clusters import label_components
-from jolt_assets._wording import show
-from jolt_assets_runtime._math import Floats, length
-from jolt_assets_runtime._shapes.shape import Shape
+from jolt_assets_runtime._engine.math import Floats, length
+from jolt_assets_runtime._engine.shapes.shape import Shape
 from jolt_assets_runtime._verify.asset import Asset, held_still, turn_from_z
 from jolt_assets_runtime._verify.free_bodies import FLOOR_FRICTION
 from jolt_assets_runtime._verify.stage import Measured, Script, Take, Trial

@@ -10,15 +10,15 @@ from typing import Any, Final, NamedTuple
 import numpy as np
 
 from jolt_assets import Document, models
-from jolt_assets._jsontext.positions import JsonPath
+from jolt_assets._format.jsontext.positions import JsonPath
 from jolt_assets.models._bodies import ROOT_KEY
 from jolt_assets.models._values import ORIGIN
 from jolt_assets.models._world import DEFAULT_LAYER
-from jolt_assets_runtime._controls.layout import layout_of
-from jolt_assets_runtime._math import Floats, length, to_matrix, unit
-from jolt_assets_runtime._shapes.cache import ShapeCache
-from jolt_assets_runtime._shapes.parts import Round
-from jolt_assets_runtime._shapes.shape import Shape
+from jolt_assets_runtime._engine.controls.layout import layout_of
+from jolt_assets_runtime._engine.math import Floats, length, to_matrix, unit
+from jolt_assets_runtime._engine.shapes.cache import ShapeCache
+from jolt_assets_runtime._engine.shapes.parts import Round
+from jolt_assets_runtime._engine.shapes.shape import Shape
 from jolt_assets_runtime._verify.scenery import Scenery, Solid
 
 UP: Final = np.array([0.0, 0.0, 1.0])

@@ -11,12 +11,12 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from jolt_assets import models
-from jolt_assets._rules import trials as rules
-from jolt_assets._wording import length as metres
+from jolt_assets._base.wording import length as metres
+from jolt_assets._check.rules import trials as rules
 from jolt_assets.models._bodies import ROOT_KEY
 from jolt_assets.models._controls import LinearControl, RotaryControl
 from jolt_assets.models._world import DEFAULT_LAYER
-from jolt_assets_runtime._math import Floats, length, unit
+from jolt_assets_runtime._engine.math import Floats, length, unit
 from jolt_assets_runtime._verify.asset import Asset, frame_of, held_still
 from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure
 from jolt_assets_runtime._verify.cures import NO_CHANGE, Cure, changed, lowered, raised, rounded

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, Final, NamedTuple
 
-from jolt_assets import _limits as limits
 from jolt_assets import models
-from jolt_assets._rules import trials as rules
-from jolt_assets._wording import counted
+from jolt_assets._base import limits
+from jolt_assets._base.wording import counted
+from jolt_assets._check.rules import trials as rules
 from jolt_assets.models._controls import RotaryControl
-from jolt_assets_runtime._controls.table import DEFAULT_HAND_FORCE
+from jolt_assets_runtime._engine.controls.table import DEFAULT_HAND_FORCE
 from jolt_assets_runtime._verify.asset import Asset
 from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure, together
 from jolt_assets_runtime._verify.cures import Cure, changed, lowered, raised

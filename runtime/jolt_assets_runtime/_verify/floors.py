@@ -10,13 +10,13 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from jolt_assets import jcol, models
-from jolt_assets._jsontext.positions import JsonPath
-from jolt_assets._rules import trials as rules
-from jolt_assets._shape_geometry import shape_geometry
-from jolt_assets._wording import counted, listed, show
-from jolt_assets_runtime._math import Floats, Indices, Mask, cross, length
-from jolt_assets_runtime._shapes.shape import Shape
-from jolt_assets_runtime._shapes.triangles import TriangleMesh, height_field_triangles
+from jolt_assets._base.wording import counted, listed, show
+from jolt_assets._check.rules import trials as rules
+from jolt_assets._format.jsontext.positions import JsonPath
+from jolt_assets._format.shape_geometry import shape_geometry
+from jolt_assets_runtime._engine.math import Floats, Indices, Mask, cross, length
+from jolt_assets_runtime._engine.shapes.shape import Shape
+from jolt_assets_runtime._engine.shapes.triangles import TriangleMesh, height_field_triangles
 from jolt_assets_runtime._verify.asset import Asset, held_still, placed
 from jolt_assets_runtime._verify.checks import Check, Fault, Spots, Verdict, diagnose, measure
 from jolt_assets_runtime._verify.cures import rounded

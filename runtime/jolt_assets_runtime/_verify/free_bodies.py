@@ -11,13 +11,13 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from jolt_assets import models
-from jolt_assets._rules import trials as rules
-from jolt_assets._wording import length as metres
-from jolt_assets._wording import show
+from jolt_assets._base.wording import length as metres
+from jolt_assets._base.wording import show
+from jolt_assets._check.rules import trials as rules
 from jolt_assets.models._bodies import ROOT_KEY
-from jolt_assets_runtime._constants import SPECULATIVE_DISTANCE
-from jolt_assets_runtime._math import Floats, length, to_matrix, unit
-from jolt_assets_runtime._shapes.shape import Shape
+from jolt_assets_runtime._engine.constants import SPECULATIVE_DISTANCE
+from jolt_assets_runtime._engine.math import Floats, length, to_matrix, unit
+from jolt_assets_runtime._engine.shapes.shape import Shape
 from jolt_assets_runtime._verify.asset import Asset, at_rest, frame_of, turn_from_z
 from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure
 from jolt_assets_runtime._verify.cures import Cure, changed, lowered, raised, rounded

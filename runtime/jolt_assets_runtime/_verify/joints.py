@@ -11,9 +11,9 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from jolt_assets import models
-from jolt_assets._rules import trials as rules
-from jolt_assets._wording import length as metres
-from jolt_assets_runtime._math import Floats, dot, length, transposed, unit
+from jolt_assets._base.wording import length as metres
+from jolt_assets._check.rules import trials as rules
+from jolt_assets_runtime._engine.math import Floats, dot, length, transposed, unit
 from jolt_assets_runtime._verify import motors
 from jolt_assets_runtime._verify.assembly import JUDGED_TIME, RUNNING_TIME, Assembly, assemblies, joint_label
 from jolt_assets_runtime._verify.asset import Asset, frame_of

@@ -11,9 +11,9 @@ from typing import Final, NamedTuple, TypeAlias
 import numpy as np
 
 from jolt_assets import models
-from jolt_assets._rules import trials as rules
-from jolt_assets._wording import length as metres
-from jolt_assets_runtime._math import Floats
+from jolt_assets._base.wording import length as metres
+from jolt_assets._check.rules import trials as rules
+from jolt_assets_runtime._engine.math import Floats
 from jolt_assets_runtime._verify.assembly import JUDGED_TIME, RUNNING_TIME, Assembly, joint_label
 from jolt_assets_runtime._verify.asset import Asset
 from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure

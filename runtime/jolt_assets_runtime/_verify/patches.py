@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
 from jolt_assets._geometry.clusters import coincident_leaders, label_components
 from jolt_assets._geometry.mesh_topology import Edges, find_edges, measure_triangles
-from jolt_assets_runtime._math import Floats, Indices, Mask
-from jolt_assets_runtime._shapes.triangles import TriangleMesh
+from jolt_assets_runtime._engine.math import Floats, Indices, Mask
+from jolt_assets_runtime._engine.shapes.triangles import TriangleMesh
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from typing import Final
 
 import numpy as np
 
-from jolt_assets_runtime._math import Floats, Indices, Mask, cross, length, perpendicular, unit
-from jolt_assets_runtime._shapes.triangles import TriangleMesh
+from jolt_assets_runtime._engine.math import Floats, Indices, Mask, cross, length, perpendicular, unit
+from jolt_assets_runtime._engine.shapes.triangles import TriangleMesh
 from jolt_assets_runtime._verify.patches import Patches, find_patches
 from jolt_assets_runtime._verify.scenery import Scenery, Sight
 

@@ -9,21 +9,21 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from jolt_assets import Config, Document, FileReport, InputError, JoltAssetsError, Report, Severity
-from jolt_assets._api import _IN_MEMORY
-from jolt_assets._files import StrPath
-from jolt_assets._progress import tracked
-from jolt_assets._rules.rule import Problem
-from jolt_assets._rules.studio_schema import SCHEMA_VIOLATION
-from jolt_assets._serialization import document_bytes
-from jolt_assets._validation.discovery import Candidate, file_identity
-from jolt_assets._validation.policy import file_report
-from jolt_assets._validation.run import Run
-from jolt_assets._validation.source import Source
-from jolt_assets_runtime._scenarios import is_scenario, run_scenario, scenarios_beside
-from jolt_assets_runtime._shapes.triangles import TriangleMesh
+from jolt_assets._base.files import StrPath
+from jolt_assets._base.progress import tracked
+from jolt_assets._base.rule import Problem
+from jolt_assets._check.api import _IN_MEMORY
+from jolt_assets._check.discovery import Candidate, file_identity
+from jolt_assets._check.policy import file_report
+from jolt_assets._check.rules.studio_schema import SCHEMA_VIOLATION
+from jolt_assets._check.run import Run
+from jolt_assets._check.source import Source
+from jolt_assets._format.serialization import document_bytes
+from jolt_assets_runtime._engine.shapes.triangles import TriangleMesh
 from jolt_assets_runtime._verify import clearance, controls, conveyors, detents, floors, free_bodies, joints
 from jolt_assets_runtime._verify.asset import Asset
 from jolt_assets_runtime._verify.checks import Check, Verdict, all_verdicts, complete, not_verified, together
+from jolt_assets_runtime._verify.scenarios import is_scenario, run_scenario, scenarios_beside
 
 # A batch is held in memory, and reported when it is done. It ends at whichever of these it reaches first.
 FILES_PER_BATCH: Final = 64

@@ -8,11 +8,11 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from jolt_assets import models
-from jolt_assets_runtime._box_tree import BoxTree
-from jolt_assets_runtime._debug import whole_surface
-from jolt_assets_runtime._math import Floats, Indices, Mask, cross, dot, length, make_boxes, placed_boxes
-from jolt_assets_runtime._shapes.shape import Shape
-from jolt_assets_runtime._shapes.triangles import TriangleMesh
+from jolt_assets_runtime._engine.box_tree import BoxTree
+from jolt_assets_runtime._engine.debug import whole_surface
+from jolt_assets_runtime._engine.math import Floats, Indices, Mask, cross, dot, length, make_boxes, placed_boxes
+from jolt_assets_runtime._engine.shapes.shape import Shape
+from jolt_assets_runtime._engine.shapes.triangles import TriangleMesh
 
 _RAYS_AT_ONCE: Final = 2048  # bounds the memory of a query
 _FLUSH: Final = 1e-4  # m; of a front and a back this close together, the front counts as the nearer

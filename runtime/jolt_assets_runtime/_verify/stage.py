@@ -12,14 +12,14 @@ from typing import Any, Final, Generic, TypeAlias, TypeVar
 import numpy as np
 
 from jolt_assets import Document, JoltAssetsError, models
-from jolt_assets._progress import counting
-from jolt_assets_runtime._bodies import SLOT_MASK, Bodies
-from jolt_assets_runtime._body import Body
-from jolt_assets_runtime._instance import Instance
-from jolt_assets_runtime._math import Floats
-from jolt_assets_runtime._shapes.shape import Shape
+from jolt_assets._base.progress import counting
+from jolt_assets_runtime._engine.bodies.body import Body
+from jolt_assets_runtime._engine.bodies.table import SLOT_MASK, Bodies
+from jolt_assets_runtime._engine.instance import Instance
+from jolt_assets_runtime._engine.math import Floats
+from jolt_assets_runtime._engine.shapes.shape import Shape
+from jolt_assets_runtime._engine.world import World
 from jolt_assets_runtime._verify.asset import Asset
-from jolt_assets_runtime._world import World
 
 # Past this a step's cost is in proportion to its bodies, so a larger world would only take more memory.
 BODIES_PER_WORLD: Final = 2048

@@ -11,11 +11,11 @@ from typing import Any, Final
 import numpy as np
 
 from jolt_assets import models
-from jolt_assets._wording import show
+from jolt_assets._base.wording import show
 from jolt_assets.models._controls import LinearControl, RotaryControl
-from jolt_assets_runtime._controls.layout import initial_value, layout_of
-from jolt_assets_runtime._controls.table import DEFAULT_HAND_FORCE
-from jolt_assets_runtime._math import Floats
+from jolt_assets_runtime._engine.controls.layout import initial_value, layout_of
+from jolt_assets_runtime._engine.controls.table import DEFAULT_HAND_FORCE
+from jolt_assets_runtime._engine.math import Floats
 from jolt_assets_runtime._verify.asset import Asset, frame_of, placed
 from jolt_assets_runtime._verify.cures import Cure, lowered, rounded, spring_cures
 

@@ -6,7 +6,10 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
+from jolt_assets._base.wording import counted, listed
+from jolt_assets._check.rules.conversion import CONTROL_PARENT, NOT_CONVERTED
+from jolt_assets._check.rules.values import LIMIT_EXCEEDED
 from jolt_assets._convert.asset_properties import Asset, conveyor_fields, typed_name
 from jolt_assets._convert.colliders import Collider
 from jolt_assets._convert.joints import joint_fields
@@ -14,16 +17,13 @@ from jolt_assets._convert.keys import CacheKeys, Keys
 from jolt_assets._convert.layers import layer_records
 from jolt_assets._convert.links import Link
 from jolt_assets._convert.log import Log, quoted
-from jolt_assets._convert.names import derived_id
 from jolt_assets._convert.parts import Part
 from jolt_assets._convert.physics_motion import add_motion, moving_mass, solid_mass
 from jolt_assets._convert.placement import mirrored, pose_fields, rounded
 from jolt_assets._convert.properties import PREFIX
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.mass import MassProperties
-from jolt_assets._rules.conversion import CONTROL_PARENT, NOT_CONVERTED
-from jolt_assets._rules.values import LIMIT_EXCEEDED
-from jolt_assets._wording import counted, listed
+from jolt_assets._scene.names import derived_id
 from jolt_assets.models._bodies import ROOT_KEY
 
 _STATIC_NAME = "static"

@@ -8,7 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
+from jolt_assets._base.errors import InputError
+from jolt_assets._base.rule import Problems
+from jolt_assets._base.wording import counted, length
+from jolt_assets._check.rules.conversion import FLAT_PART, MOVING_MESH, NOT_CONVERTED, POOR_FIT, SEALED_OPENING
+from jolt_assets._check.rules.cooking import HULL_THICKENED, SURFACE_LOST
+from jolt_assets._check.rules.meshes import INSIDE_OUT_MESH
 from jolt_assets._convert.flat_parts import convex_slabs, slab, slab_thickness
 from jolt_assets._convert.height_fields import exported_height_field, height_field_tiles
 from jolt_assets._convert.islands import has_opening, islands_of
@@ -23,19 +29,13 @@ from jolt_assets._cook.decompose import decompose
 from jolt_assets._cook.hull import cook_hull
 from jolt_assets._cook.mesh import MeshRepairs, repair_mesh
 from jolt_assets._cook.notes import hull_problems, mesh_problems
-from jolt_assets._errors import InputError
 from jolt_assets._geometry import primitive_fit
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.hull import Flaw, exact_hull, find_seed
 from jolt_assets._geometry.primitive_fit import PRIMITIVES, Primitive
 from jolt_assets._geometry.tessellation import end_radii
 from jolt_assets._geometry.vectors import Floats
-from jolt_assets._mesh_files.scene import Surface
-from jolt_assets._rules.conversion import FLAT_PART, MOVING_MESH, NOT_CONVERTED, POOR_FIT, SEALED_OPENING
-from jolt_assets._rules.cooking import HULL_THICKENED, SURFACE_LOST
-from jolt_assets._rules.meshes import INSIDE_OUT_MESH
-from jolt_assets._rules.rule import Problems
-from jolt_assets._wording import counted, length
+from jolt_assets._scene.scene import Surface
 
 _FLAT_ADVICE = " If a modifier gives it its thickness, export the glTF with Apply Modifiers on."
 _STATIC_ONLY = ("mesh", "heightfield", "plane")

@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
+from jolt_assets._base.errors import InputError
+from jolt_assets._base.progress import tracked
+from jolt_assets._check.rules.conversion import CONTROL_POSE, DECOMPOSE_FAILED, NOT_CONVERTED
 from jolt_assets._convert.assemble import Content
 from jolt_assets._convert.asset_properties import asset_of
 from jolt_assets._convert.colliders import Task
@@ -17,9 +20,6 @@ from jolt_assets._convert.log import Log, quoted
 from jolt_assets._convert.options import Options
 from jolt_assets._convert.parts import Part
 from jolt_assets._convert.properties import PREFIX
-from jolt_assets._errors import InputError
-from jolt_assets._progress import tracked
-from jolt_assets._rules.conversion import CONTROL_POSE, DECOMPOSE_FAILED, NOT_CONVERTED
 from jolt_assets.models import BodyOptions
 
 _CONTROL_FIELDS = [name for model in CONTROL_MODELS.values() for name in model.model_fields]

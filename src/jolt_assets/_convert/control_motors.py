@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from jolt_assets import _limits as limits
-from jolt_assets._geometry.primitives import Solid, box, cylinder
+from jolt_assets._base import limits
+from jolt_assets._parts.primitives import Solid, box, cylinder
 
 _GRAVITY = 9.81
 _LIGHTEST, _HEAVIEST = 0.05, 5.0  # kg

@@ -7,8 +7,11 @@ from typing import Any, get_args
 
 import numpy as np
 
-from jolt_assets import _limits as limits
 from jolt_assets import models
+from jolt_assets._base import limits
+from jolt_assets._base.float32 import float32
+from jolt_assets._base.wording import listed, show
+from jolt_assets._check.rules.conversion import CONTROL_POSE
 from jolt_assets._convert.control_motors import Mechanics, default_mass
 from jolt_assets._convert.control_pose import measure_control
 from jolt_assets._convert.log import Log
@@ -17,9 +20,6 @@ from jolt_assets._convert.placement import pose_fields, rounded
 from jolt_assets._convert.properties import PREFIX, Properties
 from jolt_assets._convert.roles import SHAPES
 from jolt_assets._convert.typed_values import as_structure, as_word
-from jolt_assets._float32 import float32
-from jolt_assets._rules.conversion import CONTROL_POSE
-from jolt_assets._wording import listed, show
 from jolt_assets.models._base import Model
 from jolt_assets.models._controls import ControlBase
 from jolt_assets.models._values import IDENTITY, ORIGIN

@@ -14,7 +14,7 @@ from jolt_assets._convert.log import quoted
 from jolt_assets._convert.marks import NO_SHAPE, Mark
 from jolt_assets._convert.parts import Part
 from jolt_assets._geometry.vectors import Floats
-from jolt_assets._mesh_files.scene import SceneObject
+from jolt_assets._scene.scene import SceneObject
 
 # A word of its own: Rock_LOD1, rock.lod_2, RockLOD1 and LOD1_Rock, but not Clod1.
 _LEVEL = re.compile(r"(?:(?:\A|[ ._-])(?i:lod)|(?<=[a-z0-9])L(?:OD|od))[ _-]?([0-9]{1,2})(?![a-zA-Z0-9])")

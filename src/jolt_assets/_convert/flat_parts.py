@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
 from jolt_assets._convert.parts import Part
 from jolt_assets._cook.hull_reduction import Cloud
 from jolt_assets._cook.merging import merged_down
 from jolt_assets._geometry.hull import find_seed
 from jolt_assets._geometry.vectors import Floats, cross
-from jolt_assets._mesh_files.scene import Surface
+from jolt_assets._scene.scene import Surface
 
 _THINNEST = 4 * limits.HULL_TOLERANCE
 _USUAL_THICKNESS = 0.01

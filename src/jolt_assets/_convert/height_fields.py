@@ -5,6 +5,8 @@ from __future__ import annotations
 import contextlib
 from typing import Any
 
+from jolt_assets._base.wording import counted, length
+from jolt_assets._check.rules.conversion import NOT_A_GRID, POOR_FIT
 from jolt_assets._convert.known_shapes import heights_on_grid
 from jolt_assets._convert.log import Log
 from jolt_assets._convert.parts import Part
@@ -12,9 +14,7 @@ from jolt_assets._convert.placement import rounded
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.grid_recovery import Grid, NotAGridError, recover_grid, square_tiles
 from jolt_assets._geometry.vectors import Floats, cross
-from jolt_assets._mesh_files.scene import Surface
-from jolt_assets._rules.conversion import NOT_A_GRID, POOR_FIT
-from jolt_assets._wording import counted, length
+from jolt_assets._scene.scene import Surface
 from jolt_assets.models import HeightField
 
 

@@ -10,7 +10,7 @@ from jolt_assets._geometry.clusters import coincident_leaders, label_components
 from jolt_assets._geometry.compaction import compacted
 from jolt_assets._geometry.hull import Hull, exact_hull, find_seed
 from jolt_assets._geometry.vectors import Floats, Indices, cross, dot
-from jolt_assets._mesh_files.scene import Surface
+from jolt_assets._scene.scene import Surface
 
 _SAME_VERTEX = 1e-4  # metres
 # A gap is an opening from this share of the mesh's diagonal, and in a large mesh from so many metres.

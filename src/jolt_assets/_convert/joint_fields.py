@@ -6,12 +6,12 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from jolt_assets._check.rules.conversion import NOT_CONVERTED
 from jolt_assets._convert.log import Log
 from jolt_assets._convert.parts import Part
 from jolt_assets._convert.placement import rounded
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.vectors import Floats
-from jolt_assets._rules.conversion import NOT_CONVERTED
 
 
 def end_fields(

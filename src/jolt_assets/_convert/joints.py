@@ -13,7 +13,7 @@ from jolt_assets._convert.physics_joints import NodeJoint
 from jolt_assets._convert.placement import mirrored, rounded
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.mass import MassProperties
-from jolt_assets._mesh_files.scene import Constraint
+from jolt_assets._scene.scene import Constraint
 
 
 def joint_fields(

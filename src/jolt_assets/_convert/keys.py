@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
+from jolt_assets._base.wording import show
+from jolt_assets._check.rules.identity import DUPLICATE_KEY, RESERVED_KEY
 from jolt_assets._convert.colliders import Collider
 from jolt_assets._convert.log import Log, quoted
-from jolt_assets._convert.names import Distinct, key_from
 from jolt_assets._convert.parts import Part
 from jolt_assets._convert.properties import PREFIX
-from jolt_assets._rules.identity import DUPLICATE_KEY, RESERVED_KEY
-from jolt_assets._wording import show
+from jolt_assets._scene.names import Distinct, key_from
 from jolt_assets.models._shapes import ShapeBase
 
 _FLOAT32_NOISE = 3e-6  # as a share, and in metres

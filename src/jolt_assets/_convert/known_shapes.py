@@ -10,7 +10,7 @@ from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.heightfield import solid_triangle_count
 from jolt_assets._geometry.primitive_fit import Primitive
 from jolt_assets._geometry.vectors import Floats
-from jolt_assets._mesh_files.scene import Surface
+from jolt_assets._scene.scene import Surface
 
 _MOST_STRAY = 0.01  # of the larger radius
 _BELOW_POLE = 1e-4  # of the height; nearer to a pole, rounding decides the radius

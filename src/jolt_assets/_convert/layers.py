@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from jolt_assets._convert.names import derived_id
 from jolt_assets._convert.parts import Part
+from jolt_assets._scene.names import derived_id
 from jolt_assets.models._world import DEFAULT_LAYER
 
 

@@ -13,7 +13,7 @@ from jolt_assets._convert.log import Entry, Log
 from jolt_assets._convert.options import Options
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.vectors import Floats
-from jolt_assets._mesh_files.scene import Surface
+from jolt_assets._scene.scene import Surface
 
 # Files hold transforms in float32, so turning a copy changes its scale by about this share.
 _FLOAT32_NOISE = 1e-6

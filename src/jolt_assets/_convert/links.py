@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import Any, get_args
 
 from jolt_assets import models
+from jolt_assets._base.wording import counted
+from jolt_assets._check.rules.conversion import NOT_CONVERTED
 from jolt_assets._convert.joint_freedom import Freedom, find_freedom
 from jolt_assets._convert.log import Log
 from jolt_assets._convert.parts import Part
 from jolt_assets._convert.properties import PREFIX, Properties
-from jolt_assets._mesh_files.scene import Constraint, SceneObject
-from jolt_assets._rules.conversion import NOT_CONVERTED
-from jolt_assets._wording import counted
+from jolt_assets._scene.scene import Constraint, SceneObject
 from jolt_assets.models._base import Model
 from jolt_assets.models._joints import HingeDrive, JointBase, SliderDrive
 

@@ -6,9 +6,9 @@ from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from typing import TypeAlias
 
+from jolt_assets._base.findings import Finding, Severity
+from jolt_assets._base.rule import Problem, Rule
 from jolt_assets._convert.result import ObjectOutcome
-from jolt_assets._findings import Finding, Severity
-from jolt_assets._rules.rule import Problem, Rule
 
 Entry: TypeAlias = tuple[Rule, str, str]
 """A finding's rule, message and hint, without the object that it is about."""

@@ -6,15 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from jolt_assets import jcol
+from jolt_assets._base.wording import counted, show
+from jolt_assets._check.rules.conversion import NOT_CONVERTED, SEVERAL_SHAPES
 from jolt_assets._convert.colliders import colliders_in_place
 from jolt_assets._convert.log import Log
 from jolt_assets._convert.options import Options
 from jolt_assets._convert.parts import Part
 from jolt_assets._convert.placement import pose_fields
 from jolt_assets._convert.storage import STORED_TYPES, GeometryChecks
-from jolt_assets._mesh_files.scene import joined
-from jolt_assets._rules.conversion import NOT_CONVERTED, SEVERAL_SHAPES
-from jolt_assets._wording import counted, show
+from jolt_assets._scene.scene import joined
 
 
 def build(parts: list[Part], target: Path, options: Options, log: Log) -> dict[Path, bytes]:

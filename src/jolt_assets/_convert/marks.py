@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from jolt_assets._convert.options import Hints
     from jolt_assets._geometry.primitive_fit import Primitive
     from jolt_assets._geometry.vectors import Floats
-    from jolt_assets._mesh_files.scene import SceneObject
+    from jolt_assets._scene.scene import SceneObject
 
 NO_SHAPE = "none"
 

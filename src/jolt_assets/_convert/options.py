@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
+from jolt_assets._base.errors import InputError
+from jolt_assets._base.files import StrPath
+from jolt_assets._base.model_formats import UpAxis
+from jolt_assets._base.wording import listed, show
 from jolt_assets._cook.options import CookOptions
-from jolt_assets._errors import InputError
-from jolt_assets._files import StrPath
-from jolt_assets._model_formats import UpAxis
-from jolt_assets._wording import listed, show
 
 UnmarkedShape: TypeAlias = Literal["mesh", "convex", "box", "decompose", "heightfield"]
 Hints: TypeAlias = Literal["standard", "godot", "none"]

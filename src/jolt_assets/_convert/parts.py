@@ -13,11 +13,11 @@ from jolt_assets._convert.marks import Mark, godot_hint, owner_names, without_ma
 from jolt_assets._convert.options import Hints
 from jolt_assets._convert.properties import Properties
 from jolt_assets._geometry.frames import Frame
-from jolt_assets._mesh_files.scene import SceneObject
+from jolt_assets._scene.scene import SceneObject
 from jolt_assets.models._values import UUID_PATTERN
 
 if TYPE_CHECKING:
-    from jolt_assets._mesh_files.gltf_physics import Volume
+    from jolt_assets._scene.gltf_physics import Volume
 
 
 @dataclass(eq=False)

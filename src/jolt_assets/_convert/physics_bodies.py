@@ -11,18 +11,18 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from jolt_assets._base.wording import listed, show
+from jolt_assets._check.rules.conversion import NOT_CONVERTED
+from jolt_assets._check.rules.gltf import APPROXIMATED
 from jolt_assets._convert.log import Log, quoted
 from jolt_assets._convert.parts import Part
 from jolt_assets._convert.physics_layers import Layers
 from jolt_assets._convert.properties import PREFIX
-from jolt_assets._rules.conversion import NOT_CONVERTED
-from jolt_assets._rules.gltf import APPROXIMATED
-from jolt_assets._wording import listed, show
 from jolt_assets.models import BodyOptions
 
 if TYPE_CHECKING:
-    from jolt_assets._mesh_files.gltf_physics import Volume
-    from jolt_assets._mesh_files.gltf_physics_json import Material
+    from jolt_assets._scene.gltf_physics import Volume
+    from jolt_assets._scene.gltf_physics_json import Material
 
 _SAME = 1e-4
 

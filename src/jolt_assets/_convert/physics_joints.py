@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
+from jolt_assets._check.rules.conversion import NOT_CONVERTED
+from jolt_assets._check.rules.gltf import APPROXIMATED
 from jolt_assets._convert.joint_fields import hinge_limits
 from jolt_assets._convert.joint_freedom import Freedom
 from jolt_assets._convert.log import Log
@@ -22,12 +24,10 @@ from jolt_assets._geometry.effective_mass import mass_about, mass_along, mass_be
 from jolt_assets._geometry.joint_frames import swing
 from jolt_assets._geometry.mass import MassProperties
 from jolt_assets._geometry.vectors import Floats, cross
-from jolt_assets._rules.conversion import NOT_CONVERTED
-from jolt_assets._rules.gltf import APPROXIMATED
 
 if TYPE_CHECKING:
-    from jolt_assets._mesh_files.gltf_physics import Joint
-    from jolt_assets._mesh_files.gltf_physics_json import Drive
+    from jolt_assets._scene.gltf_physics import Joint
+    from jolt_assets._scene.gltf_physics_json import Drive
 
 _ENDLESS = limits.MAX_COORDINATE  # for a length or an effort without a limit
 _ALIGNED = math.radians(0.5)

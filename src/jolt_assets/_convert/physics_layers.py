@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
+from jolt_assets._base.wording import show
+from jolt_assets._check.rules.gltf import APPROXIMATED
+from jolt_assets._check.rules.values import LIMIT_EXCEEDED
 from jolt_assets._convert.log import Log
-from jolt_assets._convert.names import Distinct, key_from, printable
-from jolt_assets._rules.gltf import APPROXIMATED
-from jolt_assets._rules.values import LIMIT_EXCEEDED
-from jolt_assets._wording import show
+from jolt_assets._scene.names import Distinct, key_from, printable
 from jolt_assets.models._world import DEFAULT_LAYER
 
 if TYPE_CHECKING:
-    from jolt_assets._mesh_files.gltf_physics_json import Filter
+    from jolt_assets._scene.gltf_physics_json import Filter
 
 # Every pair of filters is compared, so their number needs a bound, though far more than there are layers.
 _MOST_FILTERS = 1024

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from jolt_assets._base.wording import show
+from jolt_assets._check.rules.conversion import NOT_CONVERTED
 from jolt_assets._convert.colliders import Collider
 from jolt_assets._convert.log import Log
 from jolt_assets._convert.parts import Part
@@ -18,8 +20,6 @@ from jolt_assets._geometry.effective_mass import solid_of
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.mass import MassProperties
 from jolt_assets._geometry.vectors import Floats, rotation_matrix
-from jolt_assets._rules.conversion import NOT_CONVERTED
-from jolt_assets._wording import show
 
 _SAME_MASS = 1e-3
 _SAME_INERTIA = 0.1

@@ -12,7 +12,7 @@ from jolt_assets._geometry.frames import Frame, turn_onto, unit
 from jolt_assets._geometry.primitive_fit import Primitive
 from jolt_assets._geometry.tessellation import end_radii, primitive_triangles
 from jolt_assets._geometry.vectors import Floats, cross
-from jolt_assets._mesh_files.scene import Surface
+from jolt_assets._scene.scene import Surface
 
 # Scales that differ by less than this share are even, and axes as near to square are not sheared.
 _EVEN = 1e-3

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from jolt_assets._base.model_formats import UpAxis
+from jolt_assets._base.wording import length
+from jolt_assets._check.rules.conversion import UNLIKELY_UNITS
 from jolt_assets._convert.log import Log
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.vectors import Floats
-from jolt_assets._mesh_files.scene import Y_UP, Scene, Surface
-from jolt_assets._model_formats import UpAxis
-from jolt_assets._rules.conversion import UNLIKELY_UNITS
-from jolt_assets._wording import length
+from jolt_assets._scene.scene import Y_UP, Scene, Surface
 
 _MIRROR_X = np.array([-1.0, 1.0, 1.0])
 # A micrometre hides the float32 noise of exporters, and is far below anything that Jolt resolves.

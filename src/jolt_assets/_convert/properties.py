@@ -7,13 +7,13 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from jolt_assets._base.wording import closest, did_you_mean, listed, show
+from jolt_assets._check.rules.conversion import BAD_PROPERTY, REPAIRED_PROPERTY, UNUSED_PROPERTY
+from jolt_assets._check.rules.structure import UNKNOWN_TYPE
 from jolt_assets._convert.log import Log
-from jolt_assets._convert.names import key_from
 from jolt_assets._convert.typed_values import BadValueError, as_structure, as_word, read_field
-from jolt_assets._mesh_files.scene import SceneObject
-from jolt_assets._rules.conversion import BAD_PROPERTY, REPAIRED_PROPERTY, UNUSED_PROPERTY
-from jolt_assets._rules.structure import UNKNOWN_TYPE
-from jolt_assets._wording import closest, did_you_mean, listed, show
+from jolt_assets._scene.names import key_from
+from jolt_assets._scene.scene import SceneObject
 from jolt_assets.models import Body
 
 PREFIX = "jolt_"

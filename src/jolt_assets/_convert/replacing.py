@@ -6,9 +6,9 @@ import re
 from collections import Counter
 from typing import Any
 
-from jolt_assets._convert.names import derived_id
-from jolt_assets._validation.source import Source
-from jolt_assets._writing.kinds import Existing, Kind, any_document, asset_id, same_asset
+from jolt_assets._base.writing.kinds import Existing, Kind, any_document, asset_id, same_asset
+from jolt_assets._check.source import Source
+from jolt_assets._scene.names import derived_id
 
 _DERIVED_ID = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-5")  # a UUID of version 5, which is made from names
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from jolt_assets._findings import FileReport, Finding
+from jolt_assets._base.findings import FileReport, Finding
 from jolt_assets.models import Document
 
 

@@ -5,18 +5,18 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 
+from jolt_assets._check.rules.conversion import NOT_CONVERTED, UNREAD_HINT, UNUSED_PROPERTY
 from jolt_assets._convert.detail_levels import later_level_marks
 from jolt_assets._convert.log import Log, quoted
 from jolt_assets._convert.marks import NO_SHAPE, Mark, name_mark
-from jolt_assets._convert.names import printable, unique_labels
 from jolt_assets._convert.options import Hints
 from jolt_assets._convert.parts import Part
 from jolt_assets._convert.physics_bodies import gather_bodies, overlay
 from jolt_assets._convert.physics_shapes import volume_mark
 from jolt_assets._convert.properties import PREFIX, Properties
 from jolt_assets._geometry.primitive_fit import PRIMITIVES
-from jolt_assets._mesh_files.scene import Scene, SceneObject
-from jolt_assets._rules.conversion import NOT_CONVERTED, UNREAD_HINT, UNUSED_PROPERTY
+from jolt_assets._scene.names import printable, unique_labels
+from jolt_assets._scene.scene import Scene, SceneObject
 from jolt_assets.models import BodyOptions, ImpactSensor
 
 SHAPES = (*PRIMITIVES, "tapered_capsule", "convex", "decompose", "mesh", "heightfield", "plane", NO_SHAPE)

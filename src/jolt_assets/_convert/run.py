@@ -8,11 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from jolt_assets import _limits as limits
-from jolt_assets._config import Config
+from jolt_assets._base import limits
+from jolt_assets._base.config import Config
+from jolt_assets._base.errors import InputError
+from jolt_assets._base.files import StrPath
+from jolt_assets._base.inputs import model_files
+from jolt_assets._check.rules.conversion import BAD_MESH_FILE, NOT_CONVERTED, NOTHING_TO_CONVERT
 from jolt_assets._convert import contents, documents, lone_buffer
 from jolt_assets._convert.log import Log
-from jolt_assets._convert.names import printable
 from jolt_assets._convert.options import Hints, Options, UnmarkedShape
 from jolt_assets._convert.placement import check_size, place_scene
 from jolt_assets._convert.replacing import conversion
@@ -20,12 +23,9 @@ from jolt_assets._convert.result import Conversion
 from jolt_assets._convert.roles import assign_roles
 from jolt_assets._cook.options import CookOptions
 from jolt_assets._cook.writer import AssetWriter, DocumentKind
-from jolt_assets._errors import InputError
-from jolt_assets._files import StrPath
-from jolt_assets._inputs import model_files
-from jolt_assets._mesh_files import read_scene
-from jolt_assets._mesh_files.scene import MeshFileError
-from jolt_assets._rules.conversion import BAD_MESH_FILE, NOT_CONVERTED, NOTHING_TO_CONVERT
+from jolt_assets._scene import read_scene
+from jolt_assets._scene.names import printable
+from jolt_assets._scene.scene import MeshFileError
 
 
 def convert(

@@ -8,11 +8,11 @@ from collections import Counter
 from functools import cache
 from typing import Any
 
+from jolt_assets._base.progress import tracked
 from jolt_assets._convert.colliders import Collider
 from jolt_assets._convert.storage import STORED_TYPES, Buffers, GeometryChecks, inline_fields
-from jolt_assets._jsontext.formatting import format_json
-from jolt_assets._progress import tracked
-from jolt_assets._serialization import document_bytes
+from jolt_assets._format.jsontext.formatting import format_json
+from jolt_assets._format.serialization import document_bytes
 from jolt_assets.models import Document, HeightField
 
 _STAND_IN = re.compile(rb'^( +)"buffer": "([0-9]+)\.jcol"', re.MULTILINE)

@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from jolt_assets import _limits as limits
 from jolt_assets import jcol
+from jolt_assets._base import limits
+from jolt_assets._base.rule import Problem
+from jolt_assets._base.wording import counted
+from jolt_assets._check.geometry import CheckedGeometry
+from jolt_assets._check.rules.conversion import REPEATED_GEOMETRY
 from jolt_assets._convert.colliders import Collider
 from jolt_assets._convert.log import Log
 from jolt_assets._cook.buffer_names import BufferNames, source_digest
 from jolt_assets._cook.options import CookOptions
-from jolt_assets._rules.conversion import REPEATED_GEOMETRY
-from jolt_assets._rules.rule import Problem
-from jolt_assets._validation.geometry import CheckedGeometry
-from jolt_assets._wording import counted
 
 STORED_TYPES = ("mesh", "convex", "heightfield")
 _MOST_BYTES_PER_NUMBER = 20

@@ -11,8 +11,8 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
-from jolt_assets import _limits as limits
-from jolt_assets._wording import BOUND_WORDS
+from jolt_assets._base import limits
+from jolt_assets._base.wording import BOUND_WORDS
 
 _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 _MAY_BE_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")

@@ -15,13 +15,13 @@ from pathlib import Path
 
 import numpy as np
 
-from jolt_assets import _limits as limits
 from jolt_assets import jcol
+from jolt_assets._base import limits
+from jolt_assets._base.files import read_if_present
+from jolt_assets._base.inputs import used_by_document
+from jolt_assets._check.rules.meshes import INSIDE_OUT_MESH
 from jolt_assets._cook.hull import cook_hull
 from jolt_assets._cook.options import CookOptions
-from jolt_assets._files import read_if_present
-from jolt_assets._inputs import used_by_document
-from jolt_assets._rules.meshes import INSIDE_OUT_MESH
 
 # Raise this when cooking gives other geometry than before, so that old buffers count as stale.
 _REVISION = 1

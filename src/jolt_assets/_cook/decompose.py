@@ -12,19 +12,19 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
+from jolt_assets._base.errors import InputError
+from jolt_assets._check.rules.hulls import check_hull
 from jolt_assets._cook.hull import cook_hull
 from jolt_assets._cook.hull_reduction import Cloud
 from jolt_assets._cook.merging import merged_down
 from jolt_assets._cook.mesh import Piece, weld_and_mark
-from jolt_assets._errors import InputError
 from jolt_assets._geometry.clusters import label_components
 from jolt_assets._geometry.compaction import compacted
 from jolt_assets._geometry.hull import engine_hull, find_seed
 from jolt_assets._geometry.mesh_topology import measure_triangles, turned
 from jolt_assets._geometry.vectors import Floats, Floats32, Indices
 from jolt_assets._geometry.winding import judge_winding
-from jolt_assets._rules.hulls import check_hull
 
 # A shell whose volume and area are this close to its hull's is taken as convex.
 _CONVEX_WITHIN = 0.002

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
+from jolt_assets._check.rules.hulls import THIN_HULL, check_hull
 from jolt_assets._cook.hull_reduction import Cloud
 from jolt_assets._geometry.hull import Flaw, find_seed
 from jolt_assets._geometry.vectors import Floats, Floats32
-from jolt_assets._rules.hulls import THIN_HULL, check_hull
 
 # Jolt's builder fails at random on hulls whose mean thickness is few noise floors: on half of them at 8, on one
 # in twenty at 100, and hardly ever beyond 512, which is 0.02% of the width.

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
+from jolt_assets._check.rules import meshes as rules
 from jolt_assets._cook.strays import part_from_strays
 from jolt_assets._cook.winding import Turner
 from jolt_assets._geometry.clusters import coincident_leaders
@@ -19,7 +20,6 @@ from jolt_assets._geometry.mesh_sanitize import collapsed_triangles, duplicate_t
 from jolt_assets._geometry.mesh_topology import joining_triangles, measure_triangles, turned
 from jolt_assets._geometry.vectors import Floats32, Indices, Mask
 from jolt_assets._geometry.winding import UP
-from jolt_assets._rules import meshes as rules
 
 
 class Piece(NamedTuple):

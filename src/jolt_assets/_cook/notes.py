@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from jolt_assets._base.rule import Problems
+from jolt_assets._base.wording import counted, length, listed
+from jolt_assets._check.rules import cooking, hulls, meshes, values
 from jolt_assets._cook.hull import CookedHull
 from jolt_assets._cook.mesh import RepairedMesh
 from jolt_assets._cook.options import CookOptions
 from jolt_assets._geometry.hull import Flaw
-from jolt_assets._rules import cooking, hulls, meshes, values
-from jolt_assets._rules.rule import Problems
-from jolt_assets._wording import counted, length, listed
 from jolt_assets.models import Convex
 from jolt_assets.models._layout import layout_of
 

@@ -8,14 +8,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
+from jolt_assets._base.decoding import decode_text
+from jolt_assets._base.files import FileTooLargeError, Stamp, is_lfs_pointer, read_bounded, read_if_present
+from jolt_assets._base.inputs import buffers_named_in
+from jolt_assets._base.writing.guard import Guard, Output
+from jolt_assets._base.writing.kinds import new_file
+from jolt_assets._check.source import large_file_is_ours
 from jolt_assets._cook.buffer_names import cooked_names_in, is_intact
-from jolt_assets._files import FileTooLargeError, Stamp, is_lfs_pointer, read_bounded, read_if_present
-from jolt_assets._inputs import buffers_named_in
-from jolt_assets._jsontext.decoding import decode_text
-from jolt_assets._validation.source import large_file_is_ours
-from jolt_assets._writing.guard import Guard, Output
-from jolt_assets._writing.kinds import new_file
 
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
 _MOST_BYTES_HELD = 128 * limits.MEBIBYTE

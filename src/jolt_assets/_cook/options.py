@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from jolt_assets import _limits as limits
-from jolt_assets._errors import InputError
-from jolt_assets._rules.hulls import THIN_HULL
+from jolt_assets._base import limits
+from jolt_assets._base.errors import InputError
+from jolt_assets._check.rules.hulls import THIN_HULL
 
 _FEWEST_VERTICES = 4
 # Jolt's tolerance wrecks a plate of 1 mm.

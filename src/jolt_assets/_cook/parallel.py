@@ -16,7 +16,7 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeAlias, TypeVar
 
-from jolt_assets._errors import InputError
+from jolt_assets._base.errors import InputError
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")

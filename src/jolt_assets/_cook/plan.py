@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from jolt_assets._config import Config
-from jolt_assets._errors import InputError
-from jolt_assets._patterns import split_pattern
-from jolt_assets._scenarios.names import is_scenario
-from jolt_assets._validation.discovery import Candidate, discover, file_identity
-from jolt_assets._validation.run import Run
+from jolt_assets._base.config import Config
+from jolt_assets._base.errors import InputError
+from jolt_assets._base.patterns import split_pattern
+from jolt_assets._base.scenario_names import is_scenario
+from jolt_assets._check.discovery import Candidate, discover, file_identity
+from jolt_assets._check.run import Run
 
 
 class Task(NamedTuple):

@@ -10,8 +10,19 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from jolt_assets import _limits as limits
-from jolt_assets._config import Config
+from jolt_assets._base import limits
+from jolt_assets._base.config import Config
+from jolt_assets._base.errors import InputError
+from jolt_assets._base.files import StrPath, holds, read_if_present
+from jolt_assets._base.findings import FileReport, Severity
+from jolt_assets._base.inputs import schema_files
+from jolt_assets._base.rule import Problem
+from jolt_assets._base.writing.guard import Guard
+from jolt_assets._base.writing.kinds import asset_id, same_asset
+from jolt_assets._check.discovery import file_identity
+from jolt_assets._check.policy import file_report
+from jolt_assets._check.run import Run
+from jolt_assets._check.source import Source, as_finding
 from jolt_assets._cook.document import cook_document
 from jolt_assets._cook.options import CookOptions
 from jolt_assets._cook.orphans import orphans
@@ -19,18 +30,7 @@ from jolt_assets._cook.parallel import in_order
 from jolt_assets._cook.plan import Task, plan
 from jolt_assets._cook.schema_link import with_schema_moved
 from jolt_assets._cook.writer import REFUSAL_CODE, AssetWriter
-from jolt_assets._errors import InputError
-from jolt_assets._files import StrPath, holds, read_if_present
-from jolt_assets._findings import FileReport, Severity
-from jolt_assets._inputs import schema_files
-from jolt_assets._jsontext.formatting import format_json
-from jolt_assets._rules.rule import Problem
-from jolt_assets._validation.discovery import file_identity
-from jolt_assets._validation.policy import file_report
-from jolt_assets._validation.run import Run
-from jolt_assets._validation.source import Source, as_finding
-from jolt_assets._writing.guard import Guard
-from jolt_assets._writing.kinds import asset_id, same_asset
+from jolt_assets._format.jsontext.formatting import format_json
 
 # Roughly how fast documents with inline geometry cook.
 _BYTES_PER_SECOND = 5e6

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from jolt_assets._buffer_paths import ABSOLUTE
-from jolt_assets._validation.discovery import file_identity
+from jolt_assets._base.buffer_paths import ABSOLUTE
+from jolt_assets._check.discovery import file_identity
 
 
 def with_schema_moved(data: dict[str, Any], old_folder: Path, new_folder: Path) -> dict[str, Any]:

@@ -9,8 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from jolt_assets import _limits as limits
 from jolt_assets import jcol
+from jolt_assets._base import limits
+from jolt_assets._base.rule import Problem
+from jolt_assets._base.wording import length, show
+from jolt_assets._check.geometry import CheckedGeometry
+from jolt_assets._check.rules import cooking, hulls, meshes
+from jolt_assets._check.rules.tree import Node
 from jolt_assets._cook.buffer_names import BufferNames, source_digest
 from jolt_assets._cook.hull import cook_hull
 from jolt_assets._cook.mesh import repair_mesh
@@ -20,11 +25,6 @@ from jolt_assets._cook.source_geometry import INLINE_FIELDS, read_geometry
 from jolt_assets._geometry.hull import Flaw, find_seed
 from jolt_assets._geometry.vectors import Floats, rotation_matrix
 from jolt_assets._geometry.winding import UP
-from jolt_assets._rules import cooking, hulls, meshes
-from jolt_assets._rules.rule import Problem
-from jolt_assets._rules.tree import Node
-from jolt_assets._validation.geometry import CheckedGeometry
-from jolt_assets._wording import length, show
 
 # Changing this changes the id of every piece that `cook` has ever split off.
 _ID_NAMESPACE = uuid.UUID("0c9d5f3e-6a27-4b18-8e54-2d7b9a41c6f0")

@@ -7,13 +7,13 @@ from typing import Any
 
 from pydantic_core import ValidationError
 
-from jolt_assets import _limits as limits
 from jolt_assets import jcol
-from jolt_assets._buffer_paths import BufferPathError, resolve_buffer
-from jolt_assets._rules import buffers, heightfields, values
-from jolt_assets._rules.rule import Problem
-from jolt_assets._rules.tree import Node
-from jolt_assets._shape_geometry import height_field_geometry, shape_type
+from jolt_assets._base import limits
+from jolt_assets._base.buffer_paths import BufferPathError, resolve_buffer
+from jolt_assets._base.rule import Problem
+from jolt_assets._check.rules import buffers, heightfields, values
+from jolt_assets._check.rules.tree import Node
+from jolt_assets._format.shape_geometry import height_field_geometry, shape_type
 from jolt_assets.models import Convex, HeightField, Mesh
 from jolt_assets.models._base import Model
 from jolt_assets.models._layout import layout_of

@@ -7,12 +7,12 @@ from collections.abc import Container
 import numpy as np
 from numpy.typing import ArrayLike
 
+from jolt_assets._check.rules.meshes import INSIDE_OUT_MESH, MIXED_WINDING
 from jolt_assets._geometry.clusters import label_components
 from jolt_assets._geometry.mesh_sanitize import duplicate_triangles
 from jolt_assets._geometry.mesh_topology import total_by, two_sided_triangles
 from jolt_assets._geometry.vectors import Floats, Indices, Mask
 from jolt_assets._geometry.winding import UP, judge_winding
-from jolt_assets._rules.meshes import INSIDE_OUT_MESH, MIXED_WINDING
 
 
 class Turner:

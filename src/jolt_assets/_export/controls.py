@@ -9,7 +9,7 @@ from jolt_assets._export.extras import IDENTITY_FIELDS, POSE_FIELDS, flattened, 
 from jolt_assets._export.glb import Glb, Json
 from jolt_assets._export.space import Space, frame_of
 from jolt_assets._geometry.tessellation import primitive_triangles
-from jolt_assets._mesh_files.scene import Surface, joined
+from jolt_assets._scene.scene import Surface, joined
 
 
 def add_control(glb: Glb, space: Space, control: models.Control, order: int, parent: int) -> None:

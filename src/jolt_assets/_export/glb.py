@@ -8,11 +8,11 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from jolt_assets._convert.names import Distinct, printable
+from jolt_assets._base.errors import InputError
 from jolt_assets._convert.properties import PREFIX
-from jolt_assets._errors import InputError
-from jolt_assets._mesh_files.gltf_json import CHUNK_HEADER, GLB_HEADER, IMPLICIT_SHAPES, RIGID_BODIES
-from jolt_assets._mesh_files.scene import Surface
+from jolt_assets._scene.gltf_json import CHUNK_HEADER, GLB_HEADER, IMPLICIT_SHAPES, RIGID_BODIES
+from jolt_assets._scene.names import Distinct, printable
+from jolt_assets._scene.scene import Surface
 
 Json: TypeAlias = dict[str, Any]
 Look: TypeAlias = Literal["static", "kinematic", "dynamic", "sensor", "control"]

@@ -9,23 +9,23 @@ from functools import reduce
 from operator import getitem
 from pathlib import Path
 
-from jolt_assets._config import Config
-from jolt_assets._errors import InputError
+from jolt_assets._base.config import Config
+from jolt_assets._base.errors import InputError
+from jolt_assets._base.files import FileTooLargeError, StrPath, holds, reason
+from jolt_assets._base.findings import FileReport, Finding, Severity
+from jolt_assets._base.inputs import buffers_named_in, used_by_document
+from jolt_assets._base.rule import Problem
+from jolt_assets._base.writing.guard import Guard, Output
+from jolt_assets._base.writing.kinds import Existing, json_pattern, written_by
+from jolt_assets._check.policy import display_path, file_report
+from jolt_assets._check.rules import files
+from jolt_assets._check.rules.meshes import INSIDE_OUT_MESH
+from jolt_assets._check.run import Run
+from jolt_assets._check.source import Source, as_finding
 from jolt_assets._export.glb import GENERATOR
 from jolt_assets._export.losses import losses
 from jolt_assets._export.scene import glb_bytes
-from jolt_assets._files import FileTooLargeError, StrPath, holds, reason
-from jolt_assets._findings import FileReport, Finding, Severity
-from jolt_assets._inputs import buffers_named_in, used_by_document
-from jolt_assets._rules import files
-from jolt_assets._rules.meshes import INSIDE_OUT_MESH
-from jolt_assets._rules.rule import Problem
-from jolt_assets._serialization import document_bytes
-from jolt_assets._validation.policy import display_path, file_report
-from jolt_assets._validation.run import Run
-from jolt_assets._validation.source import Source, as_finding
-from jolt_assets._writing.guard import Guard, Output
-from jolt_assets._writing.kinds import Existing, json_pattern, written_by
+from jolt_assets._format.serialization import document_bytes
 from jolt_assets.models import Document
 
 _IN_MEMORY = Path("<document>")

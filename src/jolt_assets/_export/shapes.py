@@ -11,11 +11,11 @@ from jolt_assets import jcol, models
 from jolt_assets._export.extras import known_fields
 from jolt_assets._export.glb import Glb, Json
 from jolt_assets._export.space import tidy
+from jolt_assets._format.shape_geometry import shape_geometry
 from jolt_assets._geometry import tessellation
 from jolt_assets._geometry.hull import exact_hull
 from jolt_assets._geometry.vectors import Indices
-from jolt_assets._mesh_files.scene import Surface
-from jolt_assets._shape_geometry import shape_geometry
+from jolt_assets._scene.scene import Surface
 from jolt_assets.models._shapes import ShapeBase
 
 _PLANE_SHOWN = 20.0  # metres across

@@ -14,8 +14,8 @@ from jolt_assets._geometry import mass
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.hull import engine_hull
 from jolt_assets._geometry.mass import MassProperties
-from jolt_assets._geometry.primitives import FORMULAS
 from jolt_assets._geometry.vectors import Floats, cross
+from jolt_assets._parts.primitives import FORMULAS
 
 
 def solid_of(shapes: Iterable[tuple[str, Mapping[str, Any], Frame]]) -> MassProperties:

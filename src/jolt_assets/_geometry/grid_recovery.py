@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
 from jolt_assets._geometry.frames import Frame, about_z
 from jolt_assets._geometry.heightfield import solid_triangle_count
 from jolt_assets._geometry.vectors import Floats, Indices

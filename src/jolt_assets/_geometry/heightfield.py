@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
 from jolt_assets._geometry.vectors import Floats, Floats32, Mask
 
 _FIELD_STEPS = 65534

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
 from jolt_assets._geometry.hull import Hull
-from jolt_assets._geometry.primitives import Solid
 from jolt_assets._geometry.vectors import Floats, cross, dot, rotation_matrix
+from jolt_assets._parts.primitives import Solid
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
 from jolt_assets._geometry.compaction import compacted
 from jolt_assets._geometry.vectors import Floats, Indices
 

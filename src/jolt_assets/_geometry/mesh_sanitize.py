@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
 from jolt_assets._geometry.compaction import used_vertices
 from jolt_assets._geometry.vectors import Floats32, Indices, Mask
 

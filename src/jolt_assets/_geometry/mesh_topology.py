@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
 from jolt_assets._geometry.clusters import coincident_leaders, label_components, sorted_with_order
 from jolt_assets._geometry.mesh_sanitize import cyclic_keys
 from jolt_assets._geometry.vectors import Floats, Indices, Mask, cross, dot

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
 from jolt_assets.models._base import ENGINE_RANGE, REQUIRED_KEY, UPSTREAM_RANGE, Model, Record
 from jolt_assets.models._shapes import Shape
 from jolt_assets.models._values import (

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
 from jolt_assets.models._base import (
     DIMENSION,
     ID,

@@ -6,7 +6,7 @@ from typing import Annotated, Final, Literal, Self
 
 from pydantic import ConfigDict, Field, PrivateAttr
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
 from jolt_assets.models._base import UPSTREAM, UPSTREAM_RANGE, WRITTEN, Mark, Model, new_id
 from jolt_assets.models._bodies import Body, BodyOptions
 from jolt_assets.models._controls import Control

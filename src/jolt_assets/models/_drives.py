@@ -4,7 +4,7 @@ from typing import Annotated, TypeAlias
 
 from pydantic import Field
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
 from jolt_assets.models._base import UPSTREAM, UPSTREAM_RANGE, Model
 from jolt_assets.models._values import Float32, Fraction, NonNegative, Positive, SignedFraction, Whole
 

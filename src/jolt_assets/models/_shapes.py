@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar, Literal, TypeAlias
 
 from pydantic import Field
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
 from jolt_assets.models._base import ENGINE_RANGE, UPSTREAM_RANGE, WRITTEN, Alternatives, Record
 from jolt_assets.models._values import (
     ASCII_PATTERN,

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic_core import CoreSchema, core_schema
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
 
 UUID_PATTERN = "^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$"
 KEY_PATTERN = f"^[a-z][a-z0-9_]{{0,{limits.MAX_KEY_LENGTH - 1}}}$"

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
 from jolt_assets.models._base import REQUIRED_KEY, Model, Record
 from jolt_assets.models._values import Bool, Float32, Key, NonNegative, Number, Vec3, Whole
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
 from jolt_assets._geometry.mesh_topology import measure_triangles, members_by, total_by
 from jolt_assets._geometry.vectors import Floats, Indices, Mask, cross, dot
 from jolt_assets._geometry.winding.surface import Surface

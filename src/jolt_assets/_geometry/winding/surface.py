@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jolt_assets import _limits as limits
+from jolt_assets._base import limits
 from jolt_assets._geometry.clusters import label_components
 from jolt_assets._geometry.mesh_topology import (
     Edges,

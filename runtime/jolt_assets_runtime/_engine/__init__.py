@@ -1,0 +1,1 @@
+"""The simulation: worlds, bodies, shapes, collision, the solver, joints, controls and conveyors."""

@@ -1,0 +1,1 @@
+"""Rigid bodies: their table, their handles, and how they are made."""

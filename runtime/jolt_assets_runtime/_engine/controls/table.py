@@ -1,0 +1,272 @@
+"""The state of all controls, and what they do in each step. A control has the row of its joint."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Final, Literal, TypeAlias
+
+import numpy as np
+
+from jolt_assets import models
+from jolt_assets.models._controls import RotaryControl
+from jolt_assets_runtime._engine.arrays import clear_row, make_room
+from jolt_assets_runtime._engine.controls.detents import NO_DETENT, Detents, motor_of
+from jolt_assets_runtime._engine.joints.table import JointTable, Kind, Power
+from jolt_assets_runtime._engine.math import TINY, Floats, Indices, Mask, length, limited
+
+if TYPE_CHECKING:
+    from jolt_assets_runtime._engine.controls.spec import ControlSpec
+
+DEFAULT_HAND_FORCE: Final = 200.0  # N
+_HAND_SPEED: Final = 1.0  # m/s: below the 1.2 at which a contact is seen too late
+_HAND_SPIN: Final = 2 * math.tau  # rad/s
+_HAND_CLOSING: Final = 0.5  # the share of its way that a hand goes in one step; all of it would ring
+_STILL: Final = 1e-4  # of its range a second, or rad/s without one: a control that is slower has arrived
+_AT_THRESHOLD: Final = 1e-6  # a motor nears 0 or 1 without end, and a threshold may lie there
+
+EventType: TypeAlias = Literal["pressed", "released", "detent_captured", "detent_released", "switched"]
+
+
+@dataclass(frozen=True)
+class Changes:
+    """The events of one type in one step."""
+
+    type: EventType
+    rows: Indices
+    serials: Indices
+    values: Floats
+    is_pair: Mask
+    index: Indices | None
+
+
+class ControlTable:
+    """Values, targets and goals are pairs in the control's own units."""
+
+    def __init__(self, joints: JointTable) -> None:
+        self._joints = joints
+        self.specs: dict[int, ControlSpec] = {}
+        """By row, in order of creation."""
+        self.changes: list[Changes] = []
+        """Since the world last took them."""
+        self._detents: Detents | None = None
+
+        self.exists: Mask = np.zeros(0, bool)
+        self.offset: Floats = np.zeros((0, 2))
+        self.scale: Floats = np.zeros((0, 1))
+        self.range: Floats = np.zeros((0, 2))
+        self.value: Floats = np.zeros((0, 2))
+        self.stays_awake: Mask = np.zeros(0, bool)
+        """Off, it sleeps by Jolt's own rule even on its way to a target."""
+        self.still_speed: Floats = np.zeros(0)
+
+        self.drive: Floats = np.zeros((0, 3))
+        self.auto_return: Mask = np.zeros(0, bool)
+        self.target: Floats = np.zeros((0, 2))
+        self.driving: Mask = np.zeros(0, bool)
+        self.drive_goal: Floats = np.zeros((0, 2))
+
+        self.first_detent: Indices = np.zeros(0, np.intp)
+        self.detent_count: Indices = np.zeros(0, np.intp)
+        self.detent: Indices = np.zeros(0, np.intp)
+        self.least_capture: Floats = np.zeros(0)
+
+        self.thresholds: Floats = np.zeros((0, 2))
+        """Released, then pressed. Infinite unless it is a button."""
+        self.pressed: Mask = np.zeros(0, bool)
+        self.press_count: Indices = np.zeros(0, np.intp)
+        self.release_count: Indices = np.zeros(0, np.intp)
+        self.last_position: Indices = np.zeros(0, np.intp)
+        """0 unless it is a switch."""
+        self.position: Indices = np.zeros(0, np.intp)
+
+        self.inertia: Floats = np.zeros(0)
+        self.usual_reach: Floats = np.zeros(0)
+        self.reach: Floats = np.zeros(0)
+        self.grip: Floats = np.zeros((0, 3))
+        self.hand_goal: Floats = np.zeros((0, 2))
+        self.hand_speed: Floats = np.zeros(0)
+        """Of the joint's coordinate."""
+        self.slip: Floats = np.zeros((0, 2))
+        """How fast a held control's coordinate changed beyond its velocity, as on a parent that spins."""
+
+    def add(self, row: int, spec: ControlSpec) -> None:
+        """Make a control of a new joint, whose body already stands at the first value."""
+        if row >= len(self.exists):
+            make_room(self, row + 1)
+        joints, record, layout = self._joints, spec.record, spec.layout
+        self.specs[row], self.exists[row], self.stays_awake[row] = spec, True, True
+        self.offset[row, 0], self.scale[row], self.range[row] = layout.offset, layout.scale, (layout.low, layout.high)
+        self.inertia[row], self.usual_reach[row] = spec.inertia, layout.reach(np.array(layout.grip))
+        self.still_speed[row] = _STILL * (1.0 if isinstance(record, RotaryControl) else min(layout.scale, 1.0))
+        self.detent_count[row], self.detent[row], self._detents = len(spec.detents), NO_DETENT, None
+        self.least_capture[row], self.thresholds[row] = spec.detents.capture.min(initial=np.inf), np.inf
+        if not isinstance(record, RotaryControl):
+            self.drive[row], self.auto_return[row] = motor_of(record.drive), record.auto_return
+            self.target[row, : np.size(record.target)] = record.target
+        if isinstance(record, models.Button):
+            slack = min(_AT_THRESHOLD, (record.pressed_threshold - record.released_threshold) / 4)
+            self.thresholds[row] = record.released_threshold + slack, record.pressed_threshold - slack
+        if isinstance(record, models.Switch):
+            self.last_position[row] = record.positions - 1
+
+        joints.limits[row] = layout.offset + layout.scale * self.range[row]
+        joints.friction[row], joints.counts_turns[row] = record.resistance, layout.kind == Kind.HINGE
+        joints.coordinate[row] = self.offset[row] + layout.scale * spec.start
+
+        # The state in which it starts is no event.
+        value = self.value[row] = limited(spec.start, 1) if layout.kind == Kind.STICK else spec.start
+        self.pressed[row] = value[0] >= self.thresholds[row, 1]
+        self.position[row] = round(value[0] * self.last_position[row])
+        if len(spec.detents) and not self.auto_return[row]:
+            one = slice(row, row + 1)
+            arguments = self.detent_count[one], self.detent[one], self.value[one], self.range[one]
+            self.detent[one] = spec.detents.holding(np.zeros(1, np.intp), *arguments)
+
+    def remove(self, row: int) -> None:
+        del self.specs[row]
+        self._detents = None
+        clear_row(self, row)
+
+    def carried_by(self, slot: int) -> list[int]:
+        """The slots of the moving parts of the controls on a parent."""
+        ends = [self._joints.ends[row].tolist() for row in self._joints.of_body(slot) if row in self.specs]
+        return [part for part, parent in ends if parent == slot]
+
+    def among(self, rows: Indices) -> Indices:
+        """Those of some joints that are controls."""
+        rows = rows[rows < len(self.exists)]
+        return rows[self.exists[rows]]
+
+    def wake(self, rows: Indices) -> None:
+        self._joints.bodies.wake(self._joints.ends[rows, 0])
+
+    def drive_to(self, rows: Indices, values: Floats) -> None:
+        self.driving[rows], self.drive_goal[rows] = True, values
+        self.wake(rows)
+
+    def grab(self, rows: Indices, force: Floats | float, reach: Floats | float) -> None:
+        """Hold them where they are."""
+        self.driving[rows], self.reach[rows], self.slip[rows] = False, reach, 0
+        self._joints.hand_effort[rows] = np.maximum(force * self.reach[rows], TINY)
+        self.move(rows, self.value[rows], None)
+
+    def move(self, rows: Indices, values: Floats, speed: Floats | float | None) -> None:
+        """`speed` is in value units a second."""
+        self.hand_goal[rows] = values
+        if speed is None:  # a hand that slides has a reach of 1, and so never meets the limit on spin
+            self.hand_speed[rows] = np.minimum(_HAND_SPEED / self.reach[rows], _HAND_SPIN)
+        else:
+            self.hand_speed[rows] = speed * self.scale[rows, 0]
+        self.wake(rows)
+
+    def release(self, rows: Indices) -> None:
+        held = rows[self._joints.hand_effort[rows] > 0]
+        self._joints.hand_effort[held] = self._joints.motor_impulse[held] = 0
+        self.wake(held)
+
+    def before_step(self, rows: Indices, seconds: float) -> None:
+        """Set the motors and hands of the running controls. Each line overrides those before it."""
+        joints, last = self._joints, self.last_position[rows]
+        goal, motor = np.zeros((len(rows), 2)), self.drive.take(rows, axis=0)
+        goal[:, 0] = self.position[rows] / np.maximum(last, 1)
+        returning, driving = self.auto_return[rows], self.driving[rows]
+        if (captured := (self.detent[rows] != NO_DETENT) & ~returning & ~driving).any():
+            detents = self._all_detents()
+            found, goal[captured] = detents.located(self.first_detent[rows[captured]], self.detent[rows[captured]])
+            motor[captured] = detents.motor[found]
+        np.copyto(goal, self.target.take(rows, axis=0), where=returning[:, None])
+        np.copyto(goal, self.drive_goal.take(rows, axis=0), where=driving[:, None])
+        joints.power[rows] = np.where((last > 0) | captured | returning | driving, Power.POSITION, Power.OFF)
+        joints.target[rows], joints.motor[rows] = self._coordinates(rows, goal), motor
+
+        if len(held := rows[joints.hand_effort[rows] > 0]):
+            way = self._coordinates(held, self.hand_goal[held]) - joints.coordinate[held]
+            distance = length(way)
+            # v² = 2·a·s, where braking takes half of the hand's strength.
+            stoppable = np.sqrt(joints.hand_effort[held] / self.inertia[held] * distance)
+            speed = np.minimum(np.minimum(distance * (_HAND_CLOSING / seconds), stoppable), self.hand_speed[held])
+            joints.hand_velocity[held] = way * (speed / (distance + TINY))[:, None] - self.slip[held]
+
+    def after_step(self, rows: Indices, seconds: float) -> None:
+        """Read the joints, note what changed, and keep awake those that are held or on their way."""
+        joints, before = self._joints, self.value.take(rows, axis=0)
+        value = (joints.coordinate.take(rows, axis=0) - self.offset.take(rows, axis=0)) / self.scale[rows]
+        if (sticks := joints.kind[rows] == Kind.STICK).any():
+            value[sticks] = limited(value[sticks], 1)
+        value[:, 0] = np.minimum(np.maximum(value[:, 0], self.range[rows, 0]), self.range[rows, 1])
+        self.value[rows] = value
+        self._follow_buttons(rows, value[:, 0])
+        self._follow_switches(rows, value[:, 0])
+        notched = self.detent_count[rows] > 0
+        recaptured = self._follow_detents(rows[notched], before[notched])
+        if len(held := rows[joints.hand_effort[rows] > 0]):
+            self.slip[held] = (joints.coordinate[held] - joints.foreseen[held]) / seconds
+
+        moving = length(value - before) * self.scale[rows, 0] > self.still_speed[rows] * seconds
+        busy = (joints.hand_effort[rows] > 0) | (moving & (joints.power[rows] != Power.OFF) & self.stays_awake[rows])
+        restless = np.concatenate([rows[busy], recaptured[self.stays_awake[recaptured]]])
+        joints.bodies.sleep_timer[joints.ends[restless, 0]] = -seconds  # the sleep test adds this step
+
+    def _coordinates(self, rows: Indices, values: Floats) -> Floats:
+        coordinates: Floats = self.offset.take(rows, axis=0) + self.scale[rows] * values
+        return coordinates
+
+    def _follow_buttons(self, rows: Indices, value: Floats) -> None:
+        released_at, pressed_at = self.thresholds.take(rows, axis=0).T
+        was = self.pressed[rows]
+        if (flipped := np.where(was, value <= released_at, value >= pressed_at)).any():
+            presses, releases = rows[flipped & ~was], rows[flipped & was]
+            self.pressed[presses], self.pressed[releases] = True, False
+            self.press_count[presses] += 1
+            self.release_count[releases] += 1
+            self._note("pressed", presses)
+            self._note("released", releases)
+
+    def _follow_switches(self, rows: Indices, value: Floats) -> None:
+        position = np.rint(value * self.last_position[rows])
+        if len(moved := (position != self.position[rows]).nonzero()[0]):
+            self.position[rows[moved]] = position[moved]
+            self._note("switched", rows[moved], self.position[rows[moved]])
+
+    def _follow_detents(self, rows: Indices, before: Floats) -> Indices:
+        """Returns the rows that a detent has just caught."""
+        if not len(rows):
+            return rows
+        detents, old, value = self._all_detents(), self.detent[rows], self.value.take(rows, axis=0)
+        new = detents.holding(self.first_detent[rows], self.detent_count[rows], old, value, self.range[rows])
+        overridden = self.auto_return[rows] | self.driving[rows]
+        new[overridden] = NO_DETENT
+        let_go = (new != old) & (old != NO_DETENT)
+        self._note("detent_released", rows[let_go], old[let_go])
+        is_fast = length(value - before) > self.least_capture[rows]
+        for one in (is_fast & ~overridden & (let_go | (old == NO_DETENT))).nonzero()[0].tolist():
+            new[one] = self._click_through(rows[one : one + 1], before[one], old[one], new[one])
+        self.detent[rows] = new
+        caught = (new != old) & (new != NO_DETENT)
+        self._note("detent_captured", rows[caught], new[caught])
+        return rows.compress(caught)
+
+    def _click_through(self, rows: Indices, start: Floats, old: int, new: int) -> int:
+        """Note the detents that one control has passed within a step. Returns the one that holds it now."""
+        detents, end = self.specs[rows[0]].detents, self.value[rows[0]]
+        passed = detents.passed(start, end, old)
+        passed = passed[passed != new]
+        if new == NO_DETENT and len(passed) and detents.keeps(np.zeros(1, np.intp), passed[-1:], end[None])[0]:
+            passed, new = passed[:-1], passed[-1]
+        for index in passed[:, None]:
+            self._note("detent_captured", rows, index)
+            self._note("detent_released", rows, index)
+        return new
+
+    def _all_detents(self) -> Detents:
+        if self._detents is None:
+            rows = list(self.specs)
+            self.first_detent[rows] = self.detent_count[rows].cumsum() - self.detent_count[rows]
+            self._detents = Detents.join([spec.detents for spec in self.specs.values()])
+        return self._detents
+
+    def _note(self, kind: EventType, rows: Indices, index: Indices | None = None) -> None:
+        if len(rows):
+            is_pair = self._joints.kind[rows] == Kind.STICK
+            self.changes.append(Changes(kind, rows, self._joints.serial[rows], self.value[rows], is_pair, index))

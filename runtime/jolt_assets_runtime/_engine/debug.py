@@ -1,0 +1,67 @@
+"""Geometry for drawing a world."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Final
+
+import numpy as np
+
+from jolt_assets.models._values import Motion
+from jolt_assets_runtime._engine.bodies.body import Body
+from jolt_assets_runtime._engine.math import Floats, Indices
+from jolt_assets_runtime._engine.shapes.shape import Shape
+from jolt_assets_runtime._engine.shapes.surfaces import surface
+
+# From Okabe and Ito's palette, whose colours stay apart for colour-blind eyes.
+_STATIC: Final = (153, 153, 153)
+_KINEMATIC: Final = (0, 158, 115)
+_DYNAMIC: Final = (230, 159, 0)
+_ASLEEP: Final = (0, 114, 178)
+_SENSOR: Final = (204, 121, 167)
+
+
+@dataclass(frozen=True, eq=False)
+class DebugShape:
+    """One body as it stood when this was made."""
+
+    body: Body
+    vertices: Floats
+    """(n, 3), in the world's frame."""
+    triangles: Indices
+    """(m, 3), counter-clockwise seen from outside. Read-only, and shared by the bodies of one shape."""
+    motion: Motion
+    is_active: bool
+    sensor: bool
+
+    @property
+    def color(self) -> tuple[int, int, int]:
+        """RGB from 0 to 255: one each for sensors, and for static, sleeping, kinematic and dynamic bodies."""
+        if self.sensor:
+            return _SENSOR
+        if self.motion == "static":
+            return _STATIC
+        if not self.is_active:
+            return _ASLEEP
+        return _KINEMATIC if self.motion == "kinematic" else _DYNAMIC
+
+
+def debug_shapes(drawn: Iterable[Body]) -> list[DebugShape]:
+    surfaces: dict[Shape, tuple[Floats, Indices]] = {}
+    shapes = []
+    for body in drawn:
+        if body.shape not in surfaces:
+            surfaces[body.shape] = whole_surface(body.shape)
+        (vertices, triangles), (bodies, slot) = surfaces[body.shape], body._place()
+        placed = vertices @ bodies.matrix[slot].T + bodies.origin[slot]
+        shapes.append(DebugShape(body, placed, triangles, body.motion, body.is_active, body.sensor))
+    return shapes
+
+
+def whole_surface(shape: Shape) -> tuple[Floats, Indices]:
+    vertices, triangles = zip(*map(surface, shape._parts), strict=True)
+    firsts = np.cumsum([0, *map(len, vertices[:-1])])
+    joined = np.concatenate([some + first for some, first in zip(triangles, firsts, strict=True)])
+    joined.flags.writeable = False
+    return np.concatenate(vertices), joined

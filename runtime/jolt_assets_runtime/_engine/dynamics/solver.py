@@ -1,0 +1,252 @@
+"""Sequential impulses: the one solver for every kind of constraint.
+
+A *block* is a few rows between two bodies, such as a contact manifold or a joint. With J its Jacobian, M the
+two bodies' mass matrix, v their twelve velocities and K = J·M⁻¹·Jᵀ, a pass measures for each row of a block the
+impulse that it *wants*, (target − J·v)/K[i][i], lets the block's own `relax` choose the impulses Δλ that it
+gets, and applies v += M⁻¹·Jᵀ·Δλ.
+
+Blocks that share no dynamic body don't affect each other, so the blocks are coloured and each colour is
+relaxed as arrays. A numpy call costs as much as twenty float operations, so the blocks of a colour with
+few members go through the same `relax` one at a time, as floats.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from operator import mul
+from typing import Any, Final, TypeAlias
+
+import numpy as np
+
+from jolt_assets_runtime._engine.math import TINY, Floats, Indices
+
+_NARROWEST_BATCH: Final = 10
+_WIDEST_BATCH: Final = 1024  # more would not fit in the processor's cache
+_SETTLED: Final = 1e-9**2  # a squared change of speed, far below what Jolt's float32 can tell
+_SIX: Final = np.arange(6)[:, None]
+# The columns of a batch's system: a row's Jacobian, minus its target, and its row of K.
+_BIAS: Final = 12
+_COUPLING: Final = 13
+
+Lane: TypeAlias = Any
+"""A float for one block, or an array with an element for each of many."""
+Lanes: TypeAlias = Sequence[Lane]
+
+
+@dataclass(slots=True)
+class Block:
+    """What `relax` knows of one block, or of many side by side."""
+
+    impulse: list[Lane]
+    """Each row's so far."""
+    coupling: Sequence[Lanes]
+    """[i][j]: how much more row i wants for each unit of impulse that row j gets."""
+    mass: Lanes
+    """1/K[i][i], or 0 for a row of zeros."""
+    parameters: Lanes
+    larger: Callable[[Lane, Lane], Lane]
+    smaller: Callable[[Lane, Lane], Lane]
+
+
+Relax: TypeAlias = Callable[[Lanes, Block], list[Lane]]
+"""Takes what each row wants, replaces the block's impulses, and returns the changes.
+
+It may use only arithmetic, `larger` and `smaller`, and must not change a lane in place.
+"""
+
+
+@dataclass
+class Blocks:
+    """Constraints of one kind. The last axis of every array runs over the blocks."""
+
+    a: Indices
+    b: Indices
+    jacobian: Floats
+    """(rows, 12, n): A's linear and angular part, then B's. A row of zeros does nothing."""
+    target: Floats
+    """(rows, n)"""
+    impulse: Floats
+    """(rows, n): applied before the first pass, and the total after the last."""
+    parameters: Floats
+    """(any, n), for `relax`."""
+    relax: Relax
+    locks: Sequence[slice] = ()
+    """Runs of rows that have no bounds. The rows of a run are solved at once, and `relax` must give them what they
+    want. What later rows want already allows for that, so only their coupling to rows outside the runs is left."""
+    lock_share: float = 1.0
+    """Of its error, that a lock wants to remove."""
+
+
+@dataclass
+class Masses:
+    """Of the bodies that blocks refer to. Zero for one that constraints cannot move."""
+
+    inverse_mass: Floats
+    inverse_inertia: Floats
+
+
+def solve(velocity: Floats, masses: Masses, kinds: Sequence[Blocks], passes: int) -> None:
+    """Change the contiguous (bodies, 6) `velocity`, and each kind's impulses. A pass takes the kinds in order.
+
+    As in Jolt, a pass that changes nothing is the last.
+    """
+    flat = velocity.reshape(-1)
+    batches = [batch for blocks in kinds for batch in _batches(blocks, masses)]
+    for batch in batches:
+        batch.warm_start(flat)
+    for _ in range(passes):
+        changed = False
+        for batch in batches:
+            changed = batch.relax(flat, changed)
+        if not changed:
+            break
+    for batch in batches:
+        batch.store()
+
+
+def still_wanted(wanted: Lane, coupling: Lanes, changes: Lanes) -> Lane:
+    """What a row wants after the changes that this pass has made to the rows before it."""
+    return sum(map(mul, coupling, changes), wanted)
+
+
+def _batches(blocks: Blocks, masses: Masses) -> list[_Batch]:
+    if len(blocks.a) < _NARROWEST_BATCH:
+        return [_OneByOne(blocks, np.arange(len(blocks.a)), masses)]
+    movable_a, movable_b = (np.where(masses.inverse_mass[side] > 0, side, -1) for side in (blocks.a, blocks.b))
+    wide, narrow = _schedule(movable_a.tobytes(), movable_b.tobytes())
+    batches: list[_Batch] = [_SideBySide(blocks, members, masses) for members in wide]
+    return [*batches, _OneByOne(blocks, narrow, masses)] if len(narrow) else batches
+
+
+@lru_cache(maxsize=24)  # from one step to the next, most scenes keep their contacts and joints
+def _schedule(bodies_a: bytes, bodies_b: bytes) -> tuple[list[Indices], Indices]:
+    """Colour greedily. Returns the blocks of each wide colour, and all the rest. Body -1 cannot move."""
+    ends = np.frombuffer(bodies_a + bodies_b, np.intp).reshape(2, -1)
+    taken, colours = [0] * (ends.max() + 2), []
+    for a, b in zip(*ends.tolist(), strict=True):
+        taken[-1] = 0
+        by_either = taken[a] | taken[b]
+        lowest_free = ~by_either & (by_either + 1)
+        taken[a] |= lowest_free
+        taken[b] |= lowest_free
+        colours.append(lowest_free.bit_length())
+    colour = np.array(colours, np.intp)
+    sizes = np.bincount(colour)
+    wide = [
+        members
+        for number in np.flatnonzero(sizes >= _NARROWEST_BATCH)
+        for members in np.array_split(np.flatnonzero(colour == number), -(-sizes[number] // _WIDEST_BATCH))
+    ]
+    return wide, np.flatnonzero(sizes[colour] < _NARROWEST_BATCH)
+
+
+class _Batch:
+    def __init__(self, blocks: Blocks, members: Indices, masses: Masses) -> None:
+        self._blocks, self._members = blocks, members
+        ends, rows, count = np.array([blocks.a[members], blocks.b[members]]), len(blocks.target), len(members)
+        self._index = (ends[:, None] * 6 + _SIX).reshape(12, count)
+        jacobian = blocks.jacobian.take(members, axis=-1)
+        halves = jacobian.reshape(rows, 2, 2, 3, count)  # row, end, linear or angular, axis
+        inertia = np.ascontiguousarray(masses.inverse_inertia.take(ends, axis=0).transpose(0, 2, 3, 1))
+        response = np.empty_like(halves)
+        np.multiply(halves[:, :, 0], masses.inverse_mass[ends][:, None], out=response[:, :, 0])
+        np.einsum("eijn,rejn->rein", inertia, halves[:, :, 1], out=response[:, :, 1])
+        self._response = response.reshape(jacobian.shape)  # (M⁻¹·Jᵀ)ᵀ
+
+        coupling = np.einsum("rkn,skn->rsn", jacobian, self._response)
+        self._mass = _reciprocal(coupling.reshape(-1, count)[:: rows + 1])
+        system = np.concatenate([jacobian, -blocks.target.take(members, axis=-1)[:, None], coupling], axis=1)
+        scale = -self._mass
+        for lock in blocks.locks:
+            _eliminate(system, lock, blocks.lock_share)
+            scale[lock] = 1
+        system *= scale[:, None]
+        self._gauge, self._bias, self._coupling = system[:, :_BIAS], system[:, _BIAS], system[:, _COUPLING:]
+        self._parameters = blocks.parameters.take(members, axis=-1)
+        self._first_impulse = blocks.impulse.take(members, axis=-1)
+
+    def warm_start(self, velocity: Floats) -> None:
+        if np.count_nonzero(self._first_impulse):
+            kick = np.einsum("rkn,rn->kn", self._response, self._first_impulse)
+            np.add.at(velocity, self._index.ravel(), kick.ravel())
+
+    def relax(self, velocity: Floats, changed: bool) -> bool:
+        """One pass. Returns whether it, or a batch before it, has `changed` anything."""
+        raise NotImplementedError
+
+    def store(self) -> None:
+        raise NotImplementedError
+
+
+def _reciprocal(values: Floats) -> Floats:
+    reciprocal: Floats = (values > TINY) / np.maximum(values, TINY)
+    return reciprocal
+
+
+def _eliminate(system: Floats, lock: slice, share: float) -> None:
+    """Turn the rows of a lock into the impulses that they want, by Gauss-Jordan, and let later rows feel those."""
+    own, later, earlier = system[lock], system[lock.stop :], _COUPLING + lock.start
+    for row in range(len(own)):
+        pivot = own[row] * _reciprocal(own[row, earlier + row])
+        own -= own[:, earlier + row, None] * pivot
+        own[row] = pivot
+    own *= -share
+    if len(later):
+        later[:, :earlier] += np.einsum("rsn,skn->rkn", later[:, earlier : earlier + len(own)], own[:, :earlier])
+
+
+class _SideBySide(_Batch):
+    def __init__(self, blocks: Blocks, members: Indices, masses: Masses) -> None:
+        super().__init__(blocks, members, masses)
+        lanes = [list(row) for row in self._coupling], list(self._mass), list(self._parameters)
+        self._block = Block(list(self._first_impulse), *lanes, np.maximum, np.minimum)
+
+    def relax(self, velocity: Floats, changed: bool) -> bool:
+        current = velocity.take(self._index)
+        wanted = np.einsum("rkn,kn->rn", self._gauge, current)
+        wanted += self._bias
+        kick = np.einsum("rkn,rn->kn", self._response, np.array(self._blocks.relax(list(wanted), self._block)))
+        current += kick
+        velocity[self._index] = current
+        return changed or bool(np.einsum("kn,kn->", kick, kick) > _SETTLED)
+
+    def store(self) -> None:
+        self._blocks.impulse[:, self._members] = self._block.impulse
+
+
+class _OneByOne(_Batch):
+    def __init__(self, blocks: Blocks, members: Indices, masses: Masses) -> None:
+        super().__init__(blocks, members, masses)
+        self._impulses = self._first_impulse.T.tolist()
+        lanes = self._coupling.transpose(2, 0, 1).tolist(), self._mass.T.tolist(), self._parameters.T.tolist()
+        each = [Block(i, c, m, p, _larger, _smaller) for i, c, m, p in zip(self._impulses, *lanes, strict=True)]
+        arrays = self._index.T, self._gauge.transpose(2, 0, 1), self._bias.T, self._response.transpose(2, 1, 0)
+        self._each = list(zip(*map(np.ascontiguousarray, arrays), each, strict=True))
+        self._settled_at = [b""] * len(each)
+        """The velocities at which a block last wanted no change. While they stay, so does its answer."""
+
+    def relax(self, velocity: Floats, changed: bool) -> bool:
+        relax, settled_at = self._blocks.relax, self._settled_at
+        for number, (index, gauge, bias, response, block) in enumerate(self._each):
+            current = velocity[index]
+            if current.tobytes() == settled_at[number]:
+                continue
+            kick = response.dot(relax((gauge.dot(current) + bias).tolist(), block))
+            if kick.dot(kick) <= _SETTLED:
+                settled_at[number] = current.tobytes()
+            else:
+                velocity[index], settled_at[number], changed = current + kick, b"", True
+        return changed
+
+    def store(self) -> None:
+        self._blocks.impulse.T[self._members] = self._impulses
+
+
+def _larger(a: float, b: float) -> float:
+    return a if a > b else b  # faster than max()
+
+
+def _smaller(a: float, b: float) -> float:
+    return a if a < b else b

@@ -1,0 +1,163 @@
+"""Collision events and impacts."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from jolt_assets.models._values import ORIGIN
+from jolt_assets_runtime._engine.arguments import Vector
+from jolt_assets_runtime._engine.dynamics.simulation import Touches
+
+if TYPE_CHECKING:
+    from jolt_assets_runtime._engine.bodies.body import Body
+
+_EventType: TypeAlias = Literal["enter", "stay", "exit"]
+
+
+def _user_data(body: Body | None) -> Any:
+    return body.user_data if body is not None and body.is_valid else None
+
+
+@dataclass(frozen=True)
+class Collision:
+    """Two bodies began to touch, went on touching or parted, in one step. Either may be destroyed by now.
+
+    As in Jolt, solid bodies touch from 2 cm apart, and a pair parts when neither is awake.
+    An exit repeats the pair's last contact.
+    """
+
+    type: _EventType
+    body: Body
+    other: Body
+    position: Vector
+    normal: Vector
+    """From `body` to `other`."""
+    penetration_depth: float
+    """In metres; negative across a gap."""
+    body_is_sensor: bool
+    other_is_sensor: bool
+
+    @property
+    def sensor(self) -> bool:
+        """Whether either is a sensor, so that they pass through each other."""
+        return self.body_is_sensor or self.other_is_sensor
+
+    @property
+    def user_data(self) -> Any:
+        """That of `body`, or None if it is destroyed."""
+        return _user_data(self.body)
+
+    @property
+    def other_user_data(self) -> Any:
+        return _user_data(self.other)
+
+
+@dataclass(frozen=True)
+class Impact:
+    """The strongest new contact of a step. Before the first, `hit` is False and the numbers are 0."""
+
+    sequence: int = 0
+    """Rises by one for each step with an impact, so that a program can act on each once."""
+    impulse: float = 0.0
+    """Jolt's estimate of the contact's normal impulse, in N·s."""
+    normal_speed: float = 0.0
+    """How fast the surfaces approached, in m/s."""
+    position: Vector = ORIGIN
+    normal: Vector = ORIGIN
+    """From the sensing body to `other`."""
+    other: Body | None = None
+    """It may be destroyed by now."""
+
+    @property
+    def hit(self) -> bool:
+        return self.sequence > 0
+
+    @property
+    def other_user_data(self) -> Any:
+        """None if that body is destroyed."""
+        return _user_data(self.other)
+
+
+class _Touch(NamedTuple):
+    handles: list[int]
+    sensors: list[bool]
+    position: list[float]
+    normal: list[float]
+    depth: float
+
+
+class Events:
+    """The events of one frame. They are worked out when first read, so a program that ignores them pays nothing."""
+
+    def __init__(self, body: Callable[[int], Body], history: Sequence[Touches], capacity: int) -> None:
+        """`history` is the step before the frame, and then each of its steps."""
+        self._body, self._history, self._capacity = body, history, capacity
+
+    @property
+    def dropped(self) -> int:
+        return max(len(self._raised) - self._capacity, 0)
+
+    @cached_property
+    def kept(self) -> tuple[Collision, ...]:
+        """On overflow the stays go first, as the next frame tells them again."""
+        by_worth = sorted(range(len(self._raised)), key=lambda index: self._raised[index][0] == "stay")
+        return tuple(self._collision(*self._raised[index]) for index in sorted(by_worth[: self._capacity]))
+
+    def of_body(self, handle: int) -> tuple[Collision, ...]:
+        return tuple(
+            event if event.body.handle == handle else _reversed(event) for event in self._by_body.get(handle, ())
+        )
+
+    @cached_property
+    def _by_body(self) -> dict[int, list[Collision]]:
+        by_body: dict[int, list[Collision]] = {}
+        for event in self.kept:
+            for body in (event.body, event.other):
+                by_body.setdefault(body.handle, []).append(event)
+        return by_body
+
+    @cached_property
+    def _raised(self) -> list[tuple[_EventType, _Touch]]:
+        raised: list[tuple[_EventType, _Touch]] = []
+        for before, now in itertools.pairwise(map(_by_pair, self._history)):
+            raised += [("exit", touch) for pair, touch in before.items() if pair not in now]
+            raised += [("stay" if pair in before else "enter", touch) for pair, touch in now.items()]
+        return raised
+
+    def _collision(self, kind: _EventType, touch: _Touch) -> Collision:
+        (x, y, z), (nx, ny, nz) = touch.position, touch.normal
+        body, other = map(self._body, touch.handles)
+        return Collision(kind, body, other, (x, y, z), (nx, ny, nz), touch.depth, touch.sensors[0], touch.sensors[1])
+
+
+def _by_pair(touches: Touches) -> dict[frozenset[int], _Touch]:
+    """The deepest manifold of each pair of bodies."""
+    deepest: dict[frozenset[int], _Touch] = {}
+    for touch in _each(touches):
+        pair = frozenset(touch.handles)
+        if pair not in deepest or touch.depth > deepest[pair].depth:
+            deepest[pair] = touch
+    return deepest
+
+
+def _each(touches: Touches) -> Iterator[_Touch]:
+    columns = touches.handles, touches.sensors, touches.center, touches.normal, np.max(touches.depth, axis=1)
+    return itertools.starmap(_Touch, zip(*(column.tolist() for column in columns), strict=True))
+
+
+def _reversed(event: Collision) -> Collision:
+    x, y, z = event.normal
+    return replace(
+        event,
+        body=event.other,
+        other=event.body,
+        normal=(-x, -y, -z),
+        body_is_sensor=event.other_is_sensor,
+        other_is_sensor=event.body_is_sensor,
+    )

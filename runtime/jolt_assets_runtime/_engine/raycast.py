@@ -1,0 +1,81 @@
+"""Rays through a world."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Final
+
+from jolt_assets._base import limits
+from jolt_assets_runtime._engine import arguments as check
+from jolt_assets_runtime._engine.arguments import Vector, VectorLike, as_vector
+from jolt_assets_runtime._engine.bodies.body import Body
+from jolt_assets_runtime._engine.errors import InvalidValueError
+from jolt_assets_runtime._engine.shapes.rays import entries
+
+if TYPE_CHECKING:
+    from jolt_assets_runtime._engine.world import World
+
+_ALL_LAYERS: Final = (1 << limits.MAX_LAYERS) - 1
+_SAME_PLACE: Final = 1e-7  # m
+
+
+@dataclass(frozen=True)
+class RayHit:
+    body: Body
+    fraction: float
+    """0 at the ray's start and 1 at its end."""
+    distance: float
+    position: Vector
+    normal: Vector
+    """Out of the surface. For a ray that starts inside a solid, it points back along the ray."""
+
+
+def cast_ray(
+    world: World,
+    start: VectorLike,
+    end: VectorLike,
+    layers: str | Iterable[str] | None,
+    mask: int | None,
+    ignore: Body | Iterable[Body] | None,
+) -> list[RayHit]:
+    """Every hit, the nearest first."""
+    simulation = world._simulation()
+    bodies, origin = simulation.bodies, check.vector(start, "start")
+    motion = check.vector(end, "end") - origin
+    wanted, ignored, reach = _layer_bits(world, layers, mask), _handles(world, ignore), math.hypot(*motion)
+
+    hits = []
+    for slot in sorted(simulation.broad_phase.along(origin, motion).tolist()):
+        handle, matrix = int(bodies.handle[slot]), bodies.matrix[slot]
+        if handle in ignored or not wanted >> int(bodies.layer[slot]) & 1:
+            continue
+        local_start, local_motion = (origin - bodies.origin[slot]) @ matrix, motion @ matrix
+        found = [entry for part in bodies.shapes[slot]._parts for entry in entries(part, local_start, local_motion)]
+        last = -math.inf
+        for fraction, normal in sorted(found, key=lambda entry: entry[0]):
+            if fraction * reach - last > _SAME_PLACE:  # an edge belongs to two triangles, but is one hit
+                last, position = fraction * reach, as_vector(origin + fraction * motion)
+                hits.append(RayHit(Body(world, handle), fraction, last, position, as_vector(matrix @ normal + 0.0)))
+    return sorted(hits, key=lambda hit: hit.fraction)
+
+
+def _layer_bits(world: World, layers: str | Iterable[str] | None, mask: int | None) -> int:
+    bits = _ALL_LAYERS if mask is None else check.whole(mask, "mask", 0, _ALL_LAYERS)
+    if layers is None:
+        return bits
+    names = layers if isinstance(layers, Iterable) and not isinstance(layers, str) else [layers]
+    return bits & world.layers.mask(*names)
+
+
+def _handles(world: World, ignore: Body | Iterable[Body] | None) -> set[int]:
+    """A destroyed body may be ignored: its handle matches nothing."""
+    handles = set()
+    for body in [] if ignore is None else ignore if isinstance(ignore, Iterable) else [ignore]:
+        if not isinstance(body, Body):
+            raise check.bad_value("ignore", "a body, or several", body)
+        if body.world is not world:
+            raise InvalidValueError("foreign-body", "the body belongs to another world", "ignore")
+        handles.add(body.handle)
+    return handles

@@ -1,7 +1,0 @@
-"""Runs a team's own scenario files."""
-
-from jolt_assets._scenarios.names import is_scenario
-from jolt_assets_runtime._scenarios.finding import scenarios_beside
-from jolt_assets_runtime._scenarios.run import run_scenario
-
-__all__ = ["is_scenario", "run_scenario", "scenarios_beside"]

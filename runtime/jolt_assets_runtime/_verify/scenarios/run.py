@@ -1,0 +1,128 @@
+"""One scenario, from its file to its findings."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from jolt_assets import Config, Document, FileReport, JoltAssetsError
+from jolt_assets._base.files import StrPath
+from jolt_assets._base.rule import Problem, Problems
+from jolt_assets._base.wording import show
+from jolt_assets._check.rules.scenarios import SCENARIO_FAILED, SCENARIO_IMPOSSIBLE, frame_rate
+from jolt_assets._check.scenario_file import read_scenario
+from jolt_assets._format.jsontext.positions import JsonPath
+from jolt_assets._format.scenarios.actions import ForceAction
+from jolt_assets._format.scenarios.expectations import ExpectationBase, TimedExpectation
+from jolt_assets._format.scenarios.scenario import Scenario
+from jolt_assets._format.scenarios.values import step_at
+from jolt_assets_runtime import World
+from jolt_assets_runtime._verify.scenarios import counting
+from jolt_assets_runtime._verify.scenarios.acting import perform
+from jolt_assets_runtime._verify.scenarios.measuring import measure
+from jolt_assets_runtime._verify.scenarios.stage import Stage
+
+
+def run_scenario(path: StrPath, config: Config | None = None) -> FileReport:
+    """Check a scenario, and run it in a world of its own. Whatever is wrong with it or its asset is a finding."""
+    file = read_scenario(Path(path))
+    return file.report(config or Config(), _run(*file.runnable) if file.runnable else ())
+
+
+def _run(scenario: Scenario, asset: Document) -> Problems:
+    with World() as world:
+        try:
+            stage = Stage(world, scenario, asset)
+        except JoltAssetsError as error:
+            yield SCENARIO_IMPOSSIBLE.at(("asset",), f"the scenario can't be set up: {error}")
+        else:
+            yield from _Run(scenario, stage, frame_rate(asset)).problems()
+
+
+class _Run:
+    """Moment n comes after n steps. Its actions are performed, and then its expectations are checked."""
+
+    def __init__(self, scenario: Scenario, stage: Stage, rate: float) -> None:
+        self._scenario, self._stage, self._rate = scenario, stage, rate
+        self._log = counting.EventLog(stage, scenario.expectations)
+        self._actions_due = _by_moment(self._action_spans())
+        self._checks_due = _by_moment(self._check_spans())
+        self._failed: set[int] = set()
+
+    def problems(self) -> Problems:
+        for moment in range(step_at(self._scenario.duration, self._rate) + 1):
+            if moment:
+                self._stage.world.step()
+                self._log.record(moment)
+            for index in self._actions_due.get(moment, ()):
+                action = self._scenario.actions[index]
+                try:
+                    perform(action, self._stage)
+                except JoltAssetsError as error:
+                    # All that follows would fail for this one reason.
+                    yield self._impossible(("actions", index), f"the {action.type} can't be done", moment, error)
+                    return
+            for index in self._checks_due.get(moment, ()):
+                if index not in self._failed and (problems := self._check(index, moment)):
+                    self._failed.add(index)
+                    yield from problems
+        for index, expected in enumerate(self._scenario.expectations):
+            if isinstance(expected, counting.Counted):
+                yield from self._count(("expectations", index), expected)
+
+    def _action_spans(self) -> Iterator[tuple[int, range]]:
+        for index, action in enumerate(self._scenario.actions):
+            first = step_at(action.at, self._rate)
+            end = step_at(action.until, self._rate) if isinstance(action, ForceAction) else first
+            yield index, range(first, max(end, first + 1))
+
+    def _check_spans(self) -> Iterator[tuple[int, range]]:
+        for index, expected in enumerate(self._scenario.expectations):
+            if isinstance(expected, TimedExpectation):
+                first, last = (step_at(time, self._rate) for time in (expected.at, expected.until or expected.at))
+                yield index, range(first, last + 1)
+
+    def _check(self, index: int, moment: int) -> list[Problem]:
+        path, expected = ("expectations", index), self._scenario.expectations[index]
+        assert isinstance(expected, TimedExpectation)
+        try:
+            misses = measure(expected, self._stage)
+        except JoltAssetsError as error:
+            return [self._impossible(path, f"the {expected.type} can't be checked", moment, error)]
+        when = f"{_title(expected)}at {moment / self._rate:.5g} s"
+        return [
+            SCENARIO_FAILED.at((*path, field), f"{when} {subject} is {actual}; expected {wanted}", actual, wanted)
+            for field, subject, actual, wanted in misses
+        ]
+
+    def _count(self, path: JsonPath, expected: counting.Counted) -> Problems:
+        until = self._scenario.duration if expected.until is None else expected.until
+        span = range(step_at(expected.after, self._rate) + 1, step_at(until, self._rate) + 1)
+        steps = self._log.steps(expected)
+        inside = [step for step in steps if step in span]
+        if bool(inside) if expected.count is None else len(inside) == expected.count:
+            return
+        actual = counting.how_often(len(inside))
+        wanted = "at least once" if expected.count is None else counting.how_often(expected.count)
+        message = f"{_title(expected)}from {expected.after:g} s to {until:g} s {counting.subject(expected)} {actual}"
+        if steps:
+            where = "at" if inside else "only outside that span, at"
+            message += f" ({where} {counting.moments(inside or steps, self._rate)})"
+        place = path if expected.count is None else (*path, "count")
+        yield SCENARIO_FAILED.at(place, f"{message}; expected {wanted}", actual, wanted)
+
+    def _impossible(self, path: JsonPath, what: str, moment: int, error: JoltAssetsError) -> Problem:
+        return SCENARIO_IMPOSSIBLE.at(path, f"at {moment / self._rate:.5g} s {what}: {error}")
+
+
+def _by_moment(spans: Iterable[tuple[int, range]]) -> dict[int, list[int]]:
+    due = defaultdict(list)
+    for index, span in spans:
+        for moment in span:
+            due[moment].append(index)
+    return due
+
+
+def _title(expected: ExpectationBase) -> str:
+    return f"{show(expected.name)}: " if expected.name else ""

@@ -1,0 +1,62 @@
+"""The world of one scenario, with its bodies under the names that the scenario uses."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from jolt_assets import Document
+from jolt_assets._base.wording import show
+from jolt_assets._format.scenarios.scenario import Scenario
+from jolt_assets_runtime._engine.errors import InvalidOperationError
+from jolt_assets_runtime._engine.shapes.shape import Shape
+
+if TYPE_CHECKING:
+    from jolt_assets_runtime import Body, Control, Conveyor, Joint, World
+
+
+class Stage:
+    """A lookup raises a PhysicsError for what has yet to be dropped, or has been removed."""
+
+    def __init__(self, world: World, scenario: Scenario, asset: Document) -> None:
+        self.world = world
+        self._instance = world.instantiate(asset, scenario.position, scenario.rotation)
+        self._bodies: dict[str, Body] = {}
+        self.keys: dict[Body, str] = {}
+        """Of every body, even one that has been removed."""
+        self.control_keys = {control: key for key, control in self._instance.controls.items()}
+        for key, control in self._instance.controls.items():
+            self.add(key, control.body)
+        for key, body in self._instance.bodies.items():
+            self.add(key, body)
+        if floor := scenario.floor:
+            self.add(floor.key, world.create_body(Shape.plane(), (0, 0, floor.height), friction=floor.friction))
+
+    def add(self, key: str, body: Body) -> None:
+        self._bodies[key], self.keys[body] = body, key
+
+    def is_called(self, body: Body, key: str) -> bool:
+        """Where a control shares a key with a body, the key means the body."""
+        return self._bodies.get(key) == body
+
+    def body(self, key: str) -> Body:
+        if key not in self._bodies:
+            raise InvalidOperationError("absent", f"the body {show(key)} has yet to be dropped")
+        _require(self._bodies[key].is_valid, "body", key)
+        return self._bodies[key]
+
+    def control(self, key: str) -> Control:
+        _require(self._instance.controls[key].is_valid, "control", key)
+        return self._instance.controls[key]
+
+    def joint(self, key: str) -> Joint:
+        _require(self._instance.joints[key].is_valid, "joint", key)
+        return self._instance.joints[key]
+
+    def conveyor(self, key: str) -> Conveyor:
+        _require(self._instance.conveyors[key].is_valid, "conveyor", key)
+        return self._instance.conveyors[key]
+
+
+def _require(exists: bool, noun: str, key: str) -> None:
+    if not exists:
+        raise InvalidOperationError("absent", f"the {noun} {show(key)} has been removed")

@@ -1,0 +1,116 @@
+"""The options of a run, from code, from the command line or from a `jolt-assets.toml`."""
+
+from __future__ import annotations
+
+import os
+import re
+import unicodedata
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from jolt_assets._base.errors import InputError
+from jolt_assets._base.files import StrPath
+from jolt_assets._base.patterns import match_parts
+from jolt_assets._base.wording import listed, show
+from jolt_assets._check.rules import find_rule
+
+CONFIG_NAME = "jolt-assets.toml"
+PROFILES = ("default", "upstream")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Config:
+    """How to validate. An unknown profile or finding code raises InputError."""
+
+    strict: bool = False
+    """Whether warnings fail the run."""
+    profile: Literal["default", "upstream"] = "default"
+    select: Collection[str] = ()
+    """The only codes to report, if any are given."""
+    ignore: Collection[str] = ()
+    per_path_ignores: Mapping[str, Collection[str]] = field(default_factory=dict)
+    """Codes to ignore in the files that match a pattern."""
+    exclude: Collection[str] = ()
+    """Patterns of files to pass over in folders."""
+    schemas: Sequence[StrPath] = ()
+    """JSON Schemas that documents must also meet."""
+    mirror_x: bool = True
+    """Whether `convert` mirrors X, as the upstream add-on does."""
+    root: Path = Path()
+    """The folder that patterns and schema paths start from."""
+
+    def __post_init__(self) -> None:
+        if self.profile not in PROFILES:
+            message = f"there is no profile {show(self.profile)}; use {listed(map(show, PROFILES))}"
+            raise InputError("bad-config", message)
+        for items in (self.select, self.ignore, self.exclude, self.schemas, *self.per_path_ignores.values()):
+            if isinstance(items, str):
+                raise InputError("bad-config", f"expected a list, but got the string {show(items)}")
+        for codes in (self.select, self.ignore, *self.per_path_ignores.values()):
+            for code in codes:
+                find_rule(code)
+
+    @classmethod
+    def load(cls, path: StrPath) -> Config:
+        """Read a config file. Raises InputError."""
+        from jolt_assets._base.config_file import read_settings  # brings in tomllib
+
+        try:
+            settings = read_settings(Path(path))
+            return cls(root=Path(path).parent, **{name.replace("-", "_"): value for name, value in settings.items()})
+        except InputError as error:
+            raise InputError("bad-config", error.message, str(path)) from error
+
+    @classmethod
+    def find(cls, *paths: StrPath) -> Config:
+        """The nearest `jolt-assets.toml` above all the paths, else above the current folder, else the defaults."""
+        for start in (_common_folder(paths), Path.cwd()):
+            for folder in (start, *start.parents):
+                if path := _config_in(folder):
+                    return cls.load(path)
+        return cls()
+
+    def ignored_in(self, path: StrPath) -> frozenset[str]:
+        """The codes that are not reported for a file."""
+        matching = (codes for pattern, codes in self.per_path_ignores.items() if self._matches(pattern, path))
+        return frozenset(self.ignore).union(*matching)
+
+    def excludes(self, path: StrPath) -> bool:
+        """Whether a file that is found in a folder is passed over."""
+        return any(self._matches(pattern, path) for pattern in self.exclude)
+
+    def _matches(self, pattern: str, path: StrPath) -> bool:
+        pattern = unicodedata.normalize("NFC", pattern)  # macOS may store accents apart
+        try:
+            parts = Path(unicodedata.normalize("NFC", os.path.relpath(path, self.root))).parts
+        except ValueError:  # on another drive
+            return False
+        wanted = [part for part in re.split(r"[\\/]", pattern) if part not in ("", ".")]
+        # As in .gitignore: a bare name matches at any depth, and a folder matches all that is in it.
+        is_bare = not re.search(r"[\\/].", pattern)
+        return match_parts(["**"] * is_bare + wanted + ["**"], parts)
+
+
+def _config_in(folder: Path) -> Path | None:
+    """In any letter case, so that a config that is found on Windows is found in CI."""
+    if os.path.isfile(folder / CONFIG_NAME):
+        return folder / CONFIG_NAME
+    try:
+        names = {name.lower(): name for name in os.listdir(folder)}
+    except OSError:
+        return None
+    if CONFIG_NAME in names and os.path.isfile(folder / names[CONFIG_NAME]):
+        return folder / names[CONFIG_NAME]
+    if misnamed := names.get(f"{CONFIG_NAME}.txt"):
+        message = "the config's name ends in .txt, which Windows may hide. Rename it, or remove it"
+        raise InputError("bad-config", message, str(folder / misnamed))
+    return None
+
+
+def _common_folder(paths: Sequence[StrPath]) -> Path:
+    try:
+        return Path(os.path.commonpath([os.path.abspath(path) for path in paths]))
+    except ValueError:  # none, or on several drives
+        return Path.cwd()

@@ -1,0 +1,122 @@
+"""The settings in a `jolt-assets.toml`, however an editor saved it."""
+
+from __future__ import annotations
+
+import os
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from jolt_assets._base import limits
+from jolt_assets._base.decoding import decode_text
+from jolt_assets._base.errors import InputError
+from jolt_assets._base.files import read_bounded, reason
+from jolt_assets._base.text_damage import damage_at
+from jolt_assets._base.wording import did_you_mean, listed, shorten, show
+
+_STRINGS = "an array of strings"
+_SETTINGS = {
+    "strict": "true or false",
+    "profile": "a string",
+    "select": _STRINGS,
+    "ignore": _STRINGS,
+    "exclude": _STRINGS,
+    "schemas": _STRINGS,
+    "per-path-ignores": "a table of arrays of strings",
+    "mirror-x": "true or false",
+}
+_BACKSLASH_ADVICE = "Between double quotes a backslash starts an escape, so write a path with /."
+_LONGEST_COMPLAINT = 200
+# tomllib's time and memory grow with the square of the number of parts in a key.
+_DEEP_KEY = rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{limits.MAX_NESTING}}}"""
+
+
+def read_settings(path: Path) -> dict[str, Any]:
+    """Raises InputError."""
+    try:
+        decoded = decode_text(read_bounded(path, limits.MAX_CONFIG_BYTES))
+    except OSError as error:
+        raise _bad(f"cannot read the config: {reason(error)}") from error
+    text = re.sub(r"\r+\n?", "\n", decoded.text.rstrip("\x00\x1a\r\n")) + "\n"
+    settings = _parse(text)
+    ignores = settings.get("per-path-ignores", {})
+    for name in ignores if isinstance(ignores, dict) else ():
+        # All that follows a table's heading is in the table, so a setting added at the end reads as a pattern.
+        is_bare_setting = name in _SETTINGS and re.search(rf"(?m)^[ \t]*{name}[ \t]*=", text)
+        if is_bare_setting and name not in settings and not os.path.lexists(path.parent / name):
+            raise _bad(f"`{name}` stands below [per-path-ignores]. Move it above that, or quote it if it is a pattern.")
+    for name, value in settings.items():
+        if name not in _SETTINGS:
+            advice = did_you_mean(name, _SETTINGS) or f"The settings are {listed(_SETTINGS, 'and')}."
+            raise _bad(f"unknown setting {show(name)}. {advice}".strip())
+        if _kind_of(value) != _SETTINGS[name]:
+            raise _bad(f"`{name}` must be {_SETTINGS[name]}")
+    for name in ("exclude", "schemas", "per-path-ignores"):
+        for written in settings.get(name, ()):
+            _check_path(name, written, is_garbled=bool(decoded.bad_bytes))
+    if "schemas" in settings:  # so that what works on Windows works in CI
+        settings["schemas"] = [written.replace("\\", "/") for written in settings["schemas"]]
+    return settings
+
+
+def _bad(message: str) -> InputError:
+    return InputError("bad-config", message)
+
+
+def _parse(text: str) -> dict[str, Any]:
+    too_deep = f"the config nests more than {limits.MAX_NESTING} levels deep"
+    if text.count(".") >= limits.MAX_NESTING and re.search(_DEEP_KEY, text):
+        raise _bad(too_deep)
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise _bad(too_deep) from None
+    except tomllib.TOMLDecodeError as error:
+        raise _bad(f"the config is not valid TOML: {_cause(str(error), text)}") from error
+    except ValueError:
+        raise _bad("the config is not valid TOML: a number has too many digits") from None
+
+
+def _cause(complaint: str, text: str) -> str:
+    # Before Python 3.14 the place is only in the message.
+    place = re.search(r"\(at line (\d+), column (\d+)\)$", complaint)
+    if place is None:
+        return shorten(complaint, _LONGEST_COMPLAINT)
+    line, column = text.split("\n")[int(place[1]) - 1], int(place[2]) - 1
+    # A key that runs into damage is reported at the damage, but a Git LFS pointer after its first word.
+    if damage := damage_at(line, column) or damage_at(line):
+        return f"found {damage.found} {place[0]}. {damage.hint}"
+    said = f"{shorten(complaint[: place.start()], _LONGEST_COMPLAINT)}{place[0]}"
+    if "\\" in line[: column + 1] and '"' in line:
+        return f"{said}. {_BACKSLASH_ADVICE}"
+    if re.match(r"(?i:true|false|yes|no|on|off)\b", line[column:]):
+        return f"{said}. Write true or false, in lower case."
+    return said
+
+
+def _check_path(setting: str, written: str, *, is_garbled: bool) -> None:
+    """Each of these is valid TOML, and would silently match nothing."""
+    subject = f"{show(written)} in `{setting}`"
+    if is_garbled and "\ufffd" in written:
+        raise _bad(f"{subject} is garbled, as the config's encoding is not UTF-8. Save the file as UTF-8.")
+    if re.search(r"[\x00-\x1f]", written):
+        raise _bad(f"{subject} holds a control character. {_BACKSLASH_ADVICE}")
+    if setting != "schemas" and re.match(r"[A-Za-z]:[\\/]", written):
+        raise _bad(f"{subject} is an absolute path, but a pattern starts at the config's folder")
+
+
+def _kind_of(value: Any) -> str | None:
+    if isinstance(value, bool):
+        return "true or false"
+    if isinstance(value, str):
+        return "a string"
+    if _is_strings(value):
+        return _STRINGS
+    if isinstance(value, dict) and all(map(_is_strings, value.values())):
+        return "a table of arrays of strings"
+    return None
+
+
+def _is_strings(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)

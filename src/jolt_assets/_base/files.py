@@ -1,0 +1,74 @@
+"""Reading files, with a limit."""
+
+from __future__ import annotations
+
+import errno
+import os
+import stat
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+from jolt_assets._base import limits
+
+StrPath: TypeAlias = str | os.PathLike[str]
+
+
+class FileTooLargeError(OSError):
+    """A file is past the limit that its reader set."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__(errno.EFBIG, f"the file is too large, at {size:,} bytes")
+        self.size = size
+
+
+class Stamp(NamedTuple):
+    """It differs after any write, replacement or change of permissions."""
+
+    device: int
+    inode: int
+    size: int
+    modified: int
+    changed: int
+
+    @classmethod
+    def of(cls, file: Path | int) -> Stamp | None:
+        try:
+            status = os.stat(file)
+        except (OSError, ValueError):
+            return None
+        return cls(status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+def read_bounded(path: Path, limit: int) -> bytes:
+    """Read a regular file of at most `limit` bytes, or raise OSError without reading it."""
+    status = path.stat()
+    if not stat.S_ISREG(status.st_mode):  # opening a pipe would wait for ever
+        raise OSError(errno.EINVAL, "it is not a regular file")
+    if status.st_size > limit:
+        raise FileTooLargeError(status.st_size)
+    return path.read_bytes()
+
+
+def read_if_present(path: Path, limit: int = limits.MAX_DOCUMENT_BYTES) -> bytes:
+    """A file's bytes, or none if it can't be read."""
+    try:
+        return read_bounded(path, limit)
+    except (OSError, ValueError):
+        return b""
+
+
+def holds(path: Path, content: bytes) -> bool:
+    """Whether a file needs no writing. Git on Windows checks text out with CRLF."""
+    present, is_text = read_if_present(path), path.suffix.lower() not in (".jcol", ".glb")
+    return present == content or (is_text and present.replace(b"\r\n", b"\n") == content)
+
+
+def reason(error: OSError) -> str:
+    """The system's words for a failure, without the number and the path."""
+    text = error.strerror or str(error)
+    return text[:1].lower() + text[1:]
+
+
+def is_lfs_pointer(data: bytes) -> bool:
+    """Whether this is the stand-in that Git leaves when a large file has not been fetched."""
+    return data.startswith(b"version https://git-lfs")

@@ -1,0 +1,96 @@
+"""A rule, and a breach of one that has yet to be placed in a file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
+
+from jolt_assets._base.findings import Basis, Severity
+from jolt_assets._format.jsontext.positions import JsonPath
+
+ERROR, WARNING, NOTE = Severity.ERROR, Severity.WARNING, Severity.NOTE
+UPSTREAM, ENGINE, PROJECT = Basis.UPSTREAM, Basis.ENGINE, Basis.PROJECT
+
+
+class Repair(NamedTuple):
+    """A change that keeps the document's meaning: set the value at a path."""
+
+    path: JsonPath
+    value: Any
+
+
+class Problem(NamedTuple):
+    """A finding before it has a file, a line and a profile."""
+
+    rule: Rule
+    path: JsonPath
+    message: str
+    actual: str | None
+    expected: str | None
+    hint: str
+    basis: Basis
+    repair: Repair | None = None
+    at_name: bool = False
+    """Whether to point at the field's name rather than at its value."""
+    offset: int | None = None
+    """Where in the text it is, if the path does not say."""
+    looks_foreign: bool = False
+    """Whether another tool's format would explain it better than a mistake."""
+
+
+Problems: TypeAlias = Iterator[Problem]
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """One kind of finding. `explain` and the rule reference print these texts."""
+
+    code: str
+    severity: Severity
+    bases: tuple[Basis, ...]
+    """The usual basis first. A rule has several if the basis depends on the field."""
+    summary: str
+    explanation: str
+    hint: str
+    example: tuple[str, str] | None = None
+    """A fragment that breaks the rule, and the same mended."""
+    fixable: bool = False
+    essential: bool = False
+    """A file that breaks it goes unchecked, so neither `select` nor a profile may hide it."""
+
+    def at(
+        self,
+        path: JsonPath,
+        message: str,
+        actual: str | None = None,
+        expected: str | None = None,
+        *,
+        hint: str = "",
+        basis: Basis | None = None,
+        repair: Repair | None = None,
+        at_name: bool = False,
+        offset: int | None = None,
+        looks_foreign: bool = False,
+    ) -> Problem:
+        hint, basis = hint or self.hint, basis or self.bases[0]
+        return Problem(self, path, message, actual, expected, hint, basis, repair, at_name, offset, looks_foreign)
+
+
+class Rules(list[Rule]):
+    """The rules of one module."""
+
+    def define(
+        self,
+        code: str,
+        severity: Severity,
+        *bases: Basis,
+        summary: str,
+        explanation: str,
+        hint: str,
+        example: tuple[str, str] | None = None,
+        fixable: bool = False,
+        essential: bool = False,
+    ) -> Rule:
+        self.append(Rule(code, severity, bases, summary, explanation, hint, example, fixable, essential))
+        return self[-1]

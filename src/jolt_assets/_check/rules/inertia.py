@@ -1,0 +1,134 @@
+"""Moving bodies too small or too large for Jolt's float32 mass properties."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, TypeAlias
+
+from jolt_assets._base import limits
+from jolt_assets._base.rule import ENGINE, ERROR, WARNING, Problems, Rules
+from jolt_assets._base.wording import show
+from jolt_assets._check.rules.primitives import sharp_ends
+from jolt_assets._check.rules.tree import BodyView, Node, Tree
+from jolt_assets._check.screens import Point, inner_radius
+from jolt_assets._format.jsontext.positions import JsonPath
+from jolt_assets._parts import primitives
+from jolt_assets.models import Crank, Joystick, Knob, Lever, Switch, TaperedCylinder, Wheel
+
+if TYPE_CHECKING:
+    from jolt_assets._geometry.vectors import Floats32
+
+RULES = Rules()
+# Bodies within these bounds (kg, m) can't overflow a float32.
+_PLAIN_MASS, _PLAIN_REACH = 1e20, 1e5
+
+Hull: TypeAlias = "Sequence[Point] | Floats32"
+"""An array stays one until its body's turn: as lists, a level's hulls would take hundreds of megabytes."""
+SoundHulls: TypeAlias = Mapping[JsonPath, Hull]
+"""The points of each convex shape that has a volume, by the shape's path."""
+_Part: TypeAlias = primitives.Solid | Sequence[Point]
+
+FALSE_INERTIA = RULES.define(
+    "false-inertia",
+    WARNING,
+    ENGINE,
+    summary="A dynamic body or a turning control is so small that Jolt replaces its inertia.",
+    explanation=f"When the principal moments come to {limits.MIN_INERTIA:g} kg·m² or less, Jolt 5.5 and 5.6 use "
+    "those of a ball of 1 m radius. A 20 mm cube at the default density gets 6000 times too much, and hardly turns.",
+    hint="Make it heavier or larger.",
+)
+MASS_OVERFLOW = RULES.define(
+    "mass-overflow",
+    ERROR,
+    ENGINE,
+    summary="A dynamic body's mass or inertia does not fit a float32.",
+    explanation="Jolt builds the body all the same, with mass properties that are infinite or zero.",
+    hint="Check the units: lengths are in metres, and masses in kilograms.",
+)
+
+
+def check_inertia(tree: Tree, hulls: SoundHulls) -> Problems:
+    for body in tree.bodies:
+        if body.options.get("motion") == "dynamic":
+            yield from _check_body(body, hulls)
+    for control in tree.controls:
+        mass, solid = control.get("mass"), _turning_part(control)
+        if mass and solid:
+            size = math.hypot(*solid.moments) * mass / solid.mass
+            yield from _check_size(size, mass, control.at("mass"), "the control")
+
+
+def _check_body(body: BodyView, hulls: SoundHulls) -> Problems:
+    options = body.options
+    parts = [part for shape in body.shapes if (part := _part(shape, hulls)) is not None]
+    mass, offset = options.get("mass"), options.get("center_of_mass_offset")
+    is_sound = parts and len(parts) == len(body.shapes) and offset and (mass or "mass" not in options.raw)
+    if not is_sound or _is_plainly_in_range(body, parts):
+        return
+    from jolt_assets._geometry import hull
+    from jolt_assets._geometry import mass as masses
+
+    placed = []
+    for shape, part in zip(body.shapes, parts, strict=True):
+        own = masses.primitive(part) if isinstance(part, primitives.Solid) else masses.convex(hull.engine_hull(part))
+        placed.append(own.placed(shape.get("position"), shape.get("rotation")))
+    whole = masses.compound(placed).with_center_offset(offset)
+    sized = whole.with_mass(mass) if mass else whole
+    path = options.at("mass") if mass else body.owner.at("shapes")
+    if whole.mass <= limits.FLOAT32_UNDERFLOW or max(whole.inertia_size, sized.inertia_size) > limits.FLOAT32_MAX:
+        found = f"a mass of {sized.mass:.3g} kg and an inertia of {sized.inertia_size:.3g} kg·m²"
+        yield MASS_OVERFLOW.at(path, f"{body.label} has {found}, which Jolt can't compute", found, "float32 values")
+    else:
+        yield from _check_size(sized.inertia_size, sized.mass, path, body.label)
+
+
+def _check_size(size: float, mass: float, path: JsonPath, label: str) -> Problems:
+    if size > limits.MIN_INERTIA:
+        return
+    excess = math.sqrt(3) * 0.4 * mass / size
+    message = f"{label} is so small that Jolt will give it the inertia of a 1 m ball, {excess:,.0f} times too much"
+    enough = float(f"{1.1 * mass * limits.MIN_INERTIA / size:.2g}")
+    hint = f"Raise `mass` to {show(enough)} kg or more, or make it larger."
+    yield FALSE_INERTIA.at(path, message, f"{size:.3g} kg·m²", f"above {limits.MIN_INERTIA:g} kg·m²", hint=hint)
+
+
+def _is_plainly_in_range(body: BodyView, parts: list[_Part]) -> bool:
+    """Bounds that spare an ordinary body the exact sum: no part's own inertia is lost in it."""
+    solids, reach = [], math.hypot(*body.options.get("center_of_mass_offset"))
+    for shape, part in zip(body.shapes, parts, strict=True):
+        if isinstance(part, primitives.Solid):
+            solids.append(part)
+            extent = math.sqrt(sum(part.moments) / part.mass)
+        else:
+            solids.append(primitives.sphere(inner_radius(part)))
+            extent = max(math.hypot(*point) for point in part)
+        reach = max(reach, extent + math.hypot(*shape.get("position")))
+    mass: float = body.options.get("mass") or sum(solid.mass for solid in solids)
+    least_spread = min(sum(solid.moments) / solid.mass if solid.mass else 0.0 for solid in solids)
+    return mass * least_spread / math.sqrt(3) > limits.MIN_INERTIA and mass < _PLAIN_MASS and reach < _PLAIN_REACH
+
+
+def _part(shape: Node, hulls: SoundHulls) -> _Part | None:
+    """A shape's solid or points, or None if it has no mass or another rule has found it broken."""
+    if not shape.get("position") or not any(shape.get("rotation") or ()):
+        return None
+    if shape.get("type") not in primitives.FORMULAS:
+        points = hulls.get(shape.path)
+        return points if points is None or isinstance(points, Sequence) else points.tolist()
+    formula, names = primitives.FORMULAS[shape.get("type")]
+    arguments = [shape.get(name) for name in names]
+    is_line = shape.model is TaperedCylinder and all(sharp_ends(shape))
+    return None if None in arguments or is_line else formula(*arguments)
+
+
+def _turning_part(control: Node) -> primitives.Solid | None:
+    """The body of a control that turns. One that slides can't turn, so its inertia does not matter."""
+    if control.model in (Lever, Switch) and (size := control.get("size")):
+        return primitives.box(size)
+    radius = control.get("radius")
+    if control.model in (Knob, Wheel, Joystick) and radius and (height := control.get("height")):
+        return primitives.cylinder(radius, height)
+    if control.model is Crank and radius and control.get("handle_radius") and control.get("handle_height"):
+        return primitives.box((radius, 2 * control.get("handle_radius"), control.get("handle_height")))
+    return None

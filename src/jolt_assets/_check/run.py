@@ -1,0 +1,135 @@
+"""A run over files, one at a time."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from jolt_assets._base.config import Config
+from jolt_assets._base.errors import InputError
+from jolt_assets._base.files import FileTooLargeError, StrPath
+from jolt_assets._base.findings import FileReport
+from jolt_assets._base.jcol_container import has_signature
+from jolt_assets._base.rule import Problem
+from jolt_assets._base.scenario_names import is_scenario
+from jolt_assets._check.discovery import Candidate, discover, file_identity
+from jolt_assets._check.document import check_document
+from jolt_assets._check.policy import display_path, file_report
+from jolt_assets._check.rules import document, files, identity
+from jolt_assets._check.rules.studio_schema import StudioSchema
+from jolt_assets._check.source import Source, as_finding, large_file_is_ours
+
+_Result = TypeVar("_Result")
+
+
+def validate_each(
+    paths: Iterable[StrPath],
+    config: Config | None = None,
+    *,
+    on_progress: Callable[[int, int], None] | None = None,
+) -> Iterator[FileReport]:
+    """Check files, folders and patterns, holding one document at a time, and yield a report for each asset.
+
+    `on_progress` gets the number of files done and the total. A path that names nothing, or finding no
+    asset at all, raises InputError once everything else has been reported.
+    """
+    run = Run(config or Config())
+    return run.over([os.fspath(path) for path in paths], run.check, on_progress)
+
+
+class Run:
+    """Checks files, and remembers the little that rules across files need."""
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self._schemas = [StudioSchema(config.root / path) for path in config.schemas]
+        self._files_by_id: dict[str, str] = {}
+        self._buffer_users: dict[str, str] = {}
+
+    def over(
+        self,
+        paths: list[str],
+        visit: Callable[[Candidate], _Result | None],
+        on_progress: Callable[[int, int], None] | None = None,
+    ) -> Iterator[_Result]:
+        """Visit each file that the paths lead to. `visit` gives None for one that is somebody else's."""
+        found = discover(paths)
+        candidates = [entry for entry in found.candidates if entry.is_named or not self.config.excludes(entry.path)]
+        assets = 0
+        for done, candidate in enumerate(candidates, 1):
+            if result := visit(candidate):
+                assets += 1
+                yield result
+            if on_progress:
+                on_progress(done, len(candidates))
+        # A typo in a path must not pass for a clean run.
+        if len(found.failures) == 1:
+            raise found.failures[0]
+        if found.failures:
+            raise InputError("path-not-found", "; ".join(map(str, found.failures)))
+        if not assets:
+            raise InputError("nothing-to-check", "found no document or .jcol buffer to check", ", ".join(paths))
+
+    def check(self, candidate: Candidate) -> FileReport | None:
+        """A file's report, or None if it is somebody else's."""
+        source = self.open(candidate)
+        return (
+            self.check_source(source, candidate.path, candidate.path.parent) if isinstance(source, Source) else source
+        )
+
+    def open(self, candidate: Candidate) -> Source | FileReport | None:
+        """A document's text, the report of a file that has none, or None if it is somebody else's."""
+        path = candidate.path
+        if candidate.error:
+            return self._unplaced(path, [files.unreadable(candidate.error)])
+        if is_scenario(path):
+            return self._check_scenario(path) if candidate.is_named else None
+        if candidate.is_buffer or (path.suffix.lower() != ".json" and has_signature(path)):
+            return self._check_buffer(candidate)
+        try:
+            source = Source.read(path)
+        except OSError as error:
+            if isinstance(error, FileTooLargeError) and not (candidate.is_named or large_file_is_ours(path)):
+                return None
+            return self._unplaced(path, [files.unreadable(error)])
+        return source if candidate.is_named or source.is_ours else None
+
+    def check_source(self, source: Source, path: Path, folder: Path | None) -> FileReport:
+        """Check a document's text. Without a folder, its buffers are not looked for."""
+        return file_report(path, self.problems_in(source, path, folder), source.finding, self.config)
+
+    def problems_in(self, source: Source, path: Path, folder: Path | None) -> list[Problem]:
+        """All of a document's problems, before the config hides any."""
+        problems = list(source.problems)
+        if source.locator and not (isinstance(source.data, dict) and source.is_ours):
+            problems = [document.not_a_document(source.data)]
+        elif source.locator:
+            checked = check_document(source.data, folder, tree=source.tree)
+            problems += checked.problems
+            problems += (problem for schema in self._schemas for problem in schema.check(source.data))
+            name = display_path(path)
+            written = checked.configuration_id
+            if written and (first := self._files_by_id.setdefault(written.lower(), name)) != name:
+                problems.append(identity.shared_configuration_id(written, first))
+            for buffer in checked.buffers:
+                self._buffer_users.setdefault(file_identity(buffer), name)
+        return problems
+
+    def _check_scenario(self, path: Path) -> FileReport:
+        """A shell's `*.json`, or a commit hook, names scenarios too. Only `verify` runs them."""
+        from jolt_assets._check.scenario_file import read_scenario
+
+        return read_scenario(path).report(self.config)
+
+    def _check_buffer(self, candidate: Candidate) -> FileReport:
+        user = self._buffer_users.get(file_identity(candidate.path))
+        if user and not candidate.is_named:
+            return FileReport(path=display_path(candidate.path), reported_on=user)
+        from jolt_assets._check.geometry import check_lone_buffer  # brings in numpy
+
+        return self._unplaced(candidate.path, check_lone_buffer(candidate.path))
+
+    def _unplaced(self, path: Path, problems: list[Problem]) -> FileReport:
+        return file_report(path, problems, as_finding, self.config)

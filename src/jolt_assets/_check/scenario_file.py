@@ -1,0 +1,94 @@
+"""From a scenario's file to its model and its asset, with every problem that shows without running it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from jolt_assets._base.buffer_paths import BufferPathError, buffer_parts, resolve_buffer
+from jolt_assets._base.config import Config
+from jolt_assets._base.errors import InputError, InvalidAssetError
+from jolt_assets._base.findings import FileReport, Severity
+from jolt_assets._base.rule import Problem
+from jolt_assets._base.wording import show
+from jolt_assets._check.api import load
+from jolt_assets._check.policy import display_path, file_report
+from jolt_assets._check.rules import files, scenario_targets, scenarios, structure
+from jolt_assets._check.source import Source, as_finding
+from jolt_assets._format.scenarios.scenario import Scenario
+from jolt_assets.models import Document
+
+
+@dataclass
+class ScenarioFile:
+    path: Path
+    source: Source | None = None
+    problems: list[Problem] = field(default_factory=list)
+    runnable: tuple[Scenario, Document] | None = None
+    """None if any problem is an error."""
+
+    @property
+    def has_errors(self) -> bool:
+        return any(problem.rule.severity is Severity.ERROR for problem in self.problems)
+
+    def report(self, config: Config, more: Iterable[Problem] = ()) -> FileReport:
+        # The upstream profile excuses another tool's documents. A scenario is always ours.
+        config, place = replace(config, profile="default"), self.source.finding if self.source else as_finding
+        report = file_report(self.path, [*self.problems, *more], place, config)
+        if self.has_errors and report.passes():
+            report = file_report(self.path, [*self.problems, scenarios.not_run(self.problems)], place, config)
+        return replace(report, looks_foreign=False)
+
+
+def read_scenario(path: Path) -> ScenarioFile:
+    """Never raises: a file that can't be read has a problem that says so."""
+    try:
+        source = Source.read(path)
+    except OSError as error:
+        return ScenarioFile(path, problems=[files.unreadable(error)])
+    file = ScenarioFile(path, source, list(source.problems))
+    if source.locator is None:
+        return file
+    if problem := scenarios.check_format(source.data):
+        file.problems.append(problem)
+        return file
+    structure.read_object(source.data, Scenario, file.problems)
+    is_well_formed = not file.has_errors
+    asset = _load_asset(path.parent, source.data.get("asset"), file.problems)
+    if is_well_formed:
+        scenario = Scenario.model_validate(source.data)
+        file.problems += scenarios.check_scenario(scenario, asset)
+        if asset is not None:
+            file.problems += scenario_targets.check_targets(scenario, asset)
+            file.runnable = None if file.has_errors else (scenario, asset)
+    return file
+
+
+def asset_path(folder: Path, name: str) -> Path:
+    """The file that a scenario's `asset` names. Raises BufferPathError unless that is in the folder itself."""
+    if len(buffer_parts(name)) > 1:
+        raise BufferPathError("bad-buffer-path", "the path has a folder", name)
+    return resolve_buffer(folder, name)
+
+
+def _load_asset(folder: Path, name: Any, problems: list[Problem]) -> Document | None:
+    if not isinstance(name, str):
+        return None  # which has been reported
+    hint = ""
+    try:
+        return load(asset_path(folder, name))
+    except BufferPathError as error:
+        message = f"there is no file {show(name)} beside the scenario"
+        if error.code == "bad-buffer-path":
+            message = f"`asset` must name a file in the scenario's own folder, but {show(name)} does not"
+        if error.similar:
+            hint = f"Did you mean {show(error.similar)}?"
+    except InvalidAssetError:
+        message = f"the asset {show(name)} has errors, so the scenario can't run"
+        hint = f"`jolt-assets validate {display_path(folder / name)}` lists them."
+    except InputError as error:
+        message = f"{show(name)}: {error.message}"
+    problems.append(scenarios.SCENARIO_ASSET.at(("asset",), message, show(name), "a sound asset", hint=hint))
+    return None

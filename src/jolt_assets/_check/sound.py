@@ -1,0 +1,104 @@
+"""A short cut for the usual document: plain JSON, with every field in order.
+
+Pydantic parses and checks it whole, in about half the time. The result is the tree that `parse_json` and `read_tree`
+give, and text that is refused here goes to them, to find out what is wrong.
+"""
+
+from __future__ import annotations
+
+from functools import cache, partial
+from typing import Any
+
+from pydantic_core import CoreSchema, SchemaValidator, core_schema, from_json
+
+from jolt_assets._base import limits
+from jolt_assets._check.rules.tree import Node, Tree
+from jolt_assets._format.jsontext.positions import JsonPath
+from jolt_assets.models import Document
+from jolt_assets.models._base import Alternatives, Model
+from jolt_assets.models._layout import Family, FieldLayout, Layout, layout_of
+
+# Text is parsed here before any limit on its content is checked, and twice if it is refused.
+_LONGEST_TEXT = limits.MEBIBYTE
+
+
+def read_sound(text: str) -> Tree | None:
+    """A document's tree, or None if there may be a fault in its text, or a missing, unknown or broken field."""
+    if len(text) > _LONGEST_TEXT:
+        return None
+    try:
+        data = from_json(text, allow_inf_nan=False, cache_strings="keys")
+        values = _validator().validate_python(data)
+    except ValueError:
+        return None
+    objects: list[dict[str, Any]] = []
+    root = _node(data, values, layout_of(Document), (), objects)
+    # This parser drops a repeated name in silence, which leaves a colon over. That of a URL follows no name.
+    spare_colons = text.count(":") - sum(map(len, objects))
+    return None if spare_colons and spare_colons != text.count("://") else Tree(root)
+
+
+def _node(
+    raw: dict[str, Any], values: dict[str, Any], layout: Layout, path: JsonPath, objects: list[dict[str, Any]]
+) -> Node:
+    objects.append(raw)
+    nested: dict[str, list[Node]] = {}
+    for field in layout.nested:
+        if (name := field.name) not in raw:
+            continue
+        held, layouts = values.pop(name), _layouts(field)
+        if field.is_list:
+            nodes = nested[name] = []
+            for index, item in enumerate(held):
+                nodes.append(_node(raw[name][index], item, layouts[item.get("type")], (*path, name, index), objects))
+        else:
+            nested[name] = [_node(raw[name], held, layouts[held.get("type")], (*path, name), objects)]
+    return Node(layout.model, path, raw, values, nested)
+
+
+@cache
+def _layouts(field: FieldLayout) -> dict[str | None, Layout]:
+    """Those of the objects in a field, by their `type` if they have one."""
+    if isinstance(field.holds, Family):
+        return {kind: layout_of(model) for kind, model in field.holds.members.items()}
+    return {None: layout_of(field.holds)}
+
+
+@cache
+def _validator() -> SchemaValidator:
+    return SchemaValidator(_object_schema(Document))
+
+
+@cache
+def _object_schema(model: type[Model]) -> CoreSchema:
+    layout, fields = layout_of(model), {}
+    for name, field in layout.fields.items():
+        schema = _field_schema(field)
+        if name in layout.defaults and not field.required:
+            schema = core_schema.with_default_schema(schema, default=layout.defaults[name])
+        fields[name] = core_schema.typed_dict_field(schema, required=field.required)
+    whole = core_schema.typed_dict_schema(fields, extra_behavior="forbid", strict=True)
+    if layout.alternatives:
+        return core_schema.no_info_before_validator_function(partial(_one_of, layout.alternatives), whole)
+    return whole
+
+
+def _field_schema(field: FieldLayout) -> CoreSchema:
+    if field.holds is None:
+        return field.core_schema()
+    schema: CoreSchema
+    if isinstance(field.holds, Family):
+        members = {kind: _object_schema(model) for kind, model in field.holds.members.items()}
+        schema = core_schema.tagged_union_schema(members, "type")
+    else:
+        schema = _object_schema(field.holds)
+    if not field.is_list:
+        return schema
+    least, most = field.length_range
+    return core_schema.list_schema(schema, min_length=least, max_length=most, strict=True, fail_fast=True)
+
+
+def _one_of(alternatives: Alternatives, raw: Any) -> Any:
+    if isinstance(raw, dict) and not alternatives.allows(raw):
+        raise ValueError(f"give {alternatives}")
+    return raw

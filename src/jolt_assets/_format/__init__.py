@@ -1,0 +1,1 @@
+"""The file formats as text: JSON, saving, schemas and the models of scenarios."""

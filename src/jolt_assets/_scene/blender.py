@@ -1,0 +1,180 @@
+""".blend and FBX files, read through the user's own Blender."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from jolt_assets._base import limits
+from jolt_assets._base.errors import InputError
+from jolt_assets._base.files import StrPath, reason
+from jolt_assets._base.model_formats import UpAxis
+from jolt_assets._scene.blender_losses import object_losses, scene_losses
+from jolt_assets._scene.scene import (
+    Constraint,
+    MeshFileError,
+    RigidBody,
+    Scene,
+    SceneObject,
+    Surface,
+    excerpt,
+    joined,
+    object_allowance,
+    triangle_allowance,
+    vertex_allowance,
+)
+
+_PYTHON_NAME = re.compile(r"py(thon.*)?(\.exe)?", re.IGNORECASE)
+_BLENDER_OPTIONS = ("--background", "--factory-startup", "--disable-autoexec", "--python-exit-code", "1", "--python")
+_INSIDE_INSTALL_FOLDER = ("blender.exe", "blender", "Contents/MacOS/Blender")
+_SHAPES = {"CONVEX_HULL": "convex", "CONE": "tapered_cylinder"}
+_DRAWN_SHAPES = {"CUBE": "box", "SPHERE": "sphere"}
+
+
+def read_with_blender(path: Path, program: StrPath | None, up: UpAxis | None = None) -> Scene:
+    """The evaluated scene of a file. `program` is Blender, or a Python that has `bpy`; `up` is for an FBX."""
+    executable = _find(program, path)
+    with tempfile.TemporaryDirectory(prefix="jolt-assets-", ignore_cleanup_errors=True) as temporary:
+        folder = Path(temporary)
+        # Run from a folder of its own, where none of our modules can shadow one of Blender's.
+        script = folder / "read_scene.py"
+        script.write_bytes(files(__package__).joinpath("blender_script.py").read_bytes())
+        options = () if _PYTHON_NAME.fullmatch(executable.name) else _BLENDER_OPTIONS
+        arguments = [str(path.absolute()), str(folder), *([up] if up else [])]
+        output = _run([str(executable), *options, str(script), "--", *arguments], folder)
+        if (folder / "refusal.txt").exists():
+            cause = _last_line((folder / "refusal.txt").read_text(encoding="utf-8"))
+            hint = "Check that it opens in that Blender, which must be no older than the one that saved it."
+            raise MeshFileError(f"Blender cannot read the file: {cause}", hint)
+        # Not the exit status: `bpy` can crash on its way out, with the work done.
+        if not (folder / "scene.json").exists():
+            raise InputError("blender-failed", _failure(output), str(executable))
+        with (folder / "meshes.bin").open("rb") as arrays:
+            return _scene(json.loads((folder / "scene.json").read_bytes()), arrays)
+
+
+def _find(program: StrPath | None, source: Path) -> Path:
+    if program is None:
+        if found := shutil.which("blender"):
+            return Path(found).absolute()
+        message = (
+            f"a {source.suffix} file is read through Blender, which is not on PATH. Give --blender the path of "
+            "Blender, or of a Python that has bpy; or export the file as .glb"
+        )
+        raise InputError("blender-not-found", message, str(source))
+    given = os.path.expanduser(program)
+    for candidate in (given, *(os.path.join(given, name) for name in _INSIDE_INSTALL_FOLDER)):
+        if found := shutil.which(candidate):
+            return Path(found).absolute()  # not resolved: a venv's Python is a link
+    raise InputError("blender-not-found", "this is not a program, so it cannot be run as Blender", given)
+
+
+def _run(command: list[str], folder: Path) -> str:
+    try:
+        result = subprocess.run(
+            command,
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=limits.BLENDER_TIMEOUT,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        message = f"Blender was stopped after {limits.BLENDER_TIMEOUT} s. Export the file as .glb instead"
+        raise InputError("blender-failed", message, command[0]) from None
+    except OSError as error:
+        raise InputError("blender-failed", f"cannot run Blender: {reason(error)}", command[0]) from error
+    output = (result.stderr.strip() or result.stdout).decode("utf-8", errors="replace")
+    return output if output.strip() else f"exit status {result.returncode}"
+
+
+def _failure(output: str) -> str:
+    if "No module named 'bpy'" in output:
+        return "this Python does not have bpy. Install it there with pip install bpy, or give --blender Blender itself"
+    cause = _last_line(output)
+    return f"Blender ended without reading the file: {cause}. Check that it is no older than the one that saved it"
+
+
+def _last_line(text: str) -> str:
+    """The cause, which ends a traceback; Blender adds the place of the call after it."""
+    lines = [line.strip() for line in text.splitlines() if line.strip() and not line.startswith("Location:")]
+    cause = next((line for line in reversed(lines) if "Error" in line), lines[-1] if lines else "")
+    return cause.removeprefix("Error: ")[:300]
+
+
+def _scene(dump: dict[str, Any], arrays: BinaryIO) -> Scene:
+    records: dict[str, dict[str, Any]] = dump["objects"]
+    object_allowance().claim(len(records))
+    placed = [dump["meshes"][part["mesh"]] for record in records.values() for part in record["parts"]]
+    vertex_allowance().claim(sum(vertices for vertices, _ in placed))
+    triangle_allowance().claim(sum(triangles for _, triangles in placed))
+    meshes = [
+        Surface(
+            np.frombuffer(arrays.read(12 * vertices), np.float32).astype(np.float64).reshape(-1, 3),
+            np.frombuffer(arrays.read(12 * triangles), np.uint32).astype(np.int64).reshape(-1, 3),
+        )
+        for vertices, triangles in dump["meshes"]
+    ]
+    objects = {key: _object(record, meshes) for key, record in records.items()}
+    for key, record in records.items():
+        scope = record["scope"]  # members of a collection instance refer to that instance's copies
+        objects[key].parent = objects.get(f"{scope}{record['parent'] or ''}") or objects.get(record["holder"])
+        if (joint := record.get("constraint")) and joint["enabled"]:
+            first, second = (objects.get(f"{scope}{name}") if name else None for name in joint["ends"])
+            limit = joint["limits"] and (joint["limits"][0], joint["limits"][1])
+            objects[key].constraint = Constraint(
+                type=joint["type"], ends=(first, second), limits=limit, collide=not joint["disable_collisions"]
+            )
+    losses = [f"the linked file {excerpt(name)} is missing" for name in dump["missing_libraries"]]
+    losses += scene_losses(dump["physics"])
+    return Scene(objects=list(objects.values()), metres_per_unit=_typed(dump["metres_per_unit"]), losses=losses)
+
+
+def _object(record: dict[str, Any], meshes: list[Surface]) -> SceneObject:
+    matrix = np.array(record["matrix"], np.float64)
+    parts = [
+        meshes[part["mesh"]]
+        if part["matrix"] == record["matrix"] or not np.isfinite(matrix).all()  # which is reported later, by name
+        else meshes[part["mesh"]].transformed(np.linalg.pinv(matrix) @ np.array(part["matrix"]))
+        for part in record["parts"]
+    ]
+    drawn, half_size = record["drawn_as"]
+    kind = "mesh" if parts else record["type"].lower().replace("_", " ")
+    return SceneObject(
+        name=record["name"],
+        kind=kind,
+        matrix=matrix,
+        surface=(parts[0] if len(parts) == 1 else joined(parts)) if kind == "mesh" else None,
+        properties=record["properties"],
+        mesh_properties=record["mesh_properties"],
+        drawn_as=_DRAWN_SHAPES.get(drawn) if kind == "empty" else None,
+        drawn_half_size=half_size,
+        is_cutter=record["is_cutter"],
+        rigid_body=_rigid_body(record["rigid_body"]) if "rigid_body" in record else None,
+        losses=object_losses(record),
+    )
+
+
+def _rigid_body(settings: dict[str, Any]) -> RigidBody:
+    simulated = settings["type"] == "ACTIVE" and settings["enabled"]
+    motion = "kinematic" if settings["kinematic"] else "dynamic" if simulated else "static"
+    names = ["friction", "restitution", *(("mass", "linear_damping", "angular_damping") if motion == "dynamic" else ())]
+    shape = settings["collision_shape"]
+    return RigidBody(
+        shape=_SHAPES.get(shape, shape.lower()),
+        options={"motion": motion, **{name: _typed(settings[name]) for name in names}},
+    )
+
+
+def _typed(value: float) -> float:
+    """The number that was typed into one of Blender's float32 fields."""
+    return float(str(np.float32(value)))

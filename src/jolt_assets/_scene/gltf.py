@@ -1,0 +1,121 @@
+"""glTF 2.0 and GLB: the nodes of the file's scene, as placed objects."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from jolt_assets._scene.gltf_buffers import Buffers
+from jolt_assets._scene.gltf_json import IMPLICIT_SHAPES, RIGID_BODIES, Gltf, Instancing, Node, item_at, parse_gltf
+from jolt_assets._scene.gltf_meshes import WITHOUT_COMPRESSION, MeshReader
+from jolt_assets._scene.gltf_nodes import NodeMeshes, compose, local_matrix, met_twice
+from jolt_assets._scene.gltf_skins import Skins
+from jolt_assets._scene.scene import MeshFileError, Scene, SceneObject, excerpt, object_allowance
+
+_READ_EXTENSIONS = ("KHR_draco_mesh_compression", "KHR_mesh_quantization", "EXT_mesh_gpu_instancing")
+_ONLY_FOR_LOOKS = ("material", "texture", "light", "image", "animation", "visibility", "technique", "audio")
+_READ_PHYSICS = (RIGID_BODIES, IMPLICIT_SHAPES, "KHR_collision_shapes")
+_OTHER_PHYSICS = (
+    *("KHR_rigid_bodies", "MSFT_rigid_bodies", "MSFT_collision_primitives"),
+    *("OMI_physics_body", "OMI_physics_shape", "OMI_physics_joint", "OMI_collider"),
+)
+
+
+def read_gltf(data: bytes, folder: Path) -> Scene:
+    """The objects of a .gltf or .glb, whose external buffers are in or below `folder`."""
+    gltf, binary_chunk = parse_gltf(data)
+    _check_required_extensions(gltf)
+    return _SceneReader(gltf, Buffers(gltf, binary_chunk, folder)).read()
+
+
+def _check_required_extensions(gltf: Gltf) -> None:
+    for name in gltf.extensions_required:
+        if name not in (*_READ_EXTENSIONS, *_READ_PHYSICS, *_OTHER_PHYSICS) and not any(
+            word in name for word in _ONLY_FOR_LOOKS
+        ):
+            hint = WITHOUT_COMPRESSION if "compression" in name else "Export the file without it."
+            raise MeshFileError(f"the file needs the extension {excerpt(name)}, which is not read", hint)
+
+
+class _SceneReader:
+    def __init__(self, gltf: Gltf, buffers: Buffers) -> None:
+        self._gltf = gltf
+        self._buffers = buffers
+        self._objects = object_allowance()
+        self._losses = [f"{name} is not read" for name in gltf.extensions_used if name in _OTHER_PHYSICS]
+        self._skins = Skins(gltf, buffers, self._losses)
+        self._meshes = NodeMeshes(gltf, MeshReader(gltf, buffers), self._skins)
+
+    def read(self) -> Scene:
+        objects: list[SceneObject] = []
+        visited: dict[int, SceneObject] = {}
+        pending: list[tuple[int, SceneObject | None]] = [(index, None) for index in reversed(self._roots())]
+        while pending:
+            index, parent = pending.pop()
+            node = item_at(self._gltf.nodes, index, "node")
+            if index in visited:
+                raise met_twice(index)
+            visited[index] = placed = self._place(node, index, parent)
+            objects.append(placed)
+            if node.extensions and node.extensions.instancing and placed.surface:
+                objects.extend(self._instances(placed, node.extensions.instancing))
+                if node.physics is not None:
+                    self._losses.append(f"{excerpt(placed.name)}: its physics is read once, and not for each instance")
+            pending.extend((child, placed) for child in reversed(node.children))
+        self._skins.pose_scene(visited)
+        if any(self._gltf.nodes[index].physics is not None for index in visited):
+            from jolt_assets._scene.gltf_physics import PhysicsReader
+
+            objects += PhysicsReader(self._gltf, visited, self._meshes, self._losses).read()
+        elif RIGID_BODIES in self._gltf.extensions_used:
+            self._losses.append(f"the file lists {RIGID_BODIES}, but no node of its scene has it")
+        return Scene(objects=objects, losses=self._losses)
+
+    def _roots(self) -> list[int]:
+        gltf = self._gltf
+        if not gltf.scenes:
+            children = {child for node in gltf.nodes for child in node.children}
+            return [index for index in range(len(gltf.nodes)) if index not in children]
+        if sum(bool(scene.nodes) for scene in gltf.scenes) > 1:
+            self._losses.append(f"the file has {len(gltf.scenes)} scenes, and only the active one is read")
+        return item_at(gltf.scenes, gltf.scene, "scene").nodes
+
+    def _place(self, node: Node, index: int, parent: SceneObject | None) -> SceneObject:
+        self._objects.claim(1)
+        matrix = local_matrix(node)
+        is_light = node.extensions is not None and node.extensions.light is not None
+        placed = SceneObject(
+            name=node.name or f"Node {index}",
+            kind="camera" if node.camera is not None else "light" if is_light else "empty",
+            parent=parent,
+            matrix=matrix if parent is None else parent.matrix @ matrix,
+            properties=_properties(node.extras),
+        )
+        if node.mesh is not None:
+            mesh = item_at(self._gltf.meshes, node.mesh, "mesh")
+            placed.name = node.name or mesh.name or placed.name
+            placed.kind, placed.mesh_properties = "mesh", _properties(mesh.extras)
+            placed.surface = self._meshes.of_mesh(node.mesh, node.weights)
+        return placed
+
+    def _instances(self, holder: SceneObject, instancing: Instancing) -> Iterator[SceneObject]:
+        """Make an instanced node an empty with a child for each instance, so that its mark covers them all."""
+        columns = {}
+        for name, kind in (("TRANSLATION", "VEC3"), ("ROTATION", "VEC4"), ("SCALE", "VEC3")):
+            if name in instancing.attributes:
+                columns[name.lower()] = self._buffers.floats(instancing.attributes[name], kind)
+        counts = {len(column) for column in columns.values()}
+        if len(counts) != 1:
+            raise MeshFileError(f"the instances of {excerpt(holder.name)} have no transforms, or lists that differ")
+        (count,) = counts
+        self._objects.claim(count)
+        surface, holder.surface, holder.kind = holder.surface, None, "empty"
+        for index in range(count):
+            matrix = compose(**{name: column[index] for name, column in columns.items()})
+            name = f"{holder.name}.{index + 1:03}"
+            yield SceneObject(name=name, parent=holder, matrix=holder.matrix @ matrix, surface=surface)
+
+
+def _properties(extras: Any) -> dict[str, Any]:
+    return extras if isinstance(extras, dict) else {}

@@ -1,0 +1,209 @@
+"""The parts of a glTF 2.0 file's JSON that bear on geometry, and the GLB container around it."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Sequence
+from typing import Annotated, Any, TypeAlias, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic.alias_generators import to_camel
+
+from jolt_assets._base import limits
+from jolt_assets._scene.damage import check_line_ends
+from jolt_assets._scene.gltf_text import bounded_text, syntax_error
+from jolt_assets._scene.scene import MeshFileError, excerpt
+
+_Natural: TypeAlias = Annotated[int, Field(ge=0, lt=2**53)]
+_Item = TypeVar("_Item")
+# Only the first error is reported, and there may be millions.
+Items: TypeAlias = Annotated[list[_Item], Field(fail_fast=True)]
+_Name: TypeAlias = Annotated[str, Field(max_length=limits.MAX_GLTF_NAME_LENGTH)]
+_Weights: TypeAlias = Annotated[list[float], Field(max_length=limits.MAX_GLTF_MORPH_WEIGHTS)]
+
+RIGID_BODIES = "KHR_physics_rigid_bodies"
+IMPLICIT_SHAPES = "KHR_implicit_shapes"
+
+GLB_HEADER = struct.Struct("<4sII")
+CHUNK_HEADER = struct.Struct("<I4s")
+
+
+class JsonPart(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel, allow_inf_nan=False, defer_build=True)
+
+
+class Asset(JsonPart):
+    version: str
+    min_version: str = "2.0"
+
+
+class Buffer(JsonPart):
+    byte_length: _Natural
+    uri: str | None = None
+
+
+class BufferView(JsonPart):
+    buffer: _Natural
+    byte_length: _Natural
+    byte_offset: _Natural = 0
+    byte_stride: _Natural | None = None
+
+
+class SparseValues(JsonPart):
+    buffer_view: _Natural
+    byte_offset: _Natural = 0
+
+
+class SparseIndices(SparseValues):
+    component_type: int
+
+
+class Sparse(JsonPart):
+    count: _Natural
+    indices: SparseIndices
+    values: SparseValues
+
+
+class Accessor(JsonPart):
+    component_type: int
+    count: _Natural
+    type: str
+    buffer_view: _Natural | None = None
+    byte_offset: _Natural = 0
+    normalized: bool = False
+    sparse: Sparse | None = None
+
+
+class Draco(JsonPart):
+    buffer_view: _Natural
+
+
+class PrimitiveExtensions(JsonPart):
+    draco: Draco | None = Field(default=None, alias="KHR_draco_mesh_compression")
+
+
+class Primitive(JsonPart):
+    attributes: dict[str, _Natural]
+    indices: _Natural | None = None
+    mode: Annotated[int, Field(ge=0, le=6)] = 4
+    targets: Items[dict[str, _Natural]] = []
+    extensions: PrimitiveExtensions | None = None
+
+
+class Mesh(JsonPart):
+    primitives: Items[Primitive]
+    name: _Name | None = None
+    weights: _Weights = []
+    extras: Any = None
+
+
+class Instancing(JsonPart):
+    attributes: dict[str, _Natural]
+
+
+class NodeExtensions(JsonPart):
+    instancing: Instancing | None = Field(default=None, alias="EXT_mesh_gpu_instancing")
+    light: Any = Field(default=None, alias="KHR_lights_punctual")
+    physics: Any = Field(default=None, alias="KHR_physics_rigid_bodies")
+
+
+class Node(JsonPart):
+    name: _Name | None = None
+    children: Items[_Natural] = []
+    mesh: _Natural | None = None
+    camera: _Natural | None = None
+    skin: _Natural | None = None
+    matrix: Annotated[list[float], Field(min_length=16, max_length=16)] | None = None
+    translation: tuple[float, float, float] = (0, 0, 0)
+    rotation: tuple[float, float, float, float] = (0, 0, 0, 1)
+    scale: tuple[float, float, float] = (1, 1, 1)
+    weights: _Weights | None = None
+    extensions: NodeExtensions | None = None
+    extras: Any = None
+
+    @property
+    def physics(self) -> Any:
+        """The physics extension's data, unchecked. Most files have none, and need not load its models."""
+        return self.extensions.physics if self.extensions else None
+
+
+class Skin(JsonPart):
+    joints: Items[_Natural]
+    inverse_bind_matrices: _Natural | None = None
+
+
+class SceneRoots(JsonPart):
+    nodes: Items[_Natural] = []
+
+
+class Gltf(JsonPart):
+    asset: Asset
+    extensions_used: Items[str] = []
+    extensions_required: Items[str] = []
+    scene: _Natural = 0
+    scenes: Items[SceneRoots] = []
+    nodes: Items[Node] = []
+    meshes: Items[Mesh] = []
+    skins: Items[Skin] = []
+    accessors: Items[Accessor] = []
+    buffer_views: Items[BufferView] = []
+    buffers: Items[Buffer] = []
+    animations: Any = None
+    """Unchecked, as only a file with physics needs them."""
+    extensions: Any = None
+
+
+def item_at(items: Sequence[_Item], index: int, what: str) -> _Item:
+    """Follow one of the file's references."""
+    if index >= len(items):
+        raise MeshFileError(f"the file refers to {what} {index}, and has {len(items)}, counted from 0")
+    return items[index]
+
+
+def parse_gltf(data: bytes) -> tuple[Gltf, memoryview | None]:
+    """The JSON of a .gltf or .glb, and the latter's binary chunk."""
+    content, binary = _chunks(data) if data.startswith(b"glTF") else (data, None)
+    text = bounded_text(content)
+    try:
+        gltf = Gltf.model_validate_json(text)
+    except ValidationError as error:
+        first = error.errors()[0]
+        if first["type"] == "json_invalid":
+            raise syntax_error(text, first["ctx"]["error"]) from None
+        steps, fault = first_fault(error)
+        raise MeshFileError(f"the file is not glTF 2.0: at {excerpt(steps or '/')}, {fault}") from None
+    if not gltf.asset.version.startswith("2."):
+        raise MeshFileError(f"the file is glTF {excerpt(gltf.asset.version)}", "Export it as glTF 2.0.")
+    if gltf.asset.min_version != "2.0":
+        raise MeshFileError(f"the file needs a reader of glTF {excerpt(gltf.asset.min_version)}", "Export it as 2.0.")
+    return gltf, binary
+
+
+def first_fault(error: ValidationError) -> tuple[str, str]:
+    """Where the JSON does not fit its model, as a pointer, and how."""
+    first = error.errors()[0]
+    fault = "input should be an object" if first["type"] == "model_type" else first["msg"].lower()
+    return "".join(f"/{step}" for step in first["loc"]), fault.removeprefix("value error, ")
+
+
+def _chunks(data: bytes) -> tuple[bytes, memoryview | None]:
+    if len(data) < GLB_HEADER.size:
+        raise MeshFileError("the file is cut short, within its GLB header")
+    _, version, length = GLB_HEADER.unpack_from(data)
+    if version != 2:
+        raise MeshFileError(f"the file is a GLB of version {version}", "Export it as glTF 2.0.")
+    if length > len(data):
+        raise MeshFileError(f"the file is cut short: it claims {length:,} bytes, and has {len(data):,}")
+    check_line_ends(data, length)
+    chunks: dict[bytes, memoryview] = {}
+    offset = GLB_HEADER.size
+    while offset + CHUNK_HEADER.size <= length and len(chunks) < 2:  # later chunks belong to extensions
+        size, kind = CHUNK_HEADER.unpack_from(data, offset)
+        offset += CHUNK_HEADER.size
+        if offset + size > length:
+            raise MeshFileError(f"the chunk at byte {offset:,} claims {size:,} bytes, past the end of the file")
+        chunks.setdefault(kind, memoryview(data)[offset : offset + size])
+        offset += size
+    if b"JSON" not in chunks:
+        raise MeshFileError("the GLB has no JSON chunk")
+    return bytes(chunks[b"JSON"]), chunks.get(b"BIN\x00")

@@ -1,0 +1,238 @@
+"""The JSON of `KHR_physics_rigid_bodies` and `KHR_implicit_shapes`, with the defaults of their schemas.
+
+Earlier and later drafts are read too, where they differ only in spelling. docs/gltf.md names them.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Annotated, Any, Self, TypeAlias
+
+from pydantic import Field, model_validator
+
+from jolt_assets._scene.gltf_json import Items, JsonPart
+from jolt_assets.models._values import IDENTITY, ORIGIN, Bool, NonNegative, Number, Positive, Size, String, Vec3, Whole
+
+_Index: TypeAlias = Annotated[int, Whole(0, 2**53)]
+_Axis: TypeAlias = Annotated[int, Whole(0, 2)]
+_Axes: TypeAlias = Annotated[list[_Axis], Field(min_length=1, max_length=3)]
+
+
+class Sphere(JsonPart):
+    radius: Positive = 0.5
+
+
+class Box(JsonPart):
+    size: Size = (1.0, 1.0, 1.0)
+
+
+class Round(JsonPart):
+    """A capsule or a cylinder along Y. A capsule's height is that between the centres of its spheres."""
+
+    height: NonNegative = 0.5
+    radius_top: NonNegative = 0.25
+    radius_bottom: NonNegative = 0.25
+
+    @model_validator(mode="after")
+    def _has_a_radius(self) -> Self:
+        if not (self.radius_top or self.radius_bottom):
+            raise ValueError("both radii are 0")
+        return self
+
+
+class Cylinder(Round):
+    height: Positive = 0.5
+
+
+class Plane(JsonPart):
+    """It faces +Y. A side without a size is endless."""
+
+    size_x: Positive | None = None
+    size_z: Positive | None = None
+    double_sided: Bool = False
+
+
+class MeshShape(JsonPart):
+    """Of `KHR_collision_shapes`."""
+
+    mesh: _Index
+    convex_hull: Bool = False
+    weights: Items[Number] | None = None
+
+
+class HullFlag(JsonPart):
+    convex_hull: Bool = False
+
+
+class ShapeExtensions(JsonPart):
+    physics: HullFlag = Field(default_factory=HullFlag, alias="KHR_physics_rigid_bodies")
+
+
+class Shape(JsonPart):
+    type: String
+    sphere: Sphere = Field(default_factory=Sphere)
+    box: Box = Field(default_factory=Box)
+    capsule: Round = Field(default_factory=Round)
+    cylinder: Cylinder = Field(default_factory=Cylinder)
+    plane: Plane = Field(default_factory=Plane)
+    mesh: MeshShape | None = None
+    convex: MeshShape | None = None
+    trimesh: MeshShape | None = None
+    extensions: ShapeExtensions = Field(default_factory=ShapeExtensions)
+
+
+class Shapes(JsonPart):
+    shapes: Items[Shape] = Field(default_factory=list)
+
+
+class Material(JsonPart):
+    static_friction: NonNegative = 0.6
+    dynamic_friction: NonNegative = 0.6
+    restitution: NonNegative = 0.0
+    friction_combine: String | None = None
+    restitution_combine: String | None = None
+
+
+class Filter(JsonPart):
+    collision_systems: Items[String] = Field(default_factory=list)
+    collide_with_systems: Items[String] | None = None
+    not_collide_with_systems: Items[String] = Field(default_factory=list)
+
+
+class Limit(JsonPart):
+    linear_axes: _Axes | None = None
+    angular_axes: _Axes | None = None
+    min: Number | None = None
+    max: Number | None = None
+    stiffness: NonNegative | None = None
+    damping: NonNegative = 0.0
+
+    @model_validator(mode="after")
+    def _has_one_kind_of_axes(self) -> Self:
+        if (self.linear_axes is None) == (self.angular_axes is None):
+            raise ValueError("a limit needs either linear or angular axes")
+        return self
+
+    def as_drive(self) -> Drive | None:
+        """The drive that does the same, if it is a spring about one point of one axis."""
+        kind, axes = ("linear", self.linear_axes) if self.linear_axes else ("angular", self.angular_axes or [])
+        if not self.stiffness or len(axes) != 1 or self.min is None or self.min != self.max:
+            return None
+        spring = {"positionTarget": self.min, "stiffness": self.stiffness, "damping": self.damping}
+        return Drive.model_validate({"type": kind, "mode": "force", "axis": axes[0], **spring})
+
+
+class Drive(JsonPart):
+    type: String
+    mode: String
+    axis: _Axis
+    max_force: NonNegative | None = None
+    position_target: Number = 0.0
+    velocity_target: Number = 0.0
+    stiffness: NonNegative = 0.0
+    damping: NonNegative = 0.0
+
+
+class JointDescription(JsonPart):
+    limits: Items[Limit] = Field(default_factory=list)
+    drives: Items[Drive] = Field(default_factory=list)
+
+
+class Resources(JsonPart):
+    physics_materials: Items[Material] = Field(default_factory=list)
+    collision_filters: Items[Filter] = Field(default_factory=list)
+    physics_joints: Items[JointDescription] = Field(default_factory=list)
+
+
+class FileExtensions(JsonPart):
+    resources: Resources = Field(default_factory=Resources, alias="KHR_physics_rigid_bodies")
+    shapes: Shapes | None = Field(default=None, alias="KHR_implicit_shapes")
+    older_shapes: Shapes | None = Field(default=None, alias="KHR_collision_shapes")
+
+
+class Motion(JsonPart):
+    """Its vectors are in the node's space. A mass or a moment of 0 is infinite."""
+
+    is_kinematic: Bool = False
+    mass: NonNegative | None = None
+    center_of_mass: Vec3 | None = None
+    inertia_diagonal: Annotated[list[NonNegative], Field(min_length=3, max_length=3)] | None = None
+    inertia_orientation: tuple[Number, Number, Number, Number] = IDENTITY
+    linear_velocity: Vec3 = ORIGIN
+    angular_velocity: Vec3 = ORIGIN
+    gravity_factor: Number = 1.0
+
+    @model_validator(mode="after")
+    def _has_a_rotation(self) -> Self:
+        if not 0.5 < math.hypot(*self.inertia_orientation) < 2:
+            raise ValueError("the orientation of its inertia is no unit quaternion")
+        return self
+
+
+class Geometry(HullFlag):
+    shape: _Index | None = None
+    node: _Index | None = None
+    mesh: _Index | None = None
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if (self.shape is None) == (self.node is None and self.mesh is None):
+            raise ValueError("a geometry needs either a shape, or a node or mesh")
+        return self
+
+
+class _Volume(JsonPart):
+    collision_filter: _Index | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_geometry(cls, data: Any) -> Any:
+        """Earlier drafts have the shape's index in place of a geometry."""
+        return {"geometry": data, **data} if isinstance(data, dict) and "shape" in data else data
+
+
+class Collider(_Volume):
+    geometry: Geometry
+    physics_material: _Index | None = None
+
+
+class Trigger(_Volume):
+    geometry: Geometry | None = None
+    nodes: Items[_Index] = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _has_a_volume(self) -> Self:
+        if self.geometry is None and not self.nodes:
+            raise ValueError("a trigger needs a geometry or nodes")
+        return self
+
+
+class Joint(JsonPart):
+    connected_node: _Index
+    joint: _Index
+    enable_collision: Bool = False
+
+
+class NodeExtension(JsonPart):
+    motion: Motion | None = None
+    collider: Collider | None = None
+    trigger: Trigger | None = None
+    joint: Joint | None = None
+
+
+class Target(JsonPart):
+    node: _Index | None = None
+
+
+class Channel(JsonPart):
+    target: Target
+
+
+class Animation(JsonPart):
+    channels: Items[Channel]
+
+
+class Animated(JsonPart):
+    """Of a file's animations, only which nodes they move."""
+
+    animations: Items[Animation]

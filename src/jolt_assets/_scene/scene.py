@@ -1,0 +1,159 @@
+"""What every reader returns: named objects, placed in a right-handed Z-up world as Blender has them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from jolt_assets._base import limits
+from jolt_assets._base.errors import JoltAssetsError
+from jolt_assets._geometry.vectors import Floats, Indices
+
+if TYPE_CHECKING:
+    from jolt_assets._scene.gltf_physics import NodePhysics
+
+EXPORT_AGAIN = "Export the file again."
+Y_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
+"""From Blender's axes to glTF's."""
+
+
+class MeshFileError(JoltAssetsError):
+    """A mesh file is damaged, past a limit, or of a kind that we do not read."""
+
+    def __init__(self, message: str, hint: str = EXPORT_AGAIN, line: int | None = None) -> None:
+        super().__init__("bad-mesh-file", message)
+        self.hint = hint
+        self.line = line
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """Vertices (n, 3) and counter-clockwise triangles (m, 3). With no triangles it is a point cloud."""
+
+    vertices: Floats
+    triangles: Indices
+
+    def transformed(self, matrix: Floats) -> Surface:
+        """The surface under a 4 × 4 matrix, still facing the same side of itself if that mirrors it."""
+        vertices = self.vertices @ matrix[:3, :3].T + matrix[:3, 3]
+        mirrors = np.linalg.det(matrix[:3, :3]) < 0
+        return Surface(vertices, self.triangles[:, ::-1] if mirrors else self.triangles)
+
+    def used_points(self) -> Floats:
+        """The vertices that faces use, or all those of a point cloud."""
+        if not len(self.triangles):
+            return self.vertices
+        used = np.zeros(len(self.vertices), bool)
+        used[self.triangles] = True
+        return self.vertices[used]
+
+
+def joined(surfaces: Iterable[Surface]) -> Surface:
+    """Several surfaces as one."""
+    vertices, triangles, offset = [np.empty((0, 3))], [np.empty((0, 3), np.int64)], 0
+    for surface in surfaces:
+        vertices.append(surface.vertices)
+        triangles.append(surface.triangles + offset)
+        offset += len(surface.vertices)
+    return Surface(np.concatenate(vertices), np.concatenate(triangles))
+
+
+@dataclass(frozen=True, kw_only=True)
+class RigidBody:
+    """Blender's rigid-body settings."""
+
+    shape: str
+    """A value of `jolt_shape`, or "compound" for a body made of its children."""
+    options: dict[str, Any]
+    """Body options, named as in a document."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Constraint:
+    """Blender's rigid-body constraint, in the frame of the object that has it."""
+
+    type: str
+    """Blender's name for it, such as HINGE."""
+    ends: tuple[SceneObject | None, SceneObject | None]
+    limits: tuple[float, float] | None
+    """Radians about Z for a hinge, the file's units along X for a slider."""
+    collide: bool
+
+
+@dataclass(kw_only=True, eq=False)
+class SceneObject:
+    """One placed object. Names need not be unique."""
+
+    name: str
+    kind: str = "mesh"
+    """mesh, empty, or a word for what else it is, such as camera."""
+    parent: SceneObject | None = None
+    matrix: Floats = field(default_factory=lambda: np.eye(4))
+    """From the object's frame to the world's."""
+    surface: Surface | None = None
+    """In the object's frame. Instances share one."""
+    properties: dict[str, Any] = field(default_factory=dict)
+    mesh_properties: dict[str, Any] = field(default_factory=dict)
+    drawn_as: str | None = None
+    """For an empty that Blender is known to draw as a "box" or a "sphere"."""
+    drawn_half_size: float = 1.0
+    is_cutter: bool = False
+    """Whether it is only there as the operand of another object's Boolean modifier."""
+    rigid_body: RigidBody | None = None
+    constraint: Constraint | None = None
+    physics: NodePhysics | None = None
+    """What glTF's physics extensions say of it."""
+    losses: list[str] = field(default_factory=list)
+    """Its physics settings that the reader left out."""
+
+    def ancestors(self) -> Iterator[SceneObject]:
+        """Its parent first."""
+        above = self.parent
+        while above is not None:
+            yield above
+            above = above.parent
+
+
+@dataclass(kw_only=True)
+class Scene:
+    """The content of one file."""
+
+    objects: list[SceneObject]
+    metres_per_unit: float = 1.0
+    losses: list[str] = field(default_factory=list)
+    """What the file holds that may matter, and that the reader left out."""
+
+
+class Allowance:
+    """A running total of what a file claims, checked before anything is allocated for it."""
+
+    def __init__(self, what: str, limit: int) -> None:
+        self._what = what
+        self._limit = limit
+        self._claimed = 0
+
+    def claim(self, count: int) -> None:
+        self._claimed += count
+        if self._claimed > self._limit:
+            message = f"the file claims {self._claimed:,} {self._what} or more, and the limit is {self._limit:,}"
+            raise MeshFileError(message, "If that is right, export the scene in parts.")
+
+
+def triangle_allowance() -> Allowance:
+    return Allowance("triangles", limits.MAX_SCENE_TRIANGLES)
+
+
+def vertex_allowance() -> Allowance:
+    return Allowance("vertices", limits.MAX_SCENE_VERTICES)
+
+
+def object_allowance() -> Allowance:
+    return Allowance("objects", limits.MAX_SCENE_OBJECTS)
+
+
+def excerpt(text: str) -> str:
+    """A file's own text, quoted and cut short for a message."""
+    return repr(text if len(text) <= 60 else text[:57] + "...")
