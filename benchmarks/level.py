@@ -13,7 +13,7 @@ import trimesh
 
 from benchmarks.ground import rough_ground
 from benchmarks.harness import Comparison, Measure, side_by_side, time_command
-from jolt_assets.models._document import FORMAT
+from jolt_assets._base.formats import FORMAT
 
 _SIDES = (810, 256)  # vertices along the edge of a terrain, for 1.3 million triangles and 130,000
 # Linear growth gives 10, and the fixed cost of starting makes it less.

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from jolt_assets import json_schema, load, save
+from scripts.generate import generated_files
 from tests.support.cli import ROOT, SAMPLES, cli
 from tests.support.documents import CONTROLS
 
@@ -39,3 +40,8 @@ def test_the_published_schema_is_current(version):
 def test_the_rule_reference_is_current():
     published = (ROOT / "docs" / "rules.md").read_text(encoding="utf-8")
     assert cli("explain", "--all").out == published, "see 'Generated files' in docs/architecture.md"
+
+
+def test_generated_files_are_current():
+    stale = [path.name for path, text in generated_files() if path.read_text(encoding="utf-8") != text]
+    assert stale == [], "run: python -m scripts.generate"

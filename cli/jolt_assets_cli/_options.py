@@ -30,7 +30,7 @@ class Profile(StrEnum):
 
 def complete_codes(incomplete: str) -> list[str]:
     """For a shell: the finding codes that finish the last of a list."""
-    from jolt_assets._check.rules import all_rules
+    from jolt_assets._base.catalogue import all_rules
 
     earlier, comma, last = incomplete.rpartition(",")
     return [earlier + comma + rule.code for rule in all_rules() if rule.code.startswith(last)]

@@ -13,9 +13,9 @@ if TYPE_CHECKING:
     from jolt_assets._base.errors import InputError, InvalidAssetError, JoltAssetsError
     from jolt_assets._base.findings import Basis, FileReport, Finding, Report, Severity
     from jolt_assets._base.reference import explain
-    from jolt_assets._check.api import load, save, validate
     from jolt_assets._check.fix import FixResult, fix
-    from jolt_assets._check.run import validate_each
+    from jolt_assets._check.loading import load, save
+    from jolt_assets._check.run import validate, validate_each
     from jolt_assets._check.summary import LimitUse, Summary, inspect
     from jolt_assets._convert.result import Conversion, ObjectOutcome
     from jolt_assets._convert.run import convert
@@ -59,7 +59,7 @@ __all__ = [
 
 # Names are imported on first use, so that a command pays only for what it runs.
 _HOMES = {
-    "_check.api": ("load", "save", "validate"),
+    "_check.loading": ("load", "save"),
     "_base.config": ("Config",),
     "_convert.result": ("Conversion", "ObjectOutcome"),
     "_convert.run": ("convert",),
@@ -71,7 +71,7 @@ _HOMES = {
     "_base.reference": ("explain",),
     "_format.schema": ("json_schema", "scenario_schema"),
     "_check.summary": ("LimitUse", "Summary", "inspect"),
-    "_check.run": ("validate_each",),
+    "_check.run": ("validate", "validate_each"),
     "models": ("Document",),
 }
 

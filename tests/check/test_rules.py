@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from jolt_assets._check.rules import find_rule
+from jolt_assets._base.catalogue import find_rule
 from tests.support.documents import (
     CUBE_TRIANGLES,
     MISSING,

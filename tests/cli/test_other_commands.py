@@ -3,7 +3,7 @@ import json
 import pytest
 
 from jolt_assets import __version__, json_schema
-from jolt_assets._check.rules import all_rules
+from jolt_assets._base.catalogue import all_rules
 from tests.support.cli import SAMPLES, cli
 from tests.support.documents import control, document, everything, shape, write
 

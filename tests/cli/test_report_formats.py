@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from jolt_assets import Basis, FileReport, Finding, Severity
-from jolt_assets._check.rules import all_rules
+from jolt_assets._base.catalogue import all_rules
 from jolt_assets_cli._reporters.base import Tally
 from jolt_assets_cli._reporters.junit import JunitReporter
 from jolt_assets_cli._reporters.sarif import SarifReporter

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from jolt_assets import InputError, jcol
-from jolt_assets._check.rules import find_rule
+from jolt_assets._base.catalogue import find_rule
 from tests.support.documents import CUBE_TRIANGLES, cube
 
 GEOMETRIES = [

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from jolt_assets import jcol, load, save, validate
-from jolt_assets._check.rules import all_rules
+from jolt_assets._base.catalogue import all_rules
 from tests.support.documents import CUBE_TRIANGLES, cube
 
 FROZEN = Path(__file__).parents[1] / "data" / "frozen"

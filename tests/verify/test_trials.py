@@ -6,13 +6,13 @@ import re
 
 import pytest
 
-from jolt_assets._check.rules import rules_of
+from jolt_assets._base.catalogue import rules_by_topic
 from jolt_assets_runtime import verify
 from jolt_assets_runtime._verify import run
 from tests.support.documents import write
 from tests.verify.cases import FAULTY, SOUND
 
-CODES = {rule.code for rule in rules_of("trials")}
+CODES = {rule.code for rule in rules_by_topic()["Verifying"]}
 ALL_SOUND = SOUND | {f"twin of {name}": case.sound for name, case in FAULTY.items()}
 CURABLE = [name for name, case in FAULTY.items() if case.has_cure]
 ADVICE = re.compile(r"(?:raise|lower|set) ([^`]*)`([^`]+)`(.*?) to (\[.*?\]|true|false|-?[\d.e-]*\d)")

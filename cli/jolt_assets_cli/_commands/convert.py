@@ -8,7 +8,7 @@ import typer
 import jolt_assets
 from jolt_assets import InputError
 from jolt_assets._base import limits
-from jolt_assets._base.model_formats import DEFAULT_UP
+from jolt_assets._base.formats import DEFAULT_UP
 from jolt_assets_cli import _options as options
 from jolt_assets_cli._outcome import print_outcome, stream_for_people
 from jolt_assets_cli._progress import ProgressBar
@@ -173,7 +173,7 @@ def cook_model(
     force: bool,
 ) -> int:
     """`cook` on a model is `convert --cook`, into a folder or one .jcol."""
-    from jolt_assets._base.writing.kinds import same_asset
+    from jolt_assets._check.replacing import same_asset
     from jolt_assets._convert.options import Options
     from jolt_assets._convert.run import run_conversion
 

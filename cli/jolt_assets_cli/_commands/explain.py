@@ -20,8 +20,8 @@ def explain(
     """Say what a finding means, why it matters, and the way out."""
     import textwrap
 
+    from jolt_assets._base.catalogue import all_rules
     from jolt_assets._base.reference import rule_reference
-    from jolt_assets._check.rules import all_rules
 
     if everything:
         write_exactly(rule_reference())

@@ -10,8 +10,8 @@ from typing import Any, TextIO
 from urllib.parse import quote
 
 from jolt_assets import FileReport, Finding, Severity, __version__, explain
+from jolt_assets._base.catalogue import find_rule
 from jolt_assets._base.wording import counted, shorten
-from jolt_assets._check.rules import find_rule
 from jolt_assets_cli._reporters.base import Reporter, Tally, full_text, relative_path
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

@@ -8,12 +8,12 @@ from typing import Any, Final, TypeVar
 from pydantic import ValidationError
 
 from jolt_assets import InputError, Severity
+from jolt_assets._base.formats import FORMAT
 from jolt_assets._base.rule import Problem, Problems
 from jolt_assets._check.rules import bodies, controls, detents, joints, structure
 from jolt_assets._check.rules.tree import Tree
 from jolt_assets._format.serialization import plain
 from jolt_assets.models._base import Model
-from jolt_assets.models._document import FORMAT
 from jolt_assets_runtime._engine.errors import InvalidValueError
 
 _Record = TypeVar("_Record", bound=Model)

@@ -11,7 +11,7 @@ from typing import Any, Final
 import numpy as np
 
 from jolt_assets import FileReport, Finding, Severity, models
-from jolt_assets._base.scenario_names import is_scenario
+from jolt_assets._base.formats import is_scenario
 from jolt_assets._base.wording import counted
 from jolt_assets._check.rules.scenarios import SCENARIO_FAILED, SCENARIO_IMPOSSIBLE
 from jolt_assets._check.scenario_file import read_scenario

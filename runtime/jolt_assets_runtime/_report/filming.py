@@ -14,8 +14,11 @@ from jolt_assets import Document, JoltAssetsError
 from jolt_assets._check.rules.scenarios import frame_rate
 from jolt_assets._format.scenarios.scenario import Scenario
 from jolt_assets.models._bodies import ROOT_KEY
-from jolt_assets_runtime import Body, Control, Instance, World
 from jolt_assets_runtime._engine.arguments import rotation
+from jolt_assets_runtime._engine.bodies.body import Body
+from jolt_assets_runtime._engine.controls.control import Control
+from jolt_assets_runtime._engine.instance import Instance
+from jolt_assets_runtime._engine.world import World
 from jolt_assets_runtime._report.camera import Camera
 from jolt_assets_runtime._report.drawing import ROOT
 from jolt_assets_runtime._report.pieces import Pose

@@ -10,10 +10,9 @@ from typing import Any, Final, NamedTuple
 from jolt_assets import InputError
 from jolt_assets._convert.marks import without_mark
 from jolt_assets._convert.options import Options
-from jolt_assets._convert.placement import place_scene
-from jolt_assets._convert.properties import PREFIX
 from jolt_assets._scene import read_scene
-from jolt_assets._scene.names import derived_id, printable
+from jolt_assets._scene.names import PREFIX, derived_id, printable
+from jolt_assets._scene.placement import place_scene
 from jolt_assets._scene.scene import MeshFileError, SceneObject
 from jolt_assets_runtime._report.pieces import Piece, dots, solid
 

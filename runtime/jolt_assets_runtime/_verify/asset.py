@@ -10,7 +10,7 @@ from typing import Any, Final, NamedTuple
 import numpy as np
 
 from jolt_assets import Document, models
-from jolt_assets._format.jsontext.positions import JsonPath
+from jolt_assets._base.rule import JsonPath
 from jolt_assets.models._bodies import ROOT_KEY
 from jolt_assets.models._values import ORIGIN
 from jolt_assets.models._world import DEFAULT_LAYER

@@ -9,9 +9,8 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from jolt_assets._base.rule import Problem, Rule
+from jolt_assets._base.rule import JsonPath, Problem, Rule
 from jolt_assets._check.rules.trials import NOT_VERIFIED
-from jolt_assets._format.jsontext.positions import JsonPath
 from jolt_assets_runtime._engine.math import Floats
 from jolt_assets_runtime._verify.cures import Cure
 from jolt_assets_runtime._verify.stage import BreakdownError, Trial, run_trials

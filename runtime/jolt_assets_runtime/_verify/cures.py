@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Final, TypeVar
 
+from jolt_assets._base.rule import JsonPath
 from jolt_assets._base.wording import listed, show
-from jolt_assets._format.jsontext.positions import JsonPath
 
 Edited = TypeVar("Edited")
 

@@ -9,9 +9,8 @@ from typing import Any, Final, NamedTuple
 import numpy as np
 
 from jolt_assets import models
-from jolt_assets._base.rule import Rule
+from jolt_assets._base.rule import JsonPath, Rule
 from jolt_assets._check.rules import trials as rules
-from jolt_assets._format.jsontext.positions import JsonPath
 from jolt_assets.models._controls import RotaryControl
 from jolt_assets_runtime._engine.controls.table import DEFAULT_HAND_FORCE
 from jolt_assets_runtime._verify.asset import Asset

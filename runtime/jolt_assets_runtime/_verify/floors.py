@@ -10,9 +10,9 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from jolt_assets import jcol, models
+from jolt_assets._base.rule import JsonPath
 from jolt_assets._base.wording import counted, listed, show
 from jolt_assets._check.rules import trials as rules
-from jolt_assets._format.jsontext.positions import JsonPath
 from jolt_assets._format.shape_geometry import shape_geometry
 from jolt_assets_runtime._engine.math import Floats, Indices, Mask, cross, length
 from jolt_assets_runtime._engine.shapes.shape import Shape

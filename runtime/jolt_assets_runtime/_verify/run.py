@@ -12,12 +12,11 @@ from jolt_assets import Config, Document, FileReport, InputError, JoltAssetsErro
 from jolt_assets._base.files import StrPath
 from jolt_assets._base.progress import tracked
 from jolt_assets._base.rule import Problem
-from jolt_assets._check.api import _IN_MEMORY
 from jolt_assets._check.discovery import Candidate, file_identity
 from jolt_assets._check.policy import file_report
 from jolt_assets._check.rules.studio_schema import SCHEMA_VIOLATION
 from jolt_assets._check.run import Run
-from jolt_assets._check.source import Source
+from jolt_assets._check.source import IN_MEMORY, Source
 from jolt_assets._format.serialization import document_bytes
 from jolt_assets_runtime._engine.shapes.triangles import TriangleMesh
 from jolt_assets_runtime._verify import clearance, controls, conveyors, detents, floors, free_bodies, joints
@@ -56,7 +55,7 @@ def verify(target: StrPath | Document, /, *more: StrPath, config: Config | None 
         return Report(files=tuple(verify_each([target, *more], config)), strict=config.strict)
     if more:
         raise TypeError("verify takes one document, or any number of paths")
-    file = _File.validated(Run(config), Source(document_bytes(target)), _IN_MEMORY, target.folder or Path())
+    file = _File.validated(Run(config), Source(document_bytes(target)), IN_MEMORY, target.folder or Path())
     return Report(files=(_finish([file], config)[0].report,), strict=config.strict)
 
 

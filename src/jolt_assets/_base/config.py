@@ -10,11 +10,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from jolt_assets._base.catalogue import find_rule
 from jolt_assets._base.errors import InputError
 from jolt_assets._base.files import StrPath
 from jolt_assets._base.patterns import match_parts
 from jolt_assets._base.wording import listed, show
-from jolt_assets._check.rules import find_rule
 
 CONFIG_NAME = "jolt-assets.toml"
 PROFILES = ("default", "upstream")

@@ -15,7 +15,7 @@ from jolt_assets._base.buffer_paths import BufferPathError, buffer_parts
 from jolt_assets._base.config import CONFIG_NAME, Config
 from jolt_assets._base.decoding import decode_text
 from jolt_assets._base.files import StrPath, read_if_present
-from jolt_assets._base.scenario_names import is_scenario
+from jolt_assets._base.formats import is_scenario
 
 _GLB_HEADER_BYTES = 20  # they end in the length and the type of the JSON chunk
 

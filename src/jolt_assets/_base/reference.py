@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from jolt_assets._base.catalogue import find_rule, rules_by_topic
 from jolt_assets._base.rule import Rule
 from jolt_assets._base.wording import listed
-from jolt_assets._check.rules import TOPICS, find_rule, rules_of
 
 _INTRODUCTION = """\
 # Rules
@@ -23,8 +23,7 @@ def rule_reference() -> str:
     """Every rule, as a page."""
     index = ["| Code | Severity | Summary |", "|---|---|---|"]
     sections = []
-    for topic, title in TOPICS.items():
-        rules = rules_of(topic)
+    for title, rules in rules_by_topic().items():
         index += [f"| [{rule.code}](#{rule.code}) | {rule.severity} | {rule.summary} |" for rule in rules]
         sections += [f"## {title}\n", *(_entry(rule, "###") for rule in rules)]
     return "\n".join([_INTRODUCTION, *index, "", *sections])

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 from jolt_assets._base.findings import Basis, Severity
-from jolt_assets._format.jsontext.positions import JsonPath
+
+JsonPath: TypeAlias = tuple[str | int, ...]
 
 ERROR, WARNING, NOTE = Severity.ERROR, Severity.WARNING, Severity.NOTE
 UPSTREAM, ENGINE, PROJECT = Basis.UPSTREAM, Basis.ENGINE, Basis.PROJECT
@@ -78,7 +79,11 @@ class Rule:
 
 
 class Rules(list[Rule]):
-    """The rules of one module."""
+    """The rules that one module defines, under the heading that the rule reference gives them."""
+
+    def __init__(self, topic: str) -> None:
+        super().__init__()
+        self.topic = topic
 
     def define(
         self,

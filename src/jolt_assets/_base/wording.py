@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import json
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
-from jolt_assets._format.jsontext.formatting import format_inline
+_LARGEST_PLAIN_WHOLE = 1e15
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_encode = json.JSONEncoder(ensure_ascii=False).encode
 
 BOUND_WORDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
 """By the names that pydantic gives its bounds."""
@@ -110,3 +114,17 @@ def _bag(letters: str) -> int:
             bit <<= 128
         bag |= bit
     return bag
+
+
+def format_inline(value: Any) -> str:
+    """A value on one line. A whole number has no decimal point."""
+    if isinstance(value, str):  # UTF-8 can't hold half a surrogate pair, but an escape can
+        text = _encode(value)
+        return text if text.isascii() else _SURROGATE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    if type(value) is int or (isinstance(value, float) and value.is_integer() and abs(value) < _LARGEST_PLAIN_WHOLE):
+        return str(int(value))
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(format_inline, value))}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{format_inline(name)}: {format_inline(item)}" for name, item in value.items()) + "}"
+    return _encode(value)

@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from jolt_assets._base.progress import tracked
-from jolt_assets._base.rule import Problem, Problems
-from jolt_assets._check import screens
+from jolt_assets._base.rule import JsonPath, Problem, Problems
 from jolt_assets._check.rules import (
     bodies,
     controls,
@@ -24,7 +23,8 @@ from jolt_assets._check.rules import (
     structure,
 )
 from jolt_assets._check.rules.tree import Node, Tree
-from jolt_assets._format.jsontext.positions import JsonPath
+from jolt_assets._check.source import Source
+from jolt_assets._geometry import screens
 from jolt_assets.models import Convex, HeightField, Mesh
 
 if TYPE_CHECKING:
@@ -54,6 +54,15 @@ class CheckedDocument:
     problems: list[Problem] = field(default_factory=list)
     configuration_id: str | None = None
     buffers: list[Path] = field(default_factory=list)
+
+
+def check_source(source: Source, folder: Path | None) -> CheckedDocument:
+    """Check a file's text, and the document in it if there is one. Without a folder, buffers are not looked for."""
+    if not source.is_document:
+        return CheckedDocument([document.not_a_document(source.data)] if source.locator else list(source.problems))
+    checked = check_document(source.data, folder, tree=source.tree)
+    checked.problems[:0] = source.problems
+    return checked
 
 
 def check_document(

@@ -14,7 +14,8 @@ from jolt_assets._base.decoding import DecodedText
 from jolt_assets._base.errors import InputError
 from jolt_assets._base.files import StrPath
 from jolt_assets._base.findings import FileReport, Finding
-from jolt_assets._base.rule import Problem
+from jolt_assets._base.formats import FORMAT
+from jolt_assets._base.rule import JsonPath, Problem
 from jolt_assets._base.writing.guard import Guard, Output
 from jolt_assets._base.writing.kinds import Existing, Kind
 from jolt_assets._check.discovery import Candidate, file_identity
@@ -27,8 +28,7 @@ from jolt_assets._check.run import Run
 from jolt_assets._check.source import Source
 from jolt_assets._format.jsontext.diffing import unified_diff
 from jolt_assets._format.jsontext.editing import Edit, edited, edits_for
-from jolt_assets._format.jsontext.positions import JsonPath, pointer
-from jolt_assets.models._document import FORMAT
+from jolt_assets._format.jsontext.positions import pointer
 
 _NEW_FIELD_AFTER = {"version": ("format",), "configuration_id": ("version", "format")}
 _ID_NAMESPACE = uuid.UUID("6f1b0c0e-5d0b-4c57-9a35-1f6c2f0b7a41")

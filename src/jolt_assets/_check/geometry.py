@@ -13,8 +13,8 @@ from jolt_assets._base.rule import Problem
 from jolt_assets._base.wording import show
 from jolt_assets._check.rules import buffers, heightfields, hulls, meshes
 from jolt_assets._check.rules.tree import Node
-from jolt_assets._check.screens import Point
 from jolt_assets._format.shape_geometry import height_field_geometry, shape_type
+from jolt_assets._geometry.screens import Point
 from jolt_assets._geometry.vectors import Floats32
 from jolt_assets.models import Convex, Mesh
 

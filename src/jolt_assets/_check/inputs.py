@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from jolt_assets._base.config import Config
+from jolt_assets._base.formats import is_scenario
 from jolt_assets._base.inputs import used_by_document
-from jolt_assets._base.scenario_names import is_scenario
 from jolt_assets._check.discovery import discover
 from jolt_assets._check.run import Run
 

@@ -10,18 +10,35 @@ from typing import TypeVar
 from jolt_assets._base.config import Config
 from jolt_assets._base.errors import InputError
 from jolt_assets._base.files import FileTooLargeError, StrPath
-from jolt_assets._base.findings import FileReport
+from jolt_assets._base.findings import FileReport, Report
+from jolt_assets._base.formats import is_scenario
 from jolt_assets._base.jcol_container import has_signature
 from jolt_assets._base.rule import Problem
-from jolt_assets._base.scenario_names import is_scenario
 from jolt_assets._check.discovery import Candidate, discover, file_identity
-from jolt_assets._check.document import check_document
+from jolt_assets._check.document import check_source
 from jolt_assets._check.policy import display_path, file_report
-from jolt_assets._check.rules import document, files, identity
+from jolt_assets._check.rules import files, identity
 from jolt_assets._check.rules.studio_schema import StudioSchema
-from jolt_assets._check.source import Source, as_finding, large_file_is_ours
+from jolt_assets._check.source import IN_MEMORY, Source, as_finding, large_file_is_ours
+from jolt_assets._format.serialization import document_bytes
+from jolt_assets.models import Document
 
 _Result = TypeVar("_Result")
+
+
+def validate(target: StrPath | Document, /, *more: StrPath, config: Config | None = None) -> Report:
+    """Check files, folders and patterns, or one document in memory, against every rule.
+
+    No config file is read unless you pass `Config.find()`. Raises InputError if a path names nothing, or
+    if there is nothing to check. The lines of a document in memory are those that `save` would write.
+    """
+    config = config or Config()
+    if not isinstance(target, Document):
+        return Report(files=tuple(validate_each([target, *more], config)), strict=config.strict)
+    if more:
+        raise TypeError("validate takes one document, or any number of paths")
+    report = Run(config).check_source(Source(document_bytes(target)), IN_MEMORY, target.folder or Path())
+    return Report(files=(report,), strict=config.strict)
 
 
 def validate_each(
@@ -102,12 +119,9 @@ class Run:
 
     def problems_in(self, source: Source, path: Path, folder: Path | None) -> list[Problem]:
         """All of a document's problems, before the config hides any."""
-        problems = list(source.problems)
-        if source.locator and not (isinstance(source.data, dict) and source.is_ours):
-            problems = [document.not_a_document(source.data)]
-        elif source.locator:
-            checked = check_document(source.data, folder, tree=source.tree)
-            problems += checked.problems
+        checked = check_source(source, folder)
+        problems = checked.problems
+        if source.is_document:
             problems += (problem for schema in self._schemas for problem in schema.check(source.data))
             name = display_path(path)
             written = checked.configuration_id

@@ -13,7 +13,7 @@ from jolt_assets._base.errors import InputError, InvalidAssetError
 from jolt_assets._base.findings import FileReport, Severity
 from jolt_assets._base.rule import Problem
 from jolt_assets._base.wording import show
-from jolt_assets._check.api import load
+from jolt_assets._check.loading import load
 from jolt_assets._check.policy import display_path, file_report
 from jolt_assets._check.rules import files, scenario_targets, scenarios, structure
 from jolt_assets._check.source import Source, as_finding

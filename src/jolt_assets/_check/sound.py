@@ -12,8 +12,8 @@ from typing import Any
 from pydantic_core import CoreSchema, SchemaValidator, core_schema, from_json
 
 from jolt_assets._base import limits
+from jolt_assets._base.rule import JsonPath
 from jolt_assets._check.rules.tree import Node, Tree
-from jolt_assets._format.jsontext.positions import JsonPath
 from jolt_assets.models import Document
 from jolt_assets.models._base import Alternatives, Model
 from jolt_assets.models._layout import Family, FieldLayout, Layout, layout_of

@@ -10,13 +10,15 @@ from jolt_assets._base import limits
 from jolt_assets._base.decoding import decode_text
 from jolt_assets._base.files import is_lfs_pointer, read_bounded
 from jolt_assets._base.findings import Finding
-from jolt_assets._base.rule import Problem
+from jolt_assets._base.formats import FORMAT
+from jolt_assets._base.rule import JsonPath, Problem
 from jolt_assets._check.rules import files
 from jolt_assets._check.sound import read_sound
 from jolt_assets._format.jsontext.parsing import ParsedJson, parse_json
-from jolt_assets._format.jsontext.positions import JsonPath, Lines, Locator, Place, pointer
-from jolt_assets.models._document import FORMAT
+from jolt_assets._format.jsontext.positions import Lines, Locator, Place, pointer
 
+IN_MEMORY = Path("<document>")
+"""The name that findings give a document which has no file."""
 _SNIFFED_BYTES = 64 * 1024
 # A schema of our format names these too, but with an object for a value.
 _OUR_FORMAT = re.compile(r"""format\W{1,40}joltphysics""", re.IGNORECASE)
@@ -62,6 +64,11 @@ class Source:
         if "jolt" in (said := str(self.data.get("format")).lower()) and "auth" in said:
             return True
         return isinstance(self.data.get("configuration_id"), str) and any(name in self.data for name in _CONTENT_FIELDS)
+
+    @property
+    def is_document(self) -> bool:
+        """Whether it parsed, and holds an object that is meant as a document."""
+        return bool(self.locator) and isinstance(self.data, dict) and self.is_ours
 
     def finding(self, problem: Problem, path: str) -> Finding:
         offset = problem.offset

@@ -19,11 +19,11 @@ from jolt_assets._convert.links import Link
 from jolt_assets._convert.log import Log, quoted
 from jolt_assets._convert.parts import Part
 from jolt_assets._convert.physics_motion import add_motion, moving_mass, solid_mass
-from jolt_assets._convert.placement import mirrored, pose_fields, rounded
-from jolt_assets._convert.properties import PREFIX
+from jolt_assets._convert.placement import pose_fields, rounded
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.mass import MassProperties
-from jolt_assets._scene.names import derived_id
+from jolt_assets._scene.names import PREFIX, derived_id
+from jolt_assets._scene.placement import mirrored
 from jolt_assets.models._bodies import ROOT_KEY
 
 _STATIC_NAME = "static"

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from jolt_assets._convert.parts import Part
-from jolt_assets._convert.placement import mirrored, rounded
-from jolt_assets._convert.properties import PREFIX, Properties
+from jolt_assets._convert.placement import rounded
+from jolt_assets._convert.properties import Properties
 from jolt_assets._convert.typed_values import as_structure
 from jolt_assets._geometry.frames import Frame
-from jolt_assets._scene.names import derived_id, printable
+from jolt_assets._scene.names import PREFIX, derived_id, printable
+from jolt_assets._scene.placement import mirrored
 from jolt_assets.models import Conveyor, Document, Layer, Settings
 
 

@@ -19,7 +19,7 @@ from jolt_assets._convert.links import Link, find_links, joined_props
 from jolt_assets._convert.log import Log, quoted
 from jolt_assets._convert.options import Options
 from jolt_assets._convert.parts import Part
-from jolt_assets._convert.properties import PREFIX
+from jolt_assets._scene.names import PREFIX
 from jolt_assets.models import BodyOptions
 
 _CONTROL_FIELDS = [name for model in CONTROL_MODELS.values() for name in model.model_fields]

@@ -17,9 +17,10 @@ from jolt_assets._convert.control_pose import measure_control
 from jolt_assets._convert.log import Log
 from jolt_assets._convert.parts import Part
 from jolt_assets._convert.placement import pose_fields, rounded
-from jolt_assets._convert.properties import PREFIX, Properties
+from jolt_assets._convert.properties import Properties
 from jolt_assets._convert.roles import SHAPES
 from jolt_assets._convert.typed_values import as_structure, as_word
+from jolt_assets._scene.names import PREFIX
 from jolt_assets.models._base import Model
 from jolt_assets.models._controls import ControlBase
 from jolt_assets.models._values import IDENTITY, ORIGIN

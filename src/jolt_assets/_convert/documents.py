@@ -8,10 +8,10 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from jolt_assets._base.findings import Severity
+from jolt_assets._base.formats import FORMAT
 from jolt_assets._base.progress import tracked
 from jolt_assets._base.rule import Problem
 from jolt_assets._check.document import check_document
-from jolt_assets._check.rules.document import lowest_version
 from jolt_assets._convert.assemble import Assembly, Content, assemble
 from jolt_assets._convert.contents import split_by_prop
 from jolt_assets._convert.log import Log
@@ -24,10 +24,9 @@ from jolt_assets._convert.storage import (
     is_too_large_inline,
     report_repeats,
 )
-from jolt_assets._format.serialization import document_bytes
+from jolt_assets._format.serialization import document_bytes, lowest_version
 from jolt_assets._scene.names import Distinct, derived_id, file_stem
 from jolt_assets.models import Document
-from jolt_assets.models._document import FORMAT
 
 
 @dataclass

@@ -10,9 +10,10 @@ from jolt_assets._convert.links import Link
 from jolt_assets._convert.log import Log
 from jolt_assets._convert.parts import Part
 from jolt_assets._convert.physics_joints import NodeJoint
-from jolt_assets._convert.placement import mirrored, rounded
+from jolt_assets._convert.placement import rounded
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.mass import MassProperties
+from jolt_assets._scene.placement import mirrored
 from jolt_assets._scene.scene import Constraint
 
 

@@ -13,8 +13,7 @@ from jolt_assets._check.rules.identity import DUPLICATE_KEY, RESERVED_KEY
 from jolt_assets._convert.colliders import Collider
 from jolt_assets._convert.log import Log, quoted
 from jolt_assets._convert.parts import Part
-from jolt_assets._convert.properties import PREFIX
-from jolt_assets._scene.names import Distinct, key_from
+from jolt_assets._scene.names import PREFIX, Distinct, key_from
 from jolt_assets.models._shapes import ShapeBase
 
 _FLOAT32_NOISE = 3e-6  # as a share, and in metres

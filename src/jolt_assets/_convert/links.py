@@ -12,7 +12,8 @@ from jolt_assets._check.rules.conversion import NOT_CONVERTED
 from jolt_assets._convert.joint_freedom import Freedom, find_freedom
 from jolt_assets._convert.log import Log
 from jolt_assets._convert.parts import Part
-from jolt_assets._convert.properties import PREFIX, Properties
+from jolt_assets._convert.properties import Properties
+from jolt_assets._scene.names import PREFIX
 from jolt_assets._scene.scene import Constraint, SceneObject
 from jolt_assets.models._base import Model
 from jolt_assets.models._joints import HingeDrive, JointBase, SliderDrive

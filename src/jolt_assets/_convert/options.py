@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias, get_args
 
 from jolt_assets._base.errors import InputError
 from jolt_assets._base.files import StrPath
-from jolt_assets._base.model_formats import UpAxis
+from jolt_assets._base.formats import UpAxis
 from jolt_assets._base.wording import listed, show
 from jolt_assets._cook.options import CookOptions
 

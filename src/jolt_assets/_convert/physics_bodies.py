@@ -17,7 +17,7 @@ from jolt_assets._check.rules.gltf import APPROXIMATED
 from jolt_assets._convert.log import Log, quoted
 from jolt_assets._convert.parts import Part
 from jolt_assets._convert.physics_layers import Layers
-from jolt_assets._convert.properties import PREFIX
+from jolt_assets._scene.names import PREFIX
 from jolt_assets.models import BodyOptions
 
 if TYPE_CHECKING:

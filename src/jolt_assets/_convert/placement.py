@@ -1,22 +1,19 @@
-"""A scene in the asset's frame and in metres, and numbers as a document holds them."""
+"""Poses and lengths as a document holds them, and the check of a model's units."""
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from jolt_assets._base.model_formats import UpAxis
 from jolt_assets._base.wording import length
 from jolt_assets._check.rules.conversion import UNLIKELY_UNITS
 from jolt_assets._convert.log import Log
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.vectors import Floats
-from jolt_assets._scene.scene import Y_UP, Scene, Surface
+from jolt_assets._scene.scene import Scene
 
-_MIRROR_X = np.array([-1.0, 1.0, 1.0])
 # A micrometre hides the float32 noise of exporters, and is far below anything that Jolt resolves.
 _LENGTH_DECIMALS = 6
 _ROTATION_DECIMALS = 7
@@ -26,35 +23,6 @@ _TALLEST_PROP = 50.0
 _SQUATTEST_PROP = 0.25
 _WIDEST_SCENE = 5000.0
 _SMALLEST_SCENE = 0.03
-
-
-def place_scene(scene: Scene, metres_per_unit: float, *, mirror_x: bool, up: UpAxis | None = None) -> None:
-    """Scale a scene, and mirror both the world and each object's own frame, so that none turns left-handed.
-
-    `up` is the one that the scene was read with.
-    """
-    change = np.diag([*(metres_per_unit * (_MIRROR_X if mirror_x else np.ones(3))), 1.0])
-    undo = np.diag(1 / change.diagonal())
-    placed: dict[Surface, Surface] = {}
-    for item in scene.objects:
-        item.matrix = change @ item.matrix @ undo
-        if item.surface is not None:
-            if item.surface not in placed:
-                placed[item.surface] = item.surface.transformed(change)
-            item.surface = placed[item.surface]
-        if item.physics is not None:
-            item.physics.space = change[:3, :3] @ (np.eye(3) if up == "z" else Y_UP.T)
-        item.drawn_half_size *= metres_per_unit
-        if (joint := item.constraint) and joint.type == "SLIDER" and joint.limits:
-            low, high = joint.limits
-            item.constraint = replace(joint, limits=(low * metres_per_unit, high * metres_per_unit))
-    scene.metres_per_unit = metres_per_unit
-
-
-def mirrored(vector: ArrayLike, mirror_x: bool, *, axial: bool = False) -> Floats:
-    """A vector from Blender in the asset's frame. An axis of rotation mirrors as (x, −y, −z)."""
-    signs = (-_MIRROR_X if axial else _MIRROR_X) if mirror_x else np.ones(3)
-    return np.asarray(vector, np.float64) * signs
 
 
 def rounded(values: ArrayLike) -> Floats:

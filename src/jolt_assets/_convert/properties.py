@@ -12,11 +12,9 @@ from jolt_assets._check.rules.conversion import BAD_PROPERTY, REPAIRED_PROPERTY,
 from jolt_assets._check.rules.structure import UNKNOWN_TYPE
 from jolt_assets._convert.log import Log
 from jolt_assets._convert.typed_values import BadValueError, as_structure, as_word, read_field
-from jolt_assets._scene.names import key_from
+from jolt_assets._scene.names import PREFIX, key_from
 from jolt_assets._scene.scene import SceneObject
 from jolt_assets.models import Body
-
-PREFIX = "jolt_"
 
 
 class Properties:

@@ -6,7 +6,8 @@ import re
 from collections import Counter
 from typing import Any
 
-from jolt_assets._base.writing.kinds import Existing, Kind, any_document, asset_id, same_asset
+from jolt_assets._base.writing.kinds import Existing, Kind
+from jolt_assets._check.replacing import any_document, asset_id, same_asset
 from jolt_assets._check.source import Source
 from jolt_assets._scene.names import derived_id
 

@@ -13,9 +13,9 @@ from jolt_assets._convert.options import Hints
 from jolt_assets._convert.parts import Part
 from jolt_assets._convert.physics_bodies import gather_bodies, overlay
 from jolt_assets._convert.physics_shapes import volume_mark
-from jolt_assets._convert.properties import PREFIX, Properties
+from jolt_assets._convert.properties import Properties
 from jolt_assets._geometry.primitive_fit import PRIMITIVES
-from jolt_assets._scene.names import printable, unique_labels
+from jolt_assets._scene.names import PREFIX, printable, unique_labels
 from jolt_assets._scene.scene import Scene, SceneObject
 from jolt_assets.models import BodyOptions, ImpactSensor
 

@@ -17,7 +17,7 @@ from jolt_assets._check.rules.conversion import BAD_MESH_FILE, NOT_CONVERTED, NO
 from jolt_assets._convert import contents, documents, lone_buffer
 from jolt_assets._convert.log import Log
 from jolt_assets._convert.options import Hints, Options, UnmarkedShape
-from jolt_assets._convert.placement import check_size, place_scene
+from jolt_assets._convert.placement import check_size
 from jolt_assets._convert.replacing import conversion
 from jolt_assets._convert.result import Conversion
 from jolt_assets._convert.roles import assign_roles
@@ -25,6 +25,7 @@ from jolt_assets._cook.options import CookOptions
 from jolt_assets._cook.writer import AssetWriter, DocumentKind
 from jolt_assets._scene import read_scene
 from jolt_assets._scene.names import printable
+from jolt_assets._scene.placement import place_scene
 from jolt_assets._scene.scene import MeshFileError
 
 

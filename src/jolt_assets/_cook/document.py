@@ -8,17 +8,16 @@ from typing import Any
 
 from jolt_assets._base.findings import Severity
 from jolt_assets._base.progress import tracked
-from jolt_assets._base.rule import Problem
+from jolt_assets._base.rule import JsonPath, Problem
 from jolt_assets._check.document import check_document
 from jolt_assets._check.rules import inertia, values
-from jolt_assets._check.rules.document import lowest_version
 from jolt_assets._check.rules.structure import read_tree
 from jolt_assets._check.rules.tree import Tree
 from jolt_assets._cook.buffer_names import BufferNames
 from jolt_assets._cook.options import CookOptions
 from jolt_assets._cook.shape import CookedShape, cook_shape
 from jolt_assets._format.jsontext.formatting import format_json
-from jolt_assets._format.jsontext.positions import JsonPath
+from jolt_assets._format.serialization import lowest_version
 
 
 @dataclass

@@ -7,19 +7,19 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from jolt_assets._base.config import Config
-from jolt_assets._base.model_formats import DEFAULT_UP
+from jolt_assets._base.formats import DEFAULT_UP
 from jolt_assets._base.patterns import match_parts, split_pattern
 from jolt_assets._base.rule import Problem
 from jolt_assets._check.discovery import Candidate, discover, file_identity
 from jolt_assets._check.policy import display_path
 from jolt_assets._check.rules.cooking import ORPHANED_OUTPUT
-from jolt_assets._check.rules.document import lowest_version
 from jolt_assets._check.rules.structure import read_tree
 from jolt_assets._check.run import Run
 from jolt_assets._check.source import Source
 from jolt_assets._cook.buffer_names import own_buffers
 from jolt_assets._cook.plan import Task, portable_identity
 from jolt_assets._format.jsontext.formatting import format_json
+from jolt_assets._format.serialization import lowest_version
 
 _GEOMETRY_FIELDS = ("points", "vertices", "heights", "buffer")
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from jolt_assets._base.config import Config
 from jolt_assets._base.errors import InputError
+from jolt_assets._base.formats import is_scenario
 from jolt_assets._base.patterns import split_pattern
-from jolt_assets._base.scenario_names import is_scenario
 from jolt_assets._check.discovery import Candidate, discover, file_identity
 from jolt_assets._check.run import Run
 

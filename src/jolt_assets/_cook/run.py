@@ -18,9 +18,9 @@ from jolt_assets._base.findings import FileReport, Severity
 from jolt_assets._base.inputs import schema_files
 from jolt_assets._base.rule import Problem
 from jolt_assets._base.writing.guard import Guard
-from jolt_assets._base.writing.kinds import asset_id, same_asset
 from jolt_assets._check.discovery import file_identity
 from jolt_assets._check.policy import file_report
+from jolt_assets._check.replacing import asset_id, same_asset
 from jolt_assets._check.run import Run
 from jolt_assets._check.source import Source, as_finding
 from jolt_assets._cook.document import cook_document

@@ -12,8 +12,9 @@ from jolt_assets._base.errors import InputError
 from jolt_assets._base.files import StrPath, holds
 from jolt_assets._base.rule import Problem
 from jolt_assets._base.writing.guard import Guard, Output
-from jolt_assets._base.writing.kinds import Existing, Kind, any_buffer, asset_id, same_asset
+from jolt_assets._base.writing.kinds import Existing, Kind, any_buffer
 from jolt_assets._check.policy import display_path
+from jolt_assets._check.replacing import asset_id, same_asset
 from jolt_assets._check.rules.cooking import STALE_OUTPUT
 from jolt_assets._cook.buffer_names import is_intact, own_buffers
 from jolt_assets._cook.old_buffers import remove_old_buffers

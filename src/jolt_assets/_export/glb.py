@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jolt_assets._base.errors import InputError
-from jolt_assets._convert.properties import PREFIX
 from jolt_assets._scene.gltf_json import CHUNK_HEADER, GLB_HEADER, IMPLICIT_SHAPES, RIGID_BODIES
-from jolt_assets._scene.names import Distinct, printable
+from jolt_assets._scene.names import PREFIX, Distinct, printable
 from jolt_assets._scene.scene import Surface
 
 Json: TypeAlias = dict[str, Any]

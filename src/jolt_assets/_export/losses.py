@@ -6,10 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from jolt_assets import models
-from jolt_assets._base.rule import Problems
+from jolt_assets._base.rule import JsonPath, Problems
 from jolt_assets._base.wording import counted, show
 from jolt_assets._check.rules.gltf import EXTRAS_ONLY, NOT_EXPORTED
-from jolt_assets._format.jsontext.positions import JsonPath
 from jolt_assets.models._base import Model
 
 _OPTIONS_WITHOUT_A_PLACE = ("linear_damping", "angular_damping", "allow_sleeping", "ccd", "impact_sensor", "character")

@@ -21,14 +21,13 @@ from jolt_assets._check.policy import display_path, file_report
 from jolt_assets._check.rules import files
 from jolt_assets._check.rules.meshes import INSIDE_OUT_MESH
 from jolt_assets._check.run import Run
-from jolt_assets._check.source import Source, as_finding
+from jolt_assets._check.source import IN_MEMORY, Source, as_finding
 from jolt_assets._export.glb import GENERATOR
 from jolt_assets._export.losses import losses
 from jolt_assets._export.scene import glb_bytes
 from jolt_assets._format.serialization import document_bytes
 from jolt_assets.models import Document
 
-_IN_MEMORY = Path("<document>")
 _OUR_GENERATOR = json_pattern(rf'JSON\{{ "asset" : \{{[^}}]*"generator" : "{GENERATOR}"')
 
 
@@ -78,7 +77,7 @@ def export(
     target = None if output is None else Path(output)
     if target is not None and (target.suffix.lower() != ".glb" or os.path.isdir(target)):
         raise InputError("bad-option", "the output must be a file that ends in .glb", str(target))
-    path = _IN_MEMORY if isinstance(source, Document) else Path(source)
+    path = IN_MEMORY if isinstance(source, Document) else Path(source)
     folder = (source.folder or Path()) if isinstance(source, Document) else path.parent
     guard = Guard(_inputs(source), force=force)
     kind = written_by("`export`", _is_export)

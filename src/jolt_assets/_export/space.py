@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from jolt_assets._base import limits
-from jolt_assets._convert.placement import mirrored
 from jolt_assets._export.glb import Json
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.vectors import rotation_matrix
+from jolt_assets._scene.placement import mirrored
 from jolt_assets._scene.scene import Y_UP, Surface
 
 # Hides the last bits of a computed number, in which one machine differs from another.

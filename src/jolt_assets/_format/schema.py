@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from jolt_assets._base import limits, scenario_names
+from jolt_assets._base import formats, limits
 from jolt_assets._base.errors import InputError
 from jolt_assets._format.serialization import plain
 from jolt_assets.models import Body, BodyOptions, Document
@@ -31,12 +31,12 @@ def json_schema(version: int = limits.MAX_VERSION) -> Schema:
     }
 
 
-def scenario_schema(version: int = scenario_names.MAX_VERSION) -> Schema:
+def scenario_schema(version: int = formats.MAX_SCENARIO_VERSION) -> Schema:
     """The schema for scenario files of one version. Unknown fields pass, as they are only a warning."""
     from jolt_assets._format.scenarios.scenario import Scenario
 
-    if version not in range(1, scenario_names.MAX_VERSION + 1):
-        message = f"there is no scenario version {version}; the latest is {scenario_names.MAX_VERSION}"
+    if version not in range(1, formats.MAX_SCENARIO_VERSION + 1):
+        message = f"there is no scenario version {version}; the latest is {formats.MAX_SCENARIO_VERSION}"
         raise InputError("unknown-version", message)
     generator = _Generator(version)
     scenario = generator.object_schema(Scenario)

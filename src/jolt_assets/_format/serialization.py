@@ -2,15 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from typing import Any
 
 from jolt_assets._base import limits
 from jolt_assets._base.errors import InputError
-from jolt_assets._check.rules.document import lowest_version
 from jolt_assets._format.jsontext.formatting import format_json
 from jolt_assets.models import Document
 from jolt_assets.models._base import Mark, Model
 from jolt_assets.models._layout import FieldLayout, layout_of
+
+CATEGORIES = {field.name: field.since_version for field in layout_of(Document).nested}
+"""The version from which a document may have each list or object."""
+
+
+def lowest_version(fields: Container[str]) -> int:
+    """The lowest version that has all of a document's fields."""
+    return max((since for name, since in CATEGORIES.items() if name in fields), default=1)
 
 
 def document_data(document: Document) -> dict[str, Any]:

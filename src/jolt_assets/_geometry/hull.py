@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from jolt_assets._base import limits
-from jolt_assets._check import screens
+from jolt_assets._geometry import screens
 from jolt_assets._geometry.compaction import compacted
 from jolt_assets._geometry.hull_growth import GrowingHull
 from jolt_assets._geometry.vectors import Floats, Floats32, Indices, cross, dot

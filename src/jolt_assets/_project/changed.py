@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 
 from jolt_assets._base.config import CONFIG_NAME, Config
+from jolt_assets._base.formats import is_scenario
 from jolt_assets._base.inputs import used_by_document
-from jolt_assets._base.scenario_names import is_scenario
 from jolt_assets._check.discovery import Candidate, file_identity
 from jolt_assets._check.run import Run
 

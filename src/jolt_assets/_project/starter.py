@@ -6,9 +6,9 @@ import uuid
 from typing import Any
 
 from jolt_assets._base.config import CONFIG_NAME
+from jolt_assets._base.formats import FORMAT
 from jolt_assets._format.jsontext.formatting import format_json
 from jolt_assets._format.schema import json_schema
-from jolt_assets.models._document import FORMAT
 
 DOCUMENT_NAME = "starter.json"
 SCHEMA_NAME = "jolt-asset.schema.json"

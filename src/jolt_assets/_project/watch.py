@@ -12,8 +12,8 @@ from typing import TypeAlias
 
 from jolt_assets._base.config import Config
 from jolt_assets._base.files import Stamp
+from jolt_assets._base.formats import is_scenario
 from jolt_assets._base.inputs import used_by_document, used_by_model
-from jolt_assets._base.scenario_names import is_scenario
 from jolt_assets._check.discovery import Candidate, discover
 from jolt_assets._check.run import Run
 

@@ -14,7 +14,7 @@ import numpy as np
 from jolt_assets._base import limits
 from jolt_assets._base.errors import InputError
 from jolt_assets._base.files import FileTooLargeError, StrPath, is_lfs_pointer, read_bounded, reason
-from jolt_assets._base.model_formats import DEFAULT_UP, UpAxis
+from jolt_assets._base.formats import DEFAULT_UP, UpAxis
 from jolt_assets._scene.blender import read_with_blender
 from jolt_assets._scene.damage import likelier_cause
 from jolt_assets._scene.gltf import read_gltf

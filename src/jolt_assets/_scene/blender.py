@@ -17,7 +17,7 @@ import numpy as np
 from jolt_assets._base import limits
 from jolt_assets._base.errors import InputError
 from jolt_assets._base.files import StrPath, reason
-from jolt_assets._base.model_formats import UpAxis
+from jolt_assets._base.formats import UpAxis
 from jolt_assets._scene.blender_losses import object_losses, scene_losses
 from jolt_assets._scene.scene import (
     Constraint,

@@ -13,6 +13,9 @@ from jolt_assets._base import limits
 from jolt_assets._base.buffer_paths import WINDOWS_DEVICE
 from jolt_assets._scene.scene import SceneObject
 
+PREFIX = "jolt_"
+"""What the names of our custom properties begin with."""
+
 # Changing this changes every id that `convert` has ever written.
 _NAMESPACE = uuid.UUID("5b0e7c52-3f0a-4d6e-9a41-7c1d2e8b6f30")
 # Latin letters that Unicode does not take apart into a plain letter and an accent.

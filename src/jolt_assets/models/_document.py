@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Final, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import ConfigDict, Field, PrivateAttr
 
 from jolt_assets._base import limits
+from jolt_assets._base.formats import FORMAT
 from jolt_assets.models._base import UPSTREAM, UPSTREAM_RANGE, WRITTEN, Mark, Model, new_id
 from jolt_assets.models._bodies import Body, BodyOptions
 from jolt_assets.models._controls import Control
@@ -14,8 +15,6 @@ from jolt_assets.models._joints import Joint
 from jolt_assets.models._shapes import Shape
 from jolt_assets.models._values import String, Uuid, Whole
 from jolt_assets.models._world import Conveyor, Layer, Settings
-
-FORMAT: Final = "joltphysics-authoring"
 
 
 @dataclass(frozen=True)

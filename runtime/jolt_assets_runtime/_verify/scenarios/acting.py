@@ -17,7 +17,9 @@ from jolt_assets_runtime._engine.shapes.shape import Shape
 from jolt_assets_runtime._verify.scenarios.stage import Stage
 
 if TYPE_CHECKING:
-    from jolt_assets_runtime import Body, Control, Joint
+    from jolt_assets_runtime._engine.bodies.body import Body
+    from jolt_assets_runtime._engine.controls.control import Control
+    from jolt_assets_runtime._engine.joints.joint import Joint
 
 
 def perform(action: actions.Action, stage: Stage) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from jolt_assets._base.buffer_paths import BufferPathError
 from jolt_assets._base.files import StrPath
-from jolt_assets._base.scenario_names import is_scenario
+from jolt_assets._base.formats import is_scenario
 from jolt_assets._check.scenario_file import asset_path
 from jolt_assets._check.source import Source
 

@@ -8,16 +8,15 @@ from pathlib import Path
 
 from jolt_assets import Config, Document, FileReport, JoltAssetsError
 from jolt_assets._base.files import StrPath
-from jolt_assets._base.rule import Problem, Problems
+from jolt_assets._base.rule import JsonPath, Problem, Problems
 from jolt_assets._base.wording import show
 from jolt_assets._check.rules.scenarios import SCENARIO_FAILED, SCENARIO_IMPOSSIBLE, frame_rate
 from jolt_assets._check.scenario_file import read_scenario
-from jolt_assets._format.jsontext.positions import JsonPath
 from jolt_assets._format.scenarios.actions import ForceAction
 from jolt_assets._format.scenarios.expectations import ExpectationBase, TimedExpectation
 from jolt_assets._format.scenarios.scenario import Scenario
 from jolt_assets._format.scenarios.values import step_at
-from jolt_assets_runtime import World
+from jolt_assets_runtime._engine.world import World
 from jolt_assets_runtime._verify.scenarios import counting
 from jolt_assets_runtime._verify.scenarios.acting import perform
 from jolt_assets_runtime._verify.scenarios.measuring import measure

@@ -11,7 +11,11 @@ from jolt_assets_runtime._engine.errors import InvalidOperationError
 from jolt_assets_runtime._engine.shapes.shape import Shape
 
 if TYPE_CHECKING:
-    from jolt_assets_runtime import Body, Control, Conveyor, Joint, World
+    from jolt_assets_runtime._engine.bodies.body import Body
+    from jolt_assets_runtime._engine.controls.control import Control
+    from jolt_assets_runtime._engine.conveyors.conveyor import Conveyor
+    from jolt_assets_runtime._engine.joints.joint import Joint
+    from jolt_assets_runtime._engine.world import World
 
 
 class Stage:

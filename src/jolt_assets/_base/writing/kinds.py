@@ -11,13 +11,11 @@ from typing import TypeAlias
 
 from jolt_assets._base.decoding import decode_text
 from jolt_assets._base.files import is_lfs_pointer, read_if_present
+from jolt_assets._base.formats import FORMAT, is_scenario
 from jolt_assets._base.jcol_container import SIGNATURE
-from jolt_assets._base.scenario_names import is_scenario
 
 _END_BYTES = 64 * 1024
 _BUFFER_START = SIGNATURE.partition(b"\r")[0]  # the rest does not survive a change of line ends
-_FLAT_OPENING = re.compile(r"\s*\{[^{\[]*")
-_ID = re.compile(r'"configuration_id"\s*:\s*"([^"\\]*)"')
 
 
 class Existing:
@@ -67,7 +65,7 @@ class Existing:
             return "a model"
         if is_scenario(self.path):
             return "a scenario"
-        return "a file" if asset_id(self.content) is None else "an asset"
+        return "an asset" if self.head.lstrip().startswith("{") and f'"{FORMAT}"' in self.head else "a file"
 
 
 Kind: TypeAlias = Callable[[Existing], str | None]
@@ -96,41 +94,3 @@ def new_file(file: Existing) -> str | None:
 def any_buffer(file: Existing) -> str | None:
     """The kind that replaces a buffer of ours, even a damaged one."""
     return None if file.is_buffer else f"the output would replace {file.described()} that is no buffer of jolt-assets"
-
-
-def any_document(file: Existing) -> str | None:
-    """The kind that replaces a document, even a broken one."""
-    if asset_id(file.content) is not None:
-        return None
-    what = "a Git LFS pointer" if is_lfs_pointer(file.first_bytes) else "no asset"
-    return f"this file is {what}, and would be overwritten"
-
-
-def same_asset(configuration_id: str | None) -> Kind:
-    """Return the kind that replaces only a document with this id, as `asset_id` gives it."""
-
-    def objection(file: Existing) -> str | None:
-        if configuration_id and asset_id(file.content) == configuration_id:
-            return None
-        return any_document(file) or "this file is another asset (its configuration_id differs), and would be lost"
-
-    return objection
-
-
-def asset_id(content: bytes) -> str | None:
-    """Return a document's `configuration_id` in lower case: empty if it has none, and None if this is no document."""
-    from jolt_assets._check.source import Source  # brings in pydantic
-    from jolt_assets.models._document import FORMAT
-
-    head = decode_text(content[:_END_BYTES]).text.lstrip()
-    # Most documents say what they are before their first list, which spares parsing a level.
-    opening = _FLAT_OPENING.match(head)
-    if opening and re.search(rf'"format"\s*:\s*"{FORMAT}"', opening[0]) and (found := _ID.search(opening[0])):
-        return found[1].lower()
-    if not head.startswith(("{", "/*", "//", "<<<<<<<")) or not (source := Source(content)).is_ours:
-        return None
-    if isinstance(source.data, dict):
-        return str(source.data.get("configuration_id") or "").lower()
-    if head.startswith("/"):  # a script that quotes a document
-        return None
-    return found[1].lower() if (found := _ID.search(source.decoded.text)) else ""

@@ -13,7 +13,7 @@ from jolt_assets._format.jsontext.positions import pointer
 from jolt_assets.models import TaperedCylinder
 from jolt_assets.models._shapes import ShapeBase
 
-RULES = Rules()
+RULES = Rules("Bodies")
 _FLOAT32_DECIMALS = 7
 
 UNNORMALIZED_QUATERNION = RULES.define(

@@ -18,7 +18,7 @@ from jolt_assets._geometry.vectors import Floats32
 from jolt_assets.models import Convex, Mesh
 from jolt_assets.models._layout import layout_of
 
-RULES = Rules()
+RULES = Rules("Buffers")
 _RESTORE = "Restore the file from version control, or write it again."
 
 RULES.define(

@@ -7,13 +7,12 @@ from collections.abc import Sequence
 
 from jolt_assets._base import limits
 from jolt_assets._base.float32 import float32
-from jolt_assets._base.rule import ERROR, PROJECT, Problems, Rules
+from jolt_assets._base.rule import ERROR, PROJECT, JsonPath, Problems, Rules
 from jolt_assets._base.wording import show
 from jolt_assets._check.rules.tree import Node, Tree
-from jolt_assets._format.jsontext.positions import JsonPath
 from jolt_assets.models import Button, Joystick
 
-RULES = Rules()
+RULES = Rules("Controls")
 
 THRESHOLD_ORDER = RULES.define(
     "threshold-order",

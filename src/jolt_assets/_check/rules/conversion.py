@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from jolt_assets._base.rule import ERROR, NOTE, PROJECT, UPSTREAM, WARNING, Rules
 
-RULES = Rules()
+RULES = Rules("Converting")
 
 BAD_MESH_FILE = RULES.define(
     "bad-mesh-file",

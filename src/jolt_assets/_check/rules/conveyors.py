@@ -11,7 +11,7 @@ from jolt_assets._check.rules.tree import BodyView, Node, Tree
 from jolt_assets._format.jsontext.positions import pointer
 from jolt_assets.models._values import IDENTITY
 
-RULES = Rules()
+RULES = Rules("Conveyors")
 # A direction within about 0.1° of the top's normal has no usable part along the top.
 _LEAST_TANGENT_SHARE = 2e-3
 

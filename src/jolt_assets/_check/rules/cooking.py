@@ -5,7 +5,7 @@ from __future__ import annotations
 from jolt_assets._base import limits
 from jolt_assets._base.rule import ENGINE, ERROR, NOTE, PROJECT, UPSTREAM, WARNING, Rules
 
-RULES = Rules()
+RULES = Rules("Cooking")
 
 HULL_REDUCED = RULES.define(
     "hull-reduced",

@@ -12,7 +12,7 @@ from jolt_assets._base.wording import counted, show
 from jolt_assets._check.rules.controls import is_below
 from jolt_assets._check.rules.tree import Node, Tree
 
-RULES = Rules()
+RULES = Rules("Detents")
 # Ranges that just touch, such as 0.1 either side of 0.2 and 0.4, do not overlap.
 _DECIMAL_ROUNDING = 1e-7
 

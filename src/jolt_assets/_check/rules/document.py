@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
 from typing import Any
 
 from jolt_assets._base import limits
+from jolt_assets._base.formats import FORMAT
 from jolt_assets._base.rule import ERROR, PROJECT, UPSTREAM, WARNING, Problem, Problems, Repair, Rules
 from jolt_assets._base.wording import show
 from jolt_assets._check.rules.tree import Tree
 from jolt_assets._check.rules.values import LIMIT_EXCEEDED
-from jolt_assets.models import Document
-from jolt_assets.models._document import FORMAT
+from jolt_assets._format.serialization import CATEGORIES, lowest_version
 from jolt_assets.models._layout import layout_of
 from jolt_assets.models._world import DEFAULT_LAYER
 
-RULES = Rules()
+RULES = Rules("The document")
 _KNOWN_VERSIONS = f"1 to {limits.MAX_VERSION}"
-_CATEGORIES = {field.name: field.since_version for field in layout_of(Document).nested}
 
 NOT_A_DOCUMENT = RULES.define(
     "not-a-document",
@@ -75,11 +73,6 @@ UNUSED_BODY_OPTIONS = RULES.define(
 )
 
 
-def lowest_version(fields: Container[str]) -> int:
-    """The lowest version that has all of a document's fields."""
-    return max((since for name, since in _CATEGORIES.items() if name in fields), default=1)
-
-
 def not_a_document(data: Any) -> Problem:
     if isinstance(data, dict) and "format" in data:
         message = f"this is not an asset: `format` is {show(data['format'])}"
@@ -100,7 +93,7 @@ def check_version(tree: Tree) -> Problems:
         message = f"unknown version {show(raw['version'])}: this release reads versions {_KNOWN_VERSIONS}"
         yield UNKNOWN_VERSION.at(("version",), message, show(raw["version"]), _KNOWN_VERSIONS)
     elif version < needed:
-        for name, since in _CATEGORIES.items():
+        for name, since in CATEGORIES.items():
             if name in raw and since > version:
                 yield VERSION_TOO_LOW.at(
                     (name,),

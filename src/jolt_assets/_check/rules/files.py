@@ -7,13 +7,13 @@ import re
 from jolt_assets._base import limits
 from jolt_assets._base.decoding import DecodedText
 from jolt_assets._base.files import FileTooLargeError, reason
-from jolt_assets._base.rule import ERROR, PROJECT, UPSTREAM, Problem, Problems, Rules
+from jolt_assets._base.rule import ERROR, PROJECT, UPSTREAM, JsonPath, Problem, Problems, Rules
 from jolt_assets._base.text_damage import damage_at
 from jolt_assets._base.wording import show
 from jolt_assets._format.jsontext.parsing import Fault, FaultKind
-from jolt_assets._format.jsontext.positions import JsonPath, Lines
+from jolt_assets._format.jsontext.positions import Lines
 
-RULES = Rules()
+RULES = Rules("Files and JSON")
 _SIZE_LIMIT = f"{limits.MAX_DOCUMENT_BYTES // limits.MEBIBYTE} MiB"
 
 UNREADABLE_FILE = RULES.define(

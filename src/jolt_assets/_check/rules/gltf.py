@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from jolt_assets._base.rule import NOTE, PROJECT, WARNING, Rules
 
-RULES = Rules()
+RULES = Rules("glTF physics")
 
 EXTRAS_ONLY = RULES.define(
     "extras-only",

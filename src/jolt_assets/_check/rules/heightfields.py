@@ -12,7 +12,7 @@ from jolt_assets._geometry.heightfield import error_bound, solid_triangle_count,
 from jolt_assets._geometry.vectors import Floats
 from jolt_assets.jcol import HeightFieldGeometry
 
-RULES = Rules()
+RULES = Rules("Height fields")
 
 HEIGHT_COUNT = RULES.define(
     "height-count",

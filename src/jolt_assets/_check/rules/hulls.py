@@ -11,7 +11,7 @@ from jolt_assets._check.rules.values import too_wide
 from jolt_assets._geometry.hull import Flaw, Hull, Seed, engine_hull, exact_hull, find_seed
 from jolt_assets._geometry.vectors import Floats, Floats32
 
-RULES = Rules()
+RULES = Rules("Convex hulls")
 _POINTS = ("points",)
 # A slab has this many times more area for its volume than one over its width. A cube has 6.
 _SLAB_SHAPE = 20

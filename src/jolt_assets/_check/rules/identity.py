@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from jolt_assets._base.rule import ERROR, PROJECT, UPSTREAM, WARNING, Problem, Problems, Repair, Rules
+from jolt_assets._base.rule import ERROR, PROJECT, UPSTREAM, WARNING, JsonPath, Problem, Problems, Repair, Rules
 from jolt_assets._base.wording import show
 from jolt_assets._check.rules.tree import Node, Tree
-from jolt_assets._format.jsontext.positions import JsonPath, pointer
+from jolt_assets._format.jsontext.positions import pointer
 from jolt_assets.models._bodies import ROOT_KEY
 
-RULES = Rules()
+RULES = Rules("Ids and keys")
 
 
 class NewId:

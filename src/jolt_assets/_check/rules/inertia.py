@@ -7,19 +7,18 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 from jolt_assets._base import limits
-from jolt_assets._base.rule import ENGINE, ERROR, WARNING, Problems, Rules
+from jolt_assets._base.rule import ENGINE, ERROR, WARNING, JsonPath, Problems, Rules
 from jolt_assets._base.wording import show
 from jolt_assets._check.rules.primitives import sharp_ends
 from jolt_assets._check.rules.tree import BodyView, Node, Tree
-from jolt_assets._check.screens import Point, inner_radius
-from jolt_assets._format.jsontext.positions import JsonPath
+from jolt_assets._geometry.screens import Point, inner_radius
 from jolt_assets._parts import primitives
 from jolt_assets.models import Crank, Joystick, Knob, Lever, Switch, TaperedCylinder, Wheel
 
 if TYPE_CHECKING:
     from jolt_assets._geometry.vectors import Floats32
 
-RULES = Rules()
+RULES = Rules("Mass and inertia")
 # Bodies within these bounds (kg, m) can't overflow a float32.
 _PLAIN_MASS, _PLAIN_REACH = 1e20, 1e5
 

@@ -12,7 +12,7 @@ from jolt_assets._check.rules.tree import Node, Tree
 from jolt_assets._check.rules.values import OUT_OF_RANGE
 from jolt_assets.models import HingeJoint
 
-RULES = Rules()
+RULES = Rules("Joints")
 
 JOINT_SAME_BODY = RULES.define(
     "joint-same-body",

@@ -14,7 +14,7 @@ from jolt_assets._geometry.mesh_topology import find_seams, joining_triangles
 from jolt_assets._geometry.vectors import Floats32, Indices, Mask
 from jolt_assets._geometry.winding import Winding, judge_winding
 
-RULES = Rules()
+RULES = Rules("Meshes")
 _TRIANGLES_NAMED = 5
 _IF_IN_DOUBT = (
     "In Blender, turn on the Face Orientation overlay, and flip the faces that are red where things should hit them. "

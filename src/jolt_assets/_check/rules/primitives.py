@@ -13,7 +13,7 @@ from jolt_assets.models import Capsule, TaperedCapsule, TaperedCylinder
 from jolt_assets.models._layout import layout_of
 from jolt_assets.models._shapes import ShapeBase
 
-RULES = Rules()
+RULES = Rules("Shapes")
 # Lets 0.1 + 0.2 be 0.3.
 _DECIMAL_ROUNDING = 1 - 1e-12
 

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 
-from jolt_assets._base.rule import ERROR, PROJECT, Problems, Rule, Rules
+from jolt_assets._base.rule import ERROR, PROJECT, JsonPath, Problems, Rule, Rules
 from jolt_assets._base.wording import did_you_mean, listed, show
 from jolt_assets._check.rules.tree import Tree
-from jolt_assets._format.jsontext.positions import JsonPath
 from jolt_assets.models._bodies import ROOT_KEY
 from jolt_assets.models._world import DEFAULT_LAYER
 
-RULES = Rules()
+RULES = Rules("References")
 # Looking for a near miss among thousands of keys, for thousands of references, would take minutes.
 _MOST_CANDIDATES = 50
 

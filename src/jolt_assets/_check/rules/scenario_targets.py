@@ -6,11 +6,10 @@ import math
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
-from jolt_assets._base.rule import ERROR, PROJECT, Problem, Problems, Rules
+from jolt_assets._base.rule import ERROR, PROJECT, JsonPath, Problem, Problems, Rules
 from jolt_assets._base.wording import did_you_mean, listed, show
 from jolt_assets._check.rules.identity import DUPLICATE_KEY
 from jolt_assets._check.rules.scenarios import SCENARIO_IMPOSSIBLE
-from jolt_assets._format.jsontext.positions import JsonPath
 from jolt_assets.models import Button, Control, Crank, Document, Joint, Joystick, Switch, Wheel
 from jolt_assets.models._bodies import ROOT_KEY
 from jolt_assets.models._controls import AngularControl
@@ -19,7 +18,7 @@ from jolt_assets.models._world import DEFAULT_LAYER
 if TYPE_CHECKING:
     from jolt_assets._format.scenarios.scenario import Scenario
 
-RULES = Rules()
+RULES = Rules("What a scenario names")
 _DISC_SLACK = 1e-3  # lets [0.707, 0.708] through
 
 SCENARIO_UNKNOWN_KEY = RULES.define(

@@ -6,29 +6,28 @@ import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from jolt_assets._base import limits
+from jolt_assets._base import formats, limits
 from jolt_assets._base.limits import MAX_SCENARIO_DROPS, MAX_SCENARIO_STEPS, MAX_SCENARIO_TURNS
-from jolt_assets._base.rule import ERROR, PROJECT, Problem, Problems, Rules
-from jolt_assets._base.scenario_names import FORMAT, MAX_VERSION, SUFFIX
+from jolt_assets._base.rule import ERROR, PROJECT, JsonPath, Problem, Problems, Rules
 from jolt_assets._base.wording import listed, show
 from jolt_assets._check.rules.bodies import UNNORMALIZED_QUATERNION
 from jolt_assets._check.rules.joints import ZERO_DIRECTION, is_zero
-from jolt_assets._format.jsontext.positions import JsonPath
 from jolt_assets._format.scenarios.values import step_at
 from jolt_assets.models import Document, Settings
 
 if TYPE_CHECKING:
     from jolt_assets._format.scenarios.scenario import Scenario
 
-RULES = Rules()
+RULES = Rules("Scenarios")
 
 SCENARIO_FORMAT = RULES.define(
     "scenario-format",
     ERROR,
     PROJECT,
-    summary=f"A file named *{SUFFIX} is not a scenario of a known version.",
+    summary=f"A file named *{formats.SCENARIO_SUFFIX} is not a scenario of a known version.",
     explanation="Its name makes it one. Running only what is understood of it could pass a test that should fail.",
-    hint=f'A scenario is an object with "format": "{FORMAT}" and "version": {MAX_VERSION}. Rename any other file.',
+    hint=f'A scenario is an object with "format": "{formats.SCENARIO_FORMAT}" and '
+    f'"version": {formats.MAX_SCENARIO_VERSION}. Rename any other file.',
     essential=True,
 )
 SCENARIO_ASSET = RULES.define(
@@ -107,7 +106,7 @@ def check_format(data: Any) -> Problem | None:
         return SCENARIO_FORMAT.at(
             (), f"a scenario must be an object, but this is {show(data)}", show(data), "an object"
         )
-    for name, wanted in (("format", FORMAT), ("version", MAX_VERSION)):
+    for name, wanted in (("format", formats.SCENARIO_FORMAT), ("version", formats.MAX_SCENARIO_VERSION)):
         if name not in data:
             return SCENARIO_FORMAT.at((), f"the scenario is missing `{name}`", "nothing", show(wanted))
         if data[name] != wanted or data[name] is True:

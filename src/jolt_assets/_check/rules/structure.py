@@ -12,16 +12,15 @@ from typing import Any
 from pydantic_core import ErrorDetails, ValidationError
 
 from jolt_assets._base.findings import Basis
-from jolt_assets._base.rule import ERROR, PROJECT, UPSTREAM, WARNING, Problem, Problems, Rules
+from jolt_assets._base.rule import ERROR, PROJECT, UPSTREAM, WARNING, JsonPath, Problem, Problems, Rules
 from jolt_assets._base.wording import closest, did_you_mean, listed, show
 from jolt_assets._check.rules import values
 from jolt_assets._check.rules.tree import Node, Tree
-from jolt_assets._format.jsontext.positions import JsonPath
 from jolt_assets.models import BodyOptions, Document
 from jolt_assets.models._base import Mark, Model
 from jolt_assets.models._layout import Family, FieldLayout, Layout, layout_of
 
-RULES = Rules()
+RULES = Rules("Fields")
 
 MISSING_FIELD = RULES.define(
     "missing-field",

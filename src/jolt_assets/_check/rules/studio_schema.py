@@ -20,7 +20,7 @@ from jolt_assets._format.jsontext.positions import Lines
 if TYPE_CHECKING:
     from referencing import Resource
 
-RULES = Rules()
+RULES = Rules("A team's own schema")
 _LONGEST_MESSAGE = 200
 # What jsonschema lets through for a schema that its own check passes: a bad URL, a huge repeat in a pattern, and so on.
 _UNUSABLE = (ValueError, ArithmeticError, LookupError, TypeError, AttributeError, RecursionError, re.error)

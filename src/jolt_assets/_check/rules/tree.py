@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from jolt_assets._format.jsontext.positions import JsonPath
+from jolt_assets._base.rule import JsonPath
 from jolt_assets.models import Document
 from jolt_assets.models._base import Model
 from jolt_assets.models._bodies import ROOT_KEY, BodyOptions

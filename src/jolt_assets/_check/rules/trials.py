@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from jolt_assets._base.rule import ENGINE, ERROR, NOTE, PROJECT, WARNING, Rules
 
-RULES = Rules()
+RULES = Rules("Verifying")
 
 NOT_VERIFIED = RULES.define(
     "not-verified",

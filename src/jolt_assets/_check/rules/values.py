@@ -11,15 +11,14 @@ from pydantic_core import ErrorDetails
 
 from jolt_assets._base import limits
 from jolt_assets._base.findings import Basis
-from jolt_assets._base.rule import ENGINE, ERROR, PROJECT, UPSTREAM, Problem, Problems, Rules
+from jolt_assets._base.rule import ENGINE, ERROR, PROJECT, UPSTREAM, JsonPath, Problem, Problems, Rules
 from jolt_assets._base.wording import BOUND_WORDS, did_you_mean, listed, show
 from jolt_assets._format.jsontext.parsing import NonFiniteWord
-from jolt_assets._format.jsontext.positions import JsonPath
 from jolt_assets.models._base import Mark
 from jolt_assets.models._layout import FieldLayout
 from jolt_assets.models._values import KEY_PATTERN, UUID_PATTERN
 
-RULES = Rules()
+RULES = Rules("Values")
 
 WRONG_TYPE = RULES.define(
     "wrong-type",

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from jolt_assets._format.jsontext.formatting import format_inline
-from jolt_assets._format.jsontext.positions import JsonPath, Locator
+from jolt_assets._base.rule import JsonPath
+from jolt_assets._base.wording import format_inline
+from jolt_assets._format.jsontext.positions import Locator
 
 
 class Edit(NamedTuple):

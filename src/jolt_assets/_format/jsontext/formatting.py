@@ -2,34 +2,17 @@
 
 from __future__ import annotations
 
-import json
-import re
 from typing import Any
+
+from jolt_assets._base.wording import format_inline
 
 _INDENT = "  "
 _WIDTH = 120
-_LARGEST_PLAIN_WHOLE = 1e15
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def format_json(value: Any) -> str:
     """The text of a file, with its final newline."""
     return _format(value, "", 0) + "\n"
-
-
-def format_inline(value: Any) -> str:
-    """A value on one line. A whole number has no decimal point."""
-    if isinstance(value, str):  # UTF-8 can't hold half a surrogate pair, but an escape can
-        text = _encode(value)
-        return text if text.isascii() else _SURROGATE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
-    if type(value) is int or (isinstance(value, float) and value.is_integer() and abs(value) < _LARGEST_PLAIN_WHOLE):
-        return str(int(value))
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(format_inline, value))}]"
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{format_inline(name)}: {format_inline(item)}" for name, item in value.items()) + "}"
-    return _encode(value)
 
 
 def _format(value: Any, indent: str, column: int, row_length: int = 0) -> str:

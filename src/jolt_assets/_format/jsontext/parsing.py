@@ -13,8 +13,9 @@ from itertools import islice
 from typing import Any
 
 from jolt_assets._base import limits
+from jolt_assets._base.rule import JsonPath
 from jolt_assets._format.jsontext.extent import COMMENT, STRING, has_too_many_containers, offset_of_excess_nesting
-from jolt_assets._format.jsontext.positions import JsonPath, Locator
+from jolt_assets._format.jsontext.positions import Locator
 
 _COMMENTS = re.compile(f"{STRING}|(?P<found>{COMMENT})")
 _TRAILING_COMMAS = re.compile(rf"{STRING}|[\[{{:,]\s*+,++|(?P<found>,)(?=\s*+[\]}}])")

@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from itertools import count
 from typing import NamedTuple, TypeAlias
 
-JsonPath: TypeAlias = tuple[str | int, ...]
+from jolt_assets._base.rule import JsonPath
 
 _SPACE = " \t\r\n"
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'

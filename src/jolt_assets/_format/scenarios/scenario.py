@@ -7,9 +7,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from jolt_assets._base.formats import MAX_SCENARIO_VERSION
 from jolt_assets._base.limits import MAX_SCENARIO_ENTRIES, MAX_SCENARIO_SECONDS
-from jolt_assets._base.scenario_names import MAX_VERSION
-from jolt_assets._format.jsontext.positions import JsonPath
+from jolt_assets._base.rule import JsonPath
 from jolt_assets._format.scenarios.actions import Action, ActionBase
 from jolt_assets._format.scenarios.expectations import Expectation, ExpectationBase
 from jolt_assets._format.scenarios.values import ROTATION, Rotation
@@ -35,7 +35,7 @@ class Scenario(Model):
         description="The path or URL of a JSON Schema, for editors.",
     )
     format: Literal["jolt-assets-scenario"] = Field(description="Marks the file as a scenario.")
-    version: Annotated[int, Whole(1, MAX_VERSION)] = Field(description="The version of the scenario format.")
+    version: Annotated[int, Whole(1, MAX_SCENARIO_VERSION)] = Field(description="The version of the scenario format.")
     name: String | None = Field(default=None, description="A name for people: any text.")
     asset: String = Field(description="The name of the asset's file, which is in the same folder as the scenario.")
     position: Vec3 = Field(default=ORIGIN, description="Where the asset stands in the world, in metres.")

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from jolt_assets._check import screens
 from jolt_assets._check.rules.heightfields import check_height_field
 from jolt_assets._check.rules.hulls import check_hull
 from jolt_assets._check.rules.meshes import check_mesh
 from jolt_assets._format.shape_geometry import height_field_geometry
+from jolt_assets._geometry import screens
 from tests.support.documents import CUBE_TRIANGLES, cube
 
 TRIALS = 500

@@ -1,4 +1,4 @@
-"""Validating, loading and saving."""
+"""Loading and saving a document, checked either way."""
 
 from __future__ import annotations
 
@@ -9,31 +9,15 @@ from jolt_assets._base.buffer_paths import BufferPathError, buffer_parts, resolv
 from jolt_assets._base.config import Config
 from jolt_assets._base.errors import InputError, InvalidAssetError
 from jolt_assets._base.files import FileTooLargeError, StrPath, read_bounded, reason
-from jolt_assets._base.findings import Report
 from jolt_assets._base.writing.guard import Guard, Output
-from jolt_assets._base.writing.kinds import any_document, new_file
+from jolt_assets._base.writing.kinds import new_file
+from jolt_assets._check.document import check_source
+from jolt_assets._check.policy import file_report
+from jolt_assets._check.replacing import any_document
 from jolt_assets._check.rules import files
-from jolt_assets._check.run import Run, validate_each
 from jolt_assets._check.source import Source, as_finding
 from jolt_assets._format.serialization import document_bytes
 from jolt_assets.models import Convex, Document, HeightField, Mesh
-
-_IN_MEMORY = Path("<document>")
-
-
-def validate(target: StrPath | Document, /, *more: StrPath, config: Config | None = None) -> Report:
-    """Check files, folders and patterns, or one document in memory, against every rule.
-
-    No config file is read unless you pass `Config.find()`. Raises InputError if a path names nothing, or
-    if there is nothing to check. The lines of a document in memory are those that `save` would write.
-    """
-    config = config or Config()
-    if not isinstance(target, Document):
-        return Report(files=tuple(validate_each([target, *more], config)), strict=config.strict)
-    if more:
-        raise TypeError("validate takes one document, or any number of paths")
-    report = Run(config).check_source(Source(document_bytes(target)), _IN_MEMORY, target.folder or Path())
-    return Report(files=(report,), strict=config.strict)
 
 
 def load(path: StrPath) -> Document:
@@ -69,7 +53,7 @@ def save(document: Document, path: StrPath, *, force: bool = False) -> None:
 
 
 def _raise_on_errors(source: Source, path: Path, folder: Path | None) -> None:
-    report = Run(Config()).check_source(source, path, folder)
+    report = file_report(path, check_source(source, folder).problems, source.finding, Config())
     if not report.passes():
         raise InvalidAssetError(report.findings, str(path))
 

@@ -1,0 +1,43 @@
+"""A scene in the asset's frame and in metres."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from jolt_assets._base.formats import UpAxis
+from jolt_assets._geometry.vectors import Floats
+from jolt_assets._scene.scene import Y_UP, Scene, Surface
+
+_MIRROR_X = np.array([-1.0, 1.0, 1.0])
+
+
+def place_scene(scene: Scene, metres_per_unit: float, *, mirror_x: bool, up: UpAxis | None = None) -> None:
+    """Scale a scene, and mirror both the world and each object's own frame, so that none turns left-handed.
+
+    `up` is the one that the scene was read with.
+    """
+    change = np.diag([*(metres_per_unit * (_MIRROR_X if mirror_x else np.ones(3))), 1.0])
+    undo = np.diag(1 / change.diagonal())
+    placed: dict[Surface, Surface] = {}
+    for item in scene.objects:
+        item.matrix = change @ item.matrix @ undo
+        if item.surface is not None:
+            if item.surface not in placed:
+                placed[item.surface] = item.surface.transformed(change)
+            item.surface = placed[item.surface]
+        if item.physics is not None:
+            item.physics.space = change[:3, :3] @ (np.eye(3) if up == "z" else Y_UP.T)
+        item.drawn_half_size *= metres_per_unit
+        if (joint := item.constraint) and joint.type == "SLIDER" and joint.limits:
+            low, high = joint.limits
+            item.constraint = replace(joint, limits=(low * metres_per_unit, high * metres_per_unit))
+    scene.metres_per_unit = metres_per_unit
+
+
+def mirrored(vector: ArrayLike, mirror_x: bool, *, axial: bool = False) -> Floats:
+    """A vector from Blender in the asset's frame. An axis of rotation mirrors as (x, −y, −z)."""
+    signs = (-_MIRROR_X if axial else _MIRROR_X) if mirror_x else np.ones(3)
+    return np.asarray(vector, np.float64) * signs
