@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from jolt_assets import __version__
-from jolt_assets_cli._terminal import takes_colour
+from jolt_assets_cli._console.terminal import takes_colour
 
 # In the order of the help. Each is the function of that name, in the module of that name in `_commands`.
 COMMANDS = (

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from jolt_assets_cli._exit_status import CLEAN, COULD_NOT_RUN, FAILED
+from jolt_assets_cli._console.exit_status import CLEAN, COULD_NOT_RUN, FAILED
 from jolt_assets_cli.main import main
 
 _COMMANDS = ("validate", "verify")

@@ -7,7 +7,7 @@ import gc
 import os
 import sys
 
-from jolt_assets_cli._exit_status import COULD_NOT_RUN, INTERRUPTED
+from jolt_assets_cli._console.exit_status import COULD_NOT_RUN, INTERRUPTED
 
 
 def main() -> None:
@@ -17,8 +17,7 @@ def main() -> None:
     # Looking for pydantic's plugins reads the metadata of every installed package.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     try:
-        from jolt_assets_cli import _interrupts as interrupts
-        from jolt_assets_cli import _terminal as terminal
+        from jolt_assets_cli._console import interrupts, terminal
 
         streams = terminal.prepare_streams()  # typer may replace them with wrappers that hide a failure
         try:
@@ -35,7 +34,7 @@ def main() -> None:
 def run(arguments: list[str]) -> int:
     """Run a command and give its exit status. Whatever goes wrong ends in one line, not a traceback."""
     from jolt_assets_cli._app import run_app
-    from jolt_assets_cli._failures import explain_failure
+    from jolt_assets_cli._console.failures import explain_failure
 
     try:
         try:

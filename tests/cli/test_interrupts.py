@@ -41,7 +41,7 @@ def trapped(trap, *arguments):
     return process.returncode, errors.decode()
 
 
-@pytest.mark.parametrize("module", ["jolt_assets_cli._terminal", "pydantic"])
+@pytest.mark.parametrize("module", ["jolt_assets_cli._console.terminal", "pydantic"])
 def test_during_start_up(module):
     assert trapped(f"on_import({module!r}, ctrl_c)", "validate", "art") == (130, "")
 

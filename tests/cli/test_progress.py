@@ -17,10 +17,10 @@ pty = pytest.importorskip("pty", reason="Windows has no pseudo-terminals of this
 # Runs a command, in which reading the input is one long step that reports nothing.
 SLOWED = """
 import os, sys, time
-from jolt_assets_cli import _progress
+from jolt_assets_cli._console import progress
 from jolt_assets_cli.main import main
 
-_progress._DELAY, _progress._REDRAW_INTERVAL = 0, 0.02
+progress._DELAY, progress._REDRAW_INTERVAL = 0, 0.02
 
 def wait(event, arguments):
     if event == "open" and os.path.basename(str(arguments[0])).startswith("slow."):

@@ -244,5 +244,5 @@ def test_no_other_module_writes_or_deletes_a_file():
         "_github_action.py",  # appends to the runner's file of outputs
         "blender.py",  # these two work in a temporary folder
         "blender_script.py",
-        "_terminal.py",  # opens the null device
+        "terminal.py",  # opens the null device
     }

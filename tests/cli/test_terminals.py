@@ -10,8 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from jolt_assets_cli import _progress, _terminal
 from jolt_assets_cli._app import COMMANDS
+from jolt_assets_cli._console import progress as _progress
+from jolt_assets_cli._console import terminal as _terminal
 from jolt_assets_cli.main import run
 from tests.support.cli import ROOT, SAMPLES, cli
 from tests.support.documents import document, shape, write

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from jolt_assets import __version__
-from jolt_assets_cli import _progress
+from jolt_assets_cli._console import progress as _progress
 from tests.support.cli import SAMPLES, cli, cli_process, python_process
 from tests.support.documents import MISSING, control, document, shape, write
 

@@ -9,11 +9,11 @@ import jolt_assets
 from jolt_assets import InputError
 from jolt_assets._base import limits
 from jolt_assets._base.formats import DEFAULT_UP
-from jolt_assets_cli import _options as options
-from jolt_assets_cli._outcome import print_outcome, stream_for_people
-from jolt_assets_cli._progress import ProgressBar
+from jolt_assets_cli._console.progress import ProgressBar
+from jolt_assets_cli._console.terminal import Painter, visible
 from jolt_assets_cli._reporters import report
-from jolt_assets_cli._terminal import Painter, visible
+from jolt_assets_cli._shared import options
+from jolt_assets_cli._shared.outcome import print_outcome, stream_for_people
 
 if TYPE_CHECKING:
     from jolt_assets import Config, Conversion
@@ -142,7 +142,7 @@ def convert(
 
 def _watch(run: Callable[[], int], source: Path, settings: options.Settings) -> None:
     from jolt_assets._project.watch import Inputs
-    from jolt_assets_cli._watching import keep_running
+    from jolt_assets_cli._shared.watching import keep_running
 
     settings.check_flags()
     known = Inputs()

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from jolt_assets._base import limits
-from jolt_assets_cli import _options as options
 from jolt_assets_cli._commands.convert import (
     Blender,
     HintsOption,
@@ -22,10 +21,11 @@ from jolt_assets_cli._commands.convert import (
     cook_model,
     is_model_job,
 )
-from jolt_assets_cli._exit_status import CLEAN, FAILED
-from jolt_assets_cli._progress import ProgressBar
+from jolt_assets_cli._console.exit_status import CLEAN, FAILED
+from jolt_assets_cli._console.progress import ProgressBar
+from jolt_assets_cli._console.terminal import Painter, visible
 from jolt_assets_cli._reporters import report
-from jolt_assets_cli._terminal import Painter, visible
+from jolt_assets_cli._shared import options
 
 if TYPE_CHECKING:
     from jolt_assets import CookResult

@@ -4,9 +4,9 @@ from typing import Annotated
 import typer
 
 import jolt_assets
-from jolt_assets_cli import _options as options
-from jolt_assets_cli._outcome import print_outcome, stream_for_people
 from jolt_assets_cli._reporters import report
+from jolt_assets_cli._shared import options
+from jolt_assets_cli._shared.outcome import print_outcome, stream_for_people
 
 
 def export(

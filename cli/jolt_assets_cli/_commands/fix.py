@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from jolt_assets import FileReport
-from jolt_assets_cli import _options as options
-from jolt_assets_cli._exit_status import CLEAN, FAILED
-from jolt_assets_cli._terminal import visible, write_exactly
+from jolt_assets_cli._console.exit_status import CLEAN, FAILED
+from jolt_assets_cli._console.terminal import visible, write_exactly
+from jolt_assets_cli._shared import options
 
 
 def fix(

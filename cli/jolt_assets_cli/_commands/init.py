@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from jolt_assets_cli._terminal import visible
+from jolt_assets_cli._console.terminal import visible
 
 
 def init(

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import jolt_assets
-from jolt_assets_cli import _options as options
-from jolt_assets_cli._exit_status import CLEAN, FAILED
-from jolt_assets_cli._terminal import visible
+from jolt_assets_cli._console.exit_status import CLEAN, FAILED
+from jolt_assets_cli._console.terminal import visible
+from jolt_assets_cli._shared import options
 
 if TYPE_CHECKING:
     from jolt_assets import Summary

@@ -4,12 +4,12 @@ from typing import Annotated
 import typer
 
 from jolt_assets import InputError
-from jolt_assets_cli import _options as options
 from jolt_assets_cli._commands.convert import Blender, MirrorX, Scale, UpOption
-from jolt_assets_cli._exit_status import CLEAN, FAILED
-from jolt_assets_cli._progress import ProgressBar
+from jolt_assets_cli._console.exit_status import CLEAN, FAILED
+from jolt_assets_cli._console.progress import ProgressBar
+from jolt_assets_cli._console.terminal import visible
 from jolt_assets_cli._reporters.base import Tally
-from jolt_assets_cli._terminal import visible
+from jolt_assets_cli._shared import options
 
 
 def report(

@@ -4,8 +4,8 @@ from typing import Annotated
 import typer
 
 import jolt_assets
-from jolt_assets_cli import _options as options
-from jolt_assets_cli._terminal import write_exactly
+from jolt_assets_cli._console.terminal import write_exactly
+from jolt_assets_cli._shared import options
 
 _OUR_SCHEMA = re.compile(r'\s*\{[^{]*"title"\s*:\s*"(Jolt physics asset|jolt-assets scenario)(, version \d+)?"')
 

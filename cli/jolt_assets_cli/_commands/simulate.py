@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import jolt_assets
-from jolt_assets_cli import _options as options
-from jolt_assets_cli import _terminal as terminal
-from jolt_assets_cli._exit_status import FAILED
-from jolt_assets_cli._progress import ProgressBar
+from jolt_assets_cli._console import terminal
+from jolt_assets_cli._console.exit_status import FAILED
+from jolt_assets_cli._console.progress import ProgressBar
+from jolt_assets_cli._shared import options
 
 if TYPE_CHECKING:
     from jolt_assets_runtime import Body, Control, Instance, World

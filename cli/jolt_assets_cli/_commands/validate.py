@@ -3,8 +3,8 @@ from pathlib import Path
 import typer
 
 import jolt_assets
-from jolt_assets_cli import _options as options
-from jolt_assets_cli._checking import Check
+from jolt_assets_cli._shared import options
+from jolt_assets_cli._shared.checking import Check
 
 
 def validate(
@@ -40,7 +40,7 @@ def _run(check: Check) -> int:
 def _watch(check: Check) -> None:
     from jolt_assets._base.inputs import schema_files
     from jolt_assets._project.watch import Inputs
-    from jolt_assets_cli._watching import keep_running
+    from jolt_assets_cli._shared.watching import keep_running
 
     paths, settings, known = check.paths, check.settings, Inputs()
     without_file = settings.check_flags()

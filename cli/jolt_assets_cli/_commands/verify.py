@@ -1,7 +1,7 @@
 import typer
 
-from jolt_assets_cli import _options as options
-from jolt_assets_cli._checking import Check
+from jolt_assets_cli._shared import options
+from jolt_assets_cli._shared.checking import Check
 
 
 def verify(

@@ -5,17 +5,25 @@ from __future__ import annotations
 import io
 import sys
 from collections.abc import Iterable
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TextIO
 
 from jolt_assets import FileReport, InputError
-from jolt_assets_cli._exit_status import CLEAN, FAILED
-from jolt_assets_cli._options import Format
-from jolt_assets_cli._progress import ProgressBar
+from jolt_assets_cli._console.exit_status import CLEAN, FAILED
+from jolt_assets_cli._console.progress import ProgressBar
 from jolt_assets_cli._reporters.base import Reporter, Tally
 
 if TYPE_CHECKING:
     from jolt_assets._base.writing.guard import Guard
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    SARIF = "sarif"
+    GITHUB = "github"
+    JUNIT = "junit"
 
 
 class Batch(NamedTuple):

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from jolt_assets import FileReport
+from jolt_assets_cli._console.terminal import visible
 from jolt_assets_cli._reporters.base import Reporter, Tally, full_text, location, relative_path
-from jolt_assets_cli._terminal import visible
 
 _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
 

@@ -7,8 +7,8 @@ from typing import TextIO
 
 from jolt_assets import FileReport, Finding, Severity
 from jolt_assets._base.wording import counted
+from jolt_assets_cli._console.terminal import Painter, as_printed, visible
 from jolt_assets_cli._reporters.base import Reporter, Tally, details, location
-from jolt_assets_cli._terminal import Painter, as_printed, visible
 
 MOST_FINDINGS_PER_FILE = 100
 

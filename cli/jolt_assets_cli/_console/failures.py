@@ -7,8 +7,8 @@ import sys
 
 from jolt_assets import JoltAssetsError
 from jolt_assets._base.files import reason
-from jolt_assets_cli._interrupts import raise_if_interrupted
-from jolt_assets_cli._terminal import complain
+from jolt_assets_cli._console.interrupts import raise_if_interrupted
+from jolt_assets_cli._console.terminal import complain
 
 _WRITE_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF)
 

@@ -10,17 +10,10 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 import typer
 
 import jolt_assets
+from jolt_assets_cli._reporters import Format
 
 if TYPE_CHECKING:
     from jolt_assets import Config
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    SARIF = "sarif"
-    GITHUB = "github"
-    JUNIT = "junit"
 
 
 class Profile(StrEnum):

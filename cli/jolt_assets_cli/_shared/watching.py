@@ -11,9 +11,9 @@ from pathlib import Path
 from jolt_assets import InputError
 from jolt_assets._base.wording import counted
 from jolt_assets._project.watch import changes
-from jolt_assets_cli._failures import explain_failure
+from jolt_assets_cli._console.failures import explain_failure
+from jolt_assets_cli._console.terminal import Painter, visible
 from jolt_assets_cli._reporters.base import relative_path
-from jolt_assets_cli._terminal import Painter, visible
 
 
 def keep_running(command: Callable[[], object], inputs: Callable[[], Iterable[Path]], *outputs: Path | None) -> None:

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from jolt_assets import FileReport, InputError
-from jolt_assets_cli._options import Format, Settings
-from jolt_assets_cli._progress import ProgressBar
-from jolt_assets_cli._reporters import Batch, ReportFiles, report_batches
+from jolt_assets_cli._console.progress import ProgressBar
+from jolt_assets_cli._reporters import Batch, Format, ReportFiles, report_batches
+from jolt_assets_cli._shared.options import Settings
 
 if TYPE_CHECKING:
     from jolt_assets import Config

@@ -12,7 +12,7 @@ import time
 from contextlib import ExitStack, suppress
 
 from jolt_assets._base.progress import listening
-from jolt_assets_cli._terminal import Painter
+from jolt_assets_cli._console.terminal import Painter
 
 _DELAY = 0.5  # seconds
 _REDRAW_INTERVAL = 0.1

@@ -3,8 +3,8 @@
 import sys
 from typing import TYPE_CHECKING, TextIO
 
-from jolt_assets_cli._options import Format
-from jolt_assets_cli._terminal import visible
+from jolt_assets_cli._console.terminal import visible
+from jolt_assets_cli._reporters import Format
 
 if TYPE_CHECKING:
     from jolt_assets import Conversion, Export
