@@ -7,7 +7,7 @@ import pytest
 
 from jolt_assets import Config, Document, InputError
 from jolt_assets_runtime import verify, verify_each
-from jolt_assets_runtime._verify import run, stage
+from jolt_assets_runtime._verify import engine, run, stage
 from tests.support.cli import ROOT, SAMPLES, cli
 from tests.support.documents import document, record, shape, write
 from tests.test_docs import blocks
@@ -150,7 +150,7 @@ def test_a_trial_that_breaks_down_spoils_no_other(tmp_path, monkeypatch):
     def poisoned(take, world, trial, origin):
         begin(take, world, trial, origin)
         if "bad" in take.instance.controls:
-            take.state.velocity[stage.slot_of(take.instance.controls["bad"].body)] = float("nan")
+            engine.BodyState(take.world, take.instance.controls["bad"].body).velocity[:] = float("nan")
 
     monkeypatch.setattr(stage.Take, "__init__", poisoned)
     report = verify(*write_all(tmp_path, panel(button()), panel(button(key="bad")), SOFT))

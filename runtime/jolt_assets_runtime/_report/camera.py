@@ -8,15 +8,11 @@ from typing import Any, Final
 
 import numpy as np
 
-from jolt_assets_runtime._engine.bodies.body import Body
-from jolt_assets_runtime._engine.controls.control import Control
-from jolt_assets_runtime._engine.debug import whole_surface
-from jolt_assets_runtime._engine.math import Floats, multiply, rotate, to_matrix
-from jolt_assets_runtime._engine.shapes.shape import Shape
 from jolt_assets_runtime._report.drawing import ROOT, Drawing
 from jolt_assets_runtime._report.pieces import FARTHEST, Piece, Pose, bounds, ground, packed, solid
 from jolt_assets_runtime._report.store import Store
-from jolt_assets_runtime._verify.free_bodies import level_floor
+from jolt_assets_runtime._verify.engine import Body, Control, Floats, Shape, multiply, rotate, to_matrix, whole_surface
+from jolt_assets_runtime._verify.trials.free_bodies import level_floor
 
 MOST_FRAMES: Final = 1024
 _MOST_POSES: Final = 100_000  # of one replay; a crowd gets fewer frames

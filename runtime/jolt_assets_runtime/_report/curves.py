@@ -10,12 +10,12 @@ import numpy as np
 
 from jolt_assets import models
 from jolt_assets.models._controls import RotaryControl
-from jolt_assets_runtime._engine.math import Floats
 from jolt_assets_runtime._report.store import Store
 from jolt_assets_runtime._verify.asset import Asset
-from jolt_assets_runtime._verify.handling import Handling, control_trial
+from jolt_assets_runtime._verify.engine import Floats
 from jolt_assets_runtime._verify.stage import Script, Trial
-from jolt_assets_runtime._verify.travel import Travel, place_of
+from jolt_assets_runtime._verify.trials.controls.handling import Handling, control_trial
+from jolt_assets_runtime._verify.trials.controls.travel import Travel, place_of
 
 MOST_MARKS: Final = 40  # more would merge into a band
 _NOTCHES_VISITED: Final = 3

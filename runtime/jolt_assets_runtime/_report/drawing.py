@@ -18,14 +18,12 @@ from jolt_assets._format.jsontext.positions import pointer
 from jolt_assets._format.shape_geometry import shape_type
 from jolt_assets.models._controls import AnyControl
 from jolt_assets.models._values import ORIGIN
-from jolt_assets_runtime._engine.controls.layout import initial_value, layout_of
-from jolt_assets_runtime._engine.debug import whole_surface
-from jolt_assets_runtime._engine.shapes.shape import Shape
 from jolt_assets_runtime._report import guides
 from jolt_assets_runtime._report.guides import Site
 from jolt_assets_runtime._report.pieces import Piece, Pose, bounds, dots, ground, solid
 from jolt_assets_runtime._report.shapes import Figure, figure_of, pose_of, record_of, stored_figure
-from jolt_assets_runtime._verify.travel import as_point
+from jolt_assets_runtime._verify.engine import Shape, initial_value, layout_of, whole_surface
+from jolt_assets_runtime._verify.trials.controls.travel import as_point
 
 ROOT: Final = "/body"
 _LONGEST_NAME: Final = 80

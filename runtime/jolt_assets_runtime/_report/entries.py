@@ -13,11 +13,10 @@ import numpy as np
 from jolt_assets import FileReport, Finding, Severity, models
 from jolt_assets._base.formats import is_scenario
 from jolt_assets._base.wording import counted
-from jolt_assets._check.rules.scenarios import SCENARIO_FAILED, SCENARIO_IMPOSSIBLE
+from jolt_assets._check.rules.scenarios import SCENARIO_IMPOSSIBLE
 from jolt_assets._check.scenario_file import read_scenario
 from jolt_assets._check.source import Source
 from jolt_assets._format.jsontext.positions import pointer
-from jolt_assets_runtime._engine.math import Floats
 from jolt_assets_runtime._report import curves
 from jolt_assets_runtime._report.camera import Camera
 from jolt_assets_runtime._report.drawing import Drawing, draw_buffer, draw_document
@@ -27,7 +26,9 @@ from jolt_assets_runtime._report.overlay import Identity, Model
 from jolt_assets_runtime._report.pieces import packed, within
 from jolt_assets_runtime._report.store import Store
 from jolt_assets_runtime._verify.checks import Spots, Verdict
+from jolt_assets_runtime._verify.engine import Floats
 from jolt_assets_runtime._verify.run import Examined
+from jolt_assets_runtime._verify.scenarios.run import SCENARIO_FAILED
 from jolt_assets_runtime._verify.stage import Trial, run_trials
 
 FINDINGS_PER_FILE: Final = 200

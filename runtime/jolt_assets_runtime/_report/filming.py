@@ -14,15 +14,11 @@ from jolt_assets import Document, JoltAssetsError
 from jolt_assets._check.rules.scenarios import frame_rate
 from jolt_assets._format.scenarios.scenario import Scenario
 from jolt_assets.models._bodies import ROOT_KEY
-from jolt_assets_runtime._engine.arguments import rotation
-from jolt_assets_runtime._engine.bodies.body import Body
-from jolt_assets_runtime._engine.controls.control import Control
-from jolt_assets_runtime._engine.instance import Instance
-from jolt_assets_runtime._engine.world import World
 from jolt_assets_runtime._report.camera import Camera
 from jolt_assets_runtime._report.drawing import ROOT
 from jolt_assets_runtime._report.pieces import Pose
-from jolt_assets_runtime._verify.scenarios.run import _Run
+from jolt_assets_runtime._verify.engine import Body, Control, Instance, World, as_quaternion
+from jolt_assets_runtime._verify.scenarios.run import Performance
 from jolt_assets_runtime._verify.scenarios.stage import Stage
 from jolt_assets_runtime._verify.stage import Script, Take, Trial
 
@@ -54,15 +50,15 @@ def film_scenario(scenario: Scenario, asset: Document) -> Camera | None:
     rate = frame_rate(asset)
     with _FilmedWorld() as world, suppress(JoltAssetsError):
         stage = Stage(world, scenario, asset)
-        camera = Camera(1 / rate, mount=Pose(np.array(scenario.position), rotation(scenario.rotation, "rotation")))
-        cast, controls = _by_pointer(asset, stage._instance)
+        camera = Camera(1 / rate, mount=Pose(np.array(scenario.position), as_quaternion(scenario.rotation)))
+        cast, controls = _by_pointer(asset, stage.instance)
         own = set(cast.values())
 
         def shoot() -> None:
             camera.shoot(cast, ((body, f"“{key}”") for body, key in stage.keys.items() if body not in own), controls)
 
         world.before_step = shoot
-        list(_Run(scenario, stage, rate).problems())
+        list(Performance(scenario, stage, rate).problems())
         shoot()
         return camera
     return None

@@ -13,9 +13,8 @@ from jolt_assets import models
 from jolt_assets._check.rules.tree import Node
 from jolt_assets.models._controls import LinearControl, RotaryControl
 from jolt_assets.models._values import ALONG_Y, ORIGIN
-from jolt_assets_runtime._engine.controls.layout import Layout
-from jolt_assets_runtime._engine.math import Floats, cross, length, perpendicular, unit
 from jolt_assets_runtime._report.pieces import Piece, Pose, arrowhead, dots, joined, path, segments
+from jolt_assets_runtime._verify.engine import Floats, Layout, cross, length, perpendicular, unit
 
 _ARC_POINTS: Final = 33
 _OUTSIDE: Final = 1.25  # of the grip's reach, which keeps an arc clear of the moving part

@@ -11,11 +11,11 @@ import numpy as np
 from jolt_assets import Finding, jcol
 from jolt_assets._base.wording import counted
 from jolt_assets._check.rules import heightfields, hulls, meshes
-from jolt_assets_runtime._engine.math import Floats, Indices, cross, length, unit
 from jolt_assets_runtime._report.drawing import ROOT, Drawing
 from jolt_assets_runtime._report.pieces import Piece, dots, joined, segments, sides, solid
 from jolt_assets_runtime._report.shapes import are_finite, authored_hull, grid_surface
 from jolt_assets_runtime._verify.checks import Spots
+from jolt_assets_runtime._verify.engine import Floats, Indices, cross, length, unit
 
 MOST_TRIANGLES: Final = 20_000
 _MOST_MARKED: Final = 300  # triangles that get an outline, and a dot or a stalk

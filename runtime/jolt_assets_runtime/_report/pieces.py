@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from jolt_assets._geometry.mesh_topology import find_edges
-from jolt_assets_runtime._engine.math import (
+from jolt_assets_runtime._report.store import Store
+from jolt_assets_runtime._verify.engine import (
     Floats,
     Indices,
     cross,
@@ -22,7 +23,6 @@ from jolt_assets_runtime._engine.math import (
     to_matrix,
     unit,
 )
-from jolt_assets_runtime._report.store import Store
 
 FARTHEST: Final = 1e12  # m; much beyond, the float32 of a graphics card overflows
 _NONE: Final = np.empty(0, np.intp)

@@ -14,10 +14,8 @@ from jolt_assets._check.rules.tree import Node
 from jolt_assets._format.shape_geometry import shape_geometry
 from jolt_assets._geometry.hull import exact_hull, find_seed
 from jolt_assets.models._values import IDENTITY, ORIGIN
-from jolt_assets_runtime._engine.debug import whole_surface
-from jolt_assets_runtime._engine.math import Floats, Indices, unit
-from jolt_assets_runtime._engine.shapes.shape import Shape
 from jolt_assets_runtime._report.pieces import FARTHEST, Piece, Pose, dots, joined, path, solid
+from jolt_assets_runtime._verify.engine import Floats, Indices, Shape, unit, whole_surface
 
 MOST_SAMPLES: Final = 257  # a side; that makes as many triangles as the largest mesh has
 _DIMENSIONS: Final = ("size", "radius", "top_radius", "bottom_radius", "height")

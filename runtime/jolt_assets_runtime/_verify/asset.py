@@ -11,14 +11,20 @@ import numpy as np
 
 from jolt_assets import Document, models
 from jolt_assets._base.rule import JsonPath
+from jolt_assets._base.wording import show
 from jolt_assets.models._bodies import ROOT_KEY
 from jolt_assets.models._values import ORIGIN
 from jolt_assets.models._world import DEFAULT_LAYER
-from jolt_assets_runtime._engine.controls.layout import layout_of
-from jolt_assets_runtime._engine.math import Floats, length, to_matrix, unit
-from jolt_assets_runtime._engine.shapes.cache import ShapeCache
-from jolt_assets_runtime._engine.shapes.parts import Round
-from jolt_assets_runtime._engine.shapes.shape import Shape
+from jolt_assets_runtime._verify.engine import (
+    Floats,
+    Shape,
+    ShapeCache,
+    extreme_points,
+    layout_of,
+    local_bounds,
+    to_matrix,
+    unit,
+)
 from jolt_assets_runtime._verify.scenery import Scenery, Solid
 
 UP: Final = np.array([0.0, 0.0, 1.0])
@@ -49,7 +55,7 @@ class Asset:
             record = body.model_copy(update={"shapes": _keyed(body.shapes)})
             self.members[body.key] = Member(record, ("bodies", index), ("bodies", index, "shapes"))
         # The first shape under a key wins, so they are built in the document's order.
-        self._local_bounds = {body.key: self.shape_of(body)._bounds for body in self.bodies}
+        self._local_bounds = {body.key: local_bounds(self.shape_of(body)) for body in self.bodies}
         # The cache keeps a compound only while it is in use, and these are needed for trial after trial.
         self._moving_shapes = [self.shape_of(body) for body in self.bodies if body.motion == "dynamic"]
 
@@ -94,15 +100,7 @@ class Asset:
 
     def extremes(self, body: models.Body, direction: Floats) -> Floats:
         """Points of a body in the asset's frame, among which are all its farthest along a unit direction."""
-        local, points = direction @ frame_of(body), []
-        for part in self.shape_of(body)._parts:
-            if isinstance(part, Round):
-                across = local - part.frame[2] * (part.frame[2] @ local)
-                rim = unit(across) if length(across) > 1e-6 else np.zeros(3)
-                points.append(part.points + part.balls[:, None] * local + part.discs[:, None] * rim)
-            else:
-                points.append(part.points if hasattr(part, "points") else part.vertices)
-        return placed(body, np.concatenate(points))
+        return placed(body, extreme_points(self.shape_of(body), direction @ frame_of(body)))
 
     def bounds(self, body: models.Body) -> Floats:
         """The least and the greatest corner of a box around it, in the asset's frame."""
@@ -140,6 +138,10 @@ class Asset:
             span = getattr(joint, "length", None) or getattr(joint, "limits", None) or ()
             places.append(np.array([*joint.anchor_a, *joint.anchor_b, *(() if joint.type == "hinge" else span)]))
         return max(float(np.abs(place).max()) for place in places)
+
+
+def label(body: models.Body) -> str:
+    return "the root body" if body.key == ROOT_KEY else f"the body {show(body.key)}"
 
 
 def frame_of(record: models.Body | models.Shape | models.Control) -> Floats:

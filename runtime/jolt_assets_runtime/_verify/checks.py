@@ -9,11 +9,23 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from jolt_assets._base.rule import JsonPath, Problem, Rule
-from jolt_assets._check.rules.trials import NOT_VERIFIED
-from jolt_assets_runtime._engine.math import Floats
+from jolt_assets._base.rule import PROJECT, WARNING, JsonPath, Problem, Rule, Rules
 from jolt_assets_runtime._verify.cures import Cure
+from jolt_assets_runtime._verify.engine import Floats
 from jolt_assets_runtime._verify.stage import BreakdownError, Trial, run_trials
+
+RULES = Rules("Verifying")
+
+NOT_VERIFIED = RULES.define(
+    "not-verified",
+    WARNING,
+    PROJECT,
+    summary="An asset, or a part of it, could not be tried.",
+    explanation="It has errors that the config hides, or numbers so extreme that the simulation breaks down.",
+    hint="Run `jolt-assets validate --no-config` and mend its errors. Check the units: metres, kilograms, seconds.",
+    essential=True,
+)
+
 
 Result = TypeVar("Result")
 Subject = TypeVar("Subject")

@@ -18,11 +18,14 @@ from jolt_assets._check.rules.studio_schema import SCHEMA_VIOLATION
 from jolt_assets._check.run import Run
 from jolt_assets._check.source import IN_MEMORY, Source
 from jolt_assets._format.serialization import document_bytes
-from jolt_assets_runtime._engine.shapes.triangles import TriangleMesh
-from jolt_assets_runtime._verify import clearance, controls, conveyors, detents, floors, free_bodies, joints
 from jolt_assets_runtime._verify.asset import Asset
 from jolt_assets_runtime._verify.checks import Check, Verdict, all_verdicts, complete, not_verified, together
+from jolt_assets_runtime._verify.engine import triangle_count
 from jolt_assets_runtime._verify.scenarios import is_scenario, run_scenario, scenarios_beside
+from jolt_assets_runtime._verify.trials import conveyors, free_bodies
+from jolt_assets_runtime._verify.trials.controls import clearance, detents, strokes
+from jolt_assets_runtime._verify.trials.floors import probes
+from jolt_assets_runtime._verify.trials.joints import holding
 
 # A batch is held in memory, and reported when it is done. It ends at whichever of these it reaches first.
 FILES_PER_BATCH: Final = 64
@@ -30,7 +33,7 @@ _BYTES_PER_BATCH: Final = 128 * 2**20
 _BYTES_PER_TRIANGLE: Final = 250  # with its tree, normal and edges
 _BYTES_PER_CHARACTER: Final = 20  # of a document, once it is parsed
 
-_TOPICS: Final = (controls, detents, clearance, free_bodies, floors, joints, conveyors)
+_TOPICS: Final = (strokes, detents, clearance, free_bodies, probes, holding, conveyors)
 
 
 class Examined(NamedTuple):
@@ -150,8 +153,7 @@ class _File:
     def size(self) -> int:
         """About how many bytes it holds."""
         shapes = self.asset.shapes.by_key.values() if self.asset else ()
-        meshes = [part for shape in shapes for part in shape._parts if isinstance(part, TriangleMesh)]
-        triangles = sum(len(mesh.triangles) for mesh in meshes)
+        triangles = sum(map(triangle_count, shapes))
         return len(self.source.decoded.text) * _BYTES_PER_CHARACTER + triangles * _BYTES_PER_TRIANGLE
 
 

@@ -8,11 +8,21 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from jolt_assets import models
-from jolt_assets_runtime._engine.box_tree import BoxTree
-from jolt_assets_runtime._engine.debug import whole_surface
-from jolt_assets_runtime._engine.math import Floats, Indices, Mask, cross, dot, length, make_boxes, placed_boxes
-from jolt_assets_runtime._engine.shapes.shape import Shape
-from jolt_assets_runtime._engine.shapes.triangles import TriangleMesh
+from jolt_assets_runtime._verify.engine import (
+    BoxTree,
+    Floats,
+    Indices,
+    Mask,
+    Shape,
+    TriangleMesh,
+    center_and_extent,
+    cross,
+    dot,
+    length,
+    make_boxes,
+    placed_boxes,
+    surface_mesh,
+)
 
 _RAYS_AT_ONCE: Final = 2048  # bounds the memory of a query
 _FLUSH: Final = 1e-4  # m; of a front and a back this close together, the front counts as the nearer
@@ -47,7 +57,7 @@ class Scenery:
 
     def __init__(self, solids: Sequence[Solid]) -> None:
         self._solids = solids
-        extents = np.array([solid.shape._extents for solid in solids]).reshape(-1, 2, 3)
+        extents = np.array([center_and_extent(solid.shape) for solid in solids]).reshape(-1, 2, 3)
         matrices = np.array([solid.matrix for solid in solids]).reshape(-1, 3, 3)
         offsets = np.array([solid.offset for solid in solids]).reshape(-1, 3)
         self._boxes = placed_boxes(extents[:, 0], extents[:, 1], matrices, offsets)
@@ -121,8 +131,7 @@ class Scenery:
 
     def _surface(self, shape: Shape) -> TriangleMesh:
         if shape not in self._surfaces:
-            part = shape._parts[0]
-            self._surfaces[shape] = part if isinstance(part, TriangleMesh) else TriangleMesh(*whole_surface(shape))
+            self._surfaces[shape] = surface_mesh(shape)
         return self._surfaces[shape]
 
 

@@ -13,13 +13,8 @@ import numpy as np
 
 from jolt_assets import Document, JoltAssetsError, models
 from jolt_assets._base.progress import counting
-from jolt_assets_runtime._engine.bodies.body import Body
-from jolt_assets_runtime._engine.bodies.table import SLOT_MASK, Bodies
-from jolt_assets_runtime._engine.instance import Instance
-from jolt_assets_runtime._engine.math import Floats
-from jolt_assets_runtime._engine.shapes.shape import Shape
-from jolt_assets_runtime._engine.world import World
 from jolt_assets_runtime._verify.asset import Asset
+from jolt_assets_runtime._verify.engine import Body, Floats, Instance, Shape, World, is_finite, use_shape_cache
 
 # Past this a step's cost is in proportion to its bodies, so a larger world would only take more memory.
 BODIES_PER_WORLD: Final = 2048
@@ -53,8 +48,7 @@ class Take:
     def __init__(self, world: World, trial: Trial[Any], origin: Floats) -> None:
         self.world, self.origin = world, origin
         self.step_seconds = 1 / trial.asset.settings.fixed_frame_rate
-        self.state: Bodies = world._simulation().bodies
-        world._shape_cache = trial.asset.shapes
+        use_shape_cache(world, trial.asset.shapes)
         self.instance: Instance = world.instantiate(trial.scene, origin)
         self.props: list[Body] = []
 
@@ -74,10 +68,6 @@ class Take:
         self.instance.destroy()
         for prop in self.props:
             prop.destroy()
-
-
-def slot_of(body: Body) -> int:
-    return body.handle & SLOT_MASK
 
 
 def run_trials(trials: Sequence[Trial[Any]]) -> list[Any]:
@@ -148,7 +138,7 @@ def _run(trials: list[Trial[Any]]) -> list[Any]:
             if not running:
                 return results
             world.step()
-            if not np.isfinite(takes[0].state.position).all():
+            if not is_finite(world):
                 raise FloatingPointError
 
 

@@ -10,16 +10,11 @@ import numpy as np
 from jolt_assets._format.scenarios import actions
 from jolt_assets.models import Crank, Knob, Lever, Switch, Wheel
 from jolt_assets.models._values import ORIGIN
-from jolt_assets_runtime._engine.arguments import Vector, as_vector
-from jolt_assets_runtime._engine.errors import InvalidOperationError
-from jolt_assets_runtime._engine.math import to_matrix
-from jolt_assets_runtime._engine.shapes.shape import Shape
+from jolt_assets_runtime._verify.engine import InvalidOperationError, Shape, Vector, as_vector, to_matrix
 from jolt_assets_runtime._verify.scenarios.stage import Stage
 
 if TYPE_CHECKING:
-    from jolt_assets_runtime._engine.bodies.body import Body
-    from jolt_assets_runtime._engine.controls.control import Control
-    from jolt_assets_runtime._engine.joints.joint import Joint
+    from jolt_assets_runtime._verify.engine import Body, Control, Joint
 
 
 def perform(action: actions.Action, stage: Stage) -> None:

@@ -10,8 +10,7 @@ import numpy as np
 
 from jolt_assets._base.wording import show
 from jolt_assets._format.scenarios import expectations as expect
-from jolt_assets_runtime._engine import arguments as check
-from jolt_assets_runtime._engine.math import cross, to_matrix, turn_between
+from jolt_assets_runtime._verify.engine import as_quaternion, cross, to_matrix, turn_between
 from jolt_assets_runtime._verify.scenarios.stage import Stage
 
 # By unit. The schema's description of `tolerance` gives them too.
@@ -94,7 +93,7 @@ def _pose(expected: expect.PoseExpectation, stage: Stage) -> Misses:
     yield from _within(subject, body.position, expected.at_least, expected.at_most, " m")
     yield from _along("up", f"the +Z axis of {key}", to_matrix(rotation)[:, 2], expected.up, expected.angle_tolerance)
     if expected.rotation is not None:
-        off = math.degrees(math.hypot(*turn_between(rotation, check.rotation(expected.rotation, "rotation"))))
+        off = math.degrees(math.hypot(*turn_between(rotation, as_quaternion(expected.rotation))))
         if not off <= expected.angle_tolerance + _ROUNDING:
             actual = _told(body.rotation_euler, "°") if len(expected.rotation) == 3 else _told(body.rotation)
             wanted = f"within {expected.angle_tolerance:g}° of {show(expected.rotation)}"

@@ -8,19 +8,31 @@ from pathlib import Path
 
 from jolt_assets import Config, Document, FileReport, JoltAssetsError
 from jolt_assets._base.files import StrPath
-from jolt_assets._base.rule import JsonPath, Problem, Problems
+from jolt_assets._base.rule import ERROR, PROJECT, JsonPath, Problem, Problems, Rules
 from jolt_assets._base.wording import show
-from jolt_assets._check.rules.scenarios import SCENARIO_FAILED, SCENARIO_IMPOSSIBLE, frame_rate
+from jolt_assets._check.rules.scenarios import SCENARIO_IMPOSSIBLE, frame_rate
 from jolt_assets._check.scenario_file import read_scenario
 from jolt_assets._format.scenarios.actions import ForceAction
 from jolt_assets._format.scenarios.expectations import ExpectationBase, TimedExpectation
 from jolt_assets._format.scenarios.scenario import Scenario
 from jolt_assets._format.scenarios.values import step_at
-from jolt_assets_runtime._engine.world import World
+from jolt_assets_runtime._verify.engine import World
 from jolt_assets_runtime._verify.scenarios import counting
 from jolt_assets_runtime._verify.scenarios.acting import perform
 from jolt_assets_runtime._verify.scenarios.measuring import measure
 from jolt_assets_runtime._verify.scenarios.stage import Stage
+
+RULES = Rules("Scenarios")
+
+SCENARIO_FAILED = RULES.define(
+    "scenario-failed",
+    ERROR,
+    PROJECT,
+    summary="An asset did not do what a scenario expects.",
+    explanation="The finding points at the expectation, and gives the time and what was measured. For a span, that is "
+    "the first step at which it did not hold.",
+    hint="Correct the asset, or the expectation if the asset is right.",
+)
 
 
 def run_scenario(path: StrPath, config: Config | None = None) -> FileReport:
@@ -36,10 +48,10 @@ def _run(scenario: Scenario, asset: Document) -> Problems:
         except JoltAssetsError as error:
             yield SCENARIO_IMPOSSIBLE.at(("asset",), f"the scenario can't be set up: {error}")
         else:
-            yield from _Run(scenario, stage, frame_rate(asset)).problems()
+            yield from Performance(scenario, stage, frame_rate(asset)).problems()
 
 
-class _Run:
+class Performance:
     """Moment n comes after n steps. Its actions are performed, and then its expectations are checked."""
 
     def __init__(self, scenario: Scenario, stage: Stage, rate: float) -> None:

@@ -7,15 +7,10 @@ from typing import TYPE_CHECKING
 from jolt_assets import Document
 from jolt_assets._base.wording import show
 from jolt_assets._format.scenarios.scenario import Scenario
-from jolt_assets_runtime._engine.errors import InvalidOperationError
-from jolt_assets_runtime._engine.shapes.shape import Shape
+from jolt_assets_runtime._verify.engine import InvalidOperationError, Shape
 
 if TYPE_CHECKING:
-    from jolt_assets_runtime._engine.bodies.body import Body
-    from jolt_assets_runtime._engine.controls.control import Control
-    from jolt_assets_runtime._engine.conveyors.conveyor import Conveyor
-    from jolt_assets_runtime._engine.joints.joint import Joint
-    from jolt_assets_runtime._engine.world import World
+    from jolt_assets_runtime._verify.engine import Body, Control, Conveyor, Joint, World
 
 
 class Stage:
@@ -23,14 +18,14 @@ class Stage:
 
     def __init__(self, world: World, scenario: Scenario, asset: Document) -> None:
         self.world = world
-        self._instance = world.instantiate(asset, scenario.position, scenario.rotation)
+        self.instance = world.instantiate(asset, scenario.position, scenario.rotation)
         self._bodies: dict[str, Body] = {}
         self.keys: dict[Body, str] = {}
         """Of every body, even one that has been removed."""
-        self.control_keys = {control: key for key, control in self._instance.controls.items()}
-        for key, control in self._instance.controls.items():
+        self.control_keys = {control: key for key, control in self.instance.controls.items()}
+        for key, control in self.instance.controls.items():
             self.add(key, control.body)
-        for key, body in self._instance.bodies.items():
+        for key, body in self.instance.bodies.items():
             self.add(key, body)
         if floor := scenario.floor:
             self.add(floor.key, world.create_body(Shape.plane(), (0, 0, floor.height), friction=floor.friction))
@@ -49,16 +44,16 @@ class Stage:
         return self._bodies[key]
 
     def control(self, key: str) -> Control:
-        _require(self._instance.controls[key].is_valid, "control", key)
-        return self._instance.controls[key]
+        _require(self.instance.controls[key].is_valid, "control", key)
+        return self.instance.controls[key]
 
     def joint(self, key: str) -> Joint:
-        _require(self._instance.joints[key].is_valid, "joint", key)
-        return self._instance.joints[key]
+        _require(self.instance.joints[key].is_valid, "joint", key)
+        return self.instance.joints[key]
 
     def conveyor(self, key: str) -> Conveyor:
-        _require(self._instance.conveyors[key].is_valid, "conveyor", key)
-        return self._instance.conveyors[key]
+        _require(self.instance.conveyors[key].is_valid, "conveyor", key)
+        return self.instance.conveyors[key]
 
 
 def _require(exists: bool, noun: str, key: str) -> None:

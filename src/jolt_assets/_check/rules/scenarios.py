@@ -1,4 +1,4 @@
-"""Scenario files: their format, their times and limits, and what running one can find."""
+"""Scenario files: their format, their times and their limits."""
 
 from __future__ import annotations
 
@@ -79,15 +79,6 @@ SCENARIO_IMPOSSIBLE = RULES.define(
     "The run stops at such an action.",
     hint="Correct the scenario, or the asset if that is what changed.",
     essential=True,
-)
-SCENARIO_FAILED = RULES.define(
-    "scenario-failed",
-    ERROR,
-    PROJECT,
-    summary="An asset did not do what a scenario expects.",
-    explanation="The finding points at the expectation, and gives the time and what was measured. For a span, that is "
-    "the first step at which it did not hold.",
-    hint="Correct the asset, or the expectation if the asset is right.",
 )
 SCENARIO_NOT_RUN = RULES.define(
     "scenario-not-run",

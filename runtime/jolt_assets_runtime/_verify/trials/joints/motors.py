@@ -11,14 +11,26 @@ from typing import Final, NamedTuple, TypeAlias
 import numpy as np
 
 from jolt_assets import models
+from jolt_assets._base.rule import ENGINE, ERROR, Rules
 from jolt_assets._base.wording import length as metres
-from jolt_assets._check.rules import trials as rules
-from jolt_assets_runtime._engine.math import Floats
-from jolt_assets_runtime._verify.assembly import JUDGED_TIME, RUNNING_TIME, Assembly, joint_label
 from jolt_assets_runtime._verify.asset import Asset
 from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure
 from jolt_assets_runtime._verify.cures import Cure, raised
+from jolt_assets_runtime._verify.engine import Floats, touching_handles
 from jolt_assets_runtime._verify.stage import Script, Take, Trial
+from jolt_assets_runtime._verify.trials.joints.assembly import JUDGED_TIME, RUNNING_TIME, Assembly, joint_label
+
+RULES = Rules("Verifying")
+
+MOTOR_STALLS = RULES.define(
+    "motor-stalls",
+    ERROR,
+    ENGINE,
+    summary="A joint's motor or drive can't move its load.",
+    explanation="Its `max_effort` is below what the load needs, its spring is too soft, or something is in the way.",
+    hint="Give it more effort or a lighter load, and see that nothing is in the way.",
+)
+
 
 LEAST_SPEED: Final = 0.25  # of a motor's, which leaves a flywheel twelve seconds to spin up
 _CREEP: Final = 0.05  # rad/s or m/s, by which a motor with a speed of 0 may slip
@@ -86,7 +98,7 @@ def _examine(
     stronger = _stronger(joint, "drive", joint.drive.max_effort, weight)
     stiffer = [raised(("drive", "frequency"), max(joint.drive.frequency, 1) * step, "Hz") for step in _STIFFER]
     cures = stronger + stiffer + [strong + stiff for strong in stronger[2:4] for stiff in stiffer]
-    return Fault(rules.MOTOR_STALLS, message, found, expected, trial, cures, ("drive",))
+    return Fault(MOTOR_STALLS, message, found, expected, trial, cures, ("drive",))
 
 
 def _judge_motor(
@@ -101,7 +113,7 @@ def _judge_motor(
     found, expected = f"{round(float(speeds.mean()), 3) + 0.0:.3g} {speed_unit}", f"{motor.speed:g} {speed_unit}"
     message = f"after {RUNNING_TIME:g} s, the motor of {joint_label(joint)} averages {found} of its {expected}"
     cures = _stronger(joint, "motor", motor.max_effort, weight)
-    return Fault(rules.MOTOR_STALLS, message, found, expected, trial, cures, ("motor",))
+    return Fault(MOTOR_STALLS, message, found, expected, trial, cures, ("motor",))
 
 
 def _has_arrived(joint: _Powered, motion: _Motion, sign: float) -> bool:
@@ -141,9 +153,7 @@ def _motions(take: Take) -> Script[dict[str, _Motion]]:
     for _ in range(take.steps(RUNNING_TIME)):
         yield
         history.append([joint.value for joint in joints.values()])
-    touches = take.world._touches
-    is_close = ((touches.depth > -_TOUCHING) & touches.used).any(axis=1) & ~touches.sensors.any(axis=1)
-    touching = set(touches.handles[is_close].ravel().tolist())
+    touching = touching_handles(take.world, _TOUCHING)
     motions = {}
     for (name, joint), values in zip(joints.items(), np.transpose(history), strict=True):
         counted = np.unwrap(values, period=360) if joint.type == "hinge" else values

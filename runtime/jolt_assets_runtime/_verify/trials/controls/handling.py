@@ -10,8 +10,9 @@ from typing import Any, Final, NamedTuple
 
 from jolt_assets import models
 from jolt_assets_runtime._verify.asset import Asset
-from jolt_assets_runtime._verify.stage import Measured, Script, Take, Trial, slot_of
-from jolt_assets_runtime._verify.travel import Travel
+from jolt_assets_runtime._verify.engine import BodyState, ControlState
+from jolt_assets_runtime._verify.stage import Measured, Script, Take, Trial
+from jolt_assets_runtime._verify.trials.controls.travel import Travel
 
 SETTLING_TIME: Final = 5.0  # s
 REACHED: Final = 0.02  # of the travel
@@ -38,16 +39,17 @@ class Handling:
     """The control that a take is about."""
 
     def __init__(self, take: Take, travel: Travel) -> None:
-        self.take, self.travel = take, travel
+        self.take = take
+        self.travel = travel
         self.control = take.instance.controls[travel.record.key]
-        # Read from the table, since a handle's checks would cost more than the step does.
-        self._table, self._row, self._slot = self.control._table, self.control._row, slot_of(self.control.body)
-        self.value = self._read()
+        self._state = ControlState(self.control)
+        self._body = BodyState(take.world, self.control.body)
+        self.value = self._state.value
         self.after_step: Callable[[], None] | None = None
 
     def step(self) -> Script[None]:
         yield
-        self.value = self._read()
+        self.value = self._state.value
         if self.after_step:
             self.after_step()
 
@@ -76,15 +78,16 @@ class Handling:
         """
         if self.control.is_grabbed:
             self.control.release()
-            self.take.state.velocity[self._slot] = 0  # a hand only nears its goal, and must not throw it
+            self._body.stop()  # a hand only nears its goal, and must not throw it
         frozen = None
-        self._table.stays_awake[self._row] = not watch_sleep
+        self._state.keep_awake(not watch_sleep)
         latest: deque[complex] = deque(maxlen=self.take.steps(1))
         anchor, still, window = self.value, 0, max(self.take.steps(_QUIET_TIME), 2)
         for _ in range(self.take.steps(seconds)):
             yield from self.step()
-            if watch_sleep and frozen is None and not self.take.state.active[self._slot]:
-                frozen, self._table.stays_awake[self._row] = self.value, True
+            if watch_sleep and frozen is None and not self._body.is_awake:
+                frozen = self.value
+                self._state.keep_awake(True)
                 self.control.body.activate()
             latest.append(self.value)
             anchor, still = (anchor, still + 1) if abs(self.value - anchor) <= _QUIET * scale else (self.value, 0)
@@ -95,10 +98,7 @@ class Handling:
     @property
     def events(self) -> tuple[int, int]:
         """How many presses and releases it has fired."""
-        return int(self._table.press_count[self._row]), int(self._table.release_count[self._row])
-
-    def _read(self) -> complex:
-        return complex(*self._table.value[self._row].tolist())
+        return self._state.event_counts
 
 
 def control_trial(

@@ -12,11 +12,10 @@ import numpy as np
 from jolt_assets import models
 from jolt_assets._base.wording import show
 from jolt_assets._geometry.clusters import label_components
-from jolt_assets_runtime._engine.math import Floats, length
-from jolt_assets_runtime._engine.shapes.shape import Shape
 from jolt_assets_runtime._verify.asset import Asset, held_still, turn_from_z
-from jolt_assets_runtime._verify.free_bodies import FLOOR_FRICTION
+from jolt_assets_runtime._verify.engine import Floats, Shape, length
 from jolt_assets_runtime._verify.stage import Measured, Script, Take, Trial
+from jolt_assets_runtime._verify.trials.free_bodies import FLOOR_FRICTION
 
 RUNNING_TIME: Final = 4.0  # s
 JUDGED_TIME: Final = 2.0  # s at the end, when the first jolt is over

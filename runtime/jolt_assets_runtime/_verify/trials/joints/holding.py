@@ -11,16 +11,42 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from jolt_assets import models
+from jolt_assets._base.rule import ENGINE, ERROR, Rules
 from jolt_assets._base.wording import length as metres
-from jolt_assets._check.rules import trials as rules
-from jolt_assets_runtime._engine.math import Floats, dot, length, transposed, unit
-from jolt_assets_runtime._verify import motors
-from jolt_assets_runtime._verify.assembly import JUDGED_TIME, RUNNING_TIME, Assembly, assemblies, joint_label
-from jolt_assets_runtime._verify.asset import Asset, frame_of
+from jolt_assets_runtime._verify.asset import Asset, frame_of, label
 from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure
 from jolt_assets_runtime._verify.cures import NO_CHANGE, Cure, changed, lowered, raised, rounded
-from jolt_assets_runtime._verify.free_bodies import label
-from jolt_assets_runtime._verify.stage import Script, Take, slot_of
+from jolt_assets_runtime._verify.engine import BodyGroup, Floats, dot, length, transposed, unit
+from jolt_assets_runtime._verify.stage import Script, Take
+from jolt_assets_runtime._verify.trials.joints import motors
+from jolt_assets_runtime._verify.trials.joints.assembly import (
+    JUDGED_TIME,
+    RUNNING_TIME,
+    Assembly,
+    assemblies,
+    joint_label,
+)
+
+RULES = Rules("Verifying")
+
+JOINT_STARTS_APART = RULES.define(
+    "joint-starts-apart",
+    ERROR,
+    ENGINE,
+    summary="The two anchors of a ball, hinge or weld, or a hinge's two axes, do not meet at the start.",
+    explanation="Jolt snaps the bodies together in the first steps, through whatever is in the way.",
+    hint="Each anchor and axis is in its own body's frame, or in the asset's for an end that is pinned to the world.",
+)
+JOINT_UNSTABLE = RULES.define(
+    "joint-unstable",
+    ERROR,
+    ENGINE,
+    summary="A joint does not hold its bodies together.",
+    explanation="Jolt's ten solver passes can't carry a heavy load through a light body, nor satisfy joints and "
+    "contacts that contradict each other.",
+    hint="Keep the masses of joined bodies within about 10 to 1, and see that no other joint or contact fights it.",
+)
+
 
 APART: Final = 0.005  # m; positions that are typed to the millimetre stay well within it
 ASKEW: Final = 2.0  # degrees
@@ -105,7 +131,7 @@ def _misfit(asset: Asset, joint: models.Joint) -> Fault | None:
     field, _, actual, most = faults[0]
     at = (f"{field}_{side}",) if f"{field}_{side}" in joint.model_fields_set else ()
     message = f"{joint_label(joint)} starts with {found}"
-    return Fault(rules.JOINT_STARTS_APART, message, actual, f"at most {most}", None, [cure], at)
+    return Fault(JOINT_STARTS_APART, message, actual, f"at most {most}", None, [cure], at)
 
 
 def _examine_hold(asset: Asset, assembly: Assembly) -> Check[Fault | None]:
@@ -131,7 +157,7 @@ def _examine_hold(asset: Asset, assembly: Assembly) -> Check[Fault | None]:
         if others := sum(share > 1 for share in shares) - 1:
             message += f", and {others} more of its assembly gave way too"
         cures = _holding_cures(asset, assembly)
-        return Fault(rules.JOINT_UNSTABLE, message, found, f"at most {most}", trial, cures, record=("joints", index))
+        return Fault(JOINT_UNSTABLE, message, found, f"at most {most}", trial, cures, record=("joints", index))
     return None
 
 
@@ -180,15 +206,15 @@ def _slackened(asset: Asset, index: int, joint: models.Joint) -> Cure | None:
 
 
 def _strains(take: Take) -> Script[list[_Strain]]:
-    joints, state = list(take.instance.joints.values()), take.state
-    slots = np.array([[slot_of(body) if body else 0 for body in (joint.body_a, joint.body_b)] for joint in joints])
-    first_frames = state.matrix[slots]
+    joints = list(take.instance.joints.values())
+    ends = BodyGroup(take.world, [body for joint in joints for body in (joint.body_a, joint.body_b)])
+    first_frames = ends.frames.reshape(-1, 2, 3, 3)
     yield from take.wait(RUNNING_TIME - JUDGED_TIME)
     origins, frames = [], []
     for _ in range(take.steps(JUDGED_TIME)):
         yield
-        origins.append(state.origin[slots])
-        frames.append(state.matrix[slots])
+        origins.append(ends.origins.reshape(-1, 2, 3))
+        frames.append(ends.frames.reshape(-1, 2, 3, 3))
     by_joint = zip(joints, np.swapaxes(origins, 0, 1), np.swapaxes(frames, 0, 1), first_frames, strict=True)
     return [
         _Strain(_opening(joint.settings, places, turns), _bending(joint.settings, turns, first))

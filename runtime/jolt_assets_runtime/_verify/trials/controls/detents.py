@@ -9,17 +9,45 @@ from typing import Any, Final, NamedTuple
 import numpy as np
 
 from jolt_assets import models
-from jolt_assets._base.rule import JsonPath, Rule
-from jolt_assets._check.rules import trials as rules
+from jolt_assets._base.rule import ENGINE, ERROR, JsonPath, Rule, Rules
 from jolt_assets.models._controls import RotaryControl
-from jolt_assets_runtime._engine.controls.table import DEFAULT_HAND_FORCE
 from jolt_assets_runtime._verify.asset import Asset
 from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure, together
-from jolt_assets_runtime._verify.controls import FROZEN_SHORT
 from jolt_assets_runtime._verify.cures import NO_CHANGE, Cure, lowered
-from jolt_assets_runtime._verify.handling import Handling, control_trial
+from jolt_assets_runtime._verify.engine import DEFAULT_HAND_FORCE
 from jolt_assets_runtime._verify.stage import Script
-from jolt_assets_runtime._verify.travel import Travel, place_of
+from jolt_assets_runtime._verify.trials.controls.handling import Handling, control_trial
+from jolt_assets_runtime._verify.trials.controls.strokes import FROZEN_SHORT, SLEEPS_ON_THE_WAY
+from jolt_assets_runtime._verify.trials.controls.travel import Travel, place_of
+
+RULES = Rules("Verifying")
+
+DETENT_MISSED = RULES.define(
+    "detent-missed",
+    ERROR,
+    ENGINE,
+    summary="A detent does not capture a control that is brought to it.",
+    explanation="Another detent has not let go by then, or this one is too weak to draw the control in.",
+    hint="Keep each `release_range` short of the next detent, and make the detent stiff enough to be felt.",
+)
+DETENT_SLIPS = RULES.define(
+    "detent-slips",
+    ERROR,
+    ENGINE,
+    summary="A control falls out of a detent, or a switch out of a position, under its own weight.",
+    explanation="The spring gives by more than the release range, or its effort limit is below the load. `resistance` "
+    "does not help, because it acts only while no motor does.",
+    hint="Make the spring stiffer or stronger, or the control lighter.",
+)
+DETENT_STICKS = RULES.define(
+    "detent-sticks",
+    ERROR,
+    ENGINE,
+    summary="A hand can't get a control out of a detent.",
+    explanation="The detent is stronger than the hand's 200 N, or its release range covers all of the travel.",
+    hint="Lower the detent's effort, or its release range.",
+)
+
 
 EVENLY_SAMPLED: Final = 8  # of a long list; its weakest and its strongest are tried as well
 _NUDGE: Final = 0.5  # of the capture range; off centre, so that no balance on a knife's edge passes for a hold
@@ -113,14 +141,14 @@ def _examine_notch(asset: Asset, travel: Travel, notch: _Notch, others: list[_No
     detent, found = f"the detent at {travel.words(notch.point)}", travel.words(outcome.value)
     cures, expected = travel.stiffening(asset, notch.spring, *notch.path), f"held at {travel.words(notch.point)}"
     holder = next((other for other in others if other.number == outcome.holder), None)
-    if outcome.rule is rules.DETENT_SLIPS:
+    if outcome.rule is DETENT_SLIPS:
         message = f"{travel.label} falls out of {detent} under its own weight, and goes on to {found}"
-    elif outcome.rule is rules.SLEEPS_ON_THE_WAY:
+    elif outcome.rule is SLEEPS_ON_THE_WAY:
         message = f"{travel.label} would fall asleep in Jolt at {found}, on its way into {detent}"
-    elif outcome.rule is rules.DETENT_MISSED and holder:
+    elif outcome.rule is DETENT_MISSED and holder:
         message = f"{travel.label} is brought to {detent}, but the one at {travel.words(holder.point)} still holds it"
         cures = [_narrowed(holder, abs(holder.point - notch.point))]
-    elif outcome.rule is rules.DETENT_MISSED:
+    elif outcome.rule is DETENT_MISSED:
         message = f"{detent} does not draw {travel.label} in: it stays at {found}"
     else:
         room, expected = abs(way_out - notch.point), "released"
@@ -149,7 +177,7 @@ def _work(hand: Handling, notch: _Notch, nudges: list[complex], way_out: complex
     if not (yield from hand.move(notch.point, tolerance)) and control.detent != notch.number:
         return _Outcome()  # what stops the hand has a finding of its own
     if control.detent != notch.number:
-        return _Outcome(rules.DETENT_MISSED, hand.value, control.detent)
+        return _Outcome(DETENT_MISSED, hand.value, control.detent)
 
     starts, rests, asleep = [], [], _Outcome()
     for nudge in dict.fromkeys(nudges):
@@ -158,17 +186,17 @@ def _work(hand: Handling, notch: _Notch, nudges: list[complex], way_out: complex
         rest = yield from hand.settle(10 * notch.capture, watch_sleep=True)
         rests.append(rest.value)
         if rest.frozen is not None and abs(rest.frozen - rest.value) > notch.capture * _NUDGE / 2:
-            asleep = _Outcome(rules.SLEEPS_ON_THE_WAY, rest.frozen)
+            asleep = _Outcome(SLEEPS_ON_THE_WAY, rest.frozen)
         # A stop within the release range can catch a control that the detent has dropped.
         on_a_stop = abs(hand.value - notch.point) > notch.capture and hand.travel.is_at_a_stop(hand.value)
         if control.detent != notch.number or on_a_stop:
-            return _Outcome(rules.DETENT_SLIPS, hand.value)
+            return _Outcome(DETENT_SLIPS, hand.value)
     # Gravity shifts where it rests, but a detent that works brings it to that one place from either side.
     if len(rests) > 1 and abs(rests[0] - rests[1]) > abs(starts[0] - starts[1]) / 2 > tolerance:
-        return _Outcome(rules.DETENT_MISSED, max(rests, key=lambda rest: abs(rest - notch.point)))
+        return _Outcome(DETENT_MISSED, max(rests, key=lambda rest: abs(rest - notch.point)))
 
     yield from hand.move(way_out, min(tolerance, notch.release * (_PAST_RELEASE - 1) / 2))
-    return _Outcome(rules.DETENT_STICKS, hand.value) if control.detent == notch.number else asleep
+    return _Outcome(DETENT_STICKS, hand.value) if control.detent == notch.number else asleep
 
 
 def _examine_switch(asset: Asset, switch: Any) -> Check[Fault | None]:
@@ -189,13 +217,13 @@ def _examine_switch(asset: Asset, switch: Any) -> Check[Fault | None]:
         released, expected = f"let go at {travel.words(start)}, {travel.label}", travel.words(position)
         if abs((farthest := rest.farthest_from(position)) - position) > _SWITCH_NUDGE * spacing * 0.9:
             message = f"{released} ends at {travel.words(farthest)}, and not in its position at {expected}"
-            return Fault(rules.DETENT_SLIPS, message, travel.words(farthest), expected, trial, cures)
+            return Fault(DETENT_SLIPS, message, travel.words(farthest), expected, trial, cures)
         if (
             rest.frozen is not None
             and abs(rest.frozen - position) - abs(rest.value - position) > FROZEN_SHORT * spacing
         ):
             message = f"{released} would fall asleep in Jolt at {travel.words(rest.frozen)}, on its way to {expected}"
-            asleep = Fault(rules.SLEEPS_ON_THE_WAY, message, travel.words(rest.frozen), expected, trial, cures)
+            asleep = Fault(SLEEPS_ON_THE_WAY, message, travel.words(rest.frozen), expected, trial, cures)
     return asleep
 
 

@@ -9,8 +9,7 @@ import numpy as np
 from jolt_assets._base import limits
 from jolt_assets._geometry.clusters import coincident_leaders, label_components
 from jolt_assets._geometry.mesh_topology import Edges, find_edges, measure_triangles
-from jolt_assets_runtime._engine.math import Floats, Indices, Mask
-from jolt_assets_runtime._engine.shapes.triangles import TriangleMesh
+from jolt_assets_runtime._verify.engine import Floats, Indices, Mask, TriangleMesh
 
 
 @dataclass(frozen=True)

@@ -11,17 +11,43 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from jolt_assets import models
+from jolt_assets._base.rule import ENGINE, ERROR, Rules
 from jolt_assets._base.wording import length as metres
-from jolt_assets._base.wording import show
-from jolt_assets._check.rules import trials as rules
-from jolt_assets.models._bodies import ROOT_KEY
-from jolt_assets_runtime._engine.constants import SPECULATIVE_DISTANCE
-from jolt_assets_runtime._engine.math import Floats, length, to_matrix, unit
-from jolt_assets_runtime._engine.shapes.shape import Shape
-from jolt_assets_runtime._verify.asset import Asset, at_rest, frame_of, turn_from_z
+from jolt_assets_runtime._verify.asset import Asset, at_rest, frame_of, label, turn_from_z
 from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure
 from jolt_assets_runtime._verify.cures import Cure, changed, lowered, raised, rounded
-from jolt_assets_runtime._verify.stage import Script, Take, Trial, slot_of
+from jolt_assets_runtime._verify.engine import SPECULATIVE_DISTANCE, BodyState, Floats, Shape, length, to_matrix, unit
+from jolt_assets_runtime._verify.stage import Script, Take, Trial
+
+RULES = Rules("Verifying")
+
+BODY_TOPPLES = RULES.define(
+    "body-topples",
+    ERROR,
+    ENGINE,
+    summary="A free dynamic body falls over when it is set on a level floor as authored.",
+    explanation="Its centre of mass is not above what it stands on. A body that the rest of its asset holds up passes, "
+    "and so does one that was placed to fall: thrown, or tilted in the air.",
+    hint="Widen its base, move `center_of_mass_offset` over the base, or author it in the pose that it rests in.",
+)
+BODY_TUNNELS = RULES.define(
+    "body-tunnels",
+    ERROR,
+    ENGINE,
+    summary="A free dynamic body that is dropped falls through a mesh floor.",
+    explanation="Jolt sees a contact from 2 cm away, and a triangle ignores a body whose centre is behind it. A small "
+    "or thin body can cross both distances in one step.",
+    hint="Turn on `ccd`, which needs an inner radius above 0, or make the collider thicker.",
+)
+BODY_NEVER_SETTLES = RULES.define(
+    "body-never-settles",
+    ERROR,
+    ENGINE,
+    summary="A free dynamic body that is dropped keeps bouncing or rocking.",
+    explanation="It loses too little energy. Rolling along a level floor does not count.",
+    hint="Lower `restitution`, or raise the damping.",
+)
+
 
 MOST_TILT: Final = 20.0  # degrees; less is a body settling on an uneven base
 DROP_HEIGHT: Final = 0.5  # m, a fall from a low table
@@ -57,10 +83,6 @@ def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
             is_ball = len(body.shapes) == 1 and isinstance(body.shapes[0], models.Sphere)
             if not is_ball and not _is_thrown(body):
                 yield diagnose(member.options_path, subject, partial(_examine_stance, asset))
-
-
-def label(body: models.Body) -> str:
-    return "the root body" if body.key == ROOT_KEY else f"the body {show(body.key)}"
 
 
 def _add_floor(take: Take, up: Floats, point: Floats) -> None:
@@ -99,7 +121,7 @@ def _examine_stance(asset: Asset, body: models.Body) -> Check[Fault | None]:
     cures = [_moved_center(body, -aside - share * height * asset.up) for share in (0, 0.5, 0.9)]
     if any(body.center_of_mass_offset):
         cures.insert(0, changed(("center_of_mass_offset",), (0, 0, 0)))
-    return Fault(rules.BODY_TOPPLES, message, f"a tilt of {tilt:.0f}°", f"at most {MOST_TILT:.0f}°", trial, cures)
+    return Fault(BODY_TOPPLES, message, f"a tilt of {tilt:.0f}°", f"at most {MOST_TILT:.0f}°", trial, cures)
 
 
 def _is_thrown(body: models.Body) -> bool:
@@ -152,13 +174,15 @@ def _is_held_up(asset: Asset, body: models.Body) -> Check[bool]:
 def _stand(key: str, up: Floats, foot: Floats, take: Take) -> Script[float]:
     """Returns the greatest tilt, in degrees."""
     _add_floor(take, up, foot)
-    slot, state = slot_of(take.instance.bodies[key]), take.state
-    own_up, least_cosine, quiet = up @ state.matrix[slot], 1.0, 0
+    state = BodyState(take.world, take.instance.bodies[key])
+    own_up = up @ state.frame
+    least_cosine = 1.0
+    quiet = 0
     for _ in range(take.steps(_STANDING_TIME)):
         yield
-        least_cosine = min(least_cosine, float(up @ state.matrix[slot] @ own_up))
-        quiet = quiet + 1 if length(state.velocity[slot]) < _QUIET_SPEED else 0
-        if not state.active[slot] or quiet >= take.steps(_QUIET_TIME) or least_cosine < 0:
+        least_cosine = min(least_cosine, float(up @ state.frame @ own_up))
+        quiet = quiet + 1 if state.overall_speed < _QUIET_SPEED else 0
+        if not state.is_awake or quiet >= take.steps(_QUIET_TIME) or least_cosine < 0:
             break
     return math.degrees(math.acos(max(least_cosine, -1)))
 
@@ -173,13 +197,13 @@ def _examine_drop(asset: Asset, body: models.Body) -> Check[Fault | None]:
         stride = metres(speed / asset.settings.fixed_frame_rate)
         message = f"{dropped} falls through a mesh floor: it arrives at {speed:.1f} m/s, or {stride} a step"
         cures = [changed(("ccd",), True)] if not body.ccd and asset.shape_of(body).inner_radius > 0 else []
-        return Fault(rules.BODY_TUNNELS, message, "it ends below the floor", "it lands", trial, cures)
+        return Fault(BODY_TUNNELS, message, "it ends below the floor", "it lands", trial, cures)
     if landing.bounce:
         message = f"{dropped} still moves up and down by {metres(landing.bounce)} after {SETTLING_TIME:g} s"
         cures = [lowered(("restitution",), value) for value in (0.8, 0.5) if value < body.restitution]
         cures += [raised(("angular_damping",), value) for value in (0.5, 2) if value > body.angular_damping]
         actual, expected = metres(landing.bounce), f"at most {metres(_QUIET_HEIGHT)}"
-        return Fault(rules.BODY_NEVER_SETTLES, message, actual, expected, trial, cures)
+        return Fault(BODY_NEVER_SETTLES, message, actual, expected, trial, cures)
     return None
 
 
@@ -202,16 +226,17 @@ def _worst_drop(asset: Asset, body: models.Body) -> tuple[float, float]:
 
 def _drop(key: str, up: Floats, floor: Floats, take: Take) -> Script[_Landing]:
     _add_floor(take, up, floor)
-    slot, state, ground = slot_of(take.instance.bodies[key]), take.state, take.origin + floor
+    state = BodyState(take.world, take.instance.bodies[key])
+    ground = take.origin + floor
     # Triangles go by the centres of the shapes, which an offset does not move.
-    depth = float(length(state.box_extent[slot]) * 2 + length(state.center_offset[slot])) + SPECULATIVE_DISTANCE
+    depth = state.diameter + state.center_offset + SPECULATIVE_DISTANCE
     heights: deque[float] = deque(maxlen=take.steps(_QUIET_TIME) + 1)
     for _ in range(take.steps(SETTLING_TIME)):
         yield
-        heights.append(float((state.position[slot] - ground) @ up))
+        heights.append(float((state.center - ground) @ up))
         if heights[-1] < -depth:
-            rolled_off = length(state.position[slot] - ground - heights[-1] * up) > _FLOOR_REACH / 2
+            rolled_off = length(state.center - ground - heights[-1] * up) > _FLOOR_REACH / 2
             return _Landing(fell_through=not rolled_off)
-        if not state.active[slot] or (len(heights) == heights.maxlen and max(heights) - min(heights) <= _QUIET_HEIGHT):
+        if not state.is_awake or (len(heights) == heights.maxlen and max(heights) - min(heights) <= _QUIET_HEIGHT):
             return _Landing()
     return _Landing(bounce=max(heights) - min(heights))

@@ -9,16 +9,80 @@ from typing import Any, Final, NamedTuple
 
 from jolt_assets import models
 from jolt_assets._base import limits
+from jolt_assets._base.rule import ENGINE, ERROR, NOTE, WARNING, Rules
 from jolt_assets._base.wording import counted
-from jolt_assets._check.rules import trials as rules
 from jolt_assets.models._controls import RotaryControl
-from jolt_assets_runtime._engine.controls.table import DEFAULT_HAND_FORCE
 from jolt_assets_runtime._verify.asset import Asset
 from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure, together
 from jolt_assets_runtime._verify.cures import Cure, changed, lowered, raised
-from jolt_assets_runtime._verify.handling import SETTLING_TIME, Handling, Rest, control_trial
+from jolt_assets_runtime._verify.engine import DEFAULT_HAND_FORCE
 from jolt_assets_runtime._verify.stage import Script, Trial
-from jolt_assets_runtime._verify.travel import Travel, without_detents
+from jolt_assets_runtime._verify.trials.controls.handling import SETTLING_TIME, Handling, Rest, control_trial
+from jolt_assets_runtime._verify.trials.controls.travel import Travel, without_detents
+
+RULES = Rules("Verifying")
+
+RESTS_PRESSED = RULES.define(
+    "rests-pressed",
+    ERROR,
+    ENGINE,
+    summary="A button that nobody touches reads as pressed.",
+    explanation="Under its own weight a spring gives by g / (2π·frequency)², whatever the mass: 16 mm at 4 Hz. A drive "
+    "whose `max_force` is below the weight gives way altogether.",
+    hint="The drive must carry the button's weight: make it stiffer or stronger, or lengthen `travel`.",
+    example=('"travel": 0.02, "drive": {"frequency": 3, ...}', '"travel": 0.02, "drive": {"frequency": 12, ...}'),
+)
+RESTS_OFF_TARGET = RULES.define(
+    "rests-off-target",
+    ERROR,
+    ENGINE,
+    summary="A control with `auto_return` rests far from its target.",
+    explanation="Gravity wins against its drive. Jolt reckons a turning spring from the inertia about the centre of "
+    "mass, so a lever or joystick is softer than its frequency suggests.",
+    hint="The drive must carry the control's weight: make it stiffer or stronger.",
+)
+CONTROL_DRIFTS = RULES.define(
+    "control-drifts",
+    NOTE,
+    ENGINE,
+    summary="A control that nothing holds moves under its own weight.",
+    explanation="Without `auto_return` or a detent, only `resistance` keeps it where it is left.",
+    hint="If it should stay where it is left, give it more `resistance`, or a detent.",
+)
+CONTROL_STUCK = RULES.define(
+    "control-stuck",
+    ERROR,
+    ENGINE,
+    summary="A hand is not strong enough to move a control to an end.",
+    explanation="The hand gives 200 N, at the tip or the rim of a control that turns.",
+    hint="Lower whatever works against the hand: `resistance`, the drive's effort, or `mass`.",
+)
+BUTTON_MISFIRES = RULES.define(
+    "button-misfires",
+    ERROR,
+    ENGINE,
+    summary="One push of a button does not give exactly one press and one release.",
+    explanation="It does not rise as far as `released_threshold`, or it swings back through both thresholds.",
+    hint="Keep both thresholds well inside the range that the button moves in, and damp its drive.",
+)
+NO_RETURN = RULES.define(
+    "no-return",
+    ERROR,
+    ENGINE,
+    summary="A control with `auto_return` does not get home from an end.",
+    explanation="Its drive can't lift it from there, is too slow, or leaves it swinging.",
+    hint="Make the drive stiffer or stronger, with a `damping` near 1.",
+)
+SLEEPS_ON_THE_WAY = RULES.define(
+    "sleeps-on-the-way",
+    WARNING,
+    ENGINE,
+    summary="Jolt would put a control to sleep before its drive or a detent has brought it home.",
+    explanation="A body that keeps within 15 mm of one place for 0.5 s falls asleep, even while a motor moves it. Our "
+    "runtime keeps controls awake; a game may not.",
+    hint="Make the spring fast enough to finish in half a second, or have the game keep the body awake.",
+)
+
 
 # Shares of the travel. The upstream example button sags by 0.09, and is sound.
 FAR_FROM_TARGET: Final = 0.2
@@ -57,13 +121,13 @@ def _examine(asset: Asset, record: models.Control) -> Check[Fault | None]:
 
 
 _GRAVEST_FIRST: Final = (
-    rules.RESTS_PRESSED,
-    rules.CONTROL_STUCK,
-    rules.RESTS_OFF_TARGET,
-    rules.NO_RETURN,
-    rules.BUTTON_MISFIRES,
-    rules.SLEEPS_ON_THE_WAY,
-    rules.CONTROL_DRIFTS,
+    RESTS_PRESSED,
+    CONTROL_STUCK,
+    RESTS_OFF_TARGET,
+    NO_RETURN,
+    BUTTON_MISFIRES,
+    SLEEPS_ON_THE_WAY,
+    CONTROL_DRIFTS,
 )
 
 
@@ -98,10 +162,10 @@ def _judge_rest(asset: Asset, travel: Travel, rest: Rest, trial: Trial[Any]) -> 
         return None
     found, expected = travel.words(rest.value), f"within {FAR_FROM_TARGET} of {travel.words(wanted)}"
     if travel.home is None:
-        rule, message = rules.CONTROL_DRIFTS, f"left alone, {travel.label} moves from {travel.words(wanted)} to {found}"
+        rule, message = CONTROL_DRIFTS, f"left alone, {travel.label} moves from {travel.words(wanted)} to {found}"
     else:
         rule, message = (
-            rules.RESTS_OFF_TARGET,
+            RESTS_OFF_TARGET,
             f"{travel.label} rests at {found}, but its target is {travel.words(wanted)}",
         )
     return Fault(rule, message, found, expected, trial, _holding_cures(asset, travel))
@@ -115,7 +179,7 @@ def _examine_stroke(asset: Asset, travel: Travel, end: complex) -> Check[Fault |
         found = travel.words(stroke.stuck_at)
         hand = f"a hand of {DEFAULT_HAND_FORCE:g} N"
         message = f"{hand} can't move {travel.label} to {travel.words(end)}: it stops at {found}"
-        return Fault(rules.CONTROL_STUCK, message, found, travel.words(end), trial, _loosening_cures(asset, travel))
+        return Fault(CONTROL_STUCK, message, found, travel.words(end), trial, _loosening_cures(asset, travel))
     home, rest = travel.home, stroke.rest
     if home is None or rest is None:
         return None
@@ -126,11 +190,11 @@ def _examine_stroke(asset: Asset, travel: Travel, end: complex) -> Check[Fault |
             f"stops at {found}" if len(rest.swing) == 1 else f"is still moving at {found} after {SETTLING_TIME:g} s"
         )
         message = f"{released} {outcome}, but its target is {travel.words(home)}"
-        return Fault(rules.NO_RETURN, message, found, expected, trial, _drive_cures(asset, travel))
+        return Fault(NO_RETURN, message, found, expected, trial, _drive_cures(asset, travel))
     if rest.frozen is not None and abs(rest.frozen - home) - abs(rest.value - home) > FROZEN_SHORT:
         found, expected = travel.words(rest.frozen), f"within {FROZEN_SHORT} of {travel.words(rest.value)}"
         message = f"{released} would fall asleep in Jolt at {found}, on its way to {travel.words(home)}"
-        return Fault(rules.SLEEPS_ON_THE_WAY, message, found, expected, trial, _drive_cures(asset, travel))
+        return Fault(SLEEPS_ON_THE_WAY, message, found, expected, trial, _drive_cures(asset, travel))
     return None
 
 
@@ -167,9 +231,9 @@ def _examine_button(asset: Asset, travel: Travel, button: models.Button) -> Chec
         found = travel.words(push.idle.value)
         message = f"{travel.label} rests at {found} of its travel and so reads as pressed"
         expected = f"at most {button.released_threshold:g}"
-        return Fault(rules.RESTS_PRESSED, message, found, expected, trial, _unpressing_cures(asset, travel, button))
+        return Fault(RESTS_PRESSED, message, found, expected, trial, _unpressing_cures(asset, travel, button))
     fault = None if travel.home is None and button.detents else _judge_rest(asset, travel, push.idle, trial)
-    if (push.presses, push.releases) == (1, 1) or (fault and fault.rule is rules.RESTS_OFF_TARGET):
+    if (push.presses, push.releases) == (1, 1) or (fault and fault.rule is RESTS_OFF_TARGET):
         return fault
     found = f"{counted(push.presses, 'press', 'presses')} and {counted(push.releases, 'release')}"
     message, cures = f"one push of {travel.label} fires {found}", _holding_cures(asset, travel)
@@ -181,7 +245,7 @@ def _examine_button(asset: Asset, travel: Travel, button: models.Button) -> Chec
         message += f": it comes back to {risen:.2g}, and `released_threshold` is {button.released_threshold:g}"
         cures = [changed(("released_threshold",), round((risen + button.pressed_threshold) / 2, 2)), *cures]
     cures = [cure for cure in cures if _has_hysteresis(cure.applied_to(button))]
-    return Fault(rules.BUTTON_MISFIRES, message, found, "1 press and 1 release", trial, cures)
+    return Fault(BUTTON_MISFIRES, message, found, "1 press and 1 release", trial, cures)
 
 
 def _has_hysteresis(button: models.Button) -> bool:

@@ -10,18 +10,39 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from jolt_assets import jcol, models
-from jolt_assets._base.rule import JsonPath
+from jolt_assets._base.rule import ENGINE, ERROR, JsonPath, Rules
 from jolt_assets._base.wording import counted, listed, show
-from jolt_assets._check.rules import trials as rules
 from jolt_assets._format.shape_geometry import shape_geometry
-from jolt_assets_runtime._engine.math import Floats, Indices, Mask, cross, length
-from jolt_assets_runtime._engine.shapes.shape import Shape
-from jolt_assets_runtime._engine.shapes.triangles import TriangleMesh, height_field_triangles
 from jolt_assets_runtime._verify.asset import Asset, held_still, placed
 from jolt_assets_runtime._verify.checks import Check, Fault, Spots, Verdict, diagnose, measure
 from jolt_assets_runtime._verify.cures import rounded
-from jolt_assets_runtime._verify.reversed_floors import SPOT, reversed_floors, spread
-from jolt_assets_runtime._verify.stage import Script, Take, Trial, slot_of
+from jolt_assets_runtime._verify.engine import (
+    BodyGroup,
+    Floats,
+    Indices,
+    Mask,
+    Shape,
+    TriangleMesh,
+    cross,
+    height_field_triangles,
+    length,
+)
+from jolt_assets_runtime._verify.stage import Script, Take, Trial
+from jolt_assets_runtime._verify.trials.floors.reversed_floors import SPOT, reversed_floors, spread
+
+RULES = Rules("Verifying")
+
+FLOOR_LEAKS = RULES.define(
+    "floor-leaks",
+    ERROR,
+    ENGINE,
+    summary="Probes fall through what looks like floor in a mesh or a height field.",
+    explanation="Triangles collide only on their counter-clockwise side, and Jolt drops the tiniest. A level face that "
+    "points down counts as floor unless it is an underside, the base of a wall, or overhead like a ceiling.",
+    hint="Make the floor's triangles face up. In Blender, Face Orientation shows their backs in red. If they "
+    "are the base of a wide block, give the block a top instead.",
+)
+
 
 STEEPEST_FLOOR: Final = 45.0  # degrees
 PROBE_RADIUS: Final = 0.05  # m
@@ -68,7 +89,7 @@ def _examine(asset: Asset, body: models.Body, shape: models.Mesh | models.Height
     message = f"{count} of {counted(len(fell), 'probe')} fell through the {shape.type}, the first at {first}"
     message += ": " + _cause(shape, spots.triangles[fell & spots.faces_down].tolist())
     leaks = Spots(spots.points[fell], spots.corners[fell])
-    return Fault(rules.FLOOR_LEAKS, message, f"{count} fell through", "none", trial, spots=leaks)
+    return Fault(FLOOR_LEAKS, message, f"{count} fell through", "none", trial, spots=leaks)
 
 
 def _trial(asset: Asset, spots: _Targets, bodies: list[models.Body]) -> Trial[Mask]:
@@ -122,9 +143,9 @@ def _probe(spots: _Targets, take: Take) -> Script[Mask]:
         take.add(Shape.sphere(PROBE_RADIUS), start, velocity=-speed * normal, layer=_PROBE_LAYER, **options)
         for start, normal in zip(starts, spots.normals, strict=True)
     ]
-    slots, through = [slot_of(probe) for probe in probes], _PROBE_GAP + 1.5 * PROBE_RADIUS
+    through = _PROBE_GAP + 1.5 * PROBE_RADIUS
     yield from take.wait(through / speed + take.step_seconds)
-    moved = take.state.position[slots] - take.origin - starts
+    moved = BodyGroup(take.world, probes).centers - take.origin - starts
     # One that starts inside a wall is pushed aside, which says nothing about the floor.
     sunk = -np.vecdot(moved, spots.normals)
     fell: Mask = (sunk > _PROBE_GAP + PROBE_RADIUS) & (length(moved + sunk[:, None] * spots.normals) < _STRAYED)

@@ -11,18 +11,27 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from jolt_assets import models
+from jolt_assets._base.rule import ENGINE, ERROR, Rules
 from jolt_assets._base.wording import length as metres
 from jolt_assets._base.wording import show
-from jolt_assets._check.rules import trials as rules
 from jolt_assets.models._world import DEFAULT_LAYER
-from jolt_assets_runtime._engine.math import Floats, length, unit
-from jolt_assets_runtime._engine.shapes.rays import entries
-from jolt_assets_runtime._engine.shapes.shape import Shape
-from jolt_assets_runtime._verify.asset import UP, Asset, frame_of, held_still, placed, turn_from_z
+from jolt_assets_runtime._verify.asset import UP, Asset, frame_of, held_still, label, placed, turn_from_z
 from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure
 from jolt_assets_runtime._verify.cures import Cure, raised
-from jolt_assets_runtime._verify.free_bodies import label
-from jolt_assets_runtime._verify.stage import Script, Take, Trial, slot_of
+from jolt_assets_runtime._verify.engine import BodyState, Floats, Shape, length, local_bounds, ray_entries, unit
+from jolt_assets_runtime._verify.stage import Script, Take, Trial
+
+RULES = Rules("Verifying")
+
+CONVEYOR_STALLS = RULES.define(
+    "conveyor-stalls",
+    ERROR,
+    ENGINE,
+    summary="A conveyor does not bring a test box up to its speed.",
+    explanation="A belt moves cargo by friction alone, and only on the side of its body that faces local +Z.",
+    hint="Give the belt's body more `friction` or less slope, keep its +Z side up, and let it carry some layer.",
+)
+
 
 UP_TO_SPEED: Final = 0.9
 RUN_UP_TIME: Final = 3.0  # s
@@ -60,11 +69,11 @@ def _examine(asset: Asset, conveyor: models.Conveyor, host: models.Body) -> Chec
             else "`layers` is empty"
         )
         message = f"{belt} carries nothing: {cause}; name the cargo's layer in `layers`, and let the two collide"
-        return Fault(rules.CONVEYOR_STALLS, message, "0 m/s", wanted, None)
+        return Fault(CONVEYOR_STALLS, message, "0 m/s", wanted, None)
     spot = _top(asset, host)
     if spot is None or spot.normal @ asset.up <= 0:
         message = f"no cargo can lie on the +Z side of {belt}; turn the body, and not its shapes, so that +Z is up"
-        return Fault(rules.CONVEYOR_STALLS, message, "0 m/s", wanted, None)
+        return Fault(CONVEYOR_STALLS, message, "0 m/s", wanted, None)
     direction = unit(np.array(conveyor.direction, float))
     direction = frame_of(host) @ direction if conveyor.space == "local" else direction
     along = direction - spot.normal * (spot.normal @ direction)
@@ -86,7 +95,7 @@ def _examine(asset: Asset, conveyor: models.Conveyor, host: models.Body) -> Chec
     allowed = metres(run_up) if ran_out else f"{RUN_UP_TIME:g} s"
     message = f"after {allowed} on {belt}, a test box moves at {found} of {full:.3g} m/s"
     message += f", on a slope of {slope:.0f}°" * (slope >= 1)
-    return Fault(rules.CONVEYOR_STALLS, message, found, f"{UP_TO_SPEED * full:.3g} m/s or more", trial, _cures(host))
+    return Fault(CONVEYOR_STALLS, message, found, f"{UP_TO_SPEED * full:.3g} m/s or more", trial, _cures(host))
 
 
 def _cures(host: models.Body) -> list[Cure]:
@@ -99,11 +108,11 @@ def _cures(host: models.Body) -> list[Cure]:
 
 def _top(asset: Asset, host: models.Body) -> _Spot | None:
     shape, frame = asset.shape_of(host), frame_of(host)
-    (low, high), margin = shape._bounds, 1.0
+    (low, high), margin = local_bounds(shape), 1.0
     width = min(_BOX_WIDTH, float((high - low)[:2].min()) / 2)
     for x, y in itertools.product(_PLACES, repeat=2):
         start, motion = low + (high - low) * (x, y, 1) + margin * UP, -(high[2] - low[2] + 2 * margin) * UP
-        hits = [hit for part in shape._parts for hit in entries(part, start, motion)]
+        hits = ray_entries(shape, start, motion)
         fraction, normal = min(hits, key=lambda hit: hit[0], default=(0.0, -UP))
         if normal[2] >= _TOP_COSINE:
             return _Spot(placed(host, start + fraction * motion), frame @ normal, width)
@@ -116,15 +125,16 @@ def _ride(spot: _Spot, velocity: Floats, run_up: float, take: Take) -> Script[tu
     start = spot.point + spot.normal * size[2] / 2
     options = {"motion": "dynamic", "friction": BOX_FRICTION, "linear_damping": 0, "allow_sleeping": False}
     box = take.add(Shape.box(size), start, turn_from_z(spot.normal), **options)
-    slot, state, share, carried = slot_of(box), take.state, 0.0, 0.0
+    state = BodyState(take.world, box)
+    share = carried = 0.0
     for _ in range(take.steps(RUN_UP_TIME)):
         yield
-        share = float(state.velocity[slot, :3] @ velocity / (velocity @ velocity))
+        share = float(state.velocity @ velocity / (velocity @ velocity))
         carried += share * float(length(velocity)) * take.step_seconds
         if share >= UP_TO_SPEED or carried > run_up:
             break
         # It is put back with its speed, so that it needs only one flat spot.
-        moved = state.position[slot] - take.origin - start
+        moved = state.center - take.origin - start
         if length(moved) > spot.width / 2:
             box.position = take.origin + start
     return share, carried > run_up

@@ -11,19 +11,30 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from jolt_assets import models
+from jolt_assets._base.rule import ENGINE, ERROR, Rules
 from jolt_assets._base.wording import length as metres
-from jolt_assets._check.rules import trials as rules
 from jolt_assets.models._bodies import ROOT_KEY
 from jolt_assets.models._controls import LinearControl, RotaryControl
 from jolt_assets.models._world import DEFAULT_LAYER
-from jolt_assets_runtime._engine.math import Floats, length, unit
-from jolt_assets_runtime._verify.asset import Asset, frame_of, held_still
+from jolt_assets_runtime._verify.asset import Asset, frame_of, held_still, label
 from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure
 from jolt_assets_runtime._verify.cures import NO_CHANGE, Cure, changed, lowered, raised, rounded
-from jolt_assets_runtime._verify.free_bodies import label
-from jolt_assets_runtime._verify.handling import Handling
+from jolt_assets_runtime._verify.engine import Floats, contacts_of, length, unit
 from jolt_assets_runtime._verify.stage import Script, Take, Trial
-from jolt_assets_runtime._verify.travel import Travel, without_detents
+from jolt_assets_runtime._verify.trials.controls.handling import Handling
+from jolt_assets_runtime._verify.trials.controls.travel import Travel, without_detents
+
+RULES = Rules("Verifying")
+
+CONTROL_BLOCKED = RULES.define(
+    "control-blocked",
+    ERROR,
+    ENGINE,
+    summary="A control hits another control or a body within its travel.",
+    explanation="A control collides with everything but its parent. The others are where they rest.",
+    hint="Move the two apart, or shorten the travel. Shapes of the root body are never in the way.",
+)
+
 
 OVERLAP: Final = 0.001  # m; parts that are modelled flush may overlap by less
 _STICK_DIRECTIONS: Final = 16
@@ -96,9 +107,7 @@ def _examine(surroundings: _Surroundings, record: models.Control) -> Check[Fault
     else:
         message = f"{travel.label} hits {hit.obstacle} at {found}, on its way to {travel.words(end)}"
         shortening = _shortening(record, [(one.value, goal) for one, goal, _ in blocked])
-    return Fault(
-        rules.CONTROL_BLOCKED, message, found, "a clear way to each end", trial, shortening + _moving(record, hit)
-    )
+    return Fault(CONTROL_BLOCKED, message, found, "a clear way to each end", trial, shortening + _moving(record, hit))
 
 
 def _routes(travel: Travel) -> list[list[complex]]:
@@ -135,11 +144,10 @@ def _sweep(travel: Travel, names: dict[str, str], route: list[complex], take: Ta
 
 
 def _touches(hand: Handling, obstacles: dict[int, str]) -> list[_Hit]:
-    found = hand.take.world._touches
     return [
-        _Hit(obstacles[int(found.handles[row, 1])], hand.value, depth, -found.normal[row])
-        for row in np.flatnonzero(found.handles[:, 0] == hand.control.body.handle)
-        if (depth := float(found.depth[row][found.used[row]].max())) > -OVERLAP
+        _Hit(obstacles[contact.other], hand.value, contact.depth, contact.away)
+        for contact in contacts_of(hand.take.world, hand.control.body)
+        if contact.depth > -OVERLAP
     ]
 
 

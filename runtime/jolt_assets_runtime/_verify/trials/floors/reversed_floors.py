@@ -7,10 +7,9 @@ from typing import Final
 
 import numpy as np
 
-from jolt_assets_runtime._engine.math import Floats, Indices, Mask, cross, length, perpendicular, unit
-from jolt_assets_runtime._engine.shapes.triangles import TriangleMesh
-from jolt_assets_runtime._verify.patches import Patches, find_patches
+from jolt_assets_runtime._verify.engine import Floats, Indices, Mask, TriangleMesh, cross, length, perpendicular, unit
 from jolt_assets_runtime._verify.scenery import Scenery, Sight
+from jolt_assets_runtime._verify.trials.floors.patches import Patches, find_patches
 
 HEADROOM: Final = 1.0  # m; a floor has this much room above it, and a ceiling below it
 STOREY: Final = 2.0  # m; a lower space over a ceiling is a void, not a room

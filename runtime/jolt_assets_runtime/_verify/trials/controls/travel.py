@@ -13,11 +13,9 @@ import numpy as np
 from jolt_assets import models
 from jolt_assets._base.wording import show
 from jolt_assets.models._controls import LinearControl, RotaryControl
-from jolt_assets_runtime._engine.controls.layout import initial_value, layout_of
-from jolt_assets_runtime._engine.controls.table import DEFAULT_HAND_FORCE
-from jolt_assets_runtime._engine.math import Floats
 from jolt_assets_runtime._verify.asset import Asset, frame_of, placed
 from jolt_assets_runtime._verify.cures import Cure, lowered, rounded, spring_cures
+from jolt_assets_runtime._verify.engine import DEFAULT_HAND_FORCE, Floats, initial_value, layout_of
 
 _FINE_DETENT: Final = 0.02  # of the travel; two decimals could not tell in from out
 _TURN: Final = 370.0  # degrees; every pose comes up in a little over one turn, so more turns show nothing new

@@ -1,0 +1,279 @@
+"""The door to the engine: all that trials, scenarios and the report may use of it.
+
+No other module of theirs imports from `_engine` or touches its private attributes. The accessors read its tables
+directly, because the checks that a handle makes would cost more than a step does.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from jolt_assets_runtime._engine import arguments
+from jolt_assets_runtime._engine.arguments import Vector, as_vector
+from jolt_assets_runtime._engine.bodies.body import Body
+from jolt_assets_runtime._engine.bodies.table import SLOT_MASK
+from jolt_assets_runtime._engine.box_tree import BoxTree
+from jolt_assets_runtime._engine.constants import SPECULATIVE_DISTANCE
+from jolt_assets_runtime._engine.controls.control import Control
+from jolt_assets_runtime._engine.controls.layout import Layout, initial_value, layout_of
+from jolt_assets_runtime._engine.controls.table import DEFAULT_HAND_FORCE
+from jolt_assets_runtime._engine.conveyors.conveyor import Conveyor
+from jolt_assets_runtime._engine.debug import whole_surface
+from jolt_assets_runtime._engine.errors import InvalidOperationError
+from jolt_assets_runtime._engine.instance import Instance
+from jolt_assets_runtime._engine.joints.joint import Joint
+from jolt_assets_runtime._engine.math import (
+    Floats,
+    Indices,
+    Mask,
+    cross,
+    dot,
+    length,
+    make_boxes,
+    multiply,
+    perpendicular,
+    placed_boxes,
+    rotate,
+    to_matrix,
+    transposed,
+    turn_between,
+    unit,
+)
+from jolt_assets_runtime._engine.shapes.cache import ShapeCache
+from jolt_assets_runtime._engine.shapes.parts import Round
+from jolt_assets_runtime._engine.shapes.rays import entries
+from jolt_assets_runtime._engine.shapes.shape import Shape
+from jolt_assets_runtime._engine.shapes.triangles import TriangleMesh, height_field_triangles
+from jolt_assets_runtime._engine.world import World
+
+__all__ = [
+    "DEFAULT_HAND_FORCE",
+    "SPECULATIVE_DISTANCE",
+    "Body",
+    "BodyGroup",
+    "BodyState",
+    "BoxTree",
+    "Contact",
+    "Control",
+    "ControlState",
+    "Conveyor",
+    "Floats",
+    "Indices",
+    "Instance",
+    "InvalidOperationError",
+    "Joint",
+    "Layout",
+    "Mask",
+    "Shape",
+    "ShapeCache",
+    "TriangleMesh",
+    "Vector",
+    "World",
+    "as_quaternion",
+    "as_vector",
+    "center_and_extent",
+    "contacts_of",
+    "cross",
+    "dot",
+    "extreme_points",
+    "height_field_triangles",
+    "initial_value",
+    "is_finite",
+    "layout_of",
+    "length",
+    "local_bounds",
+    "make_boxes",
+    "multiply",
+    "perpendicular",
+    "placed_boxes",
+    "ray_entries",
+    "rotate",
+    "surface_mesh",
+    "to_matrix",
+    "touching_handles",
+    "transposed",
+    "triangle_count",
+    "turn_between",
+    "unit",
+    "use_shape_cache",
+    "whole_surface",
+]
+
+_WORLD_SLOT = 0
+
+
+class BodyState:
+    """The present state of one body, in the world's frame."""
+
+    def __init__(self, world: World, body: Body) -> None:
+        self._table = world._simulation().bodies
+        self._slot = body.handle & SLOT_MASK
+
+    @property
+    def center(self) -> Floats:
+        """The position of its centre of mass."""
+        return self._table.position[self._slot, :]
+
+    @property
+    def frame(self) -> Floats:
+        """Its rotation, as a matrix."""
+        return self._table.matrix[self._slot, :]
+
+    @property
+    def velocity(self) -> Floats:
+        return self._table.velocity[self._slot, :3]
+
+    @property
+    def overall_speed(self) -> float:
+        """The length of its linear and angular velocity, taken as one vector."""
+        return float(length(self._table.velocity[self._slot]))
+
+    @property
+    def is_awake(self) -> bool:
+        return bool(self._table.active[self._slot])
+
+    @property
+    def diameter(self) -> float:
+        """The diagonal of its bounding box."""
+        return 2 * float(length(self._table.box_extent[self._slot]))
+
+    @property
+    def center_offset(self) -> float:
+        """The distance by which its centre of mass was moved from that of its shape."""
+        return float(length(self._table.center_offset[self._slot]))
+
+    def stop(self) -> None:
+        """Take away its linear and angular velocity, without waking it."""
+        self._table.velocity[self._slot] = 0
+
+
+class BodyGroup:
+    """The present poses of several bodies, with a row for each. None stands for the world."""
+
+    def __init__(self, world: World, bodies: Iterable[Body | None]) -> None:
+        self._table = world._simulation().bodies
+        self._slots = np.array([body.handle & SLOT_MASK if body else _WORLD_SLOT for body in bodies])
+
+    @property
+    def centers(self) -> Floats:
+        """The positions of their centres of mass."""
+        return self._table.position[self._slots]
+
+    @property
+    def origins(self) -> Floats:
+        return self._table.origin[self._slots]
+
+    @property
+    def frames(self) -> Floats:
+        """Their rotations, as matrices."""
+        return self._table.matrix[self._slots]
+
+
+class ControlState:
+    """The present state of one control."""
+
+    def __init__(self, control: Control) -> None:
+        self._table = control._table
+        self._row = control._row
+
+    @property
+    def value(self) -> complex:
+        """Its value. The imaginary part is a joystick's second axis."""
+        return complex(*self._table.value[self._row].tolist())
+
+    @property
+    def event_counts(self) -> tuple[int, int]:
+        """The numbers of presses and of releases that it has fired."""
+        return int(self._table.press_count[self._row]), int(self._table.release_count[self._row])
+
+    @property
+    def hand_speed(self) -> float:
+        """The greatest speed of the hand in its present move, in the control's value units a second."""
+        return float(self._table.hand_speed[self._row] / self._table.scale[self._row, 0])
+
+    def keep_awake(self, stays_awake: bool) -> None:
+        """Set whether its motors keep it awake. In Jolt they do not."""
+        self._table.stays_awake[self._row] = stays_awake
+
+
+class Contact(NamedTuple):
+    other: int
+    """The handle of the other body."""
+    depth: float
+    """The overlap in metres, which is negative for a gap."""
+    away: Floats
+    """The direction that leads away from the other body."""
+
+
+def contacts_of(world: World, body: Body) -> Iterator[Contact]:
+    """Yield the contacts that a moving body had with static ones in the last step."""
+    touches = world._touches
+    for row in np.flatnonzero(touches.handles[:, 0] == body.handle):
+        depth = float(touches.depth[row][touches.used[row]].max())
+        yield Contact(int(touches.handles[row, 1]), depth, -touches.normal[row])
+
+
+def touching_handles(world: World, gap: float) -> set[int]:
+    """Return the handles of the solid bodies that were within `gap` of another in the last step."""
+    touches = world._touches
+    is_close = ((touches.depth > -gap) & touches.used).any(axis=1) & ~touches.sensors.any(axis=1)
+    return set(touches.handles[is_close].ravel().tolist())
+
+
+def is_finite(world: World) -> bool:
+    """Return whether every body's position is a finite number."""
+    return bool(np.isfinite(world._simulation().bodies.position).all())
+
+
+def use_shape_cache(world: World, cache: ShapeCache) -> None:
+    """Make a world take the shapes of the assets that are added next from this cache."""
+    world._shape_cache = cache
+
+
+def as_quaternion(rotation: arguments.VectorLike) -> Floats:
+    """Return the unit quaternion for a quaternion or three Euler angles in degrees."""
+    return arguments.rotation(rotation, "rotation")
+
+
+def local_bounds(shape: Shape) -> tuple[Floats, Floats]:
+    """Return the least and the greatest corner of a shape's bounding box."""
+    low, high = shape._bounds
+    return low, high
+
+
+def center_and_extent(shape: Shape) -> tuple[Floats, Floats]:
+    """Return the centre and the half size of a shape's bounding box."""
+    center, extent = shape._extents
+    return center, extent
+
+
+def extreme_points(shape: Shape, direction: Floats) -> Floats:
+    """Return points of a shape, among which are all its farthest along a unit direction."""
+    points = []
+    for part in shape._parts:
+        if isinstance(part, Round):
+            across = direction - part.frame[2] * (part.frame[2] @ direction)
+            rim = unit(across) if length(across) > 1e-6 else np.zeros(3)
+            points.append(part.points + part.balls[:, None] * direction + part.discs[:, None] * rim)
+        else:
+            points.append(part.points if hasattr(part, "points") else part.vertices)
+    return np.concatenate(points)
+
+
+def ray_entries(shape: Shape, start: Floats, motion: Floats) -> list[tuple[float, Floats]]:
+    """Return the fraction of the way and the normal for each place where a segment enters a shape."""
+    return [hit for part in shape._parts for hit in entries(part, start, motion)]
+
+
+def surface_mesh(shape: Shape) -> TriangleMesh:
+    """Return the surface of a shape that is no compound, as triangles."""
+    part = shape._parts[0]
+    return part if isinstance(part, TriangleMesh) else TriangleMesh(*whole_surface(shape))
+
+
+def triangle_count(shape: Shape) -> int:
+    """Return the number of triangles in a shape's meshes and height fields."""
+    return sum(len(part.triangles) for part in shape._parts if isinstance(part, TriangleMesh))

@@ -1,0 +1,1 @@
+"""Trials of controls: their strokes, their detents and their clearance."""

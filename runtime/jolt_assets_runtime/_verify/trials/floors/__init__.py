@@ -1,0 +1,1 @@
+"""Trials of the floors in meshes and height fields."""

@@ -1,0 +1,1 @@
+"""Trials of joints and their motors."""
