@@ -160,16 +160,16 @@ class BodyGroup:
     @property
     def centers(self) -> Floats:
         """The positions of their centres of mass."""
-        return self._table.position[self._slots]
+        return self._table.position.take(self._slots, axis=0)
 
     @property
     def origins(self) -> Floats:
-        return self._table.origin[self._slots]
+        return self._table.origin.take(self._slots, axis=0)
 
     @property
     def frames(self) -> Floats:
         """Their rotations, as matrices."""
-        return self._table.matrix[self._slots]
+        return self._table.matrix.take(self._slots, axis=0)
 
 
 class ControlState:
