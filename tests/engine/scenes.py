@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from jolt_assets import Document, load, save
-from jolt_assets._geometry.vectors import rotation_matrix
+from jolt_assets._geometry.rotations import rotation_matrix
 from jolt_assets_runtime import World
 
 READ = {

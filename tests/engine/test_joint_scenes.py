@@ -7,7 +7,7 @@ import math
 import numpy as np
 import pytest
 
-from jolt_assets._geometry.vectors import rotation_matrix
+from jolt_assets._geometry.rotations import rotation_matrix
 from tests.engine.helpers import add_control, random_rotation, run
 from tests.engine.scenes import READ, misses, scene_document
 from tests.engine.test_scenes import replay

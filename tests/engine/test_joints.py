@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from jolt_assets import Document, load
-from jolt_assets._geometry.vectors import rotation_matrix
+from jolt_assets._geometry.rotations import rotation_matrix
 from jolt_assets.models import BallJoint, HingeJoint, RopeJoint, Settings, SliderJoint, SpringJoint, WeldJoint
 from jolt_assets_runtime import Shape, StaleHandleError, World
 from tests.engine.helpers import BALL, CUBE, FREE, G, add_cube, add_floor, close_to, refused, run

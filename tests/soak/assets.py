@@ -6,7 +6,7 @@ import uuid
 
 import numpy as np
 
-from jolt_assets._geometry.vectors import rotation_matrix
+from jolt_assets._geometry.rotations import rotation_matrix
 from tests.engine.helpers import grid
 from tests.support.documents import CONTROLS
 

@@ -16,7 +16,7 @@ from jolt_assets import Document
 from jolt_assets._base import limits
 from jolt_assets.models._values import UUID_PATTERN
 from jolt_assets_runtime._engine.errors import InvalidValueError
-from jolt_assets_runtime._engine.math import Floats, quaternion_from_euler
+from jolt_assets_runtime._engine.math import Floats, from_euler
 
 VectorLike: TypeAlias = Sequence[float] | NDArray[np.floating[Any]]
 Vector: TypeAlias = tuple[float, float, float]
@@ -91,7 +91,7 @@ def rotation(value: VectorLike, name: str) -> Floats:
     """The unit quaternion of a quaternion of any length but 0, or of three Euler angles in degrees."""
     given = _numbers(value, name, (3, 4), "a finite quaternion [x, y, z, w] or three Euler angles in degrees")
     if len(given) == 3:
-        return quaternion_from_euler(given)
+        return from_euler(given)
     length = math.hypot(*given)
     if length <= limits.FLOAT32_UNDERFLOW:
         raise bad_value(name, "a quaternion with a length above 0", value)

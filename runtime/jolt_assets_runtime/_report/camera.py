@@ -8,8 +8,9 @@ from typing import Any, Final
 
 import numpy as np
 
+from jolt_assets._geometry.frames import Frame
 from jolt_assets_runtime._report.drawing import ROOT, Drawing
-from jolt_assets_runtime._report.pieces import FARTHEST, Piece, Pose, bounds, ground, packed, solid
+from jolt_assets_runtime._report.pieces import FARTHEST, Piece, bounds, ground, packed, solid
 from jolt_assets_runtime._report.store import Store
 from jolt_assets_runtime._verify.engine import Body, Control, Floats, Shape, multiply, rotate, to_matrix, whole_surface
 from jolt_assets_runtime._verify.trials.free_bodies import level_floor
@@ -21,7 +22,7 @@ _ABSENT: Final = (np.nan,) * 7
 
 
 @dataclass
-class _Frame:
+class _Shot:
     time: float
     poses: dict[str, tuple[float, ...]]
     readings: dict[str, tuple[float, float, float, float]]
@@ -34,9 +35,9 @@ class Camera:
 
     step_seconds: float
     origin: Floats = field(default_factory=lambda: np.zeros(3))
-    mount: Pose | None = None
+    mount: Frame | None = None
     """Where a scenario has put the asset, and with it what is fixed to the world."""
-    frames: list[_Frame] = field(default_factory=list)
+    frames: list[_Shot] = field(default_factory=list)
     _props: dict[str, tuple[Shape, str]] = field(default_factory=dict)
     _steps: int = 0
     _stride: int = 1
@@ -55,7 +56,7 @@ class Camera:
                 self._props[name] = prop.shape, label
         poses = {name: _pose(body) for name, body in bodies.items() if body.is_valid}
         readings = {name: _reading(control) for name, control in controls.items() if control.is_valid}
-        self.frames.append(_Frame(step * self.step_seconds, poses, readings))
+        self.frames.append(_Shot(step * self.step_seconds, poses, readings))
         if len(self.frames) > max(min(MOST_FRAMES, _MOST_POSES // max(len(poses), 1)), _FEWEST_FRAMES):
             self.frames, self._stride = self.frames[::2], self._stride * 2
 
@@ -66,17 +67,17 @@ class Camera:
     def replay(self, drawing: Drawing, store: Store, focus: Floats | None = None) -> dict[str, Any]:
         """Each body's track takes it from where it is drawn. `focus` is the box to look at, if not all that moves."""
         names = dict.fromkeys(name for frame in self.frames for name in frame.poses)
-        tracks = {name: self._track(name, drawing.rests.get(name, Pose())) for name in names}
+        tracks = {name: self._track(name, drawing.rests.get(name, Frame())) for name in names}
         moving = [name for name, track in tracks.items() if not (np.abs(track - track[0]) < 1e-7).all()]
         props = list(self._solid_props())
         # A control that never stirs is still what its trial is about.
         watched = moving or self.frames[0].readings or tracks
         shown = [piece for piece in (*drawing.pieces, *props) if piece.body in watched]
         sweep = bounds(
-            piece.placed(self.mount or Pose()) if piece.carriers else _swept(piece, tracks[piece.body])
+            piece.placed(self.mount or Frame()) if piece.carriers else _swept(piece, tracks[piece.body])
             for piece in shown
         )
-        still = dict.fromkeys(["", ROOT], np.concatenate(self.mount).tolist()) if self.mount else {}
+        still = {key: [*self.mount.position, *self.mount.quaternion()] for key in ("", ROOT)} if self.mount else {}
         still |= {name: track[0].tolist() for name, track in tracks.items()}
         return {
             "times": store.floats([frame.time for frame in self.frames]),
@@ -88,9 +89,9 @@ class Camera:
             "focus": (sweep if focus is None else focus).tolist(),
         }
 
-    def _track(self, name: str, rest: Pose) -> Floats:
+    def _track(self, name: str, rest: Frame) -> Floats:
         poses = np.array([frame.poses.get(name, _ABSENT) for frame in self.frames])
-        turns = multiply(poses[:, 3:], np.broadcast_to(rest.rotation * (-1, -1, -1, 1), (len(poses), 4)))
+        turns = multiply(poses[:, 3:], np.broadcast_to(rest.quaternion() * (-1, -1, -1, 1), (len(poses), 4)))
         shifts = poses[:, :3] - self.origin - rotate(to_matrix(turns), np.broadcast_to(rest.position, (len(poses), 3)))
         return np.column_stack([shifts.clip(-FARTHEST, FARTHEST), turns])
 
@@ -103,7 +104,7 @@ class Camera:
         for name, (shape, _) in self._props.items():
             if _is_floor(shape):
                 first = np.array(next(frame.poses[name] for frame in self.frames if name in frame.poses))
-                pose = Pose(first[:3] - self.origin, first[3:])
+                pose = Frame.at(first[:3] - self.origin, first[3:])
                 yield ground(pose.position, pose.turn((0, 0, 1)), sweep).named(
                     "floor", name, "test floor", name, ["nothing"]
                 )

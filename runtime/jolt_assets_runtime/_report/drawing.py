@@ -16,11 +16,12 @@ from jolt_assets._check.rules.structure import read_tree
 from jolt_assets._check.rules.tree import BodyView, Node
 from jolt_assets._format.jsontext.positions import pointer
 from jolt_assets._format.shape_geometry import shape_type
+from jolt_assets._geometry.frames import Frame
 from jolt_assets.models._controls import AnyControl
 from jolt_assets.models._values import ORIGIN
 from jolt_assets_runtime._report import guides
 from jolt_assets_runtime._report.guides import Site
-from jolt_assets_runtime._report.pieces import Piece, Pose, bounds, dots, ground, solid
+from jolt_assets_runtime._report.pieces import Piece, bounds, dots, ground, solid
 from jolt_assets_runtime._report.shapes import Figure, figure_of, pose_of, record_of, stored_figure
 from jolt_assets_runtime._verify.engine import Shape, initial_value, layout_of, whole_surface
 from jolt_assets_runtime._verify.trials.controls.travel import as_point
@@ -35,9 +36,9 @@ class Drawing:
     """Everything is in the asset's frame, and known by the JSON Pointer of its record."""
 
     pieces: list[Piece] = field(default_factory=list)
-    rests: dict[str, Pose] = field(default_factory=dict)
+    rests: dict[str, Frame] = field(default_factory=dict)
     """The pose in which each body and moving part is drawn."""
-    stored: dict[str, tuple[jcol.Geometry, Pose]] = field(default_factory=dict)
+    stored: dict[str, tuple[jcol.Geometry, Frame]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     contents: str = ""
     """What it has, in words."""
@@ -51,7 +52,7 @@ def draw_buffer(path: Path) -> Drawing:
     figure, kind = stored_figure(geometry), shape_type(geometry)
     pieces = [figure.piece.named("static", "", kind, ROOT)] if figure.piece else []
     notes = [f"The {kind} {figure.note}."] * bool(figure.note)
-    return Drawing(pieces, stored={"": (geometry, Pose())}, notes=notes, contents=f"A {kind} buffer")
+    return Drawing(pieces, stored={"": (geometry, Frame())}, notes=notes, contents=f"A {kind} buffer")
 
 
 def draw_document(data: dict[str, Any], folder: Path) -> Drawing:
@@ -67,7 +68,7 @@ def label_of(node: Node, noun: str) -> str:
 class _Draughtsman:
     def __init__(self, data: dict[str, Any], folder: Path) -> None:
         self.drawing, self._folder = Drawing(), folder
-        self._planes: list[tuple[Pose, tuple[str, str, str, str]]] = []
+        self._planes: list[tuple[Frame, tuple[str, str, str, str]]] = []
         self._missing: list[str] = []
         tree = read_tree(data, [])
         joints, belts = tree.root.children("joints"), tree.root.children("conveyors")
@@ -112,7 +113,7 @@ class _Draughtsman:
             if self._shape(node, figure, pose @ inner, role, whose, own) and figure.piece:
                 pieces.append(figure.piece.placed(inner))
                 with suppress(JoltAssetsError):
-                    solids += [figure.shape.placed(*inner)] if figure.shape else []
+                    solids += [figure.shape.placed(inner.position, inner.quaternion())] if figure.shape else []
         if motion == "dynamic" and len(solids) == len(body.shapes):
             with suppress(JoltAssetsError):
                 whole = Shape.compound(solids)
@@ -121,7 +122,7 @@ class _Draughtsman:
                 self._add([dots(pose.place(center))], "center", own, label, own)
         return Site(own, pose, bounds(pieces) if pieces else None)
 
-    def _shape(self, node: Node, figure: Figure, pose: Pose, role: str, whose: str, body: str) -> bool:
+    def _shape(self, node: Node, figure: Figure, pose: Frame, role: str, whose: str, body: str) -> bool:
         """Returns whether it could be drawn."""
         own, label = pointer(node.path), label_of(node, "shape")
         names = role, own, f"{label}, on {whose}", body

@@ -8,15 +8,13 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, Final
 
-import numpy as np
-
 from jolt_assets import Document, JoltAssetsError
 from jolt_assets._check.rules.scenarios import frame_rate
 from jolt_assets._format.scenarios.scenario import Scenario
+from jolt_assets._geometry.frames import Frame
 from jolt_assets.models._bodies import ROOT_KEY
 from jolt_assets_runtime._report.camera import Camera
 from jolt_assets_runtime._report.drawing import ROOT
-from jolt_assets_runtime._report.pieces import Pose
 from jolt_assets_runtime._verify.engine import Body, Control, Instance, World, as_quaternion
 from jolt_assets_runtime._verify.scenarios.run import Performance
 from jolt_assets_runtime._verify.scenarios.stage import Stage
@@ -50,7 +48,7 @@ def film_scenario(scenario: Scenario, asset: Document) -> Camera | None:
     rate = frame_rate(asset)
     with _FilmedWorld() as world, suppress(JoltAssetsError):
         stage = Stage(world, scenario, asset)
-        camera = Camera(1 / rate, mount=Pose(np.array(scenario.position), as_quaternion(scenario.rotation)))
+        camera = Camera(1 / rate, mount=Frame.at(scenario.position, as_quaternion(scenario.rotation)))
         cast, controls = _by_pointer(asset, stage.instance)
         own = set(cast.values())
 

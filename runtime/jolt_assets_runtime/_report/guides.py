@@ -11,9 +11,10 @@ import numpy as np
 
 from jolt_assets import models
 from jolt_assets._check.rules.tree import Node
+from jolt_assets._geometry.frames import Frame
 from jolt_assets.models._controls import LinearControl, RotaryControl
 from jolt_assets.models._values import ALONG_Y, ORIGIN
-from jolt_assets_runtime._report.pieces import Piece, Pose, arrowhead, dots, joined, path, segments
+from jolt_assets_runtime._report.pieces import Piece, arrowhead, dots, joined, path, segments
 from jolt_assets_runtime._verify.engine import Floats, Layout, cross, length, perpendicular, unit
 
 _ARC_POINTS: Final = 33
@@ -26,14 +27,14 @@ class Site(NamedTuple):
     """A body, as what is attached to it needs it."""
 
     pointer: str = ""
-    pose: Pose = Pose()
+    pose: Frame = Frame()
     box: Floats | None = None
     """Around its shapes, in its own frame."""
 
 
-def pose_at(layout: Layout, value: complex) -> Pose:
+def pose_at(layout: Layout, value: complex) -> Frame:
     """Of a control's moving part, in the control's frame."""
-    return Pose(*layout.pose(np.array([layout.offset + layout.scale * value.real, layout.scale * value.imag])))
+    return Frame.at(*layout.pose(np.array([layout.offset + layout.scale * value.real, layout.scale * value.imag])))
 
 
 def travel_guide(record: models.Control, layout: Layout, part: Piece, notches: list[complex]) -> Iterator[Piece]:

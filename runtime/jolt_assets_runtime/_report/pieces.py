@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.mesh_topology import find_edges
 from jolt_assets_runtime._report.store import Store
 from jolt_assets_runtime._verify.engine import (
@@ -18,9 +19,7 @@ from jolt_assets_runtime._verify.engine import (
     cross,
     dot,
     length,
-    multiply,
     perpendicular,
-    to_matrix,
     unit,
 )
 
@@ -29,20 +28,6 @@ _NONE: Final = np.empty(0, np.intp)
 _CREASE_COSINE: Final = 0.85  # a little over the 22.5° between the facets of a round shape
 _MOST_EDGES: Final = 12_000  # of one view; plotly draws lines far more slowly than triangles
 _GROUND_MARGIN: Final = 0.55  # of the size of what stands on it
-
-
-class Pose(NamedTuple):
-    position: Floats = np.zeros(3)
-    rotation: Floats = np.array([0.0, 0, 0, 1])
-
-    def place(self, points: ArrayLike) -> Floats:
-        return self.turn(points) + self.position
-
-    def turn(self, vectors: ArrayLike) -> Floats:
-        return np.asarray(vectors, np.float64) @ to_matrix(self.rotation).T
-
-    def __matmul__(self, inner: Pose) -> Pose:
-        return Pose(self.place(inner.position), multiply(self.rotation, inner.rotation))
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +48,7 @@ class Piece:
     carriers: Sequence[str] = ()
     """The bodies that move its vertices, taken in turn, if that is not `body`. "" is the world."""
 
-    def placed(self, pose: Pose) -> Piece:
+    def placed(self, pose: Frame) -> Piece:
         return replace(self, vertices=pose.place(self.vertices))
 
     def named(self, role: str, pointer: str, label: str, body: str, carriers: Sequence[str] = ()) -> Piece:

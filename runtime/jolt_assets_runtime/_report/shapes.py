@@ -12,10 +12,11 @@ import numpy as np
 from jolt_assets import JoltAssetsError, jcol, models
 from jolt_assets._check.rules.tree import Node
 from jolt_assets._format.shape_geometry import shape_geometry
+from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.hull import exact_hull, find_seed
 from jolt_assets.models._values import IDENTITY, ORIGIN
-from jolt_assets_runtime._report.pieces import FARTHEST, Piece, Pose, dots, joined, path, solid
-from jolt_assets_runtime._verify.engine import Floats, Indices, Shape, unit, whole_surface
+from jolt_assets_runtime._report.pieces import FARTHEST, Piece, dots, joined, path, solid
+from jolt_assets_runtime._verify.engine import Floats, Indices, Shape, whole_surface
 
 MOST_SAMPLES: Final = 257  # a side; that makes as many triangles as the largest mesh has
 _DIMENSIONS: Final = ("size", "radius", "top_radius", "bottom_radius", "height")
@@ -32,13 +33,13 @@ class Figure(NamedTuple):
     note: str = ""
 
 
-def pose_of(node: Node) -> Pose:
+def pose_of(node: Node) -> Frame:
     """A broken position or rotation counts as none."""
     position, rotation = (
         np.array(node.get("position") or ORIGIN, float),
         np.array(node.get("rotation") or IDENTITY, float),
     )
-    return Pose(position, unit(rotation) if rotation.any() else Pose().rotation)
+    return Frame.at(position, rotation if rotation.any() else IDENTITY)
 
 
 def record_of(node: Node, needed: Iterable[str], **fields: Any) -> Any:

@@ -12,6 +12,8 @@ import numpy as np
 from jolt_assets import Document, models
 from jolt_assets._base.rule import JsonPath
 from jolt_assets._base.wording import show
+from jolt_assets._geometry.frames import Frame
+from jolt_assets._geometry.rotations import turn_onto
 from jolt_assets.models._bodies import ROOT_KEY
 from jolt_assets.models._values import ORIGIN
 from jolt_assets.models._world import DEFAULT_LAYER
@@ -164,8 +166,7 @@ def at_rest(body: models.Body) -> models.Body:
 
 def turn_from_z(direction: Floats) -> Floats:
     """The shortest rotation that takes +Z to a unit direction."""
-    x, y, z = direction
-    return unit(np.array([-y, x, 0, 1 + z])) if z > -1 + 1e-9 else np.array([1.0, 0, 0, 0])
+    return Frame(axes=turn_onto(2, direction)).quaternion()
 
 
 def _keyed(shapes: Sequence[models.Shape]) -> list[models.Shape]:

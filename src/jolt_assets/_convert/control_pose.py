@@ -13,10 +13,11 @@ from jolt_assets._check.rules.conversion import CONTROL_POSE
 from jolt_assets._convert.log import Log
 from jolt_assets._convert.parts import Part
 from jolt_assets._convert.typed_values import BadValueError, read_field
-from jolt_assets._geometry.frames import Frame, about_z, turn_onto, unit
+from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.hull import exact_hull, find_seed
 from jolt_assets._geometry.primitive_fit import fit
-from jolt_assets._geometry.vectors import Floats
+from jolt_assets._geometry.rotations import about_z, turn_onto
+from jolt_assets._geometry.vectors import Floats, unit
 from jolt_assets._scene.names import PREFIX
 from jolt_assets._scene.placement import mirrored
 from jolt_assets.models import Body

@@ -21,8 +21,8 @@ from jolt_assets._convert.parts import Part
 from jolt_assets._convert.physics_motion import direction_along, node_axes
 from jolt_assets._convert.placement import rounded
 from jolt_assets._geometry.effective_mass import mass_about, mass_along, mass_between
-from jolt_assets._geometry.joint_frames import swing
 from jolt_assets._geometry.mass import MassProperties
+from jolt_assets._geometry.rotations import swing
 from jolt_assets._geometry.vectors import Floats, cross
 
 if TYPE_CHECKING:

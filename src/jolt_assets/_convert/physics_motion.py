@@ -19,7 +19,8 @@ from jolt_assets._convert.placement import rounded
 from jolt_assets._geometry.effective_mass import solid_of
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.mass import MassProperties
-from jolt_assets._geometry.vectors import Floats, rotation_matrix
+from jolt_assets._geometry.rotations import rotation_matrix
+from jolt_assets._geometry.vectors import Floats
 
 _SAME_MASS = 1e-3
 _SAME_INERTIA = 0.1

@@ -8,10 +8,11 @@ import numpy as np
 
 from jolt_assets._convert.marks import NO_SHAPE, Mark
 from jolt_assets._convert.parts import Part
-from jolt_assets._geometry.frames import Frame, turn_onto, unit
+from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.primitive_fit import Primitive
+from jolt_assets._geometry.rotations import turn_onto
 from jolt_assets._geometry.tessellation import end_radii, primitive_triangles
-from jolt_assets._geometry.vectors import Floats, cross
+from jolt_assets._geometry.vectors import Floats, cross, unit
 from jolt_assets._scene.scene import Surface
 
 # Scales that differ by less than this share are even, and axes as near to square are not sheared.

@@ -23,7 +23,8 @@ from jolt_assets._cook.notes import hull_problems, mesh_problems
 from jolt_assets._cook.options import CookOptions
 from jolt_assets._cook.source_geometry import INLINE_FIELDS, read_geometry
 from jolt_assets._geometry.hull import Flaw, find_seed
-from jolt_assets._geometry.vectors import Floats, rotation_matrix
+from jolt_assets._geometry.rotations import rotation_matrix
+from jolt_assets._geometry.vectors import Floats
 from jolt_assets._geometry.winding import UP
 
 # Changing this changes the id of every piece that `cook` has ever split off.

@@ -11,7 +11,7 @@ from jolt_assets import models
 from jolt_assets._export.extras import identity, known_fields
 from jolt_assets._export.glb import Glb, Json
 from jolt_assets._export.shapes import Form
-from jolt_assets._export.space import Space, frame_of, tidy
+from jolt_assets._export.space import Space, tidy
 from jolt_assets._geometry.effective_mass import solid_of
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.mass import MassProperties
@@ -30,7 +30,7 @@ class PlacedBody:
         """In its own frame, if it moves."""
         if self.options.motion == "static":
             return None
-        solid = solid_of((form.type, form.fields, frame_of(at.position, at.rotation)) for at, form in self.shapes)
+        solid = solid_of((form.type, form.fields, Frame.at(at.position, at.rotation)) for at, form in self.shapes)
         whole = solid.with_center_offset(self.options.center_of_mass_offset)
         return whole.with_mass(self.options.mass or whole.mass)
 
@@ -59,7 +59,7 @@ def add_physics(glb: Glb, space: Space, body: PlacedBody, node: int, rules: Json
             properties["faces_inward"] = True
         name = shape.name or shape.key or f"{glb.node(node)['name']} {shape.type}"
         shapes.append(
-            child := glb.add_node(name, node, space.pose(frame_of(shape.position, shape.rotation)), properties)
+            child := glb.add_node(name, node, space.pose(Frame.at(shape.position, shape.rotation)), properties)
         )
         if len(form.surface.triangles):  # a height field may be all holes
             glb.set_mesh(child, space.surface(form.surface), "sensor" if options.sensor else options.motion)

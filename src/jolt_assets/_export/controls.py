@@ -7,7 +7,8 @@ import numpy as np
 from jolt_assets import models
 from jolt_assets._export.extras import IDENTITY_FIELDS, POSE_FIELDS, flattened, identity, known_fields
 from jolt_assets._export.glb import Glb, Json
-from jolt_assets._export.space import Space, frame_of
+from jolt_assets._export.space import Space
+from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.tessellation import primitive_triangles
 from jolt_assets._scene.scene import Surface, joined
 
@@ -16,7 +17,7 @@ def add_control(glb: Glb, space: Space, control: models.Control, order: int, par
     fields = known_fields(control, without=(*IDENTITY_FIELDS, *POSE_FIELDS))
     if not fields.get("detents"):
         fields.pop("detents", None)
-    pose = space.pose(frame_of(control.position, control.rotation))
+    pose = space.pose(Frame.at(control.position, control.rotation))
     node = glb.add_node(control.name or control.key, parent, pose, identity(control, order) | flattened(fields))
     glb.set_mesh(node, space.surface(_moving_part(control.type, fields)), "control")
 

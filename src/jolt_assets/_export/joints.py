@@ -17,9 +17,10 @@ from jolt_assets._export.extras import flattened, identity, known_fields
 from jolt_assets._export.glb import Glb, Json
 from jolt_assets._export.space import Space, tidy
 from jolt_assets._geometry.effective_mass import mass_between
-from jolt_assets._geometry.frames import Frame, turn_onto, unit
-from jolt_assets._geometry.joint_frames import swing
+from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.mass import MassProperties
+from jolt_assets._geometry.rotations import swing, turn_onto
+from jolt_assets._geometry.vectors import unit
 from jolt_assets.models._joints import JointBase
 
 _ALL_AXES = [0, 1, 2]

@@ -9,7 +9,7 @@ from jolt_assets._export.extras import flattened, identity, known_fields
 from jolt_assets._export.glb import Glb, Json
 from jolt_assets._export.joints import add_joint
 from jolt_assets._export.shapes import form_of
-from jolt_assets._export.space import Space, frame_of
+from jolt_assets._export.space import Space
 from jolt_assets._geometry.frames import Frame
 from jolt_assets.models._bodies import ROOT_KEY
 
@@ -39,7 +39,7 @@ def glb_bytes(document: models.Document, mirror_x: bool, inward: set[str]) -> by
     for order, control in enumerate(document.controls):
         add_control(glb, space, control, order, root)
     for order, body in enumerate(document.bodies):
-        own = placed(body, frame_of(body.position, body.rotation), body.shapes)
+        own = placed(body, Frame.at(body.position, body.rotation), body.shapes)
         add_body(body.key, body.name or body.key, own, identity(body, order))
     for order, joint in enumerate(document.joints):
         add_joint(glb, space, joint, order, bodies)

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
-import numpy as np
 from numpy.typing import ArrayLike
 
 from jolt_assets._base import limits
 from jolt_assets._export.glb import Json
 from jolt_assets._geometry.frames import Frame
-from jolt_assets._geometry.vectors import rotation_matrix
 from jolt_assets._scene.placement import mirrored
 from jolt_assets._scene.scene import Y_UP, Surface
 
@@ -45,10 +41,6 @@ class Space:
 
     def surface(self, surface: Surface) -> Surface:
         return surface.transformed(self._matrix)
-
-
-def frame_of(position: Sequence[float], rotation: Sequence[float]) -> Frame:
-    return Frame(np.array(position, np.float64), rotation_matrix(rotation))
 
 
 def tidy(value: float) -> float:

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from jolt_assets._base import limits
-from jolt_assets._geometry.frames import Frame, about_z
+from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.heightfield import solid_triangle_count
+from jolt_assets._geometry.rotations import about_z
 from jolt_assets._geometry.vectors import Floats, Indices
 
 # How far a vertex may be from its grid point, as a share of a cell. Draco's rounding stays below it.

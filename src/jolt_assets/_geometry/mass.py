@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 
 from jolt_assets._base import limits
 from jolt_assets._geometry.hull import Hull
-from jolt_assets._geometry.vectors import Floats, cross, dot, rotation_matrix
+from jolt_assets._geometry.rotations import rotation_matrix
+from jolt_assets._geometry.vectors import Floats, cross, dot
 from jolt_assets._parts.primitives import Solid
 
 

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from jolt_assets._geometry import mass
-from jolt_assets._geometry.frames import Frame, about_z, least_turned, turn_onto
+from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.hull import Hull
+from jolt_assets._geometry.rotations import about_z, least_turned, turn_onto
 from jolt_assets._geometry.vectors import Floats, cross
 
 # The least share of a primitive's volume that the solid must fill. A box may be bevelled, a sphere an

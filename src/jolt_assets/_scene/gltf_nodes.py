@@ -7,7 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from jolt_assets._geometry.vectors import Floats, rotation_matrix
+from jolt_assets._geometry.rotations import rotation_matrix
+from jolt_assets._geometry.vectors import Floats
 from jolt_assets._scene.gltf_json import Gltf, Node, item_at
 from jolt_assets._scene.gltf_meshes import MeshReader
 from jolt_assets._scene.gltf_skins import Skins

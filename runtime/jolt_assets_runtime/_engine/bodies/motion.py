@@ -10,7 +10,7 @@ from jolt_assets_runtime._engine.bodies.handle import BodyHandle
 from jolt_assets_runtime._engine.bodies.table import Bodies, Motion
 from jolt_assets_runtime._engine.dynamics.integration import within_limits
 from jolt_assets_runtime._engine.errors import InvalidOperationError
-from jolt_assets_runtime._engine.math import Floats, cross, euler_from_matrix, to_matrix, turn_between
+from jolt_assets_runtime._engine.math import Floats, cross, to_euler, to_matrix, turn_between
 
 
 class MovingBody(BodyHandle):
@@ -40,7 +40,7 @@ class MovingBody(BodyHandle):
     def rotation_euler(self) -> Vector:
         """Degrees about the world's X, then Y, then Z axis."""
         bodies, slot = self._place()
-        return as_vector(euler_from_matrix(bodies.matrix[slot]))
+        return as_vector(to_euler(bodies.rotation[slot]))
 
     @rotation_euler.setter
     def rotation_euler(self, degrees: VectorLike) -> None:

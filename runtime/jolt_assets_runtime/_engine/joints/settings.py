@@ -15,7 +15,7 @@ from jolt_assets_runtime._engine import records
 from jolt_assets_runtime._engine.errors import InvalidOperationError
 from jolt_assets_runtime._engine.joints.poses import JointPoses, side_of
 from jolt_assets_runtime._engine.joints.table import JointTable, Kind, Power
-from jolt_assets_runtime._engine.math import Floats, cross, to_matrix, unit
+from jolt_assets_runtime._engine.math import cross, swing, unit
 
 _KINDS: Final[dict[type[models.Joint], int]] = {
     models.BallJoint: Kind.BALL,
@@ -28,7 +28,6 @@ _KINDS: Final[dict[type[models.Joint], int]] = {
 MODELS: Final[dict[str, type[models.Joint]]] = {model.model_fields["type"].default: model for model in _KINDS}
 _CHANGEABLE: Final = ("limits", "friction", "motor", "drive", "length", "spring", "collide")
 _FARTHEST_ANCHOR: Final = 1e9  # m; on far longer arms a body's mass is lost in rounding, and the solver diverges
-_OPPOSED: Final = 1e-6  # the length of the sum of two unit axes below which they point opposite ways
 
 
 def checked_copy(settings: models.Joint) -> models.Joint:
@@ -64,8 +63,8 @@ def add(joints: JointTable, settings: models.Joint, ends: tuple[int, int]) -> in
     normal = cross(side_of(axis_b), axis_b)  # Jolt swings opposed axes about it, which leaves no twist
     frame = np.column_stack([normal, cross(axis_b, normal), axis_b])
     # A's frame is B's, swung on to A's own axis. That leaves no twist, so a hinge starts at angle 0.
-    swing = _swing(axis_b, axis_a, normal) if isinstance(settings, AxisJoint) else np.eye(3)
-    frames = np.array([matrices[0].T @ swing @ frame, matrices[1].T @ frame])
+    swung = swing(axis_b, axis_a, normal) if isinstance(settings, AxisJoint) else np.eye(3)
+    frames = np.array([matrices[0].T @ swung @ frame, matrices[1].T @ frame])
     return joints.add(kind, ends, np.array([settings.anchor_a, settings.anchor_b]), frames)
 
 
@@ -96,11 +95,3 @@ def _configure_axis(joints: JointTable, row: int, settings: models.HingeJoint | 
     elif drive := settings.drive:
         joints.power[row], joints.target[row, 0] = Power.POSITION, min(max(drive.target, low), high) * scale
         joints.motor[row] = drive.max_effort, drive.frequency, drive.damping
-
-
-def _swing(start: Floats, end: Floats, normal: Floats) -> Floats:
-    """The shortest rotation from one unit vector to another; about `normal` if they are opposed."""
-    if np.linalg.norm(start + end) < _OPPOSED:
-        return to_matrix(np.append(normal, 0))
-    middle = unit(start + end)
-    return to_matrix(np.append(cross(start, middle), start @ middle))
