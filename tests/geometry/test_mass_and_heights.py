@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from jolt_assets._geometry import heightfield, hull, mass
-from jolt_assets._parts import primitives
+from jolt_assets._parts.shapes import primitive_solid
 from tests.support.real_jolt import recorded
 
 
@@ -19,7 +19,7 @@ def properties(case):
         return mass.compound([properties(child).placed(child["position"], child["rotation"]) for child in children])
     if case["kind"] == "convex":
         return mass.convex(hull.engine_hull(case["input"]["points"]))
-    return mass.primitive(primitives.FORMULAS[case["kind"]][0](**case["input"]))
+    return mass.primitive(primitive_solid(case["kind"], case["input"]).mass())
 
 
 @cases("ordinary", "capsule-edge", "compound-count", "compound-nested", "compound-tapered", "convex-plate-005")

@@ -23,7 +23,7 @@ from jolt_assets_runtime._report import guides
 from jolt_assets_runtime._report.guides import Site
 from jolt_assets_runtime._report.pieces import Piece, bounds, dots, ground, solid
 from jolt_assets_runtime._report.shapes import Figure, figure_of, pose_of, record_of, stored_figure
-from jolt_assets_runtime._verify.engine import Shape, initial_value, layout_of, whole_surface
+from jolt_assets_runtime._verify.engine import Shape, layout_of, whole_surface
 from jolt_assets_runtime._verify.trials.controls.travel import as_point
 
 ROOT: Final = "/body"
@@ -149,12 +149,12 @@ class _Draughtsman:
             self._mark_missing(node, label, mount.position, own)
             return
         part = solid(*whole_surface(layout.shape))
-        rest = self.drawing.rests[own] = mount @ guides.pose_at(layout, as_point(initial_value(record)))
+        rest = self.drawing.rests[own] = mount @ guides.pose_at(layout, as_point(layout.part.initial_value))
         if not part.placed(rest).is_drawable:
             self._mark_missing(node, label, mount.position, own)
             return
         self._add([part.placed(rest)], "control", own, label, own)
-        lines = guides.travel_guide(record, layout, part, guides.notches_of(node, layout))
+        lines = guides.travel_guide(layout, part, guides.notches_of(node, layout))
         for role, piece in zip(("travel", "ends"), lines, strict=False):
             self._add([piece.placed(mount)], role, own, f"travel of {label}", own, [ROOT])
 

@@ -12,7 +12,7 @@ import numpy as np
 from jolt_assets import models
 from jolt_assets._check.rules.tree import Node
 from jolt_assets._geometry.frames import Frame
-from jolt_assets.models._controls import LinearControl, RotaryControl
+from jolt_assets._parts.controls import Arm, Motion, Sliding, Z
 from jolt_assets.models._values import ALONG_Y, ORIGIN
 from jolt_assets_runtime._report.pieces import Piece, arrowhead, dots, joined, path, segments
 from jolt_assets_runtime._verify.engine import Floats, Layout, cross, length, perpendicular, unit
@@ -37,13 +37,13 @@ def pose_at(layout: Layout, value: complex) -> Frame:
     return Frame.at(*layout.pose(np.array([layout.offset + layout.scale * value.real, layout.scale * value.imag])))
 
 
-def travel_guide(record: models.Control, layout: Layout, part: Piece, notches: list[complex]) -> Iterator[Piece]:
+def travel_guide(layout: Layout, part: Piece, notches: list[complex]) -> Iterator[Piece]:
     """In the control's frame: its axis, the way to the end of its travel, and its detents; then its end poses."""
     size = np.ptp(part.vertices, axis=0)
-    if isinstance(record, LinearControl):
+    if layout.part.motion is Motion.SLIDES:
         # Over the part, where a slider's way would otherwise be inside the panel; or else beside it.
-        grip = np.array([0, 0, 0.75 * size[2]] if isinstance(record, models.Slider) else [0.65 * size[0], 0, 0])
-        axis = segments(np.outer([-1, 1], layout.frame[:, 2]) * (record.travel + abs(size @ layout.frame[:, 2])) * 0.75)
+        grip = np.array([0, 0, 0.75 * size[2]] if layout.part.axis != Z else [0.65 * size[0], 0, 0])
+        axis = segments(np.outer([-1, 1], layout.frame[:, 2]) * (layout.scale + abs(size @ layout.frame[:, 2])) * 0.75)
     else:
         grip = np.array(layout.grip) * _OUTSIDE
         along = layout.frame[:, 2]
@@ -52,21 +52,21 @@ def travel_guide(record: models.Control, layout: Layout, part: Piece, notches: l
     def way(values: list[complex]) -> Floats:
         return np.array([pose_at(layout, value).place(grip) for value in values]).reshape(-1, 3)
 
-    routes = [way(route) for route in _routes(record, layout)]
+    routes = [way(route) for route in _routes(layout)]
     barb = min(float(length(np.diff(routes[0], axis=0)).sum()) * 0.35, size.max() * 0.12)
     heads = [arrowhead(route[-1], route[-1] - route[-2], barb) for route in routes[:2]]
     yield joined([axis, *map(path, routes), *heads, dots(way(notches))])
-    if not isinstance(record, RotaryControl | models.Knob | models.Joystick):
+    if isinstance(layout.part, Sliding | Arm):
         outline = replace(part, triangles=part.triangles[:0])
         yield joined([outline.placed(pose_at(layout, end)) for end in (0, 1)])
 
 
-def _routes(record: models.Control, layout: Layout) -> list[list[complex]]:
-    if isinstance(record, models.Joystick):
+def _routes(layout: Layout) -> list[list[complex]]:
+    if layout.part.motion is Motion.TILTS:
         across = np.linspace(-1, 1, _ARC_POINTS)
         return [list(across), list(across * 1j), list(np.exp(1j * math.pi * across))]
     low = layout.low if math.isfinite(layout.low) else 0.0
-    most = math.inf if isinstance(record, LinearControl) or not layout.scale else 0.97 * math.tau / abs(layout.scale)
+    most = math.inf if layout.part.motion is Motion.SLIDES or not layout.scale else 0.97 * math.tau / abs(layout.scale)
     return [list(np.linspace(low, min(layout.high, low + most), _ARC_POINTS))]
 
 

@@ -9,17 +9,17 @@ from typing import Any, Final, NamedTuple
 
 import numpy as np
 
-from jolt_assets import JoltAssetsError, jcol, models
+from jolt_assets import JoltAssetsError, jcol
 from jolt_assets._check.rules.tree import Node
 from jolt_assets._format.shape_geometry import shape_geometry
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.hull import exact_hull, find_seed
+from jolt_assets._parts.shapes import PRIMITIVE_TYPES, STORED_TYPES, dimensions_of
 from jolt_assets.models._values import IDENTITY, ORIGIN
 from jolt_assets_runtime._report.pieces import FARTHEST, Piece, dots, joined, path, solid
 from jolt_assets_runtime._verify.engine import Floats, Indices, Shape, whole_surface
 
 MOST_SAMPLES: Final = 257  # a side; that makes as many triangles as the largest mesh has
-_DIMENSIONS: Final = ("size", "radius", "top_radius", "bottom_radius", "height")
 
 
 class Figure(NamedTuple):
@@ -53,15 +53,16 @@ def record_of(node: Node, needed: Iterable[str], **fields: Any) -> Any:
 
 
 def figure_of(node: Node, folder: Path) -> Figure:
+    kind = node.get("type")
     with suppress(JoltAssetsError):
-        if node.model in (models.Convex, models.Mesh, models.HeightField):
+        if kind in STORED_TYPES:
             record, heights = record_of(node, ()), node.get("heights")
             if heights is not None and len(heights) != (node.get("sample_count") or 0) ** 2:
                 return Figure()
             return stored_figure(shape_geometry(record, folder))
-        sizes = {name: node.get(name) for name in _DIMENSIONS if name in node.model.model_fields}
+        sizes = dimensions_of(kind, node.values) if kind in PRIMITIVE_TYPES else {}
         if sizes and None not in sizes.values():
-            shape = getattr(Shape, node.get("type"))(**sizes)
+            shape = getattr(Shape, kind)(**sizes)
             return Figure(solid(*whole_surface(shape)), shape)
     return Figure()
 

@@ -18,7 +18,7 @@ from jolt_assets_runtime._engine.bodies.table import SLOT_MASK
 from jolt_assets_runtime._engine.box_tree import BoxTree
 from jolt_assets_runtime._engine.constants import SPECULATIVE_DISTANCE
 from jolt_assets_runtime._engine.controls.control import Control
-from jolt_assets_runtime._engine.controls.layout import Layout, initial_value, layout_of
+from jolt_assets_runtime._engine.controls.layout import Layout, layout_of
 from jolt_assets_runtime._engine.controls.table import DEFAULT_HAND_FORCE
 from jolt_assets_runtime._engine.conveyors.conveyor import Conveyor
 from jolt_assets_runtime._engine.debug import whole_surface
@@ -80,7 +80,6 @@ __all__ = [
     "dot",
     "extreme_points",
     "height_field_triangles",
-    "initial_value",
     "is_finite",
     "layout_of",
     "length",

@@ -5,10 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from jolt_assets._base import limits
-from jolt_assets._parts.primitives import Solid, box, cylinder
+from jolt_assets._parts.controls import ControlPart, Motion, X
 
 _GRAVITY = 9.81
 _LIGHTEST, _HEAVIEST = 0.05, 5.0  # kg
@@ -24,9 +23,9 @@ _WIDEST_CAPTURE_ANGLE = 10.0
 _CAPTURE_PER_GAP, _RELEASE_PER_CAPTURE, _SAG_PER_CAPTURE = 0.3, 1.5, 0.2
 
 
-def default_mass(kind: str, fields: Mapping[str, Any]) -> float:
+def default_mass(part: ControlPart) -> float:
     """That of the solid part, within what a hand moves, but never so little that Jolt falsifies its inertia."""
-    solid = _solid(kind, fields)
+    solid = part.nominal_mass
     enough = 2 * limits.MIN_INERTIA * solid.mass / math.hypot(*solid.moments)
     return _tidy(min(max(solid.mass, _LIGHTEST, enough), _HEAVIEST))
 
@@ -48,26 +47,14 @@ class Mechanics:
     """From a force at the grip to an effort."""
 
     @classmethod
-    def of(cls, kind: str, fields: Mapping[str, Any]) -> Mechanics:
-        kilograms = fields["mass"]
-        weight = kilograms * _GRAVITY
-        if "travel" in fields:
-            return cls("max_force", weight, kilograms, kilograms, fields["travel"], 1.0)
-        if kind in ("wheel", "crank"):
-            span = math.radians(1)
-        else:
-            span = math.radians(fields["max_angle"] - fields.get("min_angle", 0))
-        solid = _solid(kind, fields)
-        inertia = [moment * kilograms / solid.mass for moment in solid.moments]
-        if kind in ("knob", "wheel"):
-            radius = fields["radius"]
-            return cls("max_torque", _BALANCED_SHARE * weight * radius, inertia[2], inertia[2], span, radius)
-        if kind == "crank":
-            own, offset, grip = inertia[2], fields["radius"], fields["radius"]
-        else:
-            grip = fields["height"] if kind == "joystick" else fields["size"][2]
-            own, offset = inertia[0], grip / 2
-        return cls("max_torque", weight * offset, own, own + kilograms * offset**2, span, grip)
+    def of(cls, part: ControlPart, mass: float) -> Mechanics:
+        weight = mass * _GRAVITY
+        if part.motion is Motion.SLIDES:
+            return cls("max_force", weight, mass, mass, part.scale, part.grip_arm)
+        solid = part.nominal_mass
+        inertia = solid.moments[X if part.motion is Motion.TILTS else part.axis] * mass / solid.mass
+        load = weight * part.weight_arm or _BALANCED_SHARE * weight * part.grip_arm
+        return cls("max_torque", load, inertia, inertia + mass * part.weight_arm**2, part.scale, part.grip_arm)
 
     def friction(self) -> float:
         """Enough to stay where it is left."""
@@ -99,14 +86,6 @@ class Mechanics:
             "frequency": math.ceil(min(max(omega / math.tau, _SOFTEST), _STIFFEST)),
             "damping": round(math.sqrt(self.true_inertia / self.inertia), 1),
         }
-
-
-def _solid(kind: str, fields: Mapping[str, Any]) -> Solid:
-    if "size" in fields:
-        return box(fields["size"])
-    if kind == "crank":  # a bar as long as the arm
-        return box((fields["radius"], 2 * fields["handle_radius"], fields["handle_height"]))
-    return cylinder(fields["radius"], fields["height"])
 
 
 def _tidy(value: float) -> float:

@@ -18,13 +18,11 @@ from jolt_assets._geometry.hull import exact_hull, find_seed
 from jolt_assets._geometry.primitive_fit import fit
 from jolt_assets._geometry.rotations import about_z, turn_onto
 from jolt_assets._geometry.vectors import Floats, unit
+from jolt_assets._parts.controls import CONTROL_PARTS, Arm, Crank, Disc, Joystick, Wheel
 from jolt_assets._scene.names import PREFIX
 from jolt_assets._scene.placement import mirrored
 from jolt_assets.models import Body
 
-# The number and sign of the axis that a control moves along, or turns about, where that is not +Z.
-_MOVING_AXES = {"button": (2, -1), "slider": (1, 1), "lever": (0, 1), "switch": (0, 1)}
-_HINGED = ("lever", "switch")
 _NAMED_AXIS = re.compile(r"\s*([-+]?)\s*([xyz])\s*", re.IGNORECASE)
 _QUARTER_TURN_ABOUT_X = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])
 # A hub may reach this share of an arm's length behind the pivot.
@@ -42,15 +40,16 @@ def measure_control(part: Part, kind: str, mirror_x: bool, log: Log) -> tuple[Fr
     points = (_moving_points(part) - frame.position) @ frame.axes
     if not len(points):
         return frame, {}
-    if kind in ("knob", "wheel"):
+    form = CONTROL_PARTS[kind]
+    if issubclass(form, Disc):
         inner, dimensions = _disc(points)
-    elif kind == "crank":
+    elif issubclass(form, Crank):
         inner, dimensions = _crank(points)
-    elif kind in (*_HINGED, "joystick"):
+    elif issubclass(form, Arm | Joystick):
         inner, dimensions = _arm(points, kind, part, log)
     else:
         inner, dimensions = Frame(_middle(points)), {"size": np.ptp(points, axis=0)}
-    if kind != "crank" and _is_askew(points, is_wheel=kind == "wheel"):
+    if not issubclass(form, Crank) and _is_askew(points, is_wheel=issubclass(form, Wheel)):
         message = f"its mesh does not lie along its axes as a {kind}'s does, so its size and direction may be wrong"
         log.report(CONTROL_POSE, part.label, message, f"Leave a control's rotation unapplied, or set {PREFIX}axis.")
     return frame @ inner, dimensions
@@ -75,15 +74,15 @@ def _axis_turn(part: Part, kind: str, mirror_x: bool) -> Floats:
     typed = _typed_axis(part)
     if typed is None:
         return np.eye(3)
+    form = CONTROL_PARTS[kind]
     linear = part.item.matrix[:3, :3]
     # A mirrored lever must swing the same way, so its hinge mirrors as an axis of rotation.
-    hinged = kind in _HINGED
+    hinged = issubclass(form, Arm)
     direction = linear @ mirrored(typed, mirror_x, axial=hinged) * (-1 if hinged and np.linalg.det(linear) < 0 else 1)
     if not np.linalg.norm(direction) > 0:
         part.properties.error(f"{PREFIX}axis is {show(typed.tolist())}, which has no direction")
         return np.eye(3)
-    axis, sign = _MOVING_AXES.get(kind, (2, 1))
-    return turn_onto(axis, sign * unit(direction @ part.frame.axes))
+    return turn_onto(form.axis, form.direction * unit(direction @ part.frame.axes))
 
 
 def _typed_axis(part: Part) -> Floats | None:
@@ -127,7 +126,7 @@ def _crank(points: Floats) -> tuple[Frame, dict[str, Any]]:
 
 def _arm(points: Floats, kind: str, part: Part, log: Log) -> tuple[Frame, dict[str, Any]]:
     """An arm rises from the pivot along +Z. A lever's frame is turned about its hinge until it does."""
-    hinged = kind in _HINGED
+    hinged = issubclass(CONTROL_PARTS[kind], Arm)
     turns = (np.linalg.matrix_power(_QUARTER_TURN_ABOUT_X, count) for count in range(4 if hinged else 1))
     rising = [axes for axes in turns if _rises_from_origin(points @ axes, hinged)]
     axes = max(rising, key=lambda option: round((points @ option)[:, 2].max(), 6), default=np.eye(3))

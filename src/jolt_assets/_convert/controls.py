@@ -20,6 +20,7 @@ from jolt_assets._convert.placement import pose_fields, rounded
 from jolt_assets._convert.properties import Properties
 from jolt_assets._convert.roles import SHAPES
 from jolt_assets._convert.typed_values import as_structure, as_word
+from jolt_assets._parts.controls import CONTROL_PARTS, Disc, Motion, Rotary, Sliding
 from jolt_assets._scene.names import PREFIX
 from jolt_assets.models._base import Model
 from jolt_assets.models._controls import ControlBase
@@ -29,11 +30,13 @@ CONTROL_MODELS: dict[str, type[ControlBase]] = {
     model.model_fields["type"].default: model for model in get_args(get_args(models.Control)[0])
 }
 _NOT_PLAIN = ("id", "key", "name", "type", "position", "rotation", "drive", "detents", "periodic_detents")
-_DIMENSIONS = ("size", "radius", "height", "handle_radius", "handle_height")
-_DEFAULT_ANGLES = {"lever": (-45.0, 45.0), "switch": (-30.0, 30.0), "knob": (-135.0, 135.0)}
+_MOTOR_MODELS: dict[Motion, tuple[type[Model], type[Model]]] = {
+    Motion.SLIDES: (models.LinearDrive, models.LinearDetent),
+    Motion.TURNS: (models.AngularDrive, models.AngularDetent),
+    Motion.TILTS: (models.AngularDrive, models.JoystickDetent),
+}
 _EVEN_SWITCH_ANGLES = (0.0, 60.0)  # with no middle position, the modelled pose is the first
 _JOYSTICK_TILT = 25.0
-_TRAVEL_PER_LENGTH = {"button": 0.5, "pull_handle": 2.0, "slider": 4.0}
 _LEAST_TRAVEL = 0.005
 _DEFAULT_NOTCHES = 12
 
@@ -48,18 +51,19 @@ def control_fields(part: Part, mirror_x: bool, log: Log) -> dict[str, Any] | Non
     typed = properties.fields(model, (name for name in model.model_fields if name not in _NOT_PLAIN))
     frame, measured = measure_control(part, kind, mirror_x, log)
     pose = {"position": list(ORIGIN), "rotation": list(IDENTITY)} | pose_fields(frame)
-    fields = {"type": kind, **pose, **_dimensions(model, measured, properties), **typed}
+    fields = {"type": kind, **pose, **_dimensions(kind, measured, properties), **typed}
     _complete_range(kind, fields, properties)
     drive, detents, periodic = _typed_motors(kind, model, properties)
     if properties.failed:
         return None
 
-    if kind in _TRAVEL_PER_LENGTH:
-        length = fields["size"][1 if kind == "slider" else 2]
-        fields.setdefault("travel", max(round(_TRAVEL_PER_LENGTH[kind] * length, 4), _LEAST_TRAVEL))
-    fields.setdefault("mass", default_mass(kind, fields))
+    moving = CONTROL_PARTS[kind](fields)
+    if isinstance(moving, Sliding):
+        length = fields["size"][moving.axis]
+        fields.setdefault("travel", max(round(moving.usual_travel * length, 4), _LEAST_TRAVEL))
+    fields.setdefault("mass", default_mass(moving))
     _complete_pose(kind, fields, part, log)
-    mechanics = Mechanics.of(kind, fields)
+    mechanics = Mechanics.of(moving, fields["mass"])
     if "drive" in model.model_fields:
         # Auto-return would override detents, so they turn it off unless it is asked for.
         fields.setdefault("auto_return", model.model_fields["auto_return"].default and not detents)
@@ -67,7 +71,7 @@ def control_fields(part: Part, mirror_x: bool, log: Log) -> dict[str, Any] | Non
         fields["detents"] = _complete_detents(detents, mechanics)
     elif periodic is not None:
         fields["periodic_detents"] = mechanics.periodic_detents({"count": _DEFAULT_NOTCHES} | periodic)
-    always_driven = fields.get("auto_return") or kind == "switch"
+    always_driven = fields.get("auto_return") or "positions" in fields
     fields.setdefault("resistance", 0.0 if always_driven else mechanics.friction())
     return fields
 
@@ -79,8 +83,8 @@ def _kind(properties: Properties) -> str | None:
     return properties.choice("type", CONTROL_MODELS, {"pullhandle": "pull_handle"}, hint)
 
 
-def _dimensions(model: type[ControlBase], measured: dict[str, Any], properties: Properties) -> dict[str, Any]:
-    wanted = [name for name in _DIMENSIONS if name in model.model_fields and name not in properties]
+def _dimensions(kind: str, measured: dict[str, Any], properties: Properties) -> dict[str, Any]:
+    wanted = [name for name in CONTROL_PARTS[kind].dimensions if name not in properties]
     if missing := [PREFIX + name for name in wanted if np.min(measured.get(name, 0.0)) < limits.WELD_DISTANCE]:
         cause = "its mesh is flat" if measured else "it has no mesh"
         properties.error(f"{cause}, so it needs {listed(missing, 'and')}", "Add that, or give it a solid mesh.")
@@ -90,14 +94,15 @@ def _dimensions(model: type[ControlBase], measured: dict[str, Any], properties: 
 
 def _complete_range(kind: str, fields: dict[str, Any], properties: Properties) -> None:
     """Fill in the limits and thresholds that were left out, and put swapped ones in order."""
-    if kind == "joystick":
+    form = CONTROL_PARTS[kind]
+    if form.motion is Motion.TILTS:
         fields.setdefault("max_angle", _JOYSTICK_TILT)
     elif kind == "button":
         _complete_thresholds(fields)
         _put_in_order(fields, "released_threshold", "pressed_threshold", properties)
-    elif kind in _DEFAULT_ANGLES:
-        _complete_angles(kind, fields)
-    elif kind in ("wheel", "crank") and ("min_angle" in properties) != ("max_angle" in properties):
+    elif form.usual_angles:
+        _complete_angles(kind, form.usual_angles, fields)
+    elif issubclass(form, Rotary) and ("min_angle" in properties) != ("max_angle" in properties):
         properties.error(f"a {kind} needs both {PREFIX}min_angle and {PREFIX}max_angle, or neither")
     if "min_angle" in fields and "max_angle" in fields:
         _put_in_order(fields, "min_angle", "max_angle", properties)
@@ -112,11 +117,12 @@ def _complete_thresholds(fields: dict[str, Any]) -> None:
     fields.setdefault("released_threshold", min(released, in_proportion))
 
 
-def _complete_angles(kind: str, fields: dict[str, Any]) -> None:
+def _complete_angles(kind: str, usual: tuple[float, float], fields: dict[str, Any]) -> None:
     """The usual limits; beside a typed one that is in the way, the usual span."""
     is_even_switch = kind == "switch" and fields.setdefault("positions", limits.MIN_SWITCH_POSITIONS) % 2 == 0
-    low, high = _EVEN_SWITCH_ANGLES if is_even_switch else _DEFAULT_ANGLES[kind]
-    span, most = high - low, math.inf if kind == "knob" else 180.0
+    low, high = _EVEN_SWITCH_ANGLES if is_even_switch else usual
+    span = high - low
+    most = math.inf if issubclass(CONTROL_PARTS[kind], Disc) else 180.0
     if fields.get("max_angle", high) <= low:
         low = max(fields["max_angle"] - span, -most)
     elif fields.get("min_angle", low) >= high:
@@ -137,14 +143,14 @@ def _put_in_order(fields: dict[str, Any], lower: str, upper: str, properties: Pr
 def _complete_pose(kind: str, fields: dict[str, Any], part: Part, log: Log) -> None:
     """Start as modelled, and return there. The modelled pose is angle 0, mid-travel of a slider, or else value 0."""
     low, high = fields.get("min_angle"), fields.get("max_angle")
-    modelled: Any = {"slider": 0.5, "joystick": [0.0, 0.0]}.get(kind, 0.0)
+    modelled: Any = CONTROL_PARTS[kind].modelled_value
     if low is not None and high is not None:
         modelled = round(min(max(-low / (high - low), 0.0), 1.0), 7) + 0.0
         is_meant = part.is_exported or "initial_value" in fields or "initial_angle" in fields
         if not (low <= 0 <= high or is_meant):
             message = f"it is modelled at 0°, outside its limits of {low:g}° to {high:g}°; it starts at the nearer one"
             log.report(CONTROL_POSE, part.label, message, "Measure the limits from the modelled pose.")
-    if kind not in ("wheel", "crank"):
+    if not issubclass(CONTROL_PARTS[kind], Rotary):
         fields.setdefault("initial_value", modelled)
         fields.setdefault("target", modelled)
 
@@ -155,9 +161,8 @@ def _typed_motors(
     """What the artist gave of the drive, the detents and the periodic detents."""
     if "drive" not in model.model_fields:
         return {}, [], properties.group("periodic_detents", models.PeriodicDetents, shorthand="count")
-    slides = kind in _TRAVEL_PER_LENGTH
-    drive = properties.group("drive", models.LinearDrive if slides else models.AngularDrive)
-    detent = models.JoystickDetent if kind == "joystick" else models.LinearDetent if slides else models.AngularDetent
+    drive_model, detent = _MOTOR_MODELS[CONTROL_PARTS[kind].motion]
+    drive = properties.group("drive", drive_model)
     return drive or {}, _typed_detents(detent, properties), None
 
 

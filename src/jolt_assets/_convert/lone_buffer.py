@@ -13,7 +13,8 @@ from jolt_assets._convert.log import Log
 from jolt_assets._convert.options import Options
 from jolt_assets._convert.parts import Part
 from jolt_assets._convert.placement import pose_fields
-from jolt_assets._convert.storage import STORED_TYPES, GeometryChecks
+from jolt_assets._convert.storage import GeometryChecks
+from jolt_assets._parts.shapes import STORED_TYPES
 from jolt_assets._scene.scene import joined
 
 

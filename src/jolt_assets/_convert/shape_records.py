@@ -10,9 +10,10 @@ from typing import Any
 
 from jolt_assets._base.progress import tracked
 from jolt_assets._convert.colliders import Collider
-from jolt_assets._convert.storage import STORED_TYPES, Buffers, GeometryChecks, inline_fields
+from jolt_assets._convert.storage import Buffers, GeometryChecks, inline_fields
 from jolt_assets._format.jsontext.formatting import format_json
 from jolt_assets._format.serialization import document_bytes
+from jolt_assets._parts.shapes import STORED_TYPES
 from jolt_assets.models import Document, HeightField
 
 _STAND_IN = re.compile(rb'^( +)"buffer": "([0-9]+)\.jcol"', re.MULTILINE)

@@ -19,8 +19,8 @@ from jolt_assets._convert.colliders import Collider
 from jolt_assets._convert.log import Log
 from jolt_assets._cook.buffer_names import BufferNames, source_digest
 from jolt_assets._cook.options import CookOptions
+from jolt_assets._parts.shapes import STORED_TYPES
 
-STORED_TYPES = ("mesh", "convex", "heightfield")
 _MOST_BYTES_PER_NUMBER = 20
 _MOST_BYTES_PER_RECORD = 500
 _NOTICEABLE_NUMBERS = 1000

@@ -15,6 +15,7 @@ from jolt_assets._format.shape_geometry import shape_geometry
 from jolt_assets._geometry import tessellation
 from jolt_assets._geometry.hull import exact_hull
 from jolt_assets._geometry.vectors import Indices
+from jolt_assets._parts.shapes import STORED_TYPES, Block, Discs, primitive_solid
 from jolt_assets._scene.scene import Surface
 from jolt_assets.models._shapes import ShapeBase
 
@@ -34,7 +35,7 @@ class Form:
 
     def geometry(self, glb: Glb, node: int) -> Json:
         """For the collider or trigger of the node that shows it."""
-        if self.type in ("convex", "mesh", "heightfield"):
+        if self.type in STORED_TYPES:
             # A later draft has `mesh` in place of `node`. With both, readers of either find theirs.
             mesh = {"mesh": glb.node(node)["mesh"]} if "mesh" in glb.node(node) else {}
             return {"node": node, **mesh, "convexHull": self.type == "convex"}
@@ -68,16 +69,17 @@ def _in_order(triangles: Indices) -> Indices:
 
 def _implicit(kind: str, fields: Json) -> tuple[str, Json]:
     """The type and the parameters of an implicit shape, which runs along Y."""
-    if kind == "box":
-        x, y, z = fields["size"]
-        return kind, {"size": [x, z, y]}
-    if kind in ("plane", "sphere"):
-        return kind, fields
-    top, bottom = tessellation.end_radii(fields)
+    if kind == "plane":
+        return kind, {}
+    solid = primitive_solid(kind, fields)
+    if isinstance(solid, Block):
+        x, y, z = solid.size
+        return "box", {"size": [x, z, y]}
+    top, bottom = solid.top_radius, solid.bottom_radius
     radii = {"radiusTop": top, "radiusBottom": bottom}
-    if kind.endswith("cylinder"):
-        return "cylinder", {"height": fields["height"], **radii}
-    between_centres = fields["height"] - (top + bottom)
-    if between_centres <= 0:  # which a capsule of theirs may not be
+    if isinstance(solid, Discs):
+        return "cylinder", {"height": solid.height, **radii}
+    between_centres = solid.height - (top + bottom)
+    if between_centres <= 0:  # a glTF capsule must have a length
         return "sphere", {"radius": max(top, bottom)}
     return "capsule", {"height": tidy(between_centres), **radii}

@@ -15,7 +15,7 @@ from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.hull import engine_hull
 from jolt_assets._geometry.mass import MassProperties
 from jolt_assets._geometry.vectors import Floats, cross
-from jolt_assets._parts.primitives import FORMULAS
+from jolt_assets._parts.shapes import primitive_solid
 
 
 def solid_of(shapes: Iterable[tuple[str, Mapping[str, Any], Frame]]) -> MassProperties:
@@ -25,8 +25,7 @@ def solid_of(shapes: Iterable[tuple[str, Mapping[str, Any], Frame]]) -> MassProp
         if kind == "convex":
             own = mass.convex(engine_hull(fields["points"]))
         else:
-            formula, names = FORMULAS[kind]
-            own = mass.primitive(formula(*(fields[name] for name in names)))
+            own = mass.primitive(primitive_solid(kind, fields).mass())
         parts.append(own.placed(frame.position, frame.quaternion()))
     return mass.compound(parts)
 

@@ -13,7 +13,7 @@ from jolt_assets._base import limits
 from jolt_assets._geometry.hull import Hull
 from jolt_assets._geometry.rotations import rotation_matrix
 from jolt_assets._geometry.vectors import Floats, cross, dot
-from jolt_assets._parts.primitives import Solid
+from jolt_assets._parts.shapes import SolidMass
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class MassProperties:
         return self.inertia_size <= limits.MIN_INERTIA
 
 
-def primitive(solid: Solid) -> MassProperties:
+def primitive(solid: SolidMass) -> MassProperties:
     """Of one of the solids in `primitives`."""
     return MassProperties(solid.mass, np.array([0.0, 0.0, solid.center_z]), np.diag(solid.moments))
 

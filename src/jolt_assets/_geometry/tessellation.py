@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from jolt_assets._geometry.vectors import Floats, Indices
+from jolt_assets._parts.shapes import Block, Discs, Solid, primitive_solid
 
 Triangles: TypeAlias = tuple[Floats, Indices]
 
@@ -25,12 +26,15 @@ _HALVES = [0, 1, 2, 0, 2, 3]
 
 
 def primitive_triangles(kind: str, dimensions: Mapping[str, Any]) -> Triangles:
-    """Return the triangles of a box, sphere, capsule or cylinder. `dimensions` are named as in a document."""
-    if kind == "box":
-        return _BOX_CORNERS * dimensions["size"], _BOX_FACES[:, _HALVES].reshape(-1, 3)
-    top, bottom = end_radii(dimensions)
-    height = dimensions.get("height", top + bottom)
-    if kind.endswith("cylinder"):
+    """Return the triangles of a primitive, whose dimensions are named as in a document."""
+    return solid_triangles(primitive_solid(kind, dimensions))
+
+
+def solid_triangles(solid: Solid) -> Triangles:
+    if isinstance(solid, Block):
+        return _BOX_CORNERS * solid.size, _BOX_FACES[:, _HALVES].reshape(-1, 3)
+    top, bottom, height = solid.top_radius, solid.bottom_radius, solid.height
+    if isinstance(solid, Discs):
         return lathe(two_discs(top, bottom, height))
     return lathe(two_balls(top, bottom, max(height - top - bottom, 0.0)))
 

@@ -10,7 +10,7 @@ import numpy as np
 from jolt_assets import models
 from jolt_assets_runtime._engine.bodies.spec import BodySpec
 from jolt_assets_runtime._engine.controls.detents import Detents
-from jolt_assets_runtime._engine.controls.layout import Layout, initial_value, layout_of
+from jolt_assets_runtime._engine.controls.layout import Layout, layout_of
 from jolt_assets_runtime._engine.controls.records import checked_copy
 from jolt_assets_runtime._engine.math import Floats, unit
 
@@ -45,7 +45,7 @@ class ControlSpec:
             layout.inertia(record.mass),
             np.array(record.position),
             unit(np.array(record.rotation)),
-            as_pair(initial_value(record)),
+            as_pair(layout.part.initial_value),
         )
 
 

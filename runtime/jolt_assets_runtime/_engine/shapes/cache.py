@@ -12,6 +12,7 @@ import numpy as np
 from jolt_assets import jcol, models
 from jolt_assets._base import limits
 from jolt_assets._format.shape_geometry import shape_geometry
+from jolt_assets._parts.shapes import dimensions_of
 from jolt_assets.models._values import IDENTITY, ORIGIN
 from jolt_assets_runtime._engine import arguments as check
 from jolt_assets_runtime._engine.shapes.shape import Shape, require_shape
@@ -48,21 +49,11 @@ class ShapeCache:
         return self._build(record, folder)
 
     def _build(self, record: models.Shape, folder: Path | None) -> Shape:
-        match record:
-            case models.Box():
-                return Shape.box(record.size)
-            case models.Sphere():
-                return Shape.sphere(record.radius)
-            case models.Capsule():
-                return Shape.capsule(record.radius, record.height)
-            case models.Cylinder():
-                return Shape.cylinder(record.radius, record.height)
-            case models.TaperedCapsule():
-                return Shape.tapered_capsule(record.top_radius, record.bottom_radius, record.height)
-            case models.TaperedCylinder():
-                return Shape.tapered_cylinder(record.top_radius, record.bottom_radius, record.height)
-            case models.Plane():
-                return Shape.plane()
+        if isinstance(record, models.Plane):
+            return Shape.plane()
+        if not isinstance(record, models.Convex | models.Mesh | models.HeightField):
+            primitive: Shape = getattr(Shape, record.type)(**dimensions_of(record.type, vars(record)))
+            return primitive
         geometry = shape_geometry(record, folder)
         digest = _digest(geometry)
         shape = self._by_content[digest] = self._by_content.get(digest) or _from_geometry(geometry)

@@ -15,7 +15,7 @@ from jolt_assets._geometry import mass as masses
 from jolt_assets._geometry.hull import engine_hull, find_seed
 from jolt_assets._geometry.mass import MassProperties
 from jolt_assets._geometry.mesh_sanitize import collapsed_triangles
-from jolt_assets._parts import primitives
+from jolt_assets._parts.shapes import Balls, Block, Discs
 from jolt_assets.models._values import IDENTITY, ORIGIN
 from jolt_assets_runtime._engine import arguments as check
 from jolt_assets_runtime._engine.arguments import Vector, VectorLike, as_vector
@@ -238,7 +238,7 @@ def _box(x: float, y: float, z: float) -> Shape:
     return Shape(
         "box",
         (parts.box(np.array([x, y, z]) / 2),),
-        masses.primitive(primitives.box((x, y, z))),
+        masses.primitive(Block((x, y, z)).mass()),
         min(x, y, z) / 2,
         False,
     )
@@ -248,14 +248,14 @@ def _box(x: float, y: float, z: float) -> Shape:
 def _capsule(kind: str, top: float, bottom: float, height: float) -> Shape:
     if height < (top + bottom) * _LENGTH_ROUNDING:
         raise _bad_shape(kind, f"the height, {height:g}, is less than the {top + bottom:g} that its two ends take")
-    mass = masses.primitive(primitives.tapered_capsule(top, bottom, height))
+    mass = masses.primitive(Balls(top, bottom, height).mass())
     part = parts.between_balls(top, bottom, max(height - top - bottom, 0.0), mass.center)
     return Shape(kind, (part,), mass, part.margin, False)
 
 
 @lru_cache(_REMEMBERED_PRIMITIVES)
 def _cylinder(kind: str, top: float, bottom: float, height: float) -> Shape:
-    mass = masses.primitive(primitives.tapered_cylinder(top, bottom, height))
+    mass = masses.primitive(Discs(top, bottom, height).mass())
     inner_radius = min(top, height / 2) if top == bottom else min(top, bottom)
     return Shape(kind, (parts.between_discs(top, bottom, height, mass.center),), mass, inner_radius, False)
 

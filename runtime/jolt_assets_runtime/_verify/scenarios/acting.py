@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, assert_never
 import numpy as np
 
 from jolt_assets._format.scenarios import actions
-from jolt_assets.models import Crank, Knob, Lever, Switch, Wheel
+from jolt_assets._parts.controls import part_of
 from jolt_assets.models._values import ORIGIN
 from jolt_assets_runtime._verify.engine import InvalidOperationError, Shape, Vector, as_vector, to_matrix
 from jolt_assets_runtime._verify.scenarios.stage import Stage
@@ -73,15 +73,11 @@ def _in_disc(value: float | tuple[float, float]) -> float | tuple[float, float]:
 
 
 def _turn(control: Control, action: actions.TurnAction) -> None:
-    record, value = control.settings, control.value
-    assert isinstance(record, Lever | Switch | Knob | Wheel | Crank)
+    part = part_of(control.settings)
+    value = control.value
     assert not isinstance(value, tuple)
-    if isinstance(record, Lever | Switch | Knob):
-        degrees_per_unit, least, most = record.max_angle - record.min_angle, 0.0, 1.0
-    else:
-        degrees_per_unit = 1.0
-        least = -math.inf if record.min_angle is None else record.min_angle
-        most = math.inf if record.max_angle is None else record.max_angle
+    degrees_per_unit = part.degrees_per_unit
+    least, most = part.value_range
     goal = min(max(value + action.by / degrees_per_unit, least), most)
     control.move(goal, action.speed and action.speed / degrees_per_unit)
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from jolt_assets._base.wording import show
 from jolt_assets._format.scenarios import expectations as expect
+from jolt_assets._parts.controls import CONTROL_PARTS, Rotary
 from jolt_assets_runtime._verify.engine import as_quaternion, cross, to_matrix, turn_between
 from jolt_assets_runtime._verify.scenarios.stage import Stage
 
@@ -36,7 +37,7 @@ def measure(expected: expect.TimedExpectation, stage: Stage) -> list[Miss]:
     match expected:
         case expect.ValueExpectation():
             control = stage.control(expected.control)
-            unit = "°" if control.type in ("wheel", "crank") else ""
+            unit = "°" if issubclass(CONTROL_PARTS[control.type], Rotary) else ""
             return list(_bounded(expected, expected.control, control.value, unit))
         case expect.JointValueExpectation():
             joint = stage.joint(expected.joint)

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, TypeAlias
 from jolt_assets._base import limits
 from jolt_assets._base.rule import ENGINE, ERROR, WARNING, JsonPath, Problems, Rules
 from jolt_assets._base.wording import show
-from jolt_assets._check.rules.primitives import sharp_ends
+from jolt_assets._check.rules.primitives import is_line, sound_solid
 from jolt_assets._check.rules.tree import BodyView, Node, Tree
 from jolt_assets._geometry.screens import Point, inner_radius
-from jolt_assets._parts import primitives
-from jolt_assets.models import Crank, Joystick, Knob, Lever, Switch, TaperedCylinder, Wheel
+from jolt_assets._parts.controls import CONTROL_PARTS, Motion
+from jolt_assets._parts.shapes import PRIMITIVE_TYPES, SolidMass, ball_mass
 
 if TYPE_CHECKING:
     from jolt_assets._geometry.vectors import Floats32
@@ -26,7 +26,7 @@ Hull: TypeAlias = "Sequence[Point] | Floats32"
 """An array stays one until its body's turn: as lists, a level's hulls would take hundreds of megabytes."""
 SoundHulls: TypeAlias = Mapping[JsonPath, Hull]
 """The points of each convex shape that has a volume, by the shape's path."""
-_Part: TypeAlias = primitives.Solid | Sequence[Point]
+_Part: TypeAlias = SolidMass | Sequence[Point]
 
 FALSE_INERTIA = RULES.define(
     "false-inertia",
@@ -52,10 +52,15 @@ def check_inertia(tree: Tree, hulls: SoundHulls) -> Problems:
         if body.options.get("motion") == "dynamic":
             yield from _check_body(body, hulls)
     for control in tree.controls:
-        mass, solid = control.get("mass"), _turning_part(control)
-        if mass and solid:
-            size = math.hypot(*solid.moments) * mass / solid.mass
-            yield from _check_size(size, mass, control.at("mass"), "the control")
+        yield from _check_control(control)
+
+
+def _check_control(control: Node) -> Problems:
+    kind = CONTROL_PARTS.get(control.get("type"))
+    if kind is None or kind.motion is Motion.SLIDES:  # what can't turn has no use for its inertia
+        return
+    if (mass := control.get("mass")) and all(map(control.get, kind.dimensions)):
+        yield from _check_size(kind(control.values).inertia_size(mass), mass, control.at("mass"), "the control")
 
 
 def _check_body(body: BodyView, hulls: SoundHulls) -> Problems:
@@ -70,7 +75,7 @@ def _check_body(body: BodyView, hulls: SoundHulls) -> Problems:
 
     placed = []
     for shape, part in zip(body.shapes, parts, strict=True):
-        own = masses.primitive(part) if isinstance(part, primitives.Solid) else masses.convex(hull.engine_hull(part))
+        own = masses.primitive(part) if isinstance(part, SolidMass) else masses.convex(hull.engine_hull(part))
         placed.append(own.placed(shape.get("position"), shape.get("rotation")))
     whole = masses.compound(placed).with_center_offset(offset)
     sized = whole.with_mass(mass) if mass else whole
@@ -96,11 +101,11 @@ def _is_plainly_in_range(body: BodyView, parts: list[_Part]) -> bool:
     """Bounds that spare an ordinary body the exact sum: no part's own inertia is lost in it."""
     solids, reach = [], math.hypot(*body.options.get("center_of_mass_offset"))
     for shape, part in zip(body.shapes, parts, strict=True):
-        if isinstance(part, primitives.Solid):
+        if isinstance(part, SolidMass):
             solids.append(part)
             extent = math.sqrt(sum(part.moments) / part.mass)
         else:
-            solids.append(primitives.sphere(inner_radius(part)))
+            solids.append(ball_mass(inner_radius(part)))
             extent = max(math.hypot(*point) for point in part)
         reach = max(reach, extent + math.hypot(*shape.get("position")))
     mass: float = body.options.get("mass") or sum(solid.mass for solid in solids)
@@ -112,22 +117,8 @@ def _part(shape: Node, hulls: SoundHulls) -> _Part | None:
     """A shape's solid or points, or None if it has no mass or another rule has found it broken."""
     if not shape.get("position") or not any(shape.get("rotation") or ()):
         return None
-    if shape.get("type") not in primitives.FORMULAS:
+    if shape.get("type") not in PRIMITIVE_TYPES:
         points = hulls.get(shape.path)
         return points if points is None or isinstance(points, Sequence) else points.tolist()
-    formula, names = primitives.FORMULAS[shape.get("type")]
-    arguments = [shape.get(name) for name in names]
-    is_line = shape.model is TaperedCylinder and all(sharp_ends(shape))
-    return None if None in arguments or is_line else formula(*arguments)
-
-
-def _turning_part(control: Node) -> primitives.Solid | None:
-    """The body of a control that turns. One that slides can't turn, so its inertia does not matter."""
-    if control.model in (Lever, Switch) and (size := control.get("size")):
-        return primitives.box(size)
-    radius = control.get("radius")
-    if control.model in (Knob, Wheel, Joystick) and radius and (height := control.get("height")):
-        return primitives.cylinder(radius, height)
-    if control.model is Crank and radius and control.get("handle_radius") and control.get("handle_height"):
-        return primitives.box((radius, 2 * control.get("handle_radius"), control.get("handle_height")))
-    return None
+    solid = sound_solid(shape)
+    return None if solid is None or is_line(solid) else solid.mass()

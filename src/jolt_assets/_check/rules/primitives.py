@@ -9,7 +9,8 @@ from jolt_assets._base.rule import ENGINE, ERROR, PROJECT, WARNING, Problems, Ru
 from jolt_assets._base.wording import show
 from jolt_assets._check.rules.tree import Node, Tree
 from jolt_assets._format.jsontext.positions import pointer
-from jolt_assets.models import Capsule, TaperedCapsule, TaperedCylinder
+from jolt_assets._parts.shapes import PRIMITIVE_TYPES, Balls, Discs, Solid, dimensions_of, primitive_solid
+from jolt_assets.models import TaperedCylinder
 from jolt_assets.models._layout import layout_of
 from jolt_assets.models._shapes import ShapeBase
 
@@ -54,10 +55,9 @@ CACHE_KEY_CONFLICT = RULES.define(
 
 def check_dimensions(tree: Tree) -> Problems:
     for shape in tree.shapes:
-        if shape.model is Capsule:
-            yield from _check_capsule(shape, shape.get("radius"), shape.get("radius"))
-        elif shape.model is TaperedCapsule:
-            yield from _check_capsule(shape, shape.get("top_radius"), shape.get("bottom_radius"))
+        solid = sound_solid(shape)
+        if isinstance(solid, Balls):
+            yield from _check_capsule(shape, solid)
         elif shape.model is TaperedCylinder and all(sharp_ends(shape)):
             message = "`top_radius` and `bottom_radius` are both 0"
             yield CONE_WITHOUT_BASE.at(shape.at("bottom_radius"), message, "0 and 0", "at most one radius of 0")
@@ -72,16 +72,27 @@ def check_cache_keys(tree: Tree) -> Problems:
             yield CACHE_KEY_CONFLICT.at(shape.at("cache_key"), message, show(key), "one geometry for each cache key")
 
 
+def sound_solid(shape: Node) -> Solid | None:
+    """Return a shape's solid, or None if it is no primitive or one of its dimensions is broken."""
+    kind = shape.get("type")
+    if kind not in PRIMITIVE_TYPES or None in dimensions_of(kind, shape.values).values():
+        return None
+    return primitive_solid(kind, shape.values)
+
+
+def is_line(solid: Solid) -> bool:
+    """Return whether a solid is a cone whose radii are both 0 as float32."""
+    return isinstance(solid, Discs) and float32(max(solid.top_radius, solid.bottom_radius)) == 0
+
+
 def sharp_ends(cylinder: Node) -> list[bool]:
     """For each end of a tapered cylinder, whether its radius is 0 as a float32."""
     radii = (cylinder.get("top_radius"), cylinder.get("bottom_radius"))
     return [radius is not None and float32(radius) == 0 for radius in radii]
 
 
-def _check_capsule(shape: Node, top: float | None, bottom: float | None) -> Problems:
-    height = shape.get("height")
-    if top is None or bottom is None or height is None:
-        return
+def _check_capsule(shape: Node, solid: Balls) -> Problems:
+    top, bottom, height = solid.top_radius, solid.bottom_radius, solid.height
     larger = max(top, bottom)
     if height < (top + bottom) * _DECIMAL_ROUNDING:
         least = f"at least {top + bottom:.7g}"

@@ -10,9 +10,9 @@ from jolt_assets._base.rule import ERROR, PROJECT, JsonPath, Problem, Problems, 
 from jolt_assets._base.wording import did_you_mean, listed, show
 from jolt_assets._check.rules.identity import DUPLICATE_KEY
 from jolt_assets._check.rules.scenarios import SCENARIO_IMPOSSIBLE
-from jolt_assets.models import Button, Control, Crank, Document, Joint, Joystick, Switch, Wheel
+from jolt_assets.models import Button, Control, Document, Joint, Joystick, Switch
 from jolt_assets.models._bodies import ROOT_KEY
-from jolt_assets.models._controls import AngularControl
+from jolt_assets.models._controls import AngularControl, RotaryControl
 from jolt_assets.models._world import DEFAULT_LAYER
 
 if TYPE_CHECKING:
@@ -82,8 +82,8 @@ def _check_abilities(path: JsonPath, fields: dict[str, Any], control: Control) -
     has_detents = bool(listed_detents or getattr(control, "periodic_detents", None))
     positions = control.positions if isinstance(control, Switch) else 0
     lacks = {
-        "turn": not isinstance(control, AngularControl | Wheel | Crank) and "does not turn about one axis",
-        "drive": isinstance(control, Wheel | Crank) and "has no drive",
+        "turn": not isinstance(control, AngularControl | RotaryControl) and "does not turn about one axis",
+        "drive": isinstance(control, RotaryControl) and "has no drive",
         **dict.fromkeys(("pressed", "released"), not isinstance(control, Button) and "is never pressed"),
         **dict.fromkeys(("switched", "switch_position"), not positions and "has no positions"),
         **dict.fromkeys(
@@ -115,7 +115,7 @@ def _check_value(path: JsonPath, fields: dict[str, Any], control: Control) -> Pr
     if isinstance(control, Joystick):
         fits, expected = isinstance(value, tuple) and math.hypot(*value) <= 1 + _DISC_SLACK, "[x, y] in the unit disc"
     else:
-        least, most = (control.min_angle, control.max_angle) if isinstance(control, Wheel | Crank) else (0, 1)
+        least, most = (control.min_angle, control.max_angle) if isinstance(control, RotaryControl) else (0, 1)
         fits, expected = not isinstance(value, tuple), "a number of degrees"
         if least is not None and most is not None:
             fits, expected = fits and least <= value <= most, f"from {least:g} to {most:g}"

@@ -13,6 +13,7 @@ import numpy as np
 from jolt_assets import models
 from jolt_assets._base.rule import ENGINE, ERROR, Rules
 from jolt_assets._base.wording import length as metres
+from jolt_assets._parts.controls import Disc, part_of
 from jolt_assets.models._bodies import ROOT_KEY
 from jolt_assets.models._controls import LinearControl, RotaryControl
 from jolt_assets.models._world import DEFAULT_LAYER
@@ -111,11 +112,11 @@ def _examine(surroundings: _Surroundings, record: models.Control) -> Check[Fault
 
 
 def _routes(travel: Travel) -> list[list[complex]]:
-    if isinstance(travel.record, models.Joystick):
+    if travel.tilts:
         rim = [cmath.rect(1, math.tau * step / _STICK_DIRECTIONS) for step in range(_STICK_DIRECTIONS + 1)]
         quarter = _STICK_DIRECTIONS // 4
         return [rim[first : first + quarter + 1] for first in range(0, _STICK_DIRECTIONS, quarter)]
-    if isinstance(travel.record, models.Knob | models.Wheel):
+    if isinstance(travel.part, Disc):
         return [[travel.initial]]  # it fills the same space at every angle
     return [[travel.towards(travel.initial, end)] for end in travel.ends]
 
@@ -154,7 +155,9 @@ def _touches(hand: Handling, obstacles: dict[int, str]) -> list[_Hit]:
 def _shortening(record: models.Control, stops: list[tuple[complex, complex]]) -> list[Cure]:
     """`stops` are where it was stopped, each with the end that it was going to."""
     if isinstance(record, LinearControl | models.Joystick):
-        free = min(abs(2 * value - 1) if isinstance(record, models.Slider) else abs(value) for value, _ in stops)
+        part = part_of(record)
+        middle = -part.offset / part.scale  # the value at which it is at its position
+        free = min(abs(value - middle) / (1 - middle) for value, _ in stops)
         name, unit_name = ("travel", "m") if isinstance(record, LinearControl) else ("max_angle", "degrees")
         return [lowered((name,), getattr(record, name) * free * _SHORTENED, unit_name)] if free > _LEAST_KEPT else []
     if record.min_angle is None or record.max_angle is None:

@@ -1,4 +1,4 @@
-"""What trials need to know of a control, whichever of the nine it is.
+"""What trials need to know of a control, whatever its type.
 
 A value is held as a complex number, so that one `abs(a - b)` serves a joystick's tilt and every other control.
 """
@@ -12,10 +12,11 @@ import numpy as np
 
 from jolt_assets import models
 from jolt_assets._base.wording import show
-from jolt_assets.models._controls import LinearControl, RotaryControl
+from jolt_assets._parts.controls import Disc, Motion, Rotary, part_of
+from jolt_assets.models._controls import RotaryControl
 from jolt_assets_runtime._verify.asset import Asset, frame_of, placed
 from jolt_assets_runtime._verify.cures import Cure, lowered, rounded, spring_cures
-from jolt_assets_runtime._verify.engine import DEFAULT_HAND_FORCE, Floats, initial_value, layout_of
+from jolt_assets_runtime._verify.engine import DEFAULT_HAND_FORCE, Floats
 
 _FINE_DETENT: Final = 0.02  # of the travel; two decimals could not tell in from out
 _TURN: Final = 370.0  # degrees; every pose comes up in a little over one turn, so more turns show nothing new
@@ -25,21 +26,18 @@ class Travel:
     def __init__(self, record: models.Control) -> None:
         self.record = record
         self.label = f"the {record.type.replace('_', ' ')} {show(record.key)}"
-        self.effort, self.unit = ("max_force", "N") if isinstance(record, LinearControl) else ("max_torque", "N·m")
-        self.low, self.high, self.turn = 0.0, 1.0, math.inf
-        """With `low` and `high`: a little more than one turn, in the control's value units."""
-        if isinstance(record, RotaryControl):
-            self.low = -math.inf if record.min_angle is None else record.min_angle
-            self.high = math.inf if record.max_angle is None else record.max_angle
-            self.turn = _TURN
-        elif isinstance(record, models.Knob):
-            self.turn = _TURN / (record.max_angle - record.min_angle)
+        self.part = part = part_of(record)
+        self.tilts = part.motion is Motion.TILTS
+        self.effort, self.unit = ("max_force", "N") if part.motion is Motion.SLIDES else ("max_torque", "N·m")
+        self.low, self.high = (0.0, 1.0) if self.tilts else part.value_range
+        self.turn = _TURN / part.degrees_per_unit if isinstance(part, Rotary | Disc) else math.inf
+        """A little more than one turn, in the control's value units."""
         self.span = min(self.high - self.low, self.turn)
-        """What tolerances of the hand are shares of."""
+        """The range of values that the hand's tolerances are shares of."""
 
     @property
     def initial(self) -> complex:
-        return as_point(initial_value(self.record))
+        return as_point(self.part.initial_value)
 
     @property
     def home(self) -> complex | None:
@@ -49,17 +47,17 @@ class Travel:
 
     @property
     def ends(self) -> list[complex]:
-        if isinstance(self.record, models.Joystick):
+        if self.tilts:
             return [1, 1j, -1, -1j]
         return [self.low, self.high] if math.isfinite(self.low) else [self.initial - _TURN, self.initial + _TURN]
 
     def within(self, point: complex) -> complex:
-        if isinstance(self.record, models.Joystick):
+        if self.tilts:
             return point / max(abs(point), 1)
         return min(max(point.real, self.low), self.high)
 
     def is_at_a_stop(self, point: complex) -> bool:
-        if isinstance(self.record, models.Joystick):
+        if self.tilts:
             return math.isclose(abs(point), 1)
         return not self.low < point.real < self.high
 
@@ -69,7 +67,7 @@ class Travel:
         return goal if distance <= self.turn else start + (goal - start) * self.turn / distance
 
     def as_value(self, point: complex) -> Any:
-        return (point.real, point.imag) if isinstance(self.record, models.Joystick) else float(point.real)
+        return (point.real, point.imag) if self.tilts else float(point.real)
 
     def starting_at(self, point: complex) -> models.Control:
         name = "initial_angle" if isinstance(self.record, RotaryControl) else "initial_value"
@@ -80,31 +78,17 @@ class Travel:
             return f"{show(rounded([point.real], 2)[0])}°"
         decimals = 4 if any(detent.capture_range < _FINE_DETENT for detent in self.record.detents) else 2
         parts = rounded([point.real, point.imag], decimals)
-        return show(parts if isinstance(self.record, models.Joystick) else parts[0])
+        return show(parts if self.tilts else parts[0])
 
     @property
     def grip_arm(self) -> float:
         """What turns the hand's force into the unit of the control's efforts."""
-        layout = layout_of(self.record)
-        return layout.reach(np.array(layout.grip))
+        return self.part.grip_arm
 
     def load(self, asset: Asset) -> float:
-        """About the most that its own weight can ask of a motor."""
-        record, gravity = self.record, np.array(asset.settings.object_gravity) @ frame_of(self.record)
-        match record:
-            case models.Slider():
-                felt = abs(gravity[1])
-            case models.Button() | models.PullHandle():
-                felt = abs(gravity[2])
-            case models.Lever() | models.Switch():
-                felt = math.hypot(gravity[1], gravity[2]) * self.grip_arm / 2
-            case models.Joystick():
-                felt = asset.gravity * self.grip_arm / 2
-            case models.Crank():
-                felt = math.hypot(gravity[0], gravity[1]) * self.grip_arm
-            case _:
-                felt = 0.0
-        return float(record.mass * felt)
+        """Return about the most that the control's own weight can ask of a motor."""
+        gravity = np.array(asset.settings.object_gravity) @ frame_of(self.record)
+        return self.record.mass * self.part.load(gravity.tolist())
 
     def stiffening(self, asset: Asset, spring: Any, *path: str | int) -> list[Cure]:
         return spring_cures(path, spring, self.effort, self.unit, self.load(asset))
@@ -117,22 +101,8 @@ class Travel:
     @property
     def swept_bounds(self) -> Floats:
         """The least and the greatest corner of a box around all its poses, in the asset's frame."""
-        record = self.record
-        match record:
-            case models.Button() | models.PullHandle() | models.Slider():
-                along = (0, record.travel / 2, 0) if isinstance(record, models.Slider) else (0, 0, record.travel)
-                extent = np.array(record.size) / 2 + along
-            case models.Lever() | models.Switch():
-                radius = math.hypot(record.size[1] / 2, record.size[2])
-                extent = np.array([record.size[0] / 2, radius, radius])
-            case models.Joystick():
-                extent = np.full(3, math.hypot(record.radius, record.height))
-            case models.Crank():
-                radius = record.radius + 2 * record.handle_radius
-                extent = np.array([radius, radius, record.handle_height + record.handle_radius])
-            case _:
-                extent = np.array([record.radius, record.radius, record.height / 2])
-        center, reach = placed(record, np.zeros(3)), np.abs(frame_of(record)) @ extent
+        center = placed(self.record, np.zeros(3))
+        reach = np.abs(frame_of(self.record)) @ self.part.swept_extents
         return np.array([center - reach, center + reach])
 
 
