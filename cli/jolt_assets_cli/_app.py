@@ -13,6 +13,7 @@ import typer
 
 from jolt_assets import __version__
 from jolt_assets_cli._console.terminal import takes_colour
+from jolt_assets_cli._shared.groups import flattened
 
 # In the order of the help. Each is the function of that name, in the module of that name in `_commands`.
 COMMANDS = (
@@ -36,13 +37,14 @@ def run_app(arguments: list[str]) -> None:
     is_completing = os.environ.get("_JOLT_ASSETS_COMPLETE", "").startswith("complete_")
     with _one_line_for_each_completion() if is_completing else nullcontext():
         # Patterns are ours to expand: a file that one matches may be somebody else's, unlike a named one.
-        _build_app(arguments)(arguments, prog_name="jolt-assets", windows_expand_args=False)
+        build_app(arguments)(arguments, prog_name="jolt-assets", windows_expand_args=False)
 
 
 @contextmanager
 def _one_line_for_each_completion() -> Iterator[None]:
-    """Typer wraps a long description, and prints an empty line for no completion at all.
+    """Print each completion on one line, and nothing if there is none.
 
+    Typer wraps a long description, and prints an empty line for no completion at all.
     Either one stops its PowerShell script before that clears the request, and then no later command would run.
     """
     os.environ["COLUMNS"] = "1000"
@@ -54,8 +56,8 @@ def _one_line_for_each_completion() -> Iterator[None]:
         sys.stdout.write(answer.getvalue().lstrip("\n"))
 
 
-def _build_app(arguments: list[str]) -> typer.Typer:
-    """The command line. If the arguments name a command, the others are not loaded."""
+def build_app(arguments: list[str]) -> typer.Typer:
+    """Build the command line. If the arguments name a command, the others are not loaded."""
     app = typer.Typer(
         name="jolt-assets",
         no_args_is_help=True,
@@ -67,12 +69,12 @@ def _build_app(arguments: list[str]) -> typer.Typer:
     for name in [name for name in COMMANDS if arguments[:1] == [name]] or COMMANDS:
         command = getattr(import_module(f"jolt_assets_cli._commands.{name}"), name)
         summary = (inspect.getdoc(command) or "").partition("\n\n")[0]  # plain help would cut it short
-        app.command(name, short_help=summary)(command)
+        app.command(name, short_help=summary)(flattened(command))
     return app
 
 
 def _can_show_panels() -> bool:
-    """Rich's help has escapes even under NO_COLOR, and characters that a legacy code page lacks."""
+    """Return whether rich's help is safe. It has escapes under NO_COLOR, and characters that old code pages lack."""
     return all(takes_colour(stream) and stream.encoding.lower() == "utf-8" for stream in (sys.stdout, sys.stderr))
 
 

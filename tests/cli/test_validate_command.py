@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from jolt_assets import __version__
+from jolt_assets._base.catalogue import all_rules
 from jolt_assets_cli._console import progress as _progress
 from tests.support.cli import SAMPLES, cli, cli_process, python_process
 from tests.support.documents import MISSING, control, document, shape, write
@@ -209,11 +210,25 @@ def test_a_closed_pipe_ends_quietly():
     assert (run.returncode, run.stderr) == (2, b"")
 
 
-def test_a_plain_document_loads_no_heavy_package():
+def loaded_by(*arguments):
+    """Return what a command prints, and the modules that it loads."""
     script = (
         "import sys, json; from jolt_assets_cli.main import run; run(sys.argv[1:]); print(json.dumps([*sys.modules]))"
     )
-    run = python_process("-c", script, "validate", SAMPLES / "cockpit_panel.json", SAMPLES / "loading_bay.json")
-    summary, modules = run.stdout.splitlines()
-    assert summary == b"Checked 2 files: no findings."
-    assert not {"numpy", "scipy", "trimesh", "jsonschema", "rich"} & set(json.loads(modules))
+    *lines, modules = python_process("-c", script, *arguments).stdout.splitlines()
+    return b"\n".join(lines).decode(), set(json.loads(modules))
+
+
+def test_primitives_load_no_heavy_package_whatever_codes_the_config_names(tmp_path):
+    config = write(tmp_path / "all.toml", f"select = {json.dumps([rule.code for rule in all_rules()])}")
+    documents = [SAMPLES / "cockpit_panel.json", SAMPLES / "loading_bay.json"]
+    printed, modules = loaded_by("validate", *documents, "--config", config)
+    assert printed == "Checked 2 files: no findings."
+    assert not {"numpy", "scipy", "trimesh", "jsonschema", "rich"} & modules
+
+
+@pytest.mark.parametrize("argument", ["--all", "thin-hull", "scenario-failed"])
+def test_explain_loads_no_numpy(argument):
+    printed, modules = loaded_by("explain", argument)
+    assert "Way out:" in printed
+    assert "numpy" not in modules

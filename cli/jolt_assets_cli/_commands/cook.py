@@ -4,34 +4,29 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from jolt_assets import InputError
 from jolt_assets._base import limits
-from jolt_assets_cli._commands.convert import (
-    Blender,
-    HintsOption,
-    Islands,
-    MirrorX,
-    ModelFlags,
-    Scale,
-    Shape,
-    UpOption,
-    cook_model,
-    is_model_job,
-)
+from jolt_assets._base.formats import DEFAULT_UP
 from jolt_assets_cli._console.exit_status import CLEAN, FAILED
 from jolt_assets_cli._console.progress import ProgressBar
 from jolt_assets_cli._console.terminal import Painter, visible
-from jolt_assets_cli._reporters import report
+from jolt_assets_cli._reporters import Format, report
 from jolt_assets_cli._shared import options
+from jolt_assets_cli._shared.groups import Group
+from jolt_assets_cli._shared.models import ModelFlags, Shape
+from jolt_assets_cli._shared.outcome import report_conversion, report_findings
+from jolt_assets_cli._shared.settings import OutputSettings
 
 if TYPE_CHECKING:
     from jolt_assets import CookResult
 
 
 def cook(
+    *,
     paths: options.Paths,
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to cook into; for a model, also a .jcol.")
@@ -45,42 +40,57 @@ def cook(
     shape: Annotated[
         Shape | None, typer.Option("--as", help="For a model instead of documents: as in convert.")
     ] = None,
-    up: UpOption = None,
-    scale: Scale = None,
-    mirror_x: MirrorX = None,
-    hints: HintsOption = None,
-    islands: Islands = False,
-    blender: Blender = None,
+    model: Annotated[ModelFlags, Group()],
     check: Annotated[bool, typer.Option("--check", help="Write nothing; fail if the output is out of date.")] = False,
     jobs: Annotated[
         int | None, typer.Option("--jobs", "-j", help="The most processes to use. Left out: one for each core.")
     ] = None,
-    output_format: options.FormatOption = options.Format.TEXT,
-    strict: options.Strict = None,
-    ignore: options.Ignore = None,
-    config_file: options.ConfigFile = None,
-    no_config: options.NoConfig = False,
+    output_format: options.FormatOption = Format.TEXT,
+    settings: OutputSettings,
     force: options.Force = False,
 ) -> None:
     """Move geometry into .jcol buffers, with hulls reduced and meshes repaired so that Jolt takes them unchanged."""
     from jolt_assets._cook.options import CookOptions
     from jolt_assets._cook.run import cook_each
 
-    settings = options.Settings(config_file, no_config, strict=strict, ignore=ignore)
     settings.protect_config(paths, output)
     config = settings.config(paths)
     how = CookOptions(max_vertices=max_vertices, thicken=thicken)
-    flags = ModelFlags(shape, up, scale, mirror_x, blender, hints, islands or None)
-    if is_model_job(paths, output, flags):
-        raise typer.Exit(cook_model(Path(paths[0]), output, flags, how, config, check, output_format, force))
+    flags: dict[str, Any] = model.given() | ({"shape": shape.value} if shape else {})
+    if _is_model_job(paths, output, has_model_flags=bool(flags)):
+        from jolt_assets._check.replacing import same_asset
+        from jolt_assets._convert.options import Options
+        from jolt_assets._convert.run import run_conversion
+
+        flags.setdefault("mirror_x", config.mirror_x)
+        conversion = Options(geometry=how, cook=True, **flags)
+        with ProgressBar("Converting"):
+            converted = run_conversion(
+                Path(paths[0]), output, conversion, config, check=check, force=force, kind=same_asset
+            )
+        print_result = report_findings if check else report_conversion
+        raise typer.Exit(print_result(converted, output_format, strict=config.strict))
     with ProgressBar("Cooking") as progress:
         results = cook_each(
             paths, output, how, config, check, _cores() if jobs is None else jobs, progress, force=force
         )
-        if output_format is options.Format.TEXT:
+        if output_format is Format.TEXT:
             raise typer.Exit(_print_results(results, progress, check=check, strict=config.strict))
         files = (result.report for result in results)
         raise typer.Exit(report(files, output_format, strict=config.strict, progress=progress))
+
+
+def _is_model_job(paths: list[str], output: Path, *, has_model_flags: bool) -> bool:
+    """Return whether `cook` was given a model, and not documents. Raises InputError for a mixture."""
+    has_model = any(Path(path).suffix.lower() in DEFAULT_UP for path in paths)
+    if has_model and len(paths) > 1:
+        raise InputError("bad-option", "a model is cooked on its own: give one file")
+    if not has_model and (has_model_flags or output.suffix.lower() == ".jcol"):
+        message = (
+            "--as, --up, --scale, --mirror-x, --hints, --islands, --blender and a .jcol as the output are for a model"
+        )
+        raise InputError("bad-option", f"{message}, not for documents")
+    return has_model
 
 
 def _cores() -> int:
@@ -88,12 +98,14 @@ def _cores() -> int:
 
 
 def _print_results(results: Iterable["CookResult"], progress: ProgressBar, *, check: bool, strict: bool) -> int:
-    """A line for each change, and errors and warnings as `validate` prints them."""
+    """Print each change, error and warning, and return the exit status."""
     from jolt_assets._base.wording import counted
     from jolt_assets_cli._reporters.base import Tally
     from jolt_assets_cli._reporters.text import TextReporter
 
-    reporter, tally, statuses = TextReporter(sys.stdout, strict), Tally(), Counter[str]()
+    reporter = TextReporter(sys.stdout, strict)
+    tally = Tally()
+    statuses = Counter[str]()
     for result in results:
         notes = [finding for finding in result.report.findings if finding.severity == "note"]
         faults = replace(result.report, findings=tuple(f for f in result.report.findings if f.severity != "note"))

@@ -5,7 +5,7 @@ import typer
 
 import jolt_assets
 from jolt_assets_cli._console.terminal import write_exactly
-from jolt_assets_cli._shared.options import complete_codes
+from jolt_assets_cli._shared.settings import complete_codes
 
 _WIDEST_TEXT = 100
 

@@ -8,19 +8,18 @@ from jolt_assets import FileReport
 from jolt_assets_cli._console.exit_status import CLEAN, FAILED
 from jolt_assets_cli._console.terminal import visible, write_exactly
 from jolt_assets_cli._shared import options
+from jolt_assets_cli._shared.groups import Group
+from jolt_assets_cli._shared.settings import Settings
 
 
 def fix(
+    *,
     paths: options.Paths,
     check: Annotated[
         bool, typer.Option("--check", help="Change nothing; fail if there is something to repair.")
     ] = False,
     diff: Annotated[bool, typer.Option("--diff", help="As --check, and print the changes as a patch.")] = False,
-    profile: options.ProfileOption = None,
-    select: options.Select = None,
-    ignore: options.Ignore = None,
-    config_file: options.ConfigFile = None,
-    no_config: options.NoConfig = False,
+    settings: Annotated[Settings, Group(without=("strict", "schema"))],
 ) -> None:
     """Apply the repairs that keep the meaning: normalise rounded quaternions, add missing ids, set the version.
 
@@ -29,7 +28,7 @@ def fix(
     from jolt_assets._base.wording import counted
     from jolt_assets._check.fix import fix_each
 
-    config = options.Settings(config_file, no_config, profile=profile, select=select, ignore=ignore).config(paths)
+    config = settings.config(paths)
     write = not (check or diff)
     messages = sys.stderr if diff else sys.stdout  # a patch stands alone
     repairs = changed_files = errors = 0

@@ -11,7 +11,8 @@ import typer
 import jolt_assets
 from jolt_assets_cli._console.exit_status import CLEAN, FAILED
 from jolt_assets_cli._console.terminal import visible
-from jolt_assets_cli._shared import options
+from jolt_assets_cli._shared.groups import Group
+from jolt_assets_cli._shared.settings import Settings
 
 if TYPE_CHECKING:
     from jolt_assets import Summary
@@ -25,14 +26,13 @@ class SummaryFormat(StrEnum):
 
 
 def inspect(
+    *,
     path: Annotated[Path, typer.Argument(metavar="PATH", help="A document or a .jcol buffer.", show_default=False)],
     output_format: Annotated[SummaryFormat, typer.Option("--format", help="How to print it.")] = SummaryFormat.TEXT,
-    profile: options.ProfileOption = None,
-    config_file: options.ConfigFile = None,
-    no_config: options.NoConfig = False,
+    settings: Annotated[Settings, Group(without=("strict", "select", "ignore", "schema"))],
 ) -> None:
     """Summarise a document or buffer, and show how near it comes to each limit."""
-    config = options.Settings(config_file, no_config, profile=profile).config([str(path)])
+    config = settings.config([str(path)])
     summary = jolt_assets.inspect(path, config)
     if output_format is SummaryFormat.JSON:
         _print_json(summary)

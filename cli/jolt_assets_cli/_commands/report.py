@@ -4,15 +4,18 @@ from typing import Annotated
 import typer
 
 from jolt_assets import InputError
-from jolt_assets_cli._commands.convert import Blender, MirrorX, Scale, UpOption
 from jolt_assets_cli._console.exit_status import CLEAN, FAILED
 from jolt_assets_cli._console.progress import ProgressBar
 from jolt_assets_cli._console.terminal import visible
 from jolt_assets_cli._reporters.base import Tally
 from jolt_assets_cli._shared import options
+from jolt_assets_cli._shared.groups import Group
+from jolt_assets_cli._shared.models import ModelFlags
+from jolt_assets_cli._shared.settings import AllSettings
 
 
 def report(
+    *,
     paths: options.Paths,
     output: Annotated[Path, typer.Option("--output", "-o", help="The page to write.")] = Path("report.html"),
     verify: Annotated[
@@ -22,25 +25,15 @@ def report(
         list[Path] | None,
         typer.Option("--source", metavar="MODEL", help="Draw a model over the assets that came from it. Repeatable."),
     ] = None,
-    up: UpOption = None,
-    scale: Scale = None,
-    mirror_x: MirrorX = None,
-    blender: Blender = None,
-    strict: options.Strict = None,
-    profile: options.ProfileOption = None,
-    select: options.Select = None,
-    ignore: options.Ignore = None,
-    schema: options.Schemas = None,
-    config_file: options.ConfigFile = None,
-    no_config: options.NoConfig = False,
+    model: Annotated[ModelFlags, Group(without=("hints", "islands"))],
+    settings: AllSettings,
     force: options.Force = False,
 ) -> None:
     """Write one offline HTML page that shows each asset in 3D, with its findings, plots and replays."""
     from jolt_assets_runtime import write_report  # brings in numpy
 
-    if not sources and any(flag is not None for flag in (up, scale, mirror_x, blender)):
+    if not sources and model.given():
         raise InputError("bad-option", "--up, --scale, --mirror-x and --blender are for a model given with --source")
-    settings = options.Settings(config_file, no_config, strict, profile, select, ignore, schema)
     settings.protect_config(paths, output)
     config = settings.config(paths)
     with ProgressBar("Reporting") as progress:
@@ -50,12 +43,9 @@ def report(
             config=config,
             verify=verify,
             sources=sources or (),
-            up=up.value if up else None,
-            scale=scale,
-            mirror_x=mirror_x,
-            blender=blender,
             on_progress=progress,
             force=force,
+            **model.given(),
         )
     tally = Tally()
     for file in result.files:

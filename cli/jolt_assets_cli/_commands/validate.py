@@ -1,31 +1,16 @@
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
 import jolt_assets
 from jolt_assets_cli._shared import options
 from jolt_assets_cli._shared.checking import Check
+from jolt_assets_cli._shared.groups import Group
 
 
-def validate(
-    paths: options.PathsUnlessChanged = None,
-    output_format: options.FormatOption = options.Format.TEXT,
-    output: options.Output = None,
-    sarif: options.Sarif = None,
-    strict: options.Strict = None,
-    profile: options.ProfileOption = None,
-    select: options.Select = None,
-    ignore: options.Ignore = None,
-    schema: options.Schemas = None,
-    config_file: options.ConfigFile = None,
-    no_config: options.NoConfig = False,
-    changed: options.Changed = False,
-    watch: options.Watch = False,
-    force: options.Force = False,
-) -> None:
+def validate(check: Annotated[Check, Group()], watch: options.Watch = False) -> None:
     """Check documents and .jcol buffers for all that the loader or Jolt would reject, or silently change."""
-    settings = options.Settings(config_file, no_config, strict, profile, select, ignore, schema)
-    check = Check(paths or [], settings, output_format, output, sarif, changed, force)
     if watch:
         _watch(check)
     raise typer.Exit(_run(check))
@@ -42,7 +27,8 @@ def _watch(check: Check) -> None:
     from jolt_assets._project.watch import Inputs
     from jolt_assets_cli._shared.watching import keep_running
 
-    paths, settings, known = check.paths, check.settings, Inputs()
+    paths, settings = check.paths, check.settings
+    known = Inputs()
     without_file = settings.check_flags()
 
     def inputs() -> list[Path]:

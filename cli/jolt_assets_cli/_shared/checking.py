@@ -1,35 +1,50 @@
 """What `validate` and `verify` share: from their options to a report."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Annotated
 
-from jolt_assets import FileReport, InputError
+import typer
+
+from jolt_assets import Config, FileReport, InputError
 from jolt_assets_cli._console.progress import ProgressBar
 from jolt_assets_cli._reporters import Batch, Format, ReportFiles, report_batches
-from jolt_assets_cli._shared.options import Settings
-
-if TYPE_CHECKING:
-    from jolt_assets import Config
+from jolt_assets_cli._shared import options
+from jolt_assets_cli._shared.settings import AllSettings
 
 _QUOTED_BY_GIT = re.compile(r'"((?:[^"\\]|\\[abfnrtv"\\]|\\[0-3][0-7]{2})+)"')
 _FilesRead = Callable[[list[str]], Iterable[Path]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Check:
-    paths: list[str]
-    settings: Settings
-    output_format: Format
-    output: Path | None
-    sarif: Path | None
-    changed: bool
-    force: bool
+    """The options of `validate` and `verify`."""
+
+    given_paths: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="PATH...", help="Files, folders or patterns. Only --changed needs none.", show_default=False
+        ),
+    ] = None
+    output_format: options.FormatOption = Format.TEXT
+    output: options.Output = None
+    sarif: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the findings here, as SARIF.")] = None
+    settings: AllSettings
+    changed: Annotated[
+        bool,
+        typer.Option(
+            "--changed",
+            help="The paths are a commit's files: check the assets that they affect, if any, and pass over the rest.",
+        ),
+    ] = False
+    force: options.Force = False
+
+    @property
+    def paths(self) -> list[str]:
+        return self.given_paths or []
 
     def __post_init__(self) -> None:
         if not self.paths and not self.changed:
@@ -71,7 +86,7 @@ class Check:
 
 
 def _unquoted(name: str) -> str:
-    """Git prints a name that is not plain ASCII as a C string, which would pass for a deleted file."""
+    """Undo Git's quoting of a name that is not plain ASCII, which would pass for a deleted file."""
     match = _QUOTED_BY_GIT.fullmatch(name)
     if not match or os.path.lexists(name):
         return name
