@@ -112,6 +112,6 @@ def test_a_failed_decomposition_stops_only_its_prop(converted, monkeypatch):
     def fail(*_, **__):
         raise InputError("decompose-failed", "CoACD failed")
 
-    monkeypatch.setattr("jolt_assets._convert.colliders.decompose", fail)
+    monkeypatch.setattr("jolt_assets._convert.colliders.decomposed.decompose", fail)
     result = converted(thing("Mug", box(), shape="decompose"), thing("UBX_Crate", box()), split=True)
     assert (said(result), [made.name for made in result.documents]) == ([("decompose-failed", "Mug")], ["Crate"])

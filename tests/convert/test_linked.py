@@ -5,7 +5,7 @@ import pytest
 
 from jolt_assets import convert
 from jolt_assets._base import progress as _progress
-from jolt_assets._convert import colliders, linked
+from jolt_assets._convert.colliders import builder, linked
 from jolt_assets._format.serialization import document_bytes
 from tests.convert.measuring import measure, world_mesh
 from tests.convert.modelling import Gltf, applied, box, capsule, grid, thing
@@ -68,8 +68,8 @@ def test_a_flat_copy_that_is_upside_down_grows_its_own_way(converted):
 
 
 def test_winding_is_judged_by_the_way_up_of_each_copy(converted, monkeypatch):
-    ups, repair = [], colliders.repair_mesh
-    monkeypatch.setattr(colliders, "repair_mesh", lambda *mesh, **how: ups.append(how["up"]) or repair(*mesh, **how))
+    ups, repair = [], builder.repair_mesh
+    monkeypatch.setattr(builder, "repair_mesh", lambda *mesh, **how: ups.append(how["up"]) or repair(*mesh, **how))
     vertices, triangles = grid(np.zeros((4, 4)))
     triangles[8] = triangles[8, ::-1]
     turns = [(0, 0, 0), (0, 0, 40), (180, 0, 0)]

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from jolt_assets._convert.controls import CONTROL_MODELS
-from jolt_assets._convert.roles import SHAPES
+from jolt_assets._convert.controls.fields import CONTROL_MODELS
+from jolt_assets._convert.objects.roles import SHAPES
 from jolt_assets.models import BodyOptions
 from tests.convert.modelling import Gltf, box, capsule, grid, thing
 from tests.fuzz import oracles

@@ -16,13 +16,14 @@ from jolt_assets._base.wording import counted
 from jolt_assets._check.rules.scenarios import SCENARIO_IMPOSSIBLE
 from jolt_assets._check.scenario_file import read_scenario
 from jolt_assets._check.source import Source
+from jolt_assets._convert.source_model import Identity, SourceModel
 from jolt_assets._format.jsontext.positions import pointer
 from jolt_assets_runtime._report import curves
 from jolt_assets_runtime._report.camera import Camera
 from jolt_assets_runtime._report.drawing import Drawing, draw_buffer, draw_document
 from jolt_assets_runtime._report.filming import film_scenario, filmed
 from jolt_assets_runtime._report.highlights import Highlighter
-from jolt_assets_runtime._report.overlay import Identity, Model
+from jolt_assets_runtime._report.overlay import source_pieces
 from jolt_assets_runtime._report.pieces import packed, within
 from jolt_assets_runtime._report.store import Store
 from jolt_assets_runtime._verify.checks import Spots, Verdict
@@ -103,10 +104,10 @@ class Entries:
             shot.entry.replays |= dict.fromkeys(shot.findings, film)
             shot.entry.plots += [] if shot.findings else [(film, 0)]
 
-    def overlay(self, entry: Entry, model: Model) -> None:
+    def overlay(self, entry: Entry, model: SourceModel) -> None:
         props = model.props_of(entry.identity)
         if (model, props) not in self._overlays:
-            pieces, coarse = within(model.pieces(props), self._triangle_budget)
+            pieces, coarse = within(source_pieces(model, props), self._triangle_budget)
             self._overlays[model, props] = packed(pieces, self._store), coarse
         layers, coarse = self._overlays[model, props]
         entry.layers += layers

@@ -17,11 +17,9 @@ from jolt_assets._check.discovery import Candidate, discover
 from jolt_assets._check.inputs import validated_files
 from jolt_assets._check.run import Run
 from jolt_assets._check.source import Source
-from jolt_assets._convert.options import Options
-from jolt_assets._cook.options import CookOptions
+from jolt_assets._convert.source_model import SourceModel, pair, read_models
 from jolt_assets_runtime._report.entries import Entries
 from jolt_assets_runtime._report.markup import page
-from jolt_assets_runtime._report.overlay import Model, pair
 from jolt_assets_runtime._report.store import Store
 from jolt_assets_runtime._verify.run import Examined, Verification
 from jolt_assets_runtime._verify.scenarios.inputs import verified_files
@@ -75,8 +73,7 @@ def write_report(
     guard = Guard([*paths, *schema_files(config), *model_parts], files_read, force=force)
     guard.check(output, _PAGE)
     mirror_x = config.mirror_x if mirror_x is None else mirror_x
-    options = Options(mirror_x=mirror_x, geometry=CookOptions(), up=up, scale=scale, blender=blender)
-    models = [Model(Path(source), options) for source in sources]
+    models = read_models(sources, mirror_x=mirror_x, up=up, scale=scale, blender=blender)
 
     store = Store()
     entries = Entries(store, simulate=verify)
@@ -110,7 +107,7 @@ def _validated(paths: list[str], config: Config, on_progress: _Progress) -> Iter
     return run.over(paths, visit, on_progress)
 
 
-def _add_overlays(entries: Entries, models: list[Model]) -> list[str]:
+def _add_overlays(entries: Entries, models: list[SourceModel]) -> list[str]:
     """Returns a remark for each model that belongs to no asset."""
     drawn = [entry for entry in entries.all if not entry.report.reported_on and not entry.is_scenario]
     paired = pair(models, [entry.identity for entry in drawn])

@@ -1,6 +1,6 @@
-"""From a model to documents.
+"""Converting a model to documents.
 
-file -> `_mesh_files` -> placement -> roles -> colliders, controls, joints -> assemble -> documents
+file -> `_scene` -> placement -> `objects` -> `colliders`, `controls`, `joints` -> `documents`
 
-The `physics_` modules add what glTF's physics extensions say to those steps.
+`gltf_physics` adds what glTF's physics extensions say to those steps.
 """

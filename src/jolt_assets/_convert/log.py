@@ -7,11 +7,22 @@ from contextlib import contextmanager
 from typing import TypeAlias
 
 from jolt_assets._base.findings import Finding, Severity
-from jolt_assets._base.rule import Problem, Rule
+from jolt_assets._base.rule import PROJECT, WARNING, Problem, Rule, Rules
 from jolt_assets._convert.result import ObjectOutcome
 
 Entry: TypeAlias = tuple[Rule, str, str]
 """A finding's rule, message and hint, without the object that it is about."""
+
+RULES = Rules("Converting")
+NOT_CONVERTED = RULES.define(
+    "not-converted",
+    WARNING,
+    PROJECT,
+    summary="Something that seems meant for physics is left out.",
+    explanation="Examples are a marked object with no faces, a body with no collider, a kind of constraint that has "
+    "no joint, a physics setting of Blender's that is not carried over, and a linked file that is missing.",
+    hint="Check that the asset does not need it.",
+)
 
 
 def quoted(name: str) -> str:

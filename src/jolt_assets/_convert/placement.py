@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from jolt_assets._base.rule import PROJECT, WARNING, Rules
 from jolt_assets._base.wording import length
-from jolt_assets._check.rules.conversion import UNLIKELY_UNITS
 from jolt_assets._convert.log import Log
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.vectors import Floats
@@ -23,6 +23,17 @@ _TALLEST_PROP = 50.0
 _SQUATTEST_PROP = 0.25
 _WIDEST_SCENE = 5000.0
 _SMALLEST_SCENE = 0.03
+
+RULES = Rules("Converting")
+UNLIKELY_UNITS = RULES.define(
+    "unlikely-units",
+    WARNING,
+    PROJECT,
+    summary="A model's size suggests that its unit is not the metre.",
+    explanation="Blender's glTF, OBJ, STL and PLY exporters ignore the scene's unit scale, so a door modelled in "
+    "centimetres arrives 200 m tall.",
+    hint="Give the size of a unit in metres with --scale. If the size is right, say so with --scale 1.",
+)
 
 
 def rounded(values: ArrayLike) -> Floats:

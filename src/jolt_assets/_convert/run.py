@@ -13,20 +13,41 @@ from jolt_assets._base.config import Config
 from jolt_assets._base.errors import InputError
 from jolt_assets._base.files import StrPath
 from jolt_assets._base.inputs import model_files
-from jolt_assets._check.rules.conversion import BAD_MESH_FILE, NOT_CONVERTED, NOTHING_TO_CONVERT
-from jolt_assets._convert import contents, documents, lone_buffer
-from jolt_assets._convert.log import Log
+from jolt_assets._base.rule import ERROR, PROJECT, Rules
+from jolt_assets._convert.documents import contents, lone_buffer
+from jolt_assets._convert.documents.output import Output, build, is_one_file
+from jolt_assets._convert.documents.replacing import conversion
+from jolt_assets._convert.log import NOT_CONVERTED, Log
+from jolt_assets._convert.objects.roles import assign_roles
 from jolt_assets._convert.options import Hints, Options, UnmarkedShape
 from jolt_assets._convert.placement import check_size
-from jolt_assets._convert.replacing import conversion
 from jolt_assets._convert.result import Conversion
-from jolt_assets._convert.roles import assign_roles
 from jolt_assets._cook.options import CookOptions
 from jolt_assets._cook.writer import AssetWriter, DocumentKind
 from jolt_assets._scene import read_scene
 from jolt_assets._scene.names import printable
 from jolt_assets._scene.placement import place_scene
 from jolt_assets._scene.scene import MeshFileError
+
+RULES = Rules("Converting")
+BAD_MESH_FILE = RULES.define(
+    "bad-mesh-file",
+    ERROR,
+    PROJECT,
+    summary="A model's file is damaged, past a limit, or uses something that is not read.",
+    explanation="Nothing is converted from part of a file. A glTF may refer only to files in or below its own folder.",
+    hint="Export the file again.",
+    essential=True,
+)
+NOTHING_TO_CONVERT = RULES.define(
+    "nothing-to-convert",
+    ERROR,
+    PROJECT,
+    summary="A model gives no collider and no control.",
+    explanation="The OBJ, STL and PLY exporters leave out hidden objects, and Selected Only leaves out all the rest.",
+    hint="Check that the export holds the meshes.",
+    essential=True,
+)
 
 
 def convert(
@@ -106,9 +127,9 @@ def run_conversion(
         made = _build(path, target, options, log)
     except MeshFileError as error:
         log.report(BAD_MESH_FILE, None, error.message, error.hint, line=error.line)
-        made = documents.Output()
+        made = Output()
     if log.has_errors and not options.split:
-        made = documents.Output()
+        made = Output()
     with AssetWriter(kind, model_files(path), force=force) as writer:
         if not check:
             writer.write(made.files)
@@ -124,22 +145,20 @@ def run_conversion(
     )
 
 
-def _build(path: Path, target: Path | None, options: Options, log: Log) -> documents.Output:
+def _build(path: Path, target: Path | None, options: Options, log: Log) -> Output:
     scene = read_scene(path, up=options.up, blender=options.blender)
     for loss in scene.losses:
         log.report(NOT_CONVERTED, None, loss)
     place_scene(scene, options.scale or scene.metres_per_unit, mirror_x=options.mirror_x, up=options.up)
     if options.scale != 1:  # which is how a user says that the size is meant
         check_size(scene, log)
-    if target is not None and target.suffix.lower() == ".jcol" and documents.is_one_file(target):
+    if target is not None and target.suffix.lower() == ".jcol" and is_one_file(target):
         # Here `shape` joins all the colliders, marked or not.
-        made = documents.Output(
-            files=lone_buffer.build(assign_roles(scene, None, options.hints, log), target, options, log)
-        )
+        made = Output(files=lone_buffer.build(assign_roles(scene, None, options.hints, log), target, options, log))
     else:
         parts = assign_roles(scene, options.shape, options.hints, log)
         name = printable(unicodedata.normalize("NFC", path.name))  # macOS may store accents apart
-        made = documents.build(contents.build_content(parts, options, log), name, target, options, log)
+        made = build(contents.build_content(parts, options, log), name, target, options, log)
         contents.report_unused_properties(parts)
     if not (made.documents or made.files or log.has_errors):
         log.report(NOTHING_TO_CONVERT, None, "the file gives no collider and no control")
@@ -155,9 +174,9 @@ def _check_output(target: Path | None, options: Options) -> None:
         return
     suffix = target.suffix.lower()
     if options.split:
-        if os.path.exists(target) or documents.is_one_file(target):
+        if os.path.exists(target) or is_one_file(target):
             raise InputError("bad-option", "with --split the output is a folder, not a file", str(target))
-    elif not documents.is_one_file(target):
+    elif not is_one_file(target):
         # An ending such as .glb or .jsn is a slip, but a new folder may well be called v1.2.
         if os.path.exists(target) or suffix[1:2].isalpha():
             raise InputError("bad-option", "the output must end in .json or .jcol, or be a folder", str(target))

@@ -6,12 +6,30 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from jolt_assets import models
-from jolt_assets._base.rule import JsonPath, Problems
+from jolt_assets._base.rule import NOTE, PROJECT, WARNING, JsonPath, Problems, Rules
 from jolt_assets._base.wording import counted, show
-from jolt_assets._check.rules.gltf import EXTRAS_ONLY, NOT_EXPORTED
 from jolt_assets.models._base import Model
 
 _OPTIONS_WITHOUT_A_PLACE = ("linear_damping", "angular_damping", "allow_sleeping", "ccd", "impact_sensor", "character")
+
+RULES = Rules("glTF physics")
+EXTRAS_ONLY = RULES.define(
+    "extras-only",
+    NOTE,
+    PROJECT,
+    summary="glTF's physics extensions can't say this, so `export` keeps it in `jolt_` extras alone.",
+    explanation="`convert` takes it back, also after a visit to Blender. Other programs that read the file see no "
+    "controls, conveyors or settings, and no damping, for example.",
+    hint="If the file is for another engine, set this up there.",
+)
+NOT_EXPORTED = RULES.define(
+    "not-exported",
+    WARNING,
+    PROJECT,
+    summary="`export` leaves out a part of the document.",
+    explanation="A field that the format does not define has no place in the file, so `convert` can't bring it back.",
+    hint="Keep the document, or add the field again after converting.",
+)
 
 
 def losses(document: models.Document) -> Problems:

@@ -1,0 +1,1 @@
+"""Making shapes of the objects that are marked as colliders."""

@@ -1,0 +1,1 @@
+"""Making controls of the objects that have a `jolt_type`."""

@@ -1,0 +1,1 @@
+"""Gathering colliders, controls and joints into checked documents and their files."""

@@ -1,0 +1,1 @@
+"""What glTF's physics extensions add to bodies, shapes, joints and layers."""

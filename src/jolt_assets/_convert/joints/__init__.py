@@ -1,0 +1,1 @@
+"""Finding which bodies are joined, and making the records of their joints."""

@@ -1,0 +1,35 @@
+"""The fields that joints from every source share."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from jolt_assets._convert.log import NOT_CONVERTED, Log
+from jolt_assets._convert.objects.parts import Part
+from jolt_assets._convert.placement import rounded
+from jolt_assets._geometry.frames import Frame
+from jolt_assets._geometry.vectors import Floats
+
+
+def end_fields(
+    kind: str, bodies: Sequence[tuple[str | None, Frame]], anchors: Sequence[Floats], axes: Sequence[Floats]
+) -> dict[str, Any]:
+    """From each end's body, with its frame, and its anchor and axis in the asset's."""
+    fields: dict[str, Any] = {}
+    for end, (key, frame), anchor, axis in zip("ab", bodies, anchors, axes, strict=True):
+        fields |= {f"body_{end}": key, f"anchor_{end}": rounded((anchor - frame.position) @ frame.axes).tolist()}
+        if kind in ("hinge", "slider"):
+            fields[f"axis_{end}"] = rounded(axis @ frame.axes).tolist()
+    return fields
+
+
+def hinge_limits(low: float, high: float, part: Part, log: Log) -> list[float]:
+    """From radians to the nearest degrees that a hinge can have."""
+    wanted = [round(math.degrees(limit), 4) + 0.0 for limit in (low, high)]
+    possible = [min(max(wanted[0], -180.0), 0.0), max(min(wanted[1], 180.0), 0.0)]
+    if possible != wanted:
+        message = "the limits {:g}° to {:g}° become {:g}° to {:g}°".format(*wanted, *possible)
+        log.report(NOT_CONVERTED, part.label, message, "A hinge's limits lie within ±180°, and include its pose.")
+    return possible

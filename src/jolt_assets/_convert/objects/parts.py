@@ -1,0 +1,114 @@
+"""An object of a scene, and its place in the asset."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from jolt_assets._convert.objects.marks import Mark, godot_hint, owner_names, without_mark
+from jolt_assets._convert.objects.properties import Properties
+from jolt_assets._convert.options import Hints
+from jolt_assets._geometry.frames import Frame
+from jolt_assets._scene.scene import SceneObject
+from jolt_assets.models._values import UUID_PATTERN
+
+if TYPE_CHECKING:
+    from jolt_assets._scene.gltf_physics import Volume
+
+
+@dataclass(eq=False)
+class Part:
+    """An object, and its place in the asset."""
+
+    item: SceneObject
+    label: str
+    properties: Properties
+    hints: Hints
+    """Which conventions its name is read by."""
+    parent: Part | None = None
+    """What it belongs to: the object that an Unreal name points to, else its parent."""
+    children: list[Part] = field(default_factory=list)
+    mark: Mark | None = None
+    """Set if it is to be a collider."""
+    control: Part | None = None
+    """The control that it is, or moves with."""
+    body: Part | None = None
+    """The object whose body it is on, which may be itself. None for plain static content."""
+    carrier: Part | None = None
+    """The body that a joint's end is fixed to, if this is one. None for the world."""
+    options: dict[str, Any] = field(default_factory=dict)
+    """Body options, if it is a body, in Blender's frame."""
+    ignores: dict[str, list[str]] = field(default_factory=dict)
+    """If it is a body with a collision filter: the layers of the file's filters, with those that each ignores."""
+    left_out: str = ""
+    """Why its mesh does not count towards the size of its control."""
+
+    @cached_property
+    def frame(self) -> Frame:
+        return Frame.of(self.item.matrix)
+
+    @property
+    def moves(self) -> bool:
+        return self.body is not None and self.body.options.get("motion", "static") != "static"
+
+    @property
+    def prop(self) -> str:
+        """The name that it shares with the other parts of its prop."""
+        *_, top = self.lineage()
+        # Unreal colliders with one owner belong together, even if the export lacks the owner.
+        return without_mark(top.item.name) if top.owner_names else top.label
+
+    @property
+    def volume(self) -> Volume | None:
+        """The collider or trigger that glTF's physics extensions give it."""
+        return self.item.physics.volume if self.item.physics else None
+
+    @cached_property
+    def is_exported(self) -> bool:
+        """Whether it stands for something in a document, as the objects that `export` writes do."""
+        return any(self.uuid(name) for name in ("id", "configuration_id", "end_of"))
+
+    @property
+    def is_explicit(self) -> bool:
+        """Whether the file says what it is in other ways, so that its name means nothing."""
+        return self.item.physics is not None or self.is_exported
+
+    @property
+    def reads_name(self) -> bool:
+        return self.hints != "none" and not self.is_explicit
+
+    @cached_property
+    def hint(self) -> str | None:
+        """Godot's hint in its name, in lower case, such as "noimp"."""
+        found = godot_hint(self.item, self.hints) if self.reads_name else None
+        return found[1].lower() if found else None
+
+    @property
+    def plain_name(self) -> str:
+        """Its label without the mark."""
+        return without_mark(self.label, self.hints)
+
+    @property
+    def owner_names(self) -> list[str]:
+        return owner_names(self.item.name) if self.reads_name else []
+
+    def uuid(self, name: str) -> str | None:
+        """A property, if it is a UUID. Anything else is left to be reported as unused."""
+        typed = self.properties.peek(name)
+        return typed if isinstance(typed, str) and re.fullmatch(UUID_PATTERN, typed) else None
+
+    def rank(self, name: str = "order") -> float:
+        """Its place in its document's list. What has none comes last."""
+        typed = self.properties.take(name) if self.is_exported else None
+        return typed if isinstance(typed, int | float) and typed >= 0 else math.inf
+
+    def lineage(self) -> Iterator[Part]:
+        """Itself, and what it belongs to, upwards."""
+        part: Part | None = self
+        while part is not None:
+            yield part
+            part = part.parent

@@ -1,0 +1,172 @@
+"""An object's `jolt_` custom properties. Each is either used, or reported."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+from pydantic import BaseModel
+
+from jolt_assets._base.rule import ERROR, PROJECT, WARNING, Rules
+from jolt_assets._base.wording import closest, did_you_mean, listed, show
+from jolt_assets._check.rules.structure import UNKNOWN_TYPE
+from jolt_assets._convert.log import Log
+from jolt_assets._convert.objects.typed_values import BadValueError, as_structure, as_word, read_field
+from jolt_assets._scene.names import PREFIX, key_from
+from jolt_assets._scene.scene import SceneObject
+from jolt_assets.models import Body
+
+RULES = Rules("Converting")
+BAD_PROPERTY = RULES.define(
+    "bad-property",
+    ERROR,
+    PROJECT,
+    summary="A `jolt_` custom property has a value that can't be used, or a needed one is missing.",
+    explanation="The right value is the artist's to choose, so nothing is guessed and nothing is written.",
+    hint="Change it under Object Properties > Custom Properties.",
+)
+REPAIRED_PROPERTY = RULES.define(
+    "repaired-property",
+    WARNING,
+    PROJECT,
+    summary="A `jolt_` custom property is wrong in a way that leaves its meaning clear.",
+    explanation="Examples are a number typed as text, a key with capitals, swapped limits, and properties on the mesh "
+    "data. The asset gets the repaired value.",
+    hint="Change it under Object Properties > Custom Properties.",
+)
+UNUSED_PROPERTY = RULES.define(
+    "unused-property",
+    WARNING,
+    PROJECT,
+    summary="A `jolt_` custom property has no effect.",
+    explanation="It is misspelt, or belongs to another type of control, or to a body that the object is only part of.",
+    hint="Remove it.",
+)
+
+
+class Properties:
+    """The properties of one object, by their names without the prefix."""
+
+    def __init__(self, item: SceneObject, label: str, log: Log) -> None:
+        self._label = label
+        self._log = log
+        self._typed = _ours(item.properties)
+        self._asked: set[str] = set()
+        self.failed = False
+        """Whether one of them has an error."""
+        if misplaced := {name: value for name, value in _ours(item.mesh_properties).items() if name not in self._typed}:
+            self._typed |= misplaced
+            names = listed((PREFIX + name for name in misplaced), "and")
+            self.repaired(
+                f"the mesh data has {names}, and not the object; read as if on the object",
+                "Move them from the Data tab's Custom Properties to the Object tab's.",
+            )
+
+    def __len__(self) -> int:
+        return len(self._typed)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._typed
+
+    def has_any(self, names: Iterable[str]) -> bool:
+        """Whether it has one of the fields, or a part of one, such as `impact_sensor_min_value`."""
+        return any(typed == name or typed.startswith(f"{name}_") for name in names for typed in self._typed)
+
+    def peek(self, name: str) -> Any:
+        """As `take`, but the property does not count as used."""
+        return self._typed.get(name)
+
+    def take(self, name: str) -> Any:
+        """A value as it was typed, or None."""
+        self._asked.add(name)
+        return self._typed.get(name)
+
+    def choice(self, name: str, choices: Collection[str], synonyms: Mapping[str, str], hint: str = "") -> str | None:
+        typed = self.take(name)
+        if name not in self:
+            return None
+        word = as_word(typed) if isinstance(typed, str) else ""
+        if (word := synonyms.get(word, word)) in choices:
+            return word
+        self.failed = True
+        hint = hint or f"{did_you_mean(word, choices)}It must be {listed(choices)}."
+        self._log.report(UNKNOWN_TYPE, self._label, f"{PREFIX}{name} is {show(typed)}, an unknown {name}", hint)
+        return None
+
+    def key(self, name: str = "key") -> str | None:
+        typed = self.take(name)
+        if name not in self:
+            return None
+        if not isinstance(typed, str) or not typed.strip():
+            self.error(f"{PREFIX}{name} is {show(typed)}, but must be text such as start_button")
+            return None
+        try:
+            if read_field(Body, "key", typed).value == typed:
+                return typed
+        except BadValueError:
+            pass
+        key = key_from(typed)
+        message = f"{PREFIX}{name} is {show(typed)}, but a key is a-z, then a-z, 0-9 and _; using {show(key)}"
+        self.repaired(message)
+        return key
+
+    def fields(self, model: type[BaseModel], names: Iterable[str], group: str = "") -> dict[str, Any]:
+        """The valid values that it has for some plain fields of a model. `group` goes before their names."""
+        typed = {name: self.take(group + name) for name in names}
+        return self.read_group(model, {name: typed[name] for name in typed if group + name in self}, PREFIX + group)
+
+    def group(self, name: str, model: type[BaseModel], shorthand: str | None = None) -> dict[str, Any] | None:
+        """A field that has fields of its own, given whole or as `jolt_drive_frequency` and so on."""
+        whole = self.take(name)
+        parts = {field: self.take(f"{name}_{field}") for field in model.model_fields}
+        parts = {field: value for field, value in parts.items() if f"{name}_{field}" in self}
+        if isinstance(structure := as_structure(whole), dict):
+            parts = structure | parts
+        elif whole is False:
+            return None
+        elif whole is not None and whole is not True and shorthand:
+            parts = {shorthand: whole} | parts
+        elif whole is not None and whole is not True:
+            example = f"{PREFIX}{name}_{next(iter(model.model_fields))}"
+            self.error(f"{PREFIX}{name} is {show(whole)}, but has several parts", f"Give each its own, as {example}.")
+        elif not parts and whole is None:
+            return None
+        return self.read_group(model, parts, f"{PREFIX}{name}_")
+
+    def read_group(self, model: type[BaseModel], typed: Mapping[str, Any], prefix: str) -> dict[str, Any]:
+        """The valid values among some for a model's fields. `prefix` goes before a field's name in messages."""
+        values = {}
+        for name, value in typed.items():
+            if name not in model.model_fields:
+                hint = f"{did_you_mean(name, model.model_fields)}The parts are {listed(model.model_fields, 'and')}."
+                self._log.report(UNUSED_PROPERTY, self._label, f"{prefix}{name} has no effect", hint)
+                continue
+            try:
+                values[name], flaw = read_field(model, name, value)
+            except BadValueError as error:
+                self.error(f"{prefix}{name} is {show(value)}, but must be {error}")
+                continue
+            if flaw:
+                message = f"{prefix}{name} is {show(value)}, {flaw}; using {show(values[name])}"
+                self.repaired(message, "Change the property's type, with the cog beside it.")
+        return values
+
+    def error(self, message: str, hint: str = "") -> None:
+        self.failed = True
+        self._log.report(BAD_PROPERTY, self._label, message, hint)
+
+    def repaired(self, message: str, hint: str = "") -> None:
+        self._log.report(REPAIRED_PROPERTY, self._label, message, hint)
+
+    def report_unused(self, role: str, elsewhere: Mapping[str, str]) -> None:
+        """Warn of those that nothing asked for. `elsewhere` has a hint for each name that other objects take."""
+        for name in self._typed:
+            if name not in self._asked:
+                similar = None if name in elsewhere else closest(name, sorted({*self._asked, *elsewhere}))
+                hint = f"Did you mean {PREFIX}{similar}?" if similar else elsewhere.get(name, "")
+                self._log.report(UNUSED_PROPERTY, self._label, f"{PREFIX}{name} has no effect on {role}", hint)
+
+
+def _ours(properties: Mapping[str, Any]) -> dict[str, Any]:
+    named = ((as_word(name), value) for name, value in properties.items())
+    return {name.removeprefix(PREFIX): value for name, value in named if name.startswith(PREFIX)}

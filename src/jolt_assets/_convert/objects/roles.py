@@ -1,0 +1,271 @@
+"""What each object of a scene is for: a collider, a body, a control, or nothing."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+
+from jolt_assets._base.rule import PROJECT, WARNING, Rules
+from jolt_assets._convert.gltf_physics.bodies import gather_bodies, overlay
+from jolt_assets._convert.gltf_physics.shapes import volume_mark
+from jolt_assets._convert.log import NOT_CONVERTED, Log, quoted
+from jolt_assets._convert.objects.detail_levels import later_level_marks
+from jolt_assets._convert.objects.marks import NO_SHAPE, Mark, name_mark
+from jolt_assets._convert.objects.parts import Part
+from jolt_assets._convert.objects.properties import UNUSED_PROPERTY, Properties
+from jolt_assets._convert.options import Hints
+from jolt_assets._geometry.primitive_fit import PRIMITIVES
+from jolt_assets._scene.names import PREFIX, printable, unique_labels
+from jolt_assets._scene.scene import Scene, SceneObject
+from jolt_assets.models import BodyOptions, ImpactSensor
+
+SHAPES = (*PRIMITIVES, "tapered_capsule", "convex", "decompose", "mesh", "heightfield", "plane", NO_SHAPE)
+_SHAPE_SYNONYMS = {
+    "cube": "box",
+    "cone": "tapered_cylinder",
+    "hull": "convex",
+    "convex_hull": "convex",
+    "trimesh": "mesh",
+    "height_field": "heightfield",
+}
+_COMPOUND = "compound"
+_COLUMN = re.compile(r"[-_]col[0-9]", re.IGNORECASE)  # more often a column or a colour than a hint
+_SPECIAL_OPTIONS = ("layer", "impact_sensor")
+
+RULES = Rules("Converting")
+UNREAD_HINT = RULES.define(
+    "unread-hint",
+    WARNING,
+    PROJECT,
+    summary="A name has a hint that Godot reads, and that `convert` reads only with `--hints godot`.",
+    explanation="Godot takes `_` and `$` before a hint as well as `-`, and makes a dynamic body of `-rigid`. Those are "
+    "not read by default, since a name such as `Pillar_col` may mean something else.",
+    hint="Pass --hints godot if the model is named for Godot. If not, rename the object or pass --ignore unread-hint.",
+)
+
+
+def assign_roles(scene: Scene, unmarked_shape: str | None, hints: Hints, log: Log) -> list[Part]:
+    """The scene's objects in their document's order, else by name. `unmarked_shape` applies if none is marked."""
+    for item in scene.objects:
+        item.name = printable(item.name)
+    labels = unique_labels(scene.objects)
+    parts = {item: Part(item, label, Properties(item, label, log), hints) for item, label in labels.items()}
+    parts = _imported(parts, log)
+    ordered = sorted(parts.values(), key=lambda part: (part.rank(), part.label))
+    for part in ordered:
+        for loss in part.item.losses:
+            log.report(NOT_CONVERTED, part.label, loss)
+    _link(parts, ordered)
+    for part in _parents_first(ordered):
+        inherited = part.parent.control if part.parent else None
+        part.control = part if "type" in part.properties else inherited
+        part.body = part.carrier = _body_of(part, log)
+
+    own_marks = {part.item: _own_mark(part) for part in ordered if part.control is not part}
+    own_marks |= later_level_marks(ordered, own_marks)
+    for part in ordered:
+        if part.control is None:
+            part.mark = own_marks[part.item] or _parent_mark(part.item, own_marks)
+        elif (mark := own_marks.get(part.item)) and mark.shape == NO_SHAPE:
+            part.left_out = mark.source
+    _prefer_stand_ins(ordered)
+    for part in ordered:
+        if part.control is None and part.mark is None:
+            part.mark = _rigid_body_mark(part)
+
+    any_marked = any(part.mark and part.mark.shape != NO_SHAPE and _can_collide(part, part.mark) for part in ordered)
+    if any_marked and unmarked_shape:
+        message = f"--as {unmarked_shape} has no effect, because the file marks its colliders"
+        log.report(NOT_CONVERTED, None, message, f"Set {PREFIX}shape on the objects instead.")
+    source = f"no object is marked, and --as says {unmarked_shape}" if unmarked_shape else "no object is marked"
+    # In a file with physics, a mesh without a collider is for looks, even if that leaves nothing.
+    has_physics = any(part.item.physics for part in ordered)
+    is_declared = any_marked or (has_physics and not unmarked_shape)
+    unmarked = "it has no glTF collider" if has_physics else "it is not marked, and other objects are"
+    fallback = None if is_declared else Mark(unmarked_shape or "mesh", source, is_default=True)
+    for part in ordered:
+        if part.control is None:
+            part.mark = _settle(part, part.mark, fallback, unmarked, log)
+    if hints == "standard":
+        _report_unread_hints(ordered, log)
+    gather_bodies(ordered, log)
+    return ordered
+
+
+def _imported(parts: dict[SceneObject, Part], log: Log) -> dict[SceneObject, Part]:
+    """Return the parts without those that -noimp removes, which takes all below them too, as in Godot."""
+    marks = {
+        item: mark
+        for item, part in parts.items()
+        if part.hint == "noimp" and not _is_typed(part) and (mark := name_mark(item, part.hints))
+    }
+    kept = {}
+    for item, part in parts.items():
+        if item in marks:
+            log.skipped(part.label, marks[item].source)
+        elif above := next((above for above in item.ancestors() if above in marks), None):
+            log.skipped(part.label, f"it is below {quoted(above.name)}, which is not to be imported")
+        else:
+            kept[item] = part
+    return kept
+
+
+def _is_typed(part: Part) -> bool:
+    """Return whether a property says what it is, which wins over its name."""
+    return "shape" in part.properties or "type" in part.properties
+
+
+def _report_unread_hints(parts: list[Part], log: Log) -> None:
+    """Warn of the names that --hints godot would make something else of."""
+    unread = {
+        part: mark
+        for part in parts
+        if part.reads_name and part.control is None and not _is_typed(part) and not _COLUMN.search(part.item.name)
+        if (mark := name_mark(part.item, "godot")) and not name_mark(part.item, "standard")
+    }
+    # With Wall_col among unmarked meshes, the hint would leave out the others.
+    others_would_go = any(part.mark and part.mark.is_default and part not in unread for part in parts)
+    for part, mark in unread.items():
+        if others_would_go or not (part.mark and part.mark.shape == mark.shape == "mesh"):
+            log.report(UNREAD_HINT, part.label, f"{mark.source}: Godot reads that, but only --hints godot does here")
+
+
+def _link(parts: dict[SceneObject, Part], ordered: list[Part]) -> None:
+    # An owner is no collider itself, nor below one, so following owners can't go round in a circle.
+    owners: defaultdict[str, dict[SceneObject | None, Part]] = defaultdict(dict)
+    for part in ordered:
+        if not any(parts[item].owner_names for item in (part.item, *part.item.ancestors())):
+            owners[part.item.name].setdefault(part.item.parent, part)
+    for part in ordered:
+        parent = part.item.parent
+        part.parent = parts[parent] if parent else None
+        if any(item.name in part.owner_names for item in part.item.ancestors()):
+            continue
+        for name in part.owner_names:
+            # Members of a collection instance share their names with those of the other instances.
+            namesakes = owners.get(name, {})
+            if owner := namesakes.get(parent) or (next(iter(namesakes.values())) if len(namesakes) == 1 else None):
+                part.parent = owner
+                break
+    for part in ordered:
+        if part.parent:
+            part.parent.children.append(part)
+
+
+def _parents_first(parts: list[Part]) -> list[Part]:
+    ordered = [part for part in parts if part.parent is None]
+    for part in ordered:
+        ordered.extend(part.children)
+    return ordered
+
+
+def _body_of(part: Part, log: Log) -> Part | None:
+    """An object with options is a body, except within a moving one, where it must also say how it moves."""
+    parent, properties, rigid = part.parent, part.properties, part.item.rigid_body
+    outer = parent.body if parent else None
+    if part.control is not None and rigid:
+        hint = f"A control takes {PREFIX}mass and {PREFIX}resistance instead."
+        log.report(NOT_CONVERTED, part.label, "the asset does not get its rigid body, as it belongs to a control", hint)
+    if part.control is not None or _is_in_compound(part):
+        return outer
+    motion = part.item.physics and part.item.physics.motion
+    is_named_rigid = part.hint == "rigid"
+    is_declared = rigid or motion or is_named_rigid
+    if parent and parent.moves and not is_declared and "motion" not in properties:
+        return outer
+    if not is_declared and not properties.has_any(BodyOptions.model_fields):
+        return outer
+    typed = properties.fields(BodyOptions, (name for name in BodyOptions.model_fields if name not in _SPECIAL_OPTIONS))
+    if layer := properties.key("layer"):
+        typed["layer"] = layer
+    if (sensor := properties.group("impact_sensor", ImpactSensor, shorthand="min_value")) is not None:
+        typed["impact_sensor"] = sensor
+    inherited = outer.options if outer and parent and not parent.moves else {}
+    named = {"motion": "dynamic"} if is_named_rigid else {}
+    part.options = {**inherited, **named, **(rigid.options if rigid else {}), **typed}
+    if motion:
+        is_immovable = motion.is_kinematic or motion.mass == 0
+        overlay(part, part.options, {"motion": "kinematic" if is_immovable else "dynamic"}, log)
+    if "mass" in typed and "motion" not in part.options and not properties.failed:
+        message, hint = f"{PREFIX}mass has no effect on a static body", f"Set {PREFIX}motion, or {PREFIX}type."
+        log.report(UNUSED_PROPERTY, part.label, message, hint)
+    return part
+
+
+def _is_in_compound(part: Part) -> bool:
+    outer = part.parent.item.rigid_body if part.parent else None
+    return part.item.rigid_body is not None and outer is not None and outer.shape == _COMPOUND
+
+
+def _own_mark(part: Part) -> Mark | None:
+    if "shape" in part.properties:
+        shape = part.properties.choice("shape", SHAPES, _SHAPE_SYNONYMS)
+        typed = Mark(shape, f"its {PREFIX}shape is {shape}") if shape else Mark(NO_SHAPE, "it has an error")
+        return volume_mark(part, typed)
+    if part.is_explicit:
+        return volume_mark(part, None)
+    mark = name_mark(part.item, part.hints)
+    if mark is None and part.item.is_cutter and part.item.rigid_body is None:
+        return Mark(NO_SHAPE, "it is a Boolean modifier's cutter")  # as a collider it would seal what it opens
+    return mark
+
+
+def _parent_mark(item: SceneObject, marks: dict[SceneObject, Mark | None]) -> Mark | None:
+    if item.surface is not None:
+        for above in item.ancestors():
+            if above.kind == "empty" and (mark := marks.get(above)):
+                state = f"is left out: {mark.source}" if mark.shape == NO_SHAPE else "is marked"
+                return Mark(mark.shape, f"its parent {quoted(above.name)} {state}")
+    return None
+
+
+def _prefer_stand_ins(parts: list[Part]) -> None:
+    """Within a control too, an Unreal collider takes the place of the mesh that it is named after."""
+    for part in parts:
+        if part.control is None or part.control is part or part.item.surface is None or part.left_out:
+            continue
+        owner = part.parent
+        if owner and owner.item.name in part.owner_names and not owner.left_out:
+            owner.left_out = "its marked colliders stand in for it"
+
+
+def _rigid_body_mark(part: Part) -> Mark | None:
+    if (rigid := part.item.rigid_body) is None:
+        return None
+    if any(child.mark and not child.item.rigid_body and child.body is part.body for child in part.children):
+        return Mark(NO_SHAPE, "its marked colliders stand in for it")
+    if rigid.shape != _COMPOUND:
+        return Mark(rigid.shape, "it is a rigid body", on_bounds=True)
+    if any(map(_is_in_compound, part.children)):
+        return Mark(NO_SHAPE, "it is a compound of its children")
+    return Mark("convex", "it is a rigid body")
+
+
+def _can_collide(part: Part, mark: Mark | None) -> bool:
+    """Whether it has a mesh, or is a lone, marked empty that stands for a shape."""
+    item = part.item
+    if item.surface is not None:
+        return len(item.surface.vertices) > 0
+    if mark is None or item.kind != "empty" or part.children:
+        return False
+    return item.drawn_as is not None or mark.shape in ("box", "sphere", "plane")
+
+
+def _settle(part: Part, mark: Mark | None, fallback: Mark | None, unmarked: str, log: Log) -> Mark | None:
+    """The mark of an object that becomes a collider. Of any other, say why it does not."""
+    kind = part.item.kind
+    if mark and mark.shape == NO_SHAPE:
+        log.skipped(part.label, mark.source)
+    elif _can_collide(part, mark):
+        if mark or fallback:
+            return mark or fallback
+        log.skipped(part.label, unmarked)
+    elif mark and kind == "empty" and part.children:
+        log.used(part.label, "a mark for its children", mark.source)
+    else:
+        what = "it has no vertices" if kind == "mesh" else f"it is {'an' if kind[0] in 'aeiou' else 'a'} {kind}"
+        log.skipped(part.label, what)
+        if mark:
+            hint = f"Give it a mesh. An empty can stand for a shape if its {PREFIX}shape is box or sphere."
+            log.report(NOT_CONVERTED, part.label, f"{mark.source}, but it gives no collider: {what}", hint)
+    return None
