@@ -20,7 +20,8 @@ from jolt_assets_runtime import Body, Shape, World
 
 _JOLT_SCRIPT = Path(__file__).parents[1] / "tests" / "jolt" / "time_steps.mjs"
 _STACK_HEIGHT = 5
-_WARM_UP, _STEPS = 60, 120
+_WARM_UP = 60
+_STEPS = 120
 _GREATEST_DRIFT = 0.05  # m; a stack that strays further is not standing
 _HIGHEST_PILE = 1.5  # m; bodies that end higher on average have not come down
 _FLOOR = Shape.box((400, 400, 1)).placed((0, 0, -0.5))
@@ -40,7 +41,9 @@ class _Scene:
 
 
 def run(scratch: Path) -> Iterator[Comparison]:
-    stacks, many_stacks, pile = _stacks(1000), _stacks(10000), _pile(300)
+    stacks = _stacks(1000)
+    many_stacks = _stacks(10000)
+    pile = _pile(300)
     ours, peer = side_by_side(lambda: _time_scene(stacks), lambda: _time_in_jolt(stacks), rounds=3)
     ours = replace(ours, peak_megabytes=_peak_megabytes(1000))
     yield Comparison("Step 1,000 awake boxes in stacks of five", ours, "jolt-physics", peer, 5)
@@ -53,7 +56,8 @@ def run(scratch: Path) -> Iterator[Comparison]:
     ours, peer = side_by_side(lambda: _time_scene(pile), lambda: _time_in_jolt(pile), rounds=2)
     yield Comparison("Step a collapsing pile of 300 mixed shapes", ours, "jolt-physics", peer, 15)
 
-    hull, terrain = _hull(), _terrain()
+    hull = _hull()
+    terrain = _terrain()
     compound = Shape.compound(hull.placed((0.7 * (i % 6) - 1.75, 0.7 * (i // 6) - 1.05, 0)) for i in range(22))
     # At rest a body reuses its contacts, as in Jolt. Only a moving one needs them found in each step.
     for manner, speed in (("resting", 0.0), ("sliding", 1.0)):

@@ -94,7 +94,8 @@ def _possible(size):
 
 
 def _solid(chance, size):
-    kind, thinnest = chance.choice(SOLIDS), 0.02 if chance.odds(0.15) else 0.3
+    kind = chance.choice(SOLIDS)
+    thinnest = 0.02 if chance.odds(0.15) else 0.3
     x, y, z = (_possible(size * chance.spread(thinnest, 1)) for _ in range(3))
     if kind == "convex":
         corners = [(1, 1, 1), (1, -1, -1), (-1, 1, -1), (-1, -1, 1)]
@@ -143,7 +144,8 @@ def _body(chance, key, scale, layers):
 
 def _arrange(chance, bodies, scale):
     """In a column, in a row, or in one heap in which they overlap."""
-    way, along = chance.choice(((0, 0, 1), (0, 0, 1), (1, 0, 0), (0, 0, 0))), -bodies[0]["size"] / 2
+    way = chance.choice(((0, 0, 1), (0, 0, 1), (1, 0, 0), (0, 0, 0)))
+    along = -bodies[0]["size"] / 2
     for body in bodies:
         along += body["size"] / 2
         body["position"] = np.add(np.multiply(way, along), chance.vector(scale / 4)).tolist()
@@ -152,8 +154,10 @@ def _arrange(chance, bodies, scale):
 
 
 def _floor(chance, bodies, scale):
-    kind, width = chance.choice(GROUNDS), 12 * max(0.05, *(body["size"] for body in bodies))
-    count, roughness = chance.choice((4, 8, 16)), chance.choice((0, 0.01, 0.05)) * width
+    kind = chance.choice(GROUNDS)
+    width = 12 * max(0.05, *(body["size"] for body in bodies))
+    count = chance.choice((4, 8, 16))
+    roughness = chance.choice((0, 0.01, 0.05)) * width
     vertices, triangles = grid(count, width / count, lambda x, y: roughness * (np.sin(9 * x / width + y) - 1))
     heights = [None if chance.odds(0.02) else height for height in vertices[:, 2].tolist()]
     fields = {
@@ -183,7 +187,8 @@ def _joints(chance, bodies):
 
 
 def _joint(chance, kind, a, b):
-    size, axis = a["size"], chance.choice(([0, 1, 0], [0, 0, 1], chance.direction()))
+    size = a["size"]
+    axis = chance.choice(([0, 1, 0], [0, 0, 1], chance.direction()))
     joint = chance.record(type=kind, body_a=a["key"], body_b=b and b["key"], collide=chance.odds(0.25))
     share = size / (size + b["size"]) if b else 0
     pivot = np.multiply(a["position"], 1 - share) + np.multiply(b["position"] if b else 0, share)
@@ -229,7 +234,8 @@ def _conveyor(chance, host, cargo, layers):
 def _control(chance, kind, number, parent_size):
     size = _possible(parent_size * chance.spread(0.05, 0.7))
     x, y, z = (_possible(size * chance.spread(0.15, 1)) for _ in range(3))
-    mass, slides = size**3 * chance.spread(30, 5000), "travel" in CONTROLS[kind]
+    mass = size**3 * chance.spread(30, 5000)
+    slides = "travel" in CONTROLS[kind]
     effort = 10 * mass * (1 if slides else size)
 
     def motor():
@@ -239,7 +245,8 @@ def _control(chance, kind, number, parent_size):
         return [chance.uniform(-0.7, 0.7), chance.uniform(-0.7, 0.7)] if kind == "joystick" else chance.random()
 
     def detent():
-        place, capture = value(), chance.spread(0.005, 0.2)
+        place = value()
+        capture = chance.spread(0.005, 0.2)
         place = dict(zip("xy", place, strict=True)) if kind == "joystick" else {"value": place}
         return {**place, "capture_range": capture, "release_range": capture * chance.uniform(1.1, 3), **motor()}
 

@@ -29,7 +29,8 @@ class EnergyAudit:
     """Watches every step of a world from now on. `worst` is the greatest ratio of energy to budget, and its step."""
 
     def __init__(self, world):
-        self.world, self._simulation = world, world._simulation()
+        self.world = world
+        self._simulation = world._simulation()
         bodies = self._bodies = self._simulation.bodies
         self._slots = np.flatnonzero(bodies.motion == Motion.DYNAMIC)
         self.mass = bodies.mass * (bodies.motion == Motion.DYNAMIC)
@@ -45,11 +46,13 @@ class EnergyAudit:
         self._coordinates = joints.coordinate.copy()
         if len(rows := joints.listing.rows):
             self._coordinates[rows] = JointPoses.of(joints, rows).coordinate
-        self.steps, self.worst = [], (0.0, 0)
+        self.steps = []
+        self.worst = (0.0, 0)
         self.engine, self._simulation.step = self._simulation.step, self._audited_step
 
     def _audited_step(self, seconds):
-        bodies, joints = self._bodies, self._simulation.joints
+        bodies = self._bodies
+        joints = self._simulation.joints
         matrices = bodies.matrix.copy()
         touches = self.engine(seconds)
         self.steps.append(seconds)
@@ -86,7 +89,8 @@ class EnergyAudit:
         if not ends:
             return
         effort, frequency, _ = joints.motor[row].tolist()
-        now, (low, high) = joints.coordinate[row], joints.limits[row].tolist()
+        now = joints.coordinate[row]
+        low, high = joints.limits[row].tolist()
         way = math.dist(now, before)
         if joints.kind[row] == Kind.HINGE and not joints.counts_turns[row]:
             way = min(way, math.tau - way)

@@ -58,7 +58,8 @@ def worst_in_jolt(audit, steps):
 
 
 def _joint_records(joints, rows):
-    poses, kinds = JointPoses.of(joints, rows), np.take(KINDS, joints.kind[rows])
+    poses = JointPoses.of(joints, rows)
+    kinds = np.take(KINDS, joints.kind[rows])
     farthest = np.where(kinds == "hinge", math.pi, np.finfo(np.float32).max)[:, None]  # which Jolt takes for no limit
     # Jolt's hinge counts no turns, so a control's is measured from where it stands.
     counting, limits, target = joints.counts_turns[rows], joints.limits[rows], joints.target[rows]

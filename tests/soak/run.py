@@ -40,7 +40,9 @@ def soak(seed, steps=STEPS):
     """
     with warnings.catch_warnings(action="error"):
         world = cooked_world(seed)
-        chance, audit, sound_steps = Chance(f"play {seed}"), EnergyAudit(world), 0
+        chance = Chance(f"play {seed}")
+        audit = EnergyAudit(world)
+        sound_steps = 0
         for control in world.controls:
             if chance.odds(0.3):
                 control.grab(max_force=control.body.mass * chance.spread(10, 1000))
@@ -66,7 +68,9 @@ def main():
     first, last = vars(parser.parse_args()).values()
     if last is None:
         print(json.dumps(random_asset(last := first)))
-    failed, in_jolt, ratios = 0, 0, []
+    failed = 0
+    in_jolt = 0
+    ratios = []
     for seed in range(first, last + 1):
         try:
             audit, sound_steps = soak(seed)

@@ -28,7 +28,7 @@ def bad_value(name: str, expected: str, value: object) -> InvalidValueError:
 
 
 def _is_number(value: Any) -> bool:
-    """Finite as a float32, as Jolt holds it. That also keeps the products of a step within a float64."""
+    """Return whether a value is finite as a float32, as Jolt holds it. A step's products then fit a float64."""
     # The first test answers nearly always, and takes a tenth of the time of the second.
     is_real = type(value) in (float, int) or (isinstance(value, numbers.Real) and not isinstance(value, bool))
     return is_real and bool(abs(value) < limits.FLOAT32_OVERFLOW)
@@ -88,7 +88,7 @@ def vector(value: VectorLike, name: str, length: int = 3) -> Floats:
 
 
 def rotation(value: VectorLike, name: str) -> Floats:
-    """The unit quaternion of a quaternion of any length but 0, or of three Euler angles in degrees."""
+    """Return the unit quaternion of a quaternion of any length but 0, or of three Euler angles in degrees."""
     given = _numbers(value, name, (3, 4), "a finite quaternion [x, y, z, w] or three Euler angles in degrees")
     if len(given) == 3:
         return from_euler(given)

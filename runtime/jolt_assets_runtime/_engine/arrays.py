@@ -37,7 +37,7 @@ class Columns:
 
 
 def with_room(array: NDArray[Any], rows: int) -> NDArray[Any]:
-    """The array if it has so many rows; otherwise a copy at least twice as long, padded with zeros."""
+    """Return the array if it has so many rows, or else a copy at least twice as long, padded with zeros."""
     if rows <= len(array):
         return array
     grown = np.zeros((max(rows, 2 * len(array)), *array.shape[1:]), array.dtype)
@@ -46,19 +46,19 @@ def with_room(array: NDArray[Any], rows: int) -> NDArray[Any]:
 
 
 def expand(firsts: Indices, counts: Indices) -> tuple[Indices, Indices]:
-    """Every member of the ranges [first, first + count): the number of its range, and the member."""
+    """Return every member of the ranges [first, first + count), as the number of its range and the member."""
     owners = np.arange(len(counts)).repeat(counts)
     return owners, np.arange(len(owners)) + (firsts + counts - counts.cumsum())[owners]
 
 
 def padded(firsts: Indices, counts: Indices) -> Indices:
-    """The same ranges, none empty, as the rows of a matrix. A short one repeats its last member."""
+    """Return non-empty ranges [first, first + count) as the rows of a matrix. A short one repeats its last member."""
     members: Indices = firsts[:, None] + np.minimum(np.arange(counts.max()), counts[:, None] - 1)
     return members
 
 
 def find_sorted(keys: Indices, wanted: Indices) -> tuple[Indices, Mask]:
-    """A row of the sorted, non-empty `keys` for each wanted key, and whether it is that key's."""
+    """Return a row of the sorted, non-empty `keys` for each wanted key, and whether it is that key's."""
     rows = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
     return rows, keys[rows] == wanted
 
@@ -68,7 +68,8 @@ class Runs:
 
     def __init__(self, labels: Indices) -> None:
         begins = np.empty(len(labels), bool)
-        begins[0], begins[1:] = True, labels[1:] != labels[:-1]
+        begins[0] = True
+        begins[1:] = labels[1:] != labels[:-1]
         self.starts: Indices = begins.nonzero()[0]
         self.run_of: Indices = begins.cumsum() - 1
 
@@ -77,7 +78,7 @@ class Runs:
         return np.bincount(self.run_of)
 
     def argmax(self, values: Floats) -> Indices:
-        """For each run, the row of its first greatest value."""
+        """Return the row of each run's first greatest value."""
         greatest = np.maximum.reduceat(values, self.starts)
         rows = (~(values < greatest[self.run_of])).nonzero()[0]
         return rows[rows.searchsorted(self.starts)]

@@ -14,7 +14,7 @@ _FAN: Final = 8
 _ROOT_FAN: Final = 64
 
 EMPTY: Final = 1e100
-"""A box with this in every place overlaps nothing."""
+"""The value of all six numbers of a box that overlaps nothing."""
 
 
 class BoxTree:
@@ -40,7 +40,8 @@ class BoxTree:
 
     def refit(self, items: Indices, boxes: Floats) -> None:
         """Give some items new boxes. Queries stay right, but slow down as items stray from their neighbours."""
-        nodes, bounds = self._leaf_of[items], boxes.T
+        nodes = self._leaf_of[items]
+        bounds = boxes.T
         for level in self._levels[:0:-1]:
             level.reshape(6, -1)[:, nodes] = bounds
             nodes = np.unique(nodes // _FAN)
@@ -48,7 +49,7 @@ class BoxTree:
         self._levels[0][:, 0, nodes] = bounds
 
     def overlapping(self, boxes: Floats) -> tuple[Indices, Indices]:
-        """Each overlap of a query box and an item, as (query, item), in order of query."""
+        """Return each overlap of a query box and an item, as (query, item), in order of query."""
         limits = np.ascontiguousarray(opposed(boxes).T)[:, :, None]
 
         def overlaps(nodes: Floats, queries: Indices) -> Mask:
@@ -62,7 +63,7 @@ class BoxTree:
         return self.crossed(start[None], motion[None])[1]
 
     def crossed(self, starts: Floats, motions: Floats) -> tuple[Indices, Indices]:
-        """Each meeting of a segment and an item's box, as (segment, item), in order of segment."""
+        """Return each meeting of a segment and an item's box, as (segment, item), in order of segment."""
         origins = starts.T[:, :, None]
         scales = (1 / np.where(np.abs(motions) < TINY, TINY, motions)).T[:, :, None]
         slack = 1e-9 * (1 + np.abs(starts).max(initial=0))  # for a ray in the plane of a flat box
@@ -80,12 +81,13 @@ class BoxTree:
         queries, nodes = test(self._levels[0], np.arange(count)).nonzero()
         for level in self._levels[1:]:
             rows, children = test(level.take(nodes, axis=1), queries).nonzero()
-            queries, nodes = queries[rows], nodes[rows] * _FAN + children
+            queries = queries[rows]
+            nodes = nodes[rows] * _FAN + children
         return queries, self._item_at[nodes]
 
 
 def _spatial_order(boxes: Floats) -> Indices:
-    """An order in which each aligned run of 2ᵏ boxes is compact: every run is halved along its longest side."""
+    """Return an order in which each aligned run of 2ᵏ boxes is compact: each is halved along its longest side."""
     count = len(boxes)
     if count <= _ROOT_FAN:
         return np.arange(count)
@@ -98,6 +100,7 @@ def _spatial_order(boxes: Floats) -> Indices:
         spread = np.nan_to_num(np.fmax.reduce(runs, axis=2) - np.fmin.reduce(runs, axis=2))
         rows = np.arange(runs.shape[1])
         halved = runs[spread.argmax(axis=0), rows].argpartition(size // 2, axis=1) + size * rows[:, None]
-        order, centers = order[halved.ravel()], centers.take(halved.ravel(), axis=1)
+        order = order[halved.ravel()]
+        centers = centers.take(halved.ravel(), axis=1)
         size //= 2
     return order[order < count]

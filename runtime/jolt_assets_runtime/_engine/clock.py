@@ -15,13 +15,15 @@ _SHORTEST_STEP: Final = 1e-38  # s
 
 def plan_steps(settings: Settings, owed: float) -> tuple[list[float], float]:
     """The lengths of the steps to take when `owed` seconds are due, and what carries over."""
-    nominal, most = 1 / settings.fixed_frame_rate, settings.max_sub_steps
+    nominal = 1 / settings.fixed_frame_rate
+    most = settings.max_sub_steps
     if settings.stepping_mode == "variable":
         return ([owed], 0.0) if owed >= _SHORTEST_STEP else ([], owed)
     if settings.stepping_mode == "fixed":
         count = min(int(owed / nominal + _ROUNDING), most)
         return [nominal] * count, max(owed - count * nominal, 0.0)
-    longest, steps = max(nominal, owed / most), list[float]()
+    longest = max(nominal, owed / most)
+    steps = list[float]()
     while owed > nominal * (_LEAST_SEMI_FIXED_STEP + _ROUNDING) and len(steps) < most:
         steps.append(min(longest, owed))
         owed -= steps[-1]

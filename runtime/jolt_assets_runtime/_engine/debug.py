@@ -24,20 +24,20 @@ _SENSOR: Final = (204, 121, 167)
 
 @dataclass(frozen=True, eq=False)
 class DebugShape:
-    """One body as it stood when this was made."""
+    """The triangles and state of one body, as it stood when this was made."""
 
     body: Body
     vertices: Floats
-    """(n, 3), in the world's frame."""
+    """The (n, 3) vertices, in the world's frame."""
     triangles: Indices
-    """(m, 3), counter-clockwise seen from outside. Read-only, and shared by the bodies of one shape."""
+    """The (m, 3) triangles, counter-clockwise from outside. Read-only, and shared by the bodies of one shape."""
     motion: Motion
     is_active: bool
     sensor: bool
 
     @property
     def color(self) -> tuple[int, int, int]:
-        """RGB from 0 to 255: one each for sensors, and for static, sleeping, kinematic and dynamic bodies."""
+        """The RGB colour, 0 to 255: one each for sensors, and for static, sleeping, kinematic and dynamic bodies."""
         if self.sensor:
             return _SENSOR
         if self.motion == "static":
@@ -53,7 +53,8 @@ def debug_shapes(drawn: Iterable[Body]) -> list[DebugShape]:
     for body in drawn:
         if body.shape not in surfaces:
             surfaces[body.shape] = whole_surface(body.shape)
-        (vertices, triangles), (bodies, slot) = surfaces[body.shape], body._place()
+        vertices, triangles = surfaces[body.shape]
+        bodies, slot = body._place()
         placed = vertices @ bodies.matrix[slot].T + bodies.origin[slot]
         shapes.append(DebugShape(body, placed, triangles, body.motion, body.is_active, body.sensor))
     return shapes

@@ -26,7 +26,7 @@ def _user_data(body: Body | None) -> Any:
 
 @dataclass(frozen=True)
 class Collision:
-    """Two bodies began to touch, went on touching or parted, in one step. Either may be destroyed by now.
+    """The event of two bodies beginning to touch, staying in touch or parting. Either may since be destroyed.
 
     As in Jolt, solid bodies touch from 2 cm apart, and a pair parts when neither is awake.
     An exit repeats the pair's last contact.
@@ -37,9 +37,9 @@ class Collision:
     other: Body
     position: Vector
     normal: Vector
-    """From `body` to `other`."""
+    """The contact normal, from `body` to `other`."""
     penetration_depth: float
-    """In metres; negative across a gap."""
+    """The depth of the overlap in metres, negative across a gap."""
     body_is_sensor: bool
     other_is_sensor: bool
 
@@ -50,7 +50,7 @@ class Collision:
 
     @property
     def user_data(self) -> Any:
-        """That of `body`, or None if it is destroyed."""
+        """The user data of `body`, or None if it is destroyed."""
         return _user_data(self.body)
 
     @property
@@ -63,16 +63,16 @@ class Impact:
     """The strongest new contact of a step. Before the first, `hit` is False and the numbers are 0."""
 
     sequence: int = 0
-    """Rises by one for each step with an impact, so that a program can act on each once."""
+    """A count of the steps with an impact, so that a program can act on each once."""
     impulse: float = 0.0
     """Jolt's estimate of the contact's normal impulse, in N·s."""
     normal_speed: float = 0.0
     """How fast the surfaces approached, in m/s."""
     position: Vector = ORIGIN
     normal: Vector = ORIGIN
-    """From the sensing body to `other`."""
+    """The contact normal, from the sensing body to `other`."""
     other: Body | None = None
-    """It may be destroyed by now."""
+    """The body that was hit, which may since be destroyed."""
 
     @property
     def hit(self) -> bool:
@@ -80,7 +80,7 @@ class Impact:
 
     @property
     def other_user_data(self) -> Any:
-        """None if that body is destroyed."""
+        """The user data of `other`, or None if it is destroyed."""
         return _user_data(self.other)
 
 
@@ -96,8 +96,10 @@ class Events:
     """The events of one frame. They are worked out when first read, so a program that ignores them pays nothing."""
 
     def __init__(self, body: Callable[[int], Body], history: Sequence[Touches], capacity: int) -> None:
-        """`history` is the step before the frame, and then each of its steps."""
-        self._body, self._history, self._capacity = body, history, capacity
+        """Keep a frame's `history`: the step before the frame, and then each of its steps."""
+        self._body = body
+        self._history = history
+        self._capacity = capacity
 
     @property
     def dropped(self) -> int:
@@ -105,7 +107,7 @@ class Events:
 
     @cached_property
     def kept(self) -> tuple[Collision, ...]:
-        """On overflow the stays go first, as the next frame tells them again."""
+        """The events that fit the limit. Stays are dropped first, as the next frame tells them again."""
         by_worth = sorted(range(len(self._raised)), key=lambda index: self._raised[index][0] == "stay")
         return tuple(self._collision(*self._raised[index]) for index in sorted(by_worth[: self._capacity]))
 
@@ -131,7 +133,8 @@ class Events:
         return raised
 
     def _collision(self, kind: _EventType, touch: _Touch) -> Collision:
-        (x, y, z), (nx, ny, nz) = touch.position, touch.normal
+        x, y, z = touch.position
+        nx, ny, nz = touch.normal
         body, other = map(self._body, touch.handles)
         return Collision(kind, body, other, (x, y, z), (nx, ny, nz), touch.depth, touch.sensors[0], touch.sensors[1])
 

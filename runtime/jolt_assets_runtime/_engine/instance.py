@@ -29,18 +29,18 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Instance:
-    """What `World.instantiate` made of a document."""
+    """The bodies, joints, controls and conveyors that `World.instantiate` made of a document."""
 
     configuration_id: str
     name: str | None
     bodies: Mapping[str, Body]
-    """By key, in the document's order. The document's own shapes, if it has any, are "root"."""
+    """The bodies by key, in the document's order. The document's own shapes, if it has any, are "root"."""
     conveyors: Mapping[str, Conveyor]
-    """By key, or by id for one that has no key."""
+    """The conveyors by key, or by id for one that has no key."""
     joints: Mapping[str, Joint]
-    """By key, or by id for one that has no key."""
+    """The joints by key, or by id for one that has no key."""
     controls: Mapping[str, Control]
-    """By key."""
+    """The controls by key."""
 
     def destroy(self) -> None:
         """Destroy whichever of its parts still exist. Its layers and settings stay with the world."""
@@ -62,7 +62,9 @@ def instantiate(world: World, document: Document, position: Floats, rotation: Fl
         if name not in new_layers:
             world.layers._index(name)
 
-    specs, matrix, folder = {}, to_matrix(rotation), document.folder
+    specs = {}
+    matrix = to_matrix(rotation)
+    folder = document.folder
     with _undoing_cache(world):
         for key, (record, shapes) in records.items():
             with _naming(key):
@@ -105,7 +107,7 @@ def _name_bodies(world: World, document: Document, bodies: Mapping[str, Body]) -
 def _joint_settings(
     document: Document, keys: Container[str], position: Floats, rotation: Floats
 ) -> dict[str, models.Joint]:
-    """Checked copies, whose pins are taken from the asset's frame to the world's."""
+    """Return checked copies of the joints, with their pins taken from the asset's frame to the world's."""
     copies: dict[str, models.Joint] = {}
     matrix = to_matrix(rotation)
     for record in document.joints:
@@ -158,7 +160,7 @@ def _options(record: models.BodyOptions, position: Floats, rotation: Floats, mat
 
 @contextmanager
 def _undoing_cache(world: World) -> Iterator[None]:
-    """If the asset is refused, so are the shapes that it cached."""
+    """Remove the shapes that an asset has cached, if the asset is refused."""
     by_key = world._shape_cache.by_key
     known = len(by_key)
     try:

@@ -32,7 +32,9 @@ class Layers:
 
     def set_collision(self, one: str, other: str, enabled: bool) -> None:
         """Say whether bodies on two layers meet, both ways."""
-        simulation, a, b = self._simulation(), self._index(one), self._index(other)
+        simulation = self._simulation()
+        a = self._index(one)
+        b = self._index(other)
         if simulation.layers_collide[a, b] != check.flag(enabled, "enabled"):
             simulation.layers_collide[a, b] = simulation.layers_collide[b, a] = enabled
             layer = simulation.bodies.layer
@@ -42,7 +44,7 @@ class Layers:
         return bool(self._simulation().layers_collide[self._index(one), self._index(other)])
 
     def mask(self, *names: str) -> int:
-        """The bits of some layers, for a ray's `mask`."""
+        """Return the bits of some layers, for a ray's `mask`."""
         return sum({1 << self._index(name) for name in names})
 
     def _index(self, name: str) -> int:
@@ -51,7 +53,7 @@ class Layers:
         return self._names.index(name)
 
     def _missing(self, names: Iterable[str]) -> list[str]:
-        """Those that are not layers yet, once it is sure that they could all be added."""
+        """Return the names that are not layers yet, after checking that they could all be added."""
         wanted = list(names)
         for name in wanted:
             if not isinstance(name, str) or not name:

@@ -44,7 +44,7 @@ _EYE: Final = np.eye(3)
 
 
 def gathered(array: Floats, rows: Indices) -> Floats:
-    """Some rows, laid out so that each component is contiguous.
+    """Return some rows, laid out so that each component is contiguous.
 
     What is computed from such arrays keeps that layout, and takes a third of the time: numpy's inner loops then
     run over the batch, and not over three components.
@@ -58,25 +58,25 @@ def dot(a: Floats, b: Floats) -> Floats:
 
 
 def limited(vectors: Floats, most: float) -> Floats:
-    """Shortened to a length of `most`, where longer."""
+    """Return the vectors, with those that are longer than `most` shortened to it."""
     scaled: Floats = vectors * (most / np.maximum(length(vectors), most))[..., None]
     return scaled
 
 
 def perpendicular(directions: Floats) -> Floats:
-    """A unit vector square to each of (n, 3) directions."""
+    """Return a unit vector square to each of (n, 3) directions."""
     helper = _EYE.take(np.abs(directions).argmin(axis=-1), axis=0)
     return unit(cross(directions, helper))
 
 
 def dots(points: Floats, directions: Floats) -> Floats:
-    """(n, k, 3) with (n, 3)."""
+    """Return the dot products of (n, k, 3) points with (n, 3) directions."""
     products: Floats = np.einsum("nkj,nj->nk", points, directions)
     return products
 
 
 def rotate(matrices: Floats, vectors: Floats) -> Floats:
-    """(n, 3, 3) times (n, 3)."""
+    """Return (n, 3) vectors turned by (n, 3, 3) matrices."""
     turned: Floats = np.einsum("nij,nj->ni", matrices, vectors)
     return turned
 
@@ -87,7 +87,7 @@ def unrotate(matrices: Floats, vectors: Floats) -> Floats:
 
 
 def transform(points: Floats, matrices: Floats, offsets: Floats) -> Floats:
-    """(n, k, 3) points, each row turned by its matrix and then moved by its offset."""
+    """Return (n, k, 3) points, each row turned by its matrix and then moved by its offset."""
     moved: Floats = np.einsum("nij,nkj->nki", np.asfortranarray(matrices), np.asfortranarray(points))
     moved += np.asfortranarray(offsets)[:, None]
     return moved
@@ -99,7 +99,7 @@ def transposed(matrices: Floats) -> Floats:
 
 
 def make_boxes(low: Floats, high: Floats) -> Floats:
-    """Axis-aligned boxes as (n, 6): [low, −high].
+    """Return axis-aligned boxes as (n, 6): [low, −high].
 
     In this form a union is a minimum, growing is a subtraction, and containment is one comparison.
     """
@@ -107,8 +107,9 @@ def make_boxes(low: Floats, high: Floats) -> Floats:
 
 
 def placed_boxes(centers: Floats, extents: Floats, matrices: Floats, offsets: Floats) -> Floats:
-    """The boxes around local boxes, given by centre and half extents, that are turned and moved."""
-    middle, reach = rotate(matrices, centers) + offsets, rotate(np.abs(matrices), extents)
+    """Return the boxes around local boxes, given by centre and half extents, that are turned and moved."""
+    middle = rotate(matrices, centers) + offsets
+    reach = rotate(np.abs(matrices), extents)
     return make_boxes(middle - reach, middle + reach)
 
 
@@ -117,7 +118,7 @@ def swept_boxes(boxes: Floats, motions: Floats) -> Floats:
 
 
 def opposed(boxes: Floats) -> Floats:
-    """[high, −low]: a box overlaps these if it is nowhere greater."""
+    """Return boxes as [high, −low]. Another box overlaps one of these if it is nowhere greater."""
     return -boxes.take((3, 4, 5, 0, 1, 2), axis=-1)
 
 

@@ -25,11 +25,11 @@ _SAME_PLACE: Final = 1e-7  # m
 class RayHit:
     body: Body
     fraction: float
-    """0 at the ray's start and 1 at its end."""
+    """How far along the ray the hit is: 0 at its start and 1 at its end."""
     distance: float
     position: Vector
     normal: Vector
-    """Out of the surface. For a ray that starts inside a solid, it points back along the ray."""
+    """The surface's outward normal. For a ray that starts inside a solid, it points back along the ray."""
 
 
 def cast_ray(
@@ -42,21 +42,27 @@ def cast_ray(
 ) -> list[RayHit]:
     """Every hit, the nearest first."""
     simulation = world._simulation()
-    bodies, origin = simulation.bodies, check.vector(start, "start")
+    bodies = simulation.bodies
+    origin = check.vector(start, "start")
     motion = check.vector(end, "end") - origin
-    wanted, ignored, reach = _layer_bits(world, layers, mask), _handles(world, ignore), math.hypot(*motion)
+    wanted = _layer_bits(world, layers, mask)
+    ignored = _handles(world, ignore)
+    reach = math.hypot(*motion)
 
     hits = []
     for slot in sorted(simulation.broad_phase.along(origin, motion).tolist()):
-        handle, matrix = int(bodies.handle[slot]), bodies.matrix[slot]
+        handle = int(bodies.handle[slot])
+        matrix = bodies.matrix[slot]
         if handle in ignored or not wanted >> int(bodies.layer[slot]) & 1:
             continue
-        local_start, local_motion = (origin - bodies.origin[slot]) @ matrix, motion @ matrix
+        local_start = (origin - bodies.origin[slot]) @ matrix
+        local_motion = motion @ matrix
         found = [entry for part in bodies.shapes[slot]._parts for entry in entries(part, local_start, local_motion)]
         last = -math.inf
         for fraction, normal in sorted(found, key=lambda entry: entry[0]):
             if fraction * reach - last > _SAME_PLACE:  # an edge belongs to two triangles, but is one hit
-                last, position = fraction * reach, as_vector(origin + fraction * motion)
+                last = fraction * reach
+                position = as_vector(origin + fraction * motion)
                 hits.append(RayHit(Body(world, handle), fraction, last, position, as_vector(matrix @ normal + 0.0)))
     return sorted(hits, key=lambda hit: hit.fraction)
 
@@ -70,7 +76,7 @@ def _layer_bits(world: World, layers: str | Iterable[str] | None, mask: int | No
 
 
 def _handles(world: World, ignore: Body | Iterable[Body] | None) -> set[int]:
-    """A destroyed body may be ignored: its handle matches nothing."""
+    """Return the handles of the bodies to ignore. That of a destroyed body matches nothing."""
     handles = set()
     for body in [] if ignore is None else ignore if isinstance(ignore, Iterable) else [ignore]:
         if not isinstance(body, Body):

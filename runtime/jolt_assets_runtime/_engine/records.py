@@ -43,7 +43,8 @@ def with_changes(record: Model, changes: Mapping[str, object]) -> dict[str, Any]
     """A record's data with fields replaced. None leaves a field out, and a dict may name only some of its fields."""
     data: dict[str, Any] = as_data(record, "settings")
     for name, change in changes.items():
-        old, new = data.pop(name, None), as_data(change, name)
+        old = data.pop(name, None)
+        new = as_data(change, name)
         if new is not None:
             data[name] = old | new if isinstance(old, dict) and isinstance(change, dict) else new
     return data

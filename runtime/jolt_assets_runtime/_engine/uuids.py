@@ -6,7 +6,7 @@ from jolt_assets_runtime._engine.errors import InvalidValueError
 
 
 class Uuids:
-    """Both ways between slots and lower-case UUIDs."""
+    """A two-way map between slots and lower-case UUIDs."""
 
     def __init__(self) -> None:
         self.slots: dict[str, int] = {}
@@ -18,4 +18,5 @@ class Uuids:
         if slot in self.by_slot:
             del self.slots[self.by_slot.pop(slot)]
         if uuid is not None:
-            self.slots[uuid], self.by_slot[slot] = slot, uuid
+            self.slots[uuid] = slot
+            self.by_slot[slot] = uuid

@@ -58,15 +58,16 @@ class World:
         self._user_data: dict[int, Any] = {}
         self._bound: dict[int, Any] = {}
         self._conveyors: dict[int, Conveyor] = {}
-        """By the handle of the host."""
+        """The conveyors, by the handle of the host."""
         self._joint_settings: dict[int, models.Joint] = {}
-        """By row, in order of creation. A control's row has none."""
-        self._uuids, self._links = Uuids(), Links(self)
+        """The joints' settings by row, in order of creation. A control's row has none."""
+        self._uuids = Uuids()
+        self._links = Links(self)
         self._control_changes: list[Changes] = []
         self._control_events: tuple[ControlEvent, ...] | None = None
         self._time = self._owed = 0.0
         self._settings_source: str | None = None
-        """For messages. None while the settings are the defaults."""
+        """Where the settings came from, for messages. None while they are the defaults."""
         self._settings_asset: str | None = None
         self._set_settings(Settings() if settings is None else _checked_copy(settings))
         if settings is not None:
@@ -90,13 +91,13 @@ class World:
 
     @property
     def bodies(self) -> tuple[Body, ...]:
-        """In order of creation."""
+        """The world's bodies, in order of creation."""
         bodies = self._simulation().bodies
         return tuple(Body(self, handle) for handle in bodies.handle[list(bodies.shapes)].tolist())
 
     @property
     def joints(self) -> tuple[Joint, ...]:
-        """In order of creation, with those that links have made."""
+        """The world's joints, in order of creation, with those that links have made."""
         self._simulation()
         return tuple(Joint(self, row) for row in self._joint_settings)
 
@@ -106,11 +107,11 @@ class World:
 
     @property
     def controls(self) -> tuple[Control, ...]:
-        """In order of creation."""
+        """The world's controls, in order of creation."""
         return tuple(Control(self, row) for row in self._simulation().controls.specs)
 
     def body(self, handle: int) -> Body:
-        """The body with this `Body.handle`. Raises StaleHandleError if it is gone."""
+        """Return the body with this `Body.handle`. Raises StaleHandleError if it is gone."""
         handles = self._simulation().bodies.handle
         slot = check.whole(handle, "handle", 1, _LARGEST_NUMBER) & SLOT_MASK
         if slot >= len(handles) or handles[slot] != handle:
@@ -165,7 +166,7 @@ class World:
     def create_asset_control(
         self, document: Document, reference: str, parent: Body | None = None, **options: Any
     ) -> Control:
-        """As `create_control`, for the asset's control with this key or id."""
+        """Add the asset's control that has this key or id. The other arguments are those of `create_control`."""
         record = find_control(document, reference)
         return self._create_control(ControlSpec.checked(record, options, document.configuration_id), parent)
 
@@ -207,7 +208,7 @@ class World:
         return instantiate(self, document, *pose, check.flag(bodies_only, "bodies_only"))
 
     def cached_shape(self, cache_key: str, build: Callable[[], Shape]) -> Shape:
-        """The shape that this world keeps under a key, made by `build` the first time. Assets share these keys."""
+        """Return the shape kept under a key, which `build` makes the first time. Assets share these keys."""
         self._simulation()
         if not callable(build):
             raise check.bad_value("build", "a function that returns a Shape", build)
@@ -253,7 +254,7 @@ class World:
         mask: int | None = None,
         ignore: Body | Iterable[Body] | None = None,
     ) -> RayHit | None:
-        """The first hit between two points. Sensors are hit, and the backs of triangles are not.
+        """Return the first hit between two points, or None. Sensors are hit, and the backs of triangles are not.
 
         A body counts if its layer is among `layers` and has its bit in `mask`, where those are given.
         """
@@ -268,11 +269,11 @@ class World:
         mask: int | None = None,
         ignore: Body | Iterable[Body] | None = None,
     ) -> list[RayHit]:
-        """As `raycast`, but every solid and triangle that the ray enters, the nearest first."""
+        """Return every solid and triangle that a ray between two points enters, the nearest first."""
         return cast_ray(self, start, end, layers, mask, ignore)
 
     def debug_geometry(self, *, shapes: bool = True, sensors: bool = False) -> list[DebugShape]:
-        """Triangles for each body as it stands. `shapes` asks for the solid bodies, and `sensors` for the rest."""
+        """Return triangles for each body as it stands. `shapes` asks for solid bodies, and `sensors` for the rest."""
         return debug_shapes(body for body in self.bodies if (sensors if body.sensor else shapes))
 
     @property
@@ -282,9 +283,13 @@ class World:
     def close(self) -> None:
         """Destroy every body and free the memory. Doing so again does nothing."""
         self._open_simulation = None
-        self._shape_cache, self._user_data, self._bound = ShapeCache(), {}, {}
+        self._shape_cache = ShapeCache()
+        self._user_data = {}
+        self._bound = {}
         self._conveyors.clear()
-        self._joint_settings, self._uuids, self._links = {}, Uuids(), Links(self)
+        self._joint_settings = {}
+        self._uuids = Uuids()
+        self._links = Links(self)
         self._events = Events(partial(Body, self), [], 0)
 
     def __enter__(self) -> Self:
@@ -299,14 +304,17 @@ class World:
         return self._open_simulation
 
     def _run(self, steps: Sequence[float]) -> None:
-        simulation, history = self._simulation(), [self._touches]
+        simulation = self._simulation()
+        history = [self._touches]
         for seconds in steps:
             self._links._before_step()
             self._touches = simulation.step(seconds)
             self._time += seconds
             history.append(self._touches)
         self._events = Events(partial(Body, self), history, self._max_events)
-        self._control_changes, self._control_events, simulation.controls.changes = simulation.controls.changes, None, []
+        self._control_changes = simulation.controls.changes
+        self._control_events = None
+        simulation.controls.changes = []
 
     def _require_room(self, count: int, settings: Settings) -> None:
         if (total := len(self._simulation().bodies) + count) > settings.max_bodies:
@@ -355,12 +363,13 @@ class World:
             self._set_settings(settings)
 
     def _set_settings(self, settings: Settings) -> None:
-        self._settings, self._fixed_step = settings, 1 / settings.fixed_frame_rate
+        self._settings = settings
+        self._fixed_step = 1 / settings.fixed_frame_rate
         self._simulation().set_gravities(settings.object_gravity, settings.character_gravity)
 
 
 def _checked_copy(settings: Settings) -> Settings:
-    """A model checks its values when it is made, but not when one is assigned."""
+    """Return a checked copy of settings. A model checks its values when it is made, but not when one is assigned."""
     if not isinstance(settings, Settings):
         raise check.bad_value("settings", "a jolt_assets.models.Settings", settings)
     try:

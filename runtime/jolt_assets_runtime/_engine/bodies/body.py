@@ -25,7 +25,8 @@ class _Option(Generic[_Value]):
     """One of the plain options, as a property. One that `wakes` could end a rest, so a change wakes those near."""
 
     def __init__(self, doc: str, *, wakes: bool = False) -> None:
-        self.__doc__, self._wakes = doc, wakes
+        self.__doc__ = doc
+        self._wakes = wakes
 
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
@@ -42,7 +43,8 @@ class _Option(Generic[_Value]):
 
     def __set__(self, body: Body, value: _Value) -> None:
         bodies, slot = body._place()
-        column, checked = getattr(bodies, self._name), PLAIN_OPTIONS[self._name](value, self._name)
+        column = getattr(bodies, self._name)
+        checked = PLAIN_OPTIONS[self._name](value, self._name)
         if column[slot] == checked:
             return
         options = {"sensor": body.sensor, "ccd": body.ccd, self._name: bool(checked)}
@@ -73,7 +75,7 @@ class Body(MovingBody):
 
     @property
     def shape(self) -> Shape:
-        """Setting it keeps the body's origin and joints. The mass follows the shape, unless another was given."""
+        """The body's collider. Setting it keeps the origin and joints; the mass follows, unless one was given."""
         bodies, slot = self._place()
         return bodies.shapes[slot]
 
@@ -89,14 +91,15 @@ class Body(MovingBody):
 
     @property
     def motion(self) -> MotionName:
-        """One of "static", "kinematic" and "dynamic". Becoming static stops the body."""
+        """How the body moves: "static", "kinematic" or "dynamic". Becoming static stops it."""
         bodies, slot = self._place()
         return cast(MotionName, Motion(bodies.motion[slot]).name.lower())
 
     @motion.setter
     def motion(self, name: MotionName) -> None:
         bodies, slot = self._place()
-        motion, simulation = motion_named(name), self._world._simulation()
+        motion = motion_named(name)
+        simulation = self._world._simulation()
         require_possible(self.shape, motion, sensor=self.sensor, ccd=self.ccd)
         if motion != bodies.motion[slot]:
             bodies.set_motion(slot, motion)
@@ -105,7 +108,7 @@ class Body(MovingBody):
 
     @property
     def mass(self) -> float:
-        """In kg. Setting it scales the inertia too. It counts only while the body is dynamic."""
+        """The mass in kg, which counts only while the body is dynamic. Setting it scales the inertia too."""
         bodies, slot = self._place()
         return float(bodies.mass[slot])
 
@@ -116,7 +119,7 @@ class Body(MovingBody):
 
     @property
     def layer(self) -> str:
-        """The name of one of the world's layers."""
+        """The name of the body's collision layer, which must be one of the world's."""
         bodies, slot = self._place()
         return self._world.layers._names[int(bodies.layer[slot])]
 
@@ -129,23 +132,23 @@ class Body(MovingBody):
 
     @property
     def is_active(self) -> bool:
-        """Whether it is awake. A static body never is."""
+        """Whether the body is awake. A static body never is."""
         bodies, slot = self._place()
         return bool(bodies.active[slot])
 
     def activate(self) -> None:
-        """Wake it, and restart its sleep timer."""
+        """Wake the body, and restart its sleep timer."""
         bodies, slot = self._place()
         bodies.wake(np.array([slot]))
 
     def deactivate(self) -> None:
-        """Put it to sleep, which stops it."""
+        """Put the body to sleep, which stops it."""
         bodies, slot = self._place()
         bodies.put_to_sleep(np.array([slot]))
 
     @property
     def collisions(self) -> tuple[Collision, ...]:
-        """Its events from the last `step` or `update`, each with this body as `body`."""
+        """The body's collision events from the last `step` or `update`, each with this body as `body`."""
         self._place()
         return self._world._events.of_body(self._handle)
 
@@ -208,7 +211,7 @@ class Body(MovingBody):
 
 
 def own_slot(world: World, body: Body, name: str, expected: str) -> int:
-    """The slot of an argument that must be a body of this world."""
+    """Return the slot of an argument that must be a body of this world."""
     if not isinstance(body, Body):
         raise check.bad_value(name, expected, body)
     if body.world is not world:

@@ -16,7 +16,8 @@ class BodyHandle:
     __slots__ = ("_handle", "_world")
 
     def __init__(self, _world: World, _handle: int) -> None:
-        self._world, self._handle = _world, _handle
+        self._world = _world
+        self._handle = _handle
 
     @property
     def world(self) -> World:
@@ -24,12 +25,12 @@ class BodyHandle:
 
     @property
     def handle(self) -> int:
-        """A number above 0 that no other body of this world ever has. `World.body` looks it up."""
+        """The body's number, above 0, which no other body of this world ever has. `World.body` looks it up."""
         return self._handle
 
     @property
     def is_valid(self) -> bool:
-        """False once the body is destroyed or its world closed. Then all but `destroy` raises StaleHandleError."""
+        """Whether the body still exists. Once it does not, all but `destroy` raises StaleHandleError."""
         simulation = self._world._open_simulation
         return simulation is not None and bool(simulation.bodies.handle[self._handle & SLOT_MASK] == self._handle)
 
@@ -40,7 +41,7 @@ class BodyHandle:
 
     @property
     def user_data(self) -> Any:
-        """Anything of yours. None at first."""
+        """Any object that you keep with the body. None at first."""
         return self._world._user_data.get(self._place()[1])
 
     @user_data.setter
@@ -57,7 +58,8 @@ class BodyHandle:
         self._world._uuids.assign(self._place()[1], None if uuid is None else check.uuid(uuid, "uuid"))
 
     def _place(self) -> tuple[Bodies, int]:
-        bodies, slot = self._world._simulation().bodies, self._handle & SLOT_MASK
+        bodies = self._world._simulation().bodies
+        slot = self._handle & SLOT_MASK
         if bodies.handle[slot] != self._handle:
             raise StaleHandleError("stale-body", "the body has been destroyed", f"body {self._handle}")
         return bodies, slot

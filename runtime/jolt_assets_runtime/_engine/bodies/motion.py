@@ -28,7 +28,7 @@ class MovingBody(BodyHandle):
 
     @property
     def rotation(self) -> Quaternion:
-        """A unit quaternion [x, y, z, w]. It can be set to a quaternion, or to three Euler angles."""
+        """The body's rotation, as a unit quaternion [x, y, z, w]. It can be set to three Euler angles too."""
         bodies, slot = self._place()
         return as_quaternion(bodies.rotation[slot])
 
@@ -38,7 +38,7 @@ class MovingBody(BodyHandle):
 
     @property
     def rotation_euler(self) -> Vector:
-        """Degrees about the world's X, then Y, then Z axis."""
+        """The body's rotation, in degrees about the world's X, then Y, then Z axis."""
         bodies, slot = self._place()
         return as_vector(to_euler(bodies.rotation[slot]))
 
@@ -59,19 +59,19 @@ class MovingBody(BodyHandle):
 
     @property
     def center_of_mass(self) -> Vector:
-        """In the world's frame."""
+        """The centre of mass, in the world's frame."""
         bodies, slot = self._place()
         return as_vector(bodies.position[slot])
 
     @property
     def center_of_mass_offset(self) -> Vector:
-        """In the body's frame, as given at creation."""
+        """The shift of the centre of mass that was given at creation, in the body's frame."""
         bodies, slot = self._place()
         return as_vector(bodies.center_offset[slot])
 
     @property
     def velocity(self) -> Vector:
-        """Of the centre of mass, in m/s. Jolt holds it to 500 m/s."""
+        """The velocity of the centre of mass, in m/s. Jolt holds it to 500 m/s."""
         bodies, slot = self._place()
         return as_vector(bodies.velocity[slot, :3])
 
@@ -81,7 +81,7 @@ class MovingBody(BodyHandle):
 
     @property
     def angular_velocity(self) -> Vector:
-        """About the world's axes, in rad/s. Jolt holds it to 15π rad/s."""
+        """The spin about the world's axes, in rad/s. Jolt holds it to 15π rad/s."""
         bodies, slot = self._place()
         return as_vector(bodies.velocity[slot, 3:])
 
@@ -107,27 +107,27 @@ class MovingBody(BodyHandle):
             bodies.wake(np.array([slot]))
 
     def add_force(self, force: VectorLike, at: VectorLike | None = None) -> None:
-        """Push for the next step, in N, at a point in the world or else at the centre of mass."""
+        """Apply a force for the next step, in N, at a point in the world or else at the centre of mass."""
         self._add_force(self._wrench("force", force, at, local=False))
 
     def add_force_local(self, force: VectorLike, at: VectorLike | None = None) -> None:
-        """As `add_force`, with the force and the point in the body's frame."""
+        """Apply a force for the next step, in N, with the force and the point in the body's frame."""
         self._add_force(self._wrench("force", force, at, local=True))
 
     def add_torque(self, torque: VectorLike) -> None:
-        """Twist for the next step, in N·m about the world's axes."""
+        """Apply a torque for the next step, in N·m about the world's axes."""
         self._add_force(self._couple("torque", torque))
 
     def add_impulse(self, impulse: VectorLike, at: VectorLike | None = None) -> None:
-        """Strike now, in N·s, at a point in the world or else at the centre of mass."""
+        """Apply an impulse at once, in N·s, at a point in the world or else at the centre of mass."""
         self._add_impulse(self._wrench("impulse", impulse, at, local=False))
 
     def add_impulse_local(self, impulse: VectorLike, at: VectorLike | None = None) -> None:
-        """As `add_impulse`, with the impulse and the point in the body's frame."""
+        """Apply an impulse at once, in N·s, with the impulse and the point in the body's frame."""
         self._add_impulse(self._wrench("impulse", impulse, at, local=True))
 
     def add_angular_impulse(self, impulse: VectorLike) -> None:
-        """Spin now, in N·m·s about the world's axes."""
+        """Apply an angular impulse at once, in N·m·s about the world's axes."""
         self._add_impulse(self._couple("angular impulse", impulse))
 
     def _place_if(self, request: str, *motions: Motion) -> tuple[Bodies, int]:
@@ -147,9 +147,10 @@ class MovingBody(BodyHandle):
             bodies.wake(np.array([slot]))
 
     def _wrench(self, name: str, value: VectorLike, at: VectorLike | None, *, local: bool) -> Floats:
-        """A push at a point, as the same push at the centre of mass and a moment about it."""
+        """Return a push at a point as the same push at the centre of mass and a moment about it."""
         bodies, slot = self._place_if(name, Motion.DYNAMIC)
-        push, center = check.vector(value, name), (bodies.local_center if local else bodies.position)[slot]
+        push = check.vector(value, name)
+        center = (bodies.local_center if local else bodies.position)[slot]
         wrench = np.array([push, cross(np.zeros(3) if at is None else check.vector(at, "at") - center, push)])
         return (wrench @ bodies.matrix[slot].T if local else wrench).ravel()
 

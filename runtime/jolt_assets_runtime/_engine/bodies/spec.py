@@ -64,7 +64,7 @@ class BodySpec:
 
     @staticmethod
     def checked(shape: Shape, options: dict[str, Any]) -> BodySpec:
-        """`options` has every keyword of `World.create_body` that describes the physics, but the layer."""
+        """Return a checked spec. `options` has each physical keyword of `World.create_body` but the layer."""
         motion = motion_named(options["motion"])
         plain = {name: rule(options[name], name) for name, rule in PLAIN_OPTIONS.items()}
         require_possible(require_shape(shape, "shape"), motion, sensor=options["sensor"], ccd=options["ccd"])
@@ -87,16 +87,19 @@ class BodySpec:
 
 
 def make_bodies(simulation: Simulation, specs: Sequence[BodySpec], layers: Sequence[int]) -> list[int]:
-    """Returns the new bodies' handles."""
+    """Add the bodies to the simulation, and return their handles."""
     if not specs:
         return []
-    bodies, taken = simulation.bodies, []
+    bodies = simulation.bodies
+    taken = []
     for spec, layer in zip(specs, layers, strict=True):
         taken.append(slot := bodies.add(spec.shape, spec.center_offset))
         for name, value in spec.plain.items():
             getattr(bodies, name)[slot] = value
-        bodies.layer[slot], bodies.mass[slot] = layer, spec.mass
-        bodies.senses_impacts[slot], bodies.least_impact[slot] = spec.least_impact is not None, spec.least_impact or 0
+        bodies.layer[slot] = layer
+        bodies.mass[slot] = spec.mass
+        bodies.senses_impacts[slot] = spec.least_impact is not None
+        bodies.least_impact[slot] = spec.least_impact or 0
         bodies.set_motion(slot, spec.motion)
         bodies.velocity[slot] = spec.velocity
         simulation.broad_phase.mark(slot)

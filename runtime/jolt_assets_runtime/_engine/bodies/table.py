@@ -30,25 +30,25 @@ STATIC, KINEMATIC, DYNAMIC = map(int, Motion)
 
 
 class Bodies:
-    """Slot 0 is never a body: it stays still at the origin, so a constraint can hold on to the world with it."""
+    """The state of all bodies. Slot 0 is no body: it stays at the origin, and stands for the world in constraints."""
 
     def __init__(self) -> None:
         self.table = PartTable()
         self.shapes: dict[int, Shape] = {}
-        """By slot, for the bodies that exist."""
+        """The shape of each body that exists, by slot."""
         self._free: list[int] = []
 
         size = _FIRST_CAPACITY
         self.handle: Indices = np.zeros(size, np.intp)
         """The slot, below a generation that counts its owners. Negative while the slot is free."""
         self.revision: Indices = np.zeros(size, np.intp)
-        """Rises when contacts found earlier no longer hold for this slot."""
+        """A count that rises when contacts found earlier stop holding for this slot."""
 
         self.position: Floats = np.zeros((size, 3))
-        """Of the centre of mass."""
+        """The position of the centre of mass."""
         self.rotation: Floats = np.zeros((size, 4))
         self.velocity: Floats = np.zeros((size, 6))
-        """Linear, then angular."""
+        """The linear velocity, then the angular."""
         self.force: Floats = np.zeros((size, 6))
         """Force, then torque, for the next step."""
 
@@ -93,7 +93,8 @@ class Bodies:
         self.sleep_radii: Floats = np.zeros((size, 3))
         self.sleep_timer: Floats = np.zeros(size)
 
-        self.rotation[0, 3], self.matrix[0] = 1, np.eye(3)
+        self.rotation[0, 3] = 1
+        self.matrix[0] = np.eye(3)
 
     def __len__(self) -> int:
         return len(self.shapes)
@@ -108,8 +109,9 @@ class Bodies:
         return slot
 
     def set_shape(self, slot: int, shape: Shape, mass: float) -> None:
-        """The body's origin stays where it is, so its centre of mass may move."""
-        old, origin = self.shapes[slot], self.origin[slot].copy()
+        """Give a body a shape. Its origin stays where it is, so its centre of mass may move."""
+        old = self.shapes[slot]
+        origin = self.origin[slot].copy()
         self._take_shape(slot, shape, self.center_offset[slot].copy())
         self._release_shape(old)
         self.set_pose(slot, origin, self.rotation[slot].copy())
@@ -118,9 +120,12 @@ class Bodies:
     def _take_shape(self, slot: int, shape: Shape, center_offset: Floats) -> None:
         self.shapes[slot] = shape
         self.table.acquire(shape)
-        self.first_part[slot], self.part_count[slot] = self.table.first_part(shape), len(shape._parts)
-        self.mass[slot], self.inner_radius[slot] = shape.mass, shape.inner_radius
-        self.center_offset[slot], self.local_center[slot] = center_offset, shape._mass.center + center_offset
+        self.first_part[slot] = self.table.first_part(shape)
+        self.part_count[slot] = len(shape._parts)
+        self.mass[slot] = shape.mass
+        self.inner_radius[slot] = shape.inner_radius
+        self.center_offset[slot] = center_offset
+        self.local_center[slot] = shape._mass.center + center_offset
         self.box_center[slot], self.box_extent[slot] = shape._extents
         self.sleep_probes[slot] = shape._sleep_probes
 
@@ -158,7 +163,8 @@ class Bodies:
         self.mass[slot] = mass
         if self.motion[slot] == DYNAMIC:
             inverse_inertia = _inverse_inertia(self.shapes[slot], self.center_offset[slot], mass)
-            self.inverse_mass[slot], self.local_inverse_inertia[slot] = 1 / mass, inverse_inertia
+            self.inverse_mass[slot] = 1 / mass
+            self.local_inverse_inertia[slot] = inverse_inertia
         else:
             self.inverse_mass[slot] = self.local_inverse_inertia[slot] = 0
         self.inverse_inertia[slot] = self.matrix[slot].dot(self.local_inverse_inertia[slot]).dot(self.matrix[slot].T)
@@ -169,7 +175,8 @@ class Bodies:
         self._derive(slots, matrix, origin)
 
     def _derive(self, slots: Indices, matrix: Floats, origin: Floats) -> None:
-        self.matrix[slots], self.origin[slots] = matrix, origin
+        self.matrix[slots] = matrix
+        self.origin[slots] = origin
         half_turned = np.einsum("nij,njk->nik", matrix, gathered(self.local_inverse_inertia, slots))
         self.inverse_inertia[slots] = np.einsum("nik,nlk->nil", half_turned, matrix)
         self.box[slots] = placed_boxes(

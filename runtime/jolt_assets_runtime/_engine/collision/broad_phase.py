@@ -79,7 +79,8 @@ class BroadPhase:
     def _catch_up(self) -> None:
         if not self._changed:
             return
-        bodies, slots = self._bodies, np.array(sorted(self._changed))
+        bodies = self._bodies
+        slots = np.array(sorted(self._changed))
         self._changed.clear()
         ahead = limited(bodies.velocity[slots, :3] * _LOOK_AHEAD, _FARTHEST_AHEAD)
         exists = bodies.handle[slots] > 0
@@ -104,6 +105,7 @@ class BroadPhase:
         self._refits += len(slots)
         # Building costs about as much as looking up every body, so this at most doubles the work.
         if len(self._tree) != len(self._loose) or self._refits > len(self._bodies):
-            self._tree, self._refits = BoxTree(self._loose), 0
+            self._tree = BoxTree(self._loose)
+            self._refits = 0
         else:
             self._tree.refit(slots, loose)

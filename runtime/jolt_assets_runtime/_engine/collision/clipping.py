@@ -15,7 +15,7 @@ _LEAST_FACING: Final = 1e-3  # the cosine below which a face is edge-on
 
 
 def contact_points(a: Faces, b: Faces, found: Separations, reach: Floats) -> tuple[Indices, Floats, Floats]:
-    """Points for each pair, as (pair, on A, on B) in order of pair. Without an overlap it gets its nearest point."""
+    """Return each pair's points, as (pair, on A, on B) in order of pair. With no overlap, it has its nearest point."""
     pairs = np.arange(len(found))
     if not ((np.minimum(a.count, b.count) >= 2) & (np.maximum(a.count, b.count) >= 3)).any():
         return pairs, found.on_a, found.on_b
@@ -33,8 +33,9 @@ def contact_points(a: Faces, b: Faces, found: Separations, reach: Floats) -> tup
 
 
 def _entries(subject: Faces, window: Faces, towards: Floats, way: int) -> tuple[Floats, Floats, Mask]:
-    """For each edge of `subject`: its first point inside `window`, the gap to it from there, and whether it has one."""
-    starts, width = subject.corners, subject.corners.shape[1]
+    """Return each `subject` edge's first point inside `window`, the gap from there, and whether it has one."""
+    starts = subject.corners
+    width = subject.corners.shape[1]
     following = (np.arange(width) + way) % width
     facing = dot(window.normal, towards)
     usable = (window.count >= 3) & (subject.count >= 2) & (np.abs(facing) > _LEAST_FACING)
@@ -45,13 +46,14 @@ def _entries(subject: Faces, window: Faces, towards: Floats, way: int) -> tuple[
     # (side, pair, edge): how far inside each side each edge starts and ends.
     start = np.ascontiguousarray((inward @ starts.swapaxes(1, 2) - limit[:, :, None]).swapaxes(0, 1))
     end = start.take(following, axis=2)
-    starts_out, ends_out = start < 0, end < 0
+    starts_out = start < 0
+    ends_out = end < 0
     crossing = start / np.where(starts_out != ends_out, start - end, 1)
     enters = np.where(starts_out, crossing, 0).max(axis=0)
     leaves = np.where(ends_out, crossing, 1).min(axis=0)
 
     is_edge = (following if way > 0 else np.arange(width)) < subject.count[:, None]  # the rest is padding
     found = usable[:, None] & is_edge & (enters <= leaves) & ~(starts_out & ends_out).any(axis=0)
-    points = starts + (enters * found)[:, :, None] * (starts.take(following, axis=1) - starts)
+    points = starts + np.where(found, enters, 0)[:, :, None] * (starts.take(following, axis=1) - starts)
     gap = dot(window.corners[:, :1] - points, window.normal[:, None]) / np.where(usable, facing, 1)[:, None]
     return points, gap, found

@@ -40,29 +40,30 @@ _CACHE_TRACE: Final = 1 + 2 * math.cos(CACHE_ANGLE)
 
 @dataclass
 class Contacts(Columns):
-    """One manifold a row. Body A is at least as free to move as B."""
+    """The contact manifolds, one a row. Body A is at least as free to move as B."""
 
     key: Indices
     a: Indices
     b: Indices
     handles: Indices
-    """(n, 2), which outlive the slots."""
+    """The (n, 2) handles of the bodies, which outlive their slots."""
     sensor: Mask
     is_new: Mask
     local_normal: Floats
-    """From A to B, in B's frame."""
+    """The normal from A to B, in B's frame."""
     local_a: Floats
     local_b: Floats
-    """With `local_a`: (n, 4, 3), each from its body's centre of mass and in its frame."""
+    """The (n, 4, 3) points on B, from its centre of mass and in its frame. `local_a` has those on A."""
     used: Mask
     normal_impulse: Floats
     friction_impulse: Floats
-    """On B, in the world's frame."""
+    """The impulse of friction on B, in the world's frame."""
     twist_impulse: Floats
 
     @staticmethod
     def of(bodies: Bodies, placements: Placements, manifolds: Manifolds) -> Contacts:
-        placed, count = placements.take(manifolds.placement), len(manifolds)
+        placed = placements.take(manifolds.placement)
+        count = len(manifolds)
         a, b = placed.a, placed.b
         local_a = (manifolds.on_a - placed.offset[:, None]) @ placed.matrix - bodies.local_center[a, None]
         return Contacts(
@@ -83,7 +84,8 @@ class Contacts(Columns):
 
     @staticmethod
     def none(bodies: Bodies) -> Contacts:
-        slots, points = np.zeros(0, np.intp), np.zeros((0, MANIFOLD_POINTS, 3))
+        slots = np.zeros(0, np.intp)
+        points = np.zeros((0, MANIFOLD_POINTS, 3))
         manifolds = Manifolds(slots, points[:, 0], points, points, np.zeros((0, MANIFOLD_POINTS), bool))
         return Contacts.of(bodies, Placements.of(bodies, slots, slots, np.zeros(0)), manifolds)
 
@@ -98,7 +100,7 @@ class Contacts(Columns):
         return ContactPoints(normal, on_a, on_b, dots(on_a - on_b, normal), np.asfortranarray(self.used))
 
     def depths(self, bodies: Bodies) -> Floats:
-        """Those of `located`, for less work."""
+        """Return the depths that `located` gives, for less work."""
         normal = rotate(bodies.matrix.take(self.b, axis=0), self.local_normal)
         apart = dot(bodies.position.take(self.a, axis=0) - bodies.position.take(self.b, axis=0), normal)
         along_a = dots(self.local_a, unrotate(bodies.matrix.take(self.a, axis=0), normal))
@@ -113,9 +115,9 @@ class ContactPoints(Columns):
     normal: Floats
     on_a: Floats
     on_b: Floats
-    """With `on_a`: (n, 4, 3)."""
+    """The (n, 4, 3) points on B. `on_a` has those on A."""
     depth: Floats
-    """(n, 4); negative across a gap."""
+    """The (n, 4) depths of the points, negative across a gap."""
     used: Mask
 
     def means(self) -> tuple[Floats, Floats]:
@@ -154,7 +156,8 @@ class ContactCache:
         if not len(a):
             return self.none
         # In B's frame, since in a rolling body's the distant origin of its floor would swing about.
-        bodies, frame = self._bodies, self._bodies.matrix.take(b, axis=0)
+        bodies = self._bodies
+        frame = self._bodies.matrix.take(b, axis=0)
         poses = _Poses(
             pair_keys(a, b),
             bodies.revision[a] + bodies.revision[b],
@@ -170,7 +173,8 @@ class ContactCache:
 
     def finish(self, contacts: Contacts) -> None:
         """End the step. `contacts` are all that it had, with their impulses."""
-        self._contacts, self._poses = contacts.in_key_order(), None
+        self._contacts = contacts.in_key_order()
+        self._poses = None
         if self._next_poses:
             poses = _Poses.join(self._next_poses)
             self._poses = poses if len(self._next_poses) == 1 else poses.take(poses.key.argsort())
@@ -221,7 +225,8 @@ class ContactCache:
         likeness[new.sensor[rows] != old.sensor[forerunners]] = -1
         best = Runs(rows).argmax(likeness)
         best = best[likeness[best] > _SAME_CONTACT_COSINE]
-        rows, old = rows[best], old.take(forerunners[best])
+        rows = rows[best]
+        old = old.take(forerunners[best])
 
         on_a, on_b = (
             new.local_a[rows, :, None] - old.local_a[:, None],
@@ -233,6 +238,6 @@ class ContactCache:
         new.normal_impulse[rows] = old.normal_impulse[nearest] * close
         # Two manifolds may share a forerunner; the friction goes with the load.
         gripping = close.any(axis=1)
-        new.friction_impulse[rows] = old.friction_impulse * gripping[:, None]
-        new.twist_impulse[rows] = old.twist_impulse * gripping
+        new.friction_impulse[rows] = np.where(gripping[:, None], old.friction_impulse, 0)
+        new.twist_impulse[rows] = np.where(gripping, old.twist_impulse, 0)
         new.is_new[rows] = False

@@ -31,17 +31,19 @@ class _Facets(Columns):
     corners: Indices
     normal: Floats
     distance: Floats
-    """From the origin. It is negative while the origin is outside, so such a facet is pushed out first."""
+    """The distance from the origin. It is negative while the origin is outside, so such a facet goes first."""
 
 
 def deepest_points(a: Support, b: Support, start: Floats) -> tuple[Floats, Floats, Floats]:
-    """For each pair: the normal from A to B, the deepest point of A, and the depth. `start` is a unit guess."""
+    """Return each pair's normal from A to B, deepest point of A, and depth. `start` is a unit guess."""
     count = len(start)
     # A point is six numbers: its place in A − B, and the point of A that it came from.
     points = np.zeros((count, _MAX_POINTS, 6))
     points[:, :4] = _tetrahedra(a, b, start)
     facets = _facets(points, np.arange(count).repeat(4), np.tile(_TETRAHEDRON, (count, 1)))
-    normal, depth, corners = start.copy(), np.full(count, np.inf), np.zeros((count, 3), np.intp)
+    normal = start.copy()
+    depth = np.full(count, np.inf)
+    corners = np.zeros((count, 3), np.intp)
 
     searching = np.arange(count)
     for newest in range(4, _MAX_POINTS):
@@ -49,15 +51,17 @@ def deepest_points(a: Support, b: Support, start: Floats) -> tuple[Floats, Float
         nearest = facets.take(runs.argmax(-facets.distance))
         pairs = nearest.pair
         if len(pairs) < len(searching):
-            kept, searching = searching.searchsorted(pairs), pairs
+            kept = searching.searchsorted(pairs)
+            searching = pairs
             a, b = a.take(kept), b.take(kept)
         points[pairs, newest] = farthest = support_of_difference(a, b, nearest.normal)
         reached = dot(farthest[:, :3], nearest.normal)
         # Every direction tried is a way out, so a search that runs out of points still has the best so far.
         sound = nearest.distance < _NO_FACE
         growing = sound & (reached - nearest.distance > _TOLERANCE * (1 + reached))
-        better = sound & (reached < depth[pairs] + _TOLERANCE * ~growing)
-        improved, best = pairs[better], better.nonzero()[0]
+        better = sound & (reached < depth[pairs] + np.where(growing, 0, _TOLERANCE))
+        improved = pairs[better]
+        best = better.nonzero()[0]
         normal[improved], corners[improved] = nearest.normal.take(best, axis=0), nearest.corners.take(best, axis=0)
         depth[improved] = reached[best]
         if not np.count_nonzero(growing):
@@ -103,7 +107,8 @@ def _grown(facets: _Facets, points: Floats, newest: int) -> _Facets:
     seen = dot(facets.normal, points[facets.pair, newest, :3]) > facets.distance + _TOLERANCE * 1e-4
     pairs = facets.pair[seen].repeat(3)
     starts = facets.corners[seen]
-    starts, ends, base = starts.ravel(), starts.take(_NEXT, axis=1).ravel(), pairs * _MAX_POINTS**2
+    starts, ends = starts.ravel(), starts.take(_NEXT, axis=1).ravel()
+    base = pairs * _MAX_POINTS**2
     edges = np.sort(base + starts * _MAX_POINTS + ends)
     outline = ~find_sorted(edges, base + ends * _MAX_POINTS + starts)[1]  # the edges that no seen facet walks back
     corners = np.array([starts, ends, np.full(len(starts), newest)]).T[outline]

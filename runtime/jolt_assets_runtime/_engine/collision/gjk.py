@@ -23,16 +23,20 @@ _UNUSED: Final = np.array([2, 0, 1] * 2)  # the corner that each candidate does 
 
 
 def nearest_points(a: Support, b: Support, start: Floats, reach: Floats) -> tuple[Floats, Floats, Mask]:
-    """For each pair: the nearest point of A, the gap from B's nearest point to it, and whether they are apart.
+    """Return each pair's nearest point of A, the gap to it from B's nearest point, and whether they are apart.
 
     `start` is a guess at the gap. The search ends early, with a gap that is too long, once it is sure
     to exceed `reach`.
     """
     # A point is six numbers: its place in A − B, and the point of A that it came from. The last axis is the pair.
-    best, count = support_of_difference(a, b, -start).T, len(start)
+    best = support_of_difference(a, b, -start).T
+    count = len(start)
     simplex = np.array([best] * 3)
-    found, apart = np.empty_like(best), np.zeros(count, bool)
-    rows, searching, reach_squared = np.arange(count), np.ones(count, bool), reach * reach
+    found = np.empty_like(best)
+    apart = np.zeros(count, bool)
+    rows = np.arange(count)
+    searching = np.ones(count, bool)
+    reach_squared = reach * reach
     squared = np.einsum("jn,jn->n", best[:3], best[:3])
     for _ in range(_MAX_ROUNDS):
         newest = support_of_difference(a, b, -best[:3].T).T
@@ -43,22 +47,27 @@ def nearest_points(a: Support, b: Support, start: Floats, reach: Floats) -> tupl
         if not remaining:
             break
         if len(rows) - remaining >= max(_WORTH_PACKING, remaining // 2):
-            found[:, rows], apart[rows] = best, (bound > 0) & (squared > _TOUCHING**2)
+            found[:, rows] = best
+            apart[rows] = (bound > 0) & (squared > _TOUCHING**2)
             kept = searching.nonzero()[0]
             a, b = a.take(kept), b.take(kept)
-            rows, searching, reach_squared, squared = rows[kept], searching[kept], reach_squared[kept], squared[kept]
+            rows = rows[kept]
+            searching = searching[kept]
+            reach_squared = reach_squared[kept]
+            squared = squared[kept]
             bound, best, newest, simplex = (array.take(kept, axis=-1) for array in (bound, best, newest, simplex))
         nearer, nearer_squared = _advance(simplex, newest)
         searching &= nearer_squared < squared * (1 - 1e-12)
         np.copyto(best, nearer, where=searching)
         np.copyto(squared, nearer_squared, where=searching)
         searching &= squared > _TOUCHING**2
-    found[:, rows], apart[rows] = best, (bound > 0) & (squared > _TOUCHING**2)
+    found[:, rows] = best
+    apart[rows] = (bound > 0) & (squared > _TOUCHING**2)
     return found[3:].T, found[:3].T, apart
 
 
 def support_of_difference(a: Support, b: Support, directions: Floats) -> Floats:
-    """(n, 6): the farthest point of A − B in each direction, and the point of A that it comes from."""
+    """Return as (n, 6) the farthest point of A − B in each direction, and the point of A that it comes from."""
     on_a = a(directions)
     return np.concatenate([(on_a - b(-directions)).T, on_a.T]).T
 
@@ -72,9 +81,13 @@ def _advance(simplex: Floats, newest: Floats) -> tuple[Floats, Floats]:
     following = edges.take(_NEXT, axis=0)
     e, f = edges[:, :3], following[:, :3]
     # Triangle i is newest + s·eᵢ + t·eᵢ₊₁. The origin's foot on it solves [ee ef; ef ff]·[s t] = [p q].
-    ee, ef, p = np.einsum("ijn,ijn->in", e, e), np.einsum("ijn,ijn->in", e, f), -np.einsum("ijn,jn->in", e, newest[:3])
+    ee = np.einsum("ijn,ijn->in", e, e)
+    ef = np.einsum("ijn,ijn->in", e, f)
+    p = -np.einsum("ijn,jn->in", e, newest[:3])
     ff, q = ee.take(_NEXT, axis=0), p.take(_NEXT, axis=0)
-    determinant, s, t = ee * ff - ef * ef, p * ff - q * ef, q * ee - p * ef
+    determinant = ee * ff - ef * ef
+    s = p * ff - q * ef
+    t = q * ee - p * ef
     inside = (np.minimum(s, t) > 0) & (s + t < determinant)
     scale = inside / np.maximum(determinant, TINY)
 
@@ -83,6 +96,7 @@ def _advance(simplex: Floats, newest: Floats) -> tuple[Floats, Floats]:
     candidates = np.concatenate([on_edges, (s * scale)[:, None] * edges + (t * scale)[:, None] * following])
     candidates += newest
     squared = np.einsum("ijn,ijn->in", candidates[:, :3], candidates[:, :3])
-    pairs, choice = np.arange(newest.shape[1]), squared.argmin(axis=0)
+    pairs = np.arange(newest.shape[1])
+    choice = squared.argmin(axis=0)
     simplex[_UNUSED[choice], :, pairs] = newest.T
     return candidates[choice, :, pairs].T, squared[choice, pairs]

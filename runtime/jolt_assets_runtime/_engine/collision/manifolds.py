@@ -27,20 +27,20 @@ _ON_LINE: Final = 1e-9  # m², twice the area between a point and the line of th
 
 @dataclass
 class Manifolds(Columns):
-    """In order of placement, and in the frame of B's shape."""
+    """The manifolds of some placements, in order of placement and in the frame of B's shape."""
 
     placement: Indices
     normal: Floats
-    """From A to B."""
+    """The normal from A to B."""
     on_a: Floats
     on_b: Floats
-    """With `on_a`: (n, 4, 3). A point that is not used repeats one that is."""
+    """The (n, 4, 3) points on B; `on_a` has those on A. A point that is not used repeats one that is."""
     used: Mask
 
 
 @dataclass
 class _Touches(Columns):
-    """One for each pair of parts that touch."""
+    """The pairs of parts that touch, one a row."""
 
     placement: Indices
     normal: Floats
@@ -61,7 +61,8 @@ def find_manifolds(bodies: Bodies, placements: Placements) -> Manifolds | None:
     touches, points = _Touches.join([batch[0] for batch in batches]), _Points.join([batch[1] for batch in batches])
 
     if (touches.placement[1:] > touches.placement[:-1]).all():
-        placement, normal = touches.placement, touches.normal
+        placement = touches.placement
+        normal = touches.normal
         manifold_of = np.arange(len(touches)).repeat(touches.point_count)
     else:
         placement, normal, merged_into = _merge(touches)
@@ -69,12 +70,13 @@ def find_manifolds(bodies: Bodies, placements: Placements) -> Manifolds | None:
         # The solver loads the first point most. If that were a nearby seam's, a resting ball would roll off.
         order = np.lexsort((touches.distance.repeat(touches.point_count), manifold_of))
         order = order[np.count_nonzero(manifold_of < 0) :]
-        manifold_of, points = manifold_of[order], points.take(order)
+        manifold_of = manifold_of[order]
+        points = points.take(order)
 
     runs = Runs(manifold_of)
     counts = runs.counts[:, None]
     used = np.arange(MANIFOLD_POINTS) < counts
-    chosen = runs.starts[:, None] + np.arange(MANIFOLD_POINTS) * used
+    chosen = runs.starts[:, None] + np.where(used, np.arange(MANIFOLD_POINTS), 0)
     if (crowded := counts[:, 0] > MANIFOLD_POINTS).any():
         centers = rotate(placements.matrix, bodies.local_center[placements.a]) + placements.offset
         best, distinct = _best_four(points, runs, normal, centers[placement])
@@ -89,7 +91,9 @@ def _touch(bodies: Bodies, placements: Placements, pairs: PartPairs) -> tuple[_T
     if not len(touching):
         return None
     if len(touching) < len(reach):
-        pairs, found, reach = pairs.take(touching), found.take(touching), reach[touching]
+        pairs = pairs.take(touching)
+        found = found.take(touching)
+        reach = reach[touching]
     if isinstance(pairs.b, Triangles):
         a, b = placements.a[pairs.placement], placements.b[pairs.placement]
         smooth_seams(found, pairs.b, unrotate(bodies.matrix[b], bodies.velocity[a, :3]))
@@ -121,7 +125,7 @@ def _merge(touches: _Touches) -> tuple[Indices, Floats, Indices]:
 
 
 def _best_four(points: _Points, runs: Runs, normals: Floats, centers: Floats) -> tuple[Indices, Mask]:
-    """Jolt's choice: the point with most leverage on A, the farthest from it, and the farthest to either side.
+    """Choose four points as Jolt does: the one with most leverage on A, the farthest from it, and one to each side.
 
     The first two favour deep points. Returns their rows, and which of the four are distinct.
     """
@@ -134,7 +138,7 @@ def _best_four(points: _Points, runs: Runs, normals: Floats, centers: Floats) ->
     first = runs.argmax(np.maximum(dot(arms, arms), _LEAST_SQUARE) * weight)
     arms -= arms[first][runs.run_of]
     spread = dot(arms, arms)
-    second = runs.argmax(np.maximum(spread, _LEAST_SQUARE) * weight * (spread > _ON_LINE))
+    second = runs.argmax(np.where(spread > _ON_LINE, np.maximum(spread, _LEAST_SQUARE) * weight, 0))
     side = dot(arms, cross(arms[second], normals)[runs.run_of])
     left, right = runs.argmax(-side), runs.argmax(side)
 

@@ -1,4 +1,4 @@
-"""From pairs of bodies to the pairs of their parts, or of a part and a triangle, that may touch.
+"""Finds, for pairs of bodies, the pairs of their parts, or of a part and a triangle, that may touch.
 
 All of it is in the frame of the second body's shape, so a mesh is never transformed. The first body
 can move, so its parts are convex.
@@ -81,7 +81,7 @@ def part_pairs(bodies: Bodies, placements: Placements, sweep: Floats | None = No
         boxes = swept_boxes(boxes, sweep[rows])
     others = placements.b[rows]
     near = overlap(boxes, _boxes(bodies.box_center[others], bodies.box_extent[others]))
-    queries, parts_b = expand(bodies.first_part[others], bodies.part_count[others] * near)
+    queries, parts_b = expand(bodies.first_part[others], np.where(near, bodies.part_count[others], 0))
     close = overlap(boxes[queries], _boxes(table.box_center[parts_b], table.box_extent[parts_b]))
     is_mesh = table.is_mesh[parts_b]
 
@@ -105,7 +105,8 @@ def _boxes(centers: Floats, extents: Floats) -> Floats:
 def _triangles(table: PartTable, boxes: Floats, queries: Indices, meshes: Indices) -> tuple[Indices, Triangles]:
     found, batches = [], []
     for part in sorted(set(meshes.tolist())):
-        mesh, asking = table.parts[part], queries[meshes == part]
+        mesh = table.parts[part]
+        asking = queries[meshes == part]
         assert isinstance(mesh, TriangleMesh)
         rows, triangles = mesh.tree.overlapping(boxes[asking])
         found.append(asking[rows])

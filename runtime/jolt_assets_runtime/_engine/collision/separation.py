@@ -24,11 +24,11 @@ _SAME_NORMAL_COSINE: Final = math.cos(math.radians(1))
 @dataclass
 class Separations(Columns):
     normal: Floats
-    """From A to B."""
+    """The normal from A to B."""
     on_a: Floats
     on_b: Floats
     distance: Floats
-    """Negative for an overlap. Beyond the reach asked for, it only says so."""
+    """The distance, negative for an overlap. It is not exact beyond the reach that was asked for."""
 
 
 def separations(a: Solids, b: Convexes, reach: Floats) -> Separations:
@@ -39,7 +39,8 @@ def separations(a: Solids, b: Convexes, reach: Floats) -> Separations:
         found, settled = _over_face(a, b, reach)
     else:
         normal, on_a, on_b = np.zeros((3, len(reach), 3))
-        found, settled = Separations(normal, on_a, on_b, np.zeros(len(reach))), np.zeros(len(reach), bool)
+        found = Separations(normal, on_a, on_b, np.zeros(len(reach)))
+        settled = np.zeros(len(reach), bool)
         some, settled[flat] = _over_face(a.take(flat), b.take(flat), reach[flat])
         found.put(flat, some)
     if not settled.all():
@@ -54,12 +55,15 @@ def _over_face(a: Solids, b: Solids, reach: Floats) -> tuple[Separations, Mask]:
     It is if A's lowest point is over the face itself, as for anything on a floor, or is out of reach.
     """
     planes = b.planes()[1]
-    normals, offsets = planes[:, :, :3], planes[:, :, 3] - b.margin[:, None]
+    normals = planes[:, :, :3]
+    offsets = planes[:, :, 3] - b.margin[:, None]
     face = np.arange(len(reach)), (dot(normals, a.center[:, None]) - offsets).argmax(axis=1)
     outward = normals[face]
-    lowest, margin = a.cores()(-outward), a.margin
+    lowest = a.cores()(-outward)
+    margin = a.margin
     if (sharp := b.table.is_plane[b.parts]).any():  # against a plane, Jolt does not round corners
-        lowest, margin = np.where(sharp[:, None], a.surfaces()(-outward), lowest), margin * ~sharp
+        lowest = np.where(sharp[:, None], a.surfaces()(-outward), lowest)
+        margin = np.where(sharp, 0, margin)
     height = dot(lowest, outward) - offsets[face]
     # Above the core, the point's foot must be on the face. Inside it, no other face may be nearer.
     probe = lowest - np.maximum(height, 0)[:, None] * outward
@@ -70,10 +74,12 @@ def _over_face(a: Solids, b: Solids, reach: Floats) -> tuple[Separations, Mask]:
 
 
 def _search(a: Solids, b: Convexes, reach: Floats) -> Separations:
-    margins, guess = a.margin + b.margin, a.center - b.center + _NUDGE
+    margins = a.margin + b.margin
+    guess = a.center - b.center + _NUDGE
     start = b.normal + _NUDGE if isinstance(b, Triangles) else guess
     on_core, gap, apart = nearest_points(a.cores(), b.cores(), start, reach + margins)
-    normal, distance = unit(-gap), length(gap) - margins
+    normal = unit(-gap)
+    distance = length(gap) - margins
     on_a = on_core + a.margin[:, None] * normal
     if not apart.all():
         deep = (~apart).nonzero()[0]
@@ -89,7 +95,8 @@ def smooth_seams(found: Separations, triangles: Triangles, motion: Floats) -> No
 
     A normal that hinders A's `motion` less than the triangle's would is kept too: that is a graze.
     """
-    inward, active = -triangles.normal, triangles.active_edges
+    inward = -triangles.normal
+    active = triangles.active_edges
     keep = dot(motion, found.normal - inward) < 0
     if active.any():
         corners = triangles.corners - found.on_b[:, None]

@@ -37,7 +37,7 @@ class Support:
     """The farthest point of each of n solids in a direction. Within, the last axis runs over the solids."""
 
     def __init__(self, points: Floats, rims: Floats | None = None, radii: Floats | None = None) -> None:
-        """Points are (n, k, 3). `radii`, (n, 2, 2), put a ball and a disc around each of the first two.
+        """Take (n, k, 3) points, and (n, 2, 2) `radii` of a ball and a disc around each of the first two.
 
         `rims` are (n, 2, 3): two unit vectors that span the plane of the discs.
         """
@@ -56,7 +56,8 @@ class Support:
         return Support(points, *rounding[1:])
 
     def __call__(self, directions: Floats) -> Floats:
-        along, points = directions.T, self._points
+        along = directions.T
+        points = self._points
         if self._rounding:
             centers, rims, radii = self._rounding
             # By way of the rims, so that rounding can't lift a direction along the axis out of the disc's plane.
@@ -123,7 +124,7 @@ class Solids:
     table: PartTable
     parts: Indices
     pose: tuple[Floats, Floats] | None = None
-    """Matrices and offsets."""
+    """The matrices and offsets that place the solids."""
 
     @property
     def margin(self) -> Floats:
@@ -145,7 +146,7 @@ class Solids:
         return self._support(self.table.outer_span, 0.0)
 
     def planes(self) -> tuple[Indices, Floats]:
-        """For polytopes: the (n, k) rows of their planes in the table, and the planes in their own frames."""
+        """Return the (n, k) rows of polytopes' planes in the table, and the planes in their own frames."""
         rows = padded(*self.table.plane_span.take(self.parts, axis=0).T)
         return rows, self.table.planes.rows.take(rows, axis=0)
 
@@ -191,10 +192,13 @@ class Solids:
         """The line along the side, or an octagon on a cap. A ball, or one end of a capsule, has no face."""
         frame, radii = self.table.frame[self.parts], self.table.radii[self.parts]
         ends = self._points(self.table.outer_span[self.parts])
-        axes, balls, discs = frame[:, 2], radii[:, :, 0], radii[:, :, 1]
+        axes = frame[:, 2]
+        balls = radii[:, :, 0]
+        discs = radii[:, :, 1]
         # By cross products, so that rounding keeps it square to the axis.
         along, across = dot(directions, axes), cross(axes, cross(directions, axes))
-        radial, height = unit(across), dot(ends[:, 1] - ends[:, 0], axes)
+        radial = unit(across)
+        height = dot(ends[:, 1] - ends[:, 0], axes)
         side = ends + balls[:, :, None] * directions[:, None] + discs[:, :, None] * radial[:, None]
 
         has_caps = discs.any(axis=1)

@@ -20,11 +20,11 @@ _ARRIVED: Final = 1e-4  # m
 
 @dataclass
 class SweepHits(Columns):
-    """In the frame of B's shape."""
+    """The hits of moving parts, in the frame of B's shape."""
 
     placement: Indices
     fraction: Floats
-    """Of the path, when the shapes meet."""
+    """The share of the path that is covered when the shapes meet."""
     normal: Floats
     point: Floats
 
@@ -36,8 +36,9 @@ def sweep(bodies: Bodies, placements: Placements, paths: Floats) -> SweepHits | 
 
 
 def _advance(pairs: PartPairs, paths: Floats) -> list[SweepHits]:
-    """Conservative advancement: convex solids can't meet before they cross the plane between them, so go there."""
-    hits, fraction = [], np.zeros(len(paths))
+    """Move solids on to the plane between them, before which convex ones can't meet: conservative advancement."""
+    hits = []
+    fraction = np.zeros(len(paths))
     for advances in range(_MAX_ADVANCES, 0, -1):
         assert pairs.a.pose is not None
         matrix, offset = pairs.a.pose
@@ -56,5 +57,7 @@ def _advance(pairs: PartPairs, paths: Floats) -> list[SweepHits]:
         going = (~arrived & (ahead <= 1)).nonzero()[0]
         if not len(going):
             break
-        pairs, paths, fraction = pairs.take(going), paths[going], ahead[going]
+        pairs = pairs.take(going)
+        paths = paths[going]
+        fraction = ahead[going]
     return hits

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from jolt_assets_runtime._engine.world import World
 
 Value: TypeAlias = Any
-"""A float, or (x, y) for a joystick. A program knows which it has, and a union would make it prove that at each use."""
+"""A control's value: a float, or (x, y) for a joystick. A union would make a program prove which at each use."""
 
 _LEAST_REACH: Final = 1e-6  # m
 
@@ -53,7 +53,7 @@ class Control(RowHandle):
 
     @property
     def type(self) -> str:
-        """Such as "button"."""
+        """The control's type, such as "button"."""
         return self._spec.record.type
 
     @property
@@ -77,7 +77,7 @@ class Control(RowHandle):
 
     @property
     def authoring_configuration_id(self) -> str | None:
-        """None if it was made from a record alone."""
+        """The id of the asset that the control came from, or None if it was made from a record alone."""
         return self._spec.configuration_id
 
     @property
@@ -87,7 +87,7 @@ class Control(RowHandle):
 
     @property
     def parent(self) -> Body | None:
-        """None is the world."""
+        """The body that the control is mounted on, or None for the world."""
         return self._end(1)
 
     @property
@@ -97,7 +97,7 @@ class Control(RowHandle):
 
     @property
     def value(self) -> Value:
-        """0 to 1; (x, y) in the unit disc for a joystick; accumulated degrees for a wheel or crank."""
+        """The reading: 0 to 1, (x, y) in the unit disc for a joystick, or accumulated degrees for a wheel or crank."""
         return self._shown(self._table.value[self._row])
 
     @property
@@ -118,13 +118,13 @@ class Control(RowHandle):
 
     @property
     def events(self) -> tuple[ControlEvent, ...]:
-        """Its events from the last `step` or `update`."""
+        """The control's events from the last `step` or `update`."""
         self._simulation()
         return tuple(event for event in self._world.control_events if event.control == self)
 
     @property
     def target(self) -> Value:
-        """Where `auto_return` pulls it. While that is off, the target is idle."""
+        """The value that `auto_return` pulls the control to. While that is off, the target is idle."""
         return self._shown(self._driven("target").target[self._row])
 
     @target.setter
@@ -136,7 +136,7 @@ class Control(RowHandle):
 
     @property
     def auto_return(self) -> bool:
-        """Whether the drive pulls it to `target`. That wins over detents."""
+        """Whether the drive pulls the control to `target`. That wins over detents."""
         return bool(self._table.auto_return[self._row])
 
     @auto_return.setter
@@ -151,11 +151,11 @@ class Control(RowHandle):
         return bool(self._table.driving[self._row])
 
     def drive_to(self, value: Value) -> None:
-        """Pull it to a value with its drive and hold it there, until `stop_driving` or `grab`."""
+        """Pull the control to a value with its drive and hold it there, until `stop_driving` or `grab`."""
         self._driven("drive_to").drive_to(self._rows, self._checked(value, "value"))
 
     def stop_driving(self) -> None:
-        """Leave it to its auto-return, detents or resistance again."""
+        """Leave the control to its auto-return, detents or resistance again."""
         if self.is_driving:
             self._table.driving[self._row] = False
             self._table.wake(self._rows)
@@ -166,7 +166,8 @@ class Control(RowHandle):
 
     def grab(self, at: VectorLike | None = None, max_force: float = DEFAULT_HAND_FORCE) -> None:
         """Take hold at a point in the world, or else at the usual grip, with at most `max_force` newtons."""
-        layout, force = self._spec.layout, check.positive(max_force, "max_force")
+        layout = self._spec.layout
+        force = check.positive(max_force, "max_force")
         grip = np.array(layout.grip, float)
         if at is not None:
             bodies, slot = self.body._place()
@@ -183,7 +184,9 @@ class Control(RowHandle):
 
     def move_to(self, point: VectorLike, speed: float | None = None) -> None:
         """Move the hand towards the value that brings its grip nearest to a point in the world."""
-        table, layout, joints = self._held("move_to"), self._spec.layout, self._simulation().joints
+        table = self._held("move_to")
+        layout = self._spec.layout
+        joints = self._simulation().joints
         pose = JointPoses.of(joints, self._rows)
         (own_axes, axes), (own_anchor, pivot) = pose.axes[0], pose.anchors[0]
         grip = axes @ (own_anchor - pivot + table.grip[self._row] @ layout.frame @ own_axes)
@@ -193,7 +196,7 @@ class Control(RowHandle):
         self._move(value, speed)
 
     def release(self) -> None:
-        """Let go, if a hand holds it. It keeps its speed."""
+        """Let go of the control, if a hand holds it. It keeps its speed."""
         self._table.release(self._rows)
 
     def destroy(self) -> None:
@@ -245,9 +248,11 @@ class Control(RowHandle):
 
 
 def make_control(world: World, spec: ControlSpec, parent: int, frame: tuple[Floats, Floats] | None = None) -> Control:
-    """On the body in a slot. `frame` is the position and rotation of the asset in the parent's frame."""
-    simulation, layout = world._simulation(), spec.layout
-    bodies, mount = simulation.bodies, (spec.position, spec.rotation)
+    """Make a control on the body in a slot. `frame` is the asset's position and rotation in the parent's frame."""
+    simulation = world._simulation()
+    layout = spec.layout
+    bodies = simulation.bodies
+    mount = (spec.position, spec.rotation)
     if frame is not None:
         mount = _composed(frame, mount)
     start = layout.pose(as_pair(layout.offset) + layout.scale * spec.start)

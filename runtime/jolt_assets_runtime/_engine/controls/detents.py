@@ -26,13 +26,13 @@ class Detents(Columns):
     """One detent a row, or one row for all of a control's periodic ones."""
 
     place: Floats
-    """(n, 2)"""
+    """The (n, 2) values at which the detents lie."""
     period: Floats
-    """0 unless it repeats."""
+    """The distance at which a detent repeats, or 0."""
     capture: Floats
     release: Floats
     motor: Floats
-    """(n, 3), as in the joint table."""
+    """The (n, 3) motor settings, as in the joint table."""
 
     @staticmethod
     def of(record: models.Control) -> Detents:
@@ -48,7 +48,7 @@ class Detents(Columns):
     def located(self, first: Indices, index: Indices) -> tuple[Indices, Floats]:
         """The row and the place of a detent of each of some controls, whose own rows begin at `first`."""
         period = self.period[first]
-        rows = first + index * (period == 0)
+        rows = first + np.where(period == 0, index, 0)
         place = self.place.take(rows, axis=0)
         place[:, 0] += index * period
         return rows, place
@@ -60,11 +60,12 @@ class Detents(Columns):
         return kept
 
     def passed(self, start: Floats, end: Floats, held: int) -> Indices:
-        """Of one control's own detents, those that a straight move goes by within their capture ranges, in order.
+        """Return those of a control's detents whose capture ranges a straight move goes through, in order.
 
         The one that `held` it at the start hides those within its release range.
         """
-        index, way = np.arange(len(self)), end - start
+        index = np.arange(len(self))
+        way = end - start
         if period := self.period[0]:
             first, last = _nearest_notch(np.array([start[0], end[0]]), period).astype(np.intp).tolist()
             index = last - int(np.sign(last - first)) * np.arange(min(abs(last - first) + 1, _MOST_CLICKS))
@@ -80,12 +81,14 @@ class Detents(Columns):
 
     def holding(self, first: Indices, count: Indices, held: Indices, values: Floats, ranges: Floats) -> Indices:
         """The index that holds each control now: the one that `held` it until that lets go, or the nearest in reach."""
-        index, kept = held.copy(), (held != NO_DETENT).nonzero()[0]
+        index = held.copy()
+        kept = (held != NO_DETENT).nonzero()[0]
         index[kept[~self.keeps(first[kept], held[kept], values[kept])]] = NO_DETENT
 
         if len(free := (index == NO_DETENT).nonzero()[0]):
             owners, rows = expand(first[free], count[free])
-            owners, period = free[owners], self.period[rows]
+            owners = free[owners]
+            period = self.period[rows]
             candidates = rows - first[owners]
             if (repeats := period > 0).any():
                 candidates[repeats] = _nearest_notch(values[owners[repeats], 0], period[repeats])

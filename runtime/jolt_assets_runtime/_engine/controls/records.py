@@ -47,7 +47,8 @@ def checked_copy(record: models.Control, options: Mapping[str, Any]) -> models.C
         if name not in allowed:
             message = f"a {record.type} has no such option; it has {', '.join(allowed)}"
             raise InvalidValueError("unknown-option", message, name)
-    changes, periodic = dict(options), options.get("periodic_detents")
+    changes = dict(options)
+    periodic = options.get("periodic_detents")
     if periodic is False:
         changes["periodic_detents"] = None
     if "rotation" in options:
@@ -59,7 +60,7 @@ def checked_copy(record: models.Control, options: Mapping[str, Any]) -> models.C
 
 
 def _completed(merged: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
-    """Periodic detents with all their fields. The record's own angles stay while they fit what was given."""
+    """Return periodic detents with all their fields. The record's own angles stay while they fit what was given."""
     count = check.number(merged.get("count", 0), "periodic_detents.count", 1, limits.MAX_PERIODIC_DETENTS)
     step = 360 / count
     widest = min(step, limits.MAX_RELEASE_ANGLE)

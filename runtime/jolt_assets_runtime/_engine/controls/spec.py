@@ -50,5 +50,5 @@ class ControlSpec:
 
 
 def as_pair(value: float | tuple[float, float]) -> Floats:
-    """Every value is held as two numbers. Only a joystick uses the second."""
+    """Return a value as two numbers, which is how all are held. Only a joystick uses the second."""
     return np.array(value if isinstance(value, tuple) else (value, 0.0))

@@ -41,14 +41,14 @@ class Changes:
 
 
 class ControlTable:
-    """Values, targets and goals are pairs in the control's own units."""
+    """The state of all controls. Values, targets and goals are pairs in the control's own units."""
 
     def __init__(self, joints: JointTable) -> None:
         self._joints = joints
         self.specs: dict[int, ControlSpec] = {}
-        """By row, in order of creation."""
+        """Each control's spec by row, in order of creation."""
         self.changes: list[Changes] = []
-        """Since the world last took them."""
+        """The changes since the world last took them."""
         self._detents: Detents | None = None
 
         self.exists: Mask = np.zeros(0, bool)
@@ -57,7 +57,7 @@ class ControlTable:
         self.range: Floats = np.zeros((0, 2))
         self.value: Floats = np.zeros((0, 2))
         self.stays_awake: Mask = np.zeros(0, bool)
-        """Off, it sleeps by Jolt's own rule even on its way to a target."""
+        """Whether it is kept awake on its way to a target. If not, it sleeps by Jolt's own rule."""
         self.still_speed: Floats = np.zeros(0)
 
         self.drive: Floats = np.zeros((0, 3))
@@ -72,12 +72,12 @@ class ControlTable:
         self.least_capture: Floats = np.zeros(0)
 
         self.thresholds: Floats = np.zeros((0, 2))
-        """Released, then pressed. Infinite unless it is a button."""
+        """The values at which a button is released and pressed. Infinite for other types."""
         self.pressed: Mask = np.zeros(0, bool)
         self.press_count: Indices = np.zeros(0, np.intp)
         self.release_count: Indices = np.zeros(0, np.intp)
         self.last_position: Indices = np.zeros(0, np.intp)
-        """0 unless it is a switch."""
+        """The number of a switch's last position. 0 for other types."""
         self.position: Indices = np.zeros(0, np.intp)
 
         self.inertia: Floats = np.zeros(0)
@@ -86,7 +86,7 @@ class ControlTable:
         self.grip: Floats = np.zeros((0, 3))
         self.hand_goal: Floats = np.zeros((0, 2))
         self.hand_speed: Floats = np.zeros(0)
-        """Of the joint's coordinate."""
+        """How fast the hand changes the joint's coordinate."""
         self.slip: Floats = np.zeros((0, 2))
         """How fast a held control's coordinate changed beyond its velocity, as on a parent that spins."""
 
@@ -94,15 +94,26 @@ class ControlTable:
         """Make a control of a new joint, whose body already stands at the first value."""
         if row >= len(self.exists):
             make_room(self, row + 1)
-        joints, record, layout = self._joints, spec.record, spec.layout
-        self.specs[row], self.exists[row], self.stays_awake[row] = spec, True, True
-        self.offset[row, 0], self.scale[row], self.range[row] = layout.offset, layout.scale, (layout.low, layout.high)
-        self.inertia[row], self.usual_reach[row] = spec.inertia, layout.reach(np.array(layout.grip))
+        joints = self._joints
+        record = spec.record
+        layout = spec.layout
+        self.specs[row] = spec
+        self.exists[row] = True
+        self.stays_awake[row] = True
+        self.offset[row, 0] = layout.offset
+        self.scale[row] = layout.scale
+        self.range[row] = (layout.low, layout.high)
+        self.inertia[row] = spec.inertia
+        self.usual_reach[row] = layout.reach(np.array(layout.grip))
         self.still_speed[row] = _STILL * (1.0 if isinstance(record, RotaryControl) else min(layout.scale, 1.0))
-        self.detent_count[row], self.detent[row], self._detents = len(spec.detents), NO_DETENT, None
-        self.least_capture[row], self.thresholds[row] = spec.detents.capture.min(initial=np.inf), np.inf
+        self.detent_count[row] = len(spec.detents)
+        self.detent[row] = NO_DETENT
+        self._detents = None
+        self.least_capture[row] = spec.detents.capture.min(initial=np.inf)
+        self.thresholds[row] = np.inf
         if not isinstance(record, RotaryControl):
-            self.drive[row], self.auto_return[row] = motor_of(record.drive), record.auto_return
+            self.drive[row] = motor_of(record.drive)
+            self.auto_return[row] = record.auto_return
             self.target[row, : np.size(record.target)] = record.target
         if isinstance(record, models.Button):
             slack = min(_AT_THRESHOLD, (record.pressed_threshold - record.released_threshold) / 4)
@@ -111,7 +122,8 @@ class ControlTable:
             self.last_position[row] = record.positions - 1
 
         joints.limits[row] = layout.offset + layout.scale * self.range[row]
-        joints.friction[row], joints.counts_turns[row] = record.resistance, layout.kind == Kind.HINGE
+        joints.friction[row] = record.resistance
+        joints.counts_turns[row] = layout.kind == Kind.HINGE
         joints.coordinate[row] = self.offset[row] + layout.scale * spec.start
 
         # The state in which it starts is no event.
@@ -134,7 +146,7 @@ class ControlTable:
         return [part for part, parent in ends if parent == slot]
 
     def among(self, rows: Indices) -> Indices:
-        """Those of some joints that are controls."""
+        """Return those of some joints that are controls."""
         rows = rows[rows < len(self.exists)]
         return rows[self.exists[rows]]
 
@@ -142,17 +154,20 @@ class ControlTable:
         self._joints.bodies.wake(self._joints.ends[rows, 0])
 
     def drive_to(self, rows: Indices, values: Floats) -> None:
-        self.driving[rows], self.drive_goal[rows] = True, values
+        self.driving[rows] = True
+        self.drive_goal[rows] = values
         self.wake(rows)
 
     def grab(self, rows: Indices, force: Floats | float, reach: Floats | float) -> None:
-        """Hold them where they are."""
-        self.driving[rows], self.reach[rows], self.slip[rows] = False, reach, 0
+        """Put a hand on some controls, which holds them where they are."""
+        self.driving[rows] = False
+        self.reach[rows] = reach
+        self.slip[rows] = 0
         self._joints.hand_effort[rows] = np.maximum(force * self.reach[rows], TINY)
         self.move(rows, self.value[rows], None)
 
     def move(self, rows: Indices, values: Floats, speed: Floats | float | None) -> None:
-        """`speed` is in value units a second."""
+        """Send the hands on some controls to their goals, at `speed` value units a second."""
         self.hand_goal[rows] = values
         if speed is None:  # a hand that slides has a reach of 1, and so never meets the limit on spin
             self.hand_speed[rows] = np.minimum(_HAND_SPEED / self.reach[rows], _HAND_SPIN)
@@ -167,8 +182,10 @@ class ControlTable:
 
     def before_step(self, rows: Indices, seconds: float) -> None:
         """Set the motors and hands of the running controls. Each line overrides those before it."""
-        joints, last = self._joints, self.last_position[rows]
-        goal, motor = np.zeros((len(rows), 2)), self.drive.take(rows, axis=0)
+        joints = self._joints
+        last = self.last_position[rows]
+        goal = np.zeros((len(rows), 2))
+        motor = self.drive.take(rows, axis=0)
         goal[:, 0] = self.position[rows] / np.maximum(last, 1)
         returning, driving = self.auto_return[rows], self.driving[rows]
         if (captured := (self.detent[rows] != NO_DETENT) & ~returning & ~driving).any():
@@ -178,7 +195,8 @@ class ControlTable:
         np.copyto(goal, self.target.take(rows, axis=0), where=returning[:, None])
         np.copyto(goal, self.drive_goal.take(rows, axis=0), where=driving[:, None])
         joints.power[rows] = np.where((last > 0) | captured | returning | driving, Power.POSITION, Power.OFF)
-        joints.target[rows], joints.motor[rows] = self._coordinates(rows, goal), motor
+        joints.target[rows] = self._coordinates(rows, goal)
+        joints.motor[rows] = motor
 
         if len(held := rows[joints.hand_effort[rows] > 0]):
             way = self._coordinates(held, self.hand_goal[held]) - joints.coordinate[held]
@@ -190,7 +208,8 @@ class ControlTable:
 
     def after_step(self, rows: Indices, seconds: float) -> None:
         """Read the joints, note what changed, and keep awake those that are held or on their way."""
-        joints, before = self._joints, self.value.take(rows, axis=0)
+        joints = self._joints
+        before = self.value.take(rows, axis=0)
         value = (joints.coordinate.take(rows, axis=0) - self.offset.take(rows, axis=0)) / self.scale[rows]
         if (sticks := joints.kind[rows] == Kind.STICK).any():
             value[sticks] = limited(value[sticks], 1)
@@ -217,7 +236,8 @@ class ControlTable:
         was = self.pressed[rows]
         if (flipped := np.where(was, value <= released_at, value >= pressed_at)).any():
             presses, releases = rows[flipped & ~was], rows[flipped & was]
-            self.pressed[presses], self.pressed[releases] = True, False
+            self.pressed[presses] = True
+            self.pressed[releases] = False
             self.press_count[presses] += 1
             self.release_count[releases] += 1
             self._note("pressed", presses)
@@ -230,10 +250,12 @@ class ControlTable:
             self._note("switched", rows[moved], self.position[rows[moved]])
 
     def _follow_detents(self, rows: Indices, before: Floats) -> Indices:
-        """Returns the rows that a detent has just caught."""
+        """Update which detent holds each control, and return the rows that one has just caught."""
         if not len(rows):
             return rows
-        detents, old, value = self._all_detents(), self.detent[rows], self.value.take(rows, axis=0)
+        detents = self._all_detents()
+        old = self.detent[rows]
+        value = self.value.take(rows, axis=0)
         new = detents.holding(self.first_detent[rows], self.detent_count[rows], old, value, self.range[rows])
         overridden = self.auto_return[rows] | self.driving[rows]
         new[overridden] = NO_DETENT
@@ -249,7 +271,8 @@ class ControlTable:
 
     def _click_through(self, rows: Indices, start: Floats, old: int, new: int) -> int:
         """Note the detents that one control has passed within a step. Returns the one that holds it now."""
-        detents, end = self.specs[rows[0]].detents, self.value[rows[0]]
+        detents = self.specs[rows[0]].detents
+        end = self.value[rows[0]]
         passed = detents.passed(start, end, old)
         passed = passed[passed != new]
         if new == NO_DETENT and len(passed) and detents.keeps(np.zeros(1, np.intp), passed[-1:], end[None])[0]:

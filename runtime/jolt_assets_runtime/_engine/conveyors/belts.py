@@ -33,20 +33,20 @@ class Belt:
     """One belt's settings, as the solver wants them."""
 
     direction: tuple[float, float, float]
-    """Of length 1."""
+    """The unit direction of the belt."""
     is_local: bool
     speed: float
     layer_mask: int
     most_force: float
     most_torque: float
-    """With `most_force`: 0 while that help is off."""
+    """The greatest torque that aligns cargo, as `most_force` centres it. Each is 0 while it is off."""
     yaw_step: float
-    """In radians."""
+    """The angle between the headings that cargo is aligned to, in radians."""
 
 
 @dataclass
 class _Table(Columns):
-    """A `Belt` a row."""
+    """The settings of many belts, with a row for each `Belt`."""
 
     host: Indices
     direction: Floats
@@ -62,11 +62,12 @@ class Belts:
     def __init__(self, bodies: Bodies) -> None:
         self._bodies = bodies
         self._by_host: dict[int, Belt] = {}
-        """By handle, so that a belt never passes to the next body in its host's slot."""
+        """The belts by their host's handle, so that none passes to the next body in its host's slot."""
         self._table: _Table | None = None
 
     def put(self, host: int, belt: Belt) -> None:
-        self._by_host[host], self._table = belt, None
+        self._by_host[host] = belt
+        self._table = None
 
     def remove(self, host: int) -> None:
         if self._by_host.pop(host, None):
@@ -90,7 +91,8 @@ class Belts:
         """Aim the friction rows of the contacts on top of belts. Returns the blocks that steer their cargo."""
         if not self._by_host:
             return []
-        bodies, table = self._bodies, self._packed()
+        bodies = self._bodies
+        table = self._packed()
         # Body A is the freer one, so it is the cargo, and the normal points from it into the host.
         which, carried = find_sorted(table.host, contacts.handles[:, 1])
         carried &= bodies.motion[contacts.b] != DYNAMIC
@@ -99,7 +101,8 @@ class Belts:
         rows = carried.nonzero()[0]
         if not len(rows):
             return []
-        belts, frames = table.take(which[rows]), bodies.matrix[contacts.b[rows]]
+        belts = table.take(which[rows])
+        frames = bodies.matrix[contacts.b[rows]]
         direction = np.where(belts.is_local[:, None], rotate(frames, belts.direction), belts.direction)
         # A friction row along tangent t measures t·(v_host − v_cargo), and the surface adds s: it aims at −t·s.
         surface = direction * belts.speed[:, None]
@@ -132,13 +135,17 @@ def _steering(bodies: Bodies, contacts: Contacts, belts: _Table, direction: Floa
     cargo, hosts = contacts.a, contacts.b
     up = bodies.matrix[hosts, :, 2]
     across = cross(direction, up)
-    across = unit(across) * (length(across) > _LEAST_TANGENT)[:, None]
+    across = np.where((length(across) > _LEAST_TANGENT)[:, None], unit(across), 0)
     jacobian = np.zeros((3, 12, len(cargo)))
-    jacobian[0, :3], jacobian[0, 6:9] = across.T, -across.T
+    jacobian[0, :3] = across.T
+    jacobian[0, 6:9] = -across.T
     jacobian[0, 9:] = -cross(bodies.position[cargo] - bodies.position[hosts], across).T
-    jacobian[1, 3:6], jacobian[1, 9:] = up.T, -up.T
-    jacobian[2, 3:6], jacobian[2, 9:] = cross(up, across).T, -cross(up, across).T
-    height = np.abs(dot(rotate(bodies.matrix[cargo], contacts.local_a[:, 0]), up)) * (contacts.used.sum(axis=1) > 2)
+    jacobian[1, 3:6] = up.T
+    jacobian[1, 9:] = -up.T
+    jacobian[2, 3:6] = cross(up, across).T
+    jacobian[2, 9:] = -cross(up, across).T
+    height = np.abs(dot(rotate(bodies.matrix[cargo], contacts.local_a[:, 0]), up))
+    height[contacts.used.sum(axis=1) <= 2] = 0
 
     yaw = _yaw(bodies.matrix[cargo], bodies.matrix[hosts])
     offset = dot(bodies.position[cargo] - bodies.origin[hosts], across)
@@ -161,7 +168,8 @@ def _yaw(cargo: Floats, hosts: Floats) -> Floats:
 
 
 def _relax_steering(wanted: Lanes, block: Block) -> list[Lane]:
-    (most_push, most_twist, height), impulse = block.parameters, block.impulse
+    most_push, most_twist, height = block.parameters
+    impulse = block.impulse
     changes: list[Lane] = []
     for row in range(3):
         # |λ| ≤ strength·h for the push and the twist. The roll can be no more than the push has about the surface.

@@ -64,12 +64,12 @@ class Conveyor:
 
     @property
     def body(self) -> Body:
-        """The body whose top it is."""
+        """The body whose top is the belt."""
         return self._host
 
     @property
     def is_valid(self) -> bool:
-        """False once it or its body is destroyed. Then its settings raise StaleHandleError."""
+        """Whether the conveyor and its body still exist. If not, its settings raise StaleHandleError."""
         return self._host.is_valid and self._host.world._conveyors.get(self._host.handle) is self
 
     def destroy(self) -> None:
@@ -86,11 +86,13 @@ class Conveyor:
         return self._spec
 
     def _run(self, spec: ConveyorSpec) -> None:
-        world, self._spec = self._host.world, spec
+        world = self._host.world
+        self._spec = spec
         world._simulation().belts.put(self._host.handle, spec.belt(world.layers))
 
     def _wake_cargo(self, *specs: ConveyorSpec) -> None:
-        world, mask = self._host.world, 0
+        world = self._host.world
+        mask = 0
         for spec in specs:
             mask |= spec.belt(world.layers).layer_mask
         simulation = world._simulation()
@@ -103,6 +105,7 @@ class Conveyor:
 
 
 def check_host(body: Body, world: World) -> None:
-    bodies, slot = world._simulation().bodies, own_slot(world, body, "body", "a Body")
+    bodies = world._simulation().bodies
+    slot = own_slot(world, body, "body", "a Body")
     is_taken = body.handle in world._conveyors
     require_host(is_dynamic=bodies.motion[slot] == Motion.DYNAMIC, is_sensor=body.sensor, is_taken=is_taken)

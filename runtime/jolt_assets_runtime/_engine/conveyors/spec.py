@@ -57,14 +57,15 @@ class ConveyorSpec:
         return ConveyorSpec.checked(options | {name: value}, known_layers)
 
     def belt(self, layers: Layers) -> Belt:
-        (x, y, z), size = self.direction, math.hypot(*self.direction)
+        x, y, z = self.direction
+        size = math.hypot(*self.direction)
         return Belt(
             (x / size, y / size, z / size),
             self.space == "local",
             self.speed,
             (1 << limits.MAX_LAYERS) - 1 if self.layers is None else layers.mask(*self.layers),
-            self.center_strength * self.center_objects,
-            self.rotation_strength * self.align_rotation,
+            self.center_strength if self.center_objects else 0.0,
+            self.rotation_strength if self.align_rotation else 0.0,
             math.radians(self.rotation_step),
         )
 

@@ -58,7 +58,8 @@ def first_hits(
     earliest = earliest[stops[earliest] < 1]
     if not len(earliest):
         return travelled, None
-    hits, stops = hits.take(earliest), stops[earliest]
+    hits = hits.take(earliest)
+    stops = stops[earliest]
     travelled[rows[hits.placement]] = stops
 
     # The contact is the point that met, on each body as it stood at that moment.
@@ -78,7 +79,7 @@ def first_hits(
 
 
 def _candidates(bodies: Bodies, broad_phase: BroadPhase, slots: Indices, paths: Floats) -> tuple[Indices, Indices]:
-    """Pairs of a swept body's row and a slot. The tree holds swept bodies where they start, so those meet apart."""
+    """Return the (swept row, slot) pairs that may meet. Two swept bodies are paired without the tree."""
     boxes = swept_boxes(bodies.box[slots], paths)
     rows, others = broad_phase.overlapping(boxes)
     still = ~np.isin(others, slots)

@@ -29,15 +29,20 @@ FIRST_POINT: Final = 3
 
 def velocity_blocks(bodies: Bodies, contacts: Contacts, points: ContactPoints) -> Blocks:
     """Blocks that stop all approach and sliding, from no impulse. `set_targets` and `warm_start` refine them."""
-    count, width = len(contacts), _width(points)
-    means, tangent = points.means(), perpendicular(points.normal)
+    count = len(contacts)
+    width = _width(points)
+    means = points.means()
+    tangent = perpendicular(points.normal)
     directions, on_a, on_b = np.zeros((3, FIRST_POINT + width, 3, count))
-    directions[0], directions[1] = tangent.T, cross(points.normal, tangent).T
+    directions[0] = tangent.T
+    directions[1] = cross(points.normal, tangent).T
     directions[FIRST_POINT:] = points.normal.T * points.used.T[:width, None]
     for places, mean, each in zip((on_a, on_b), means, (points.on_a, points.on_b), strict=True):
-        places[:FIRST_POINT], places[FIRST_POINT:] = mean.T, each.transpose(1, 2, 0)[:width]
+        places[:FIRST_POINT] = mean.T
+        places[FIRST_POINT:] = each.transpose(1, 2, 0)[:width]
     jacobian = _jacobian(bodies, contacts, directions, on_a, on_b)
-    jacobian[_TWIST, 3:6], jacobian[_TWIST, 9:] = -points.normal.T, points.normal.T
+    jacobian[_TWIST, 3:6] = -points.normal.T
+    jacobian[_TWIST, 9:] = points.normal.T
 
     spokes = points.on_a[:, :width] - means[0][:, None]
     spokes -= dots(spokes, points.normal)[:, :, None] * points.normal[:, None]
@@ -97,7 +102,7 @@ def _width(points: ContactPoints) -> int:
 
 
 def _jacobian(bodies: Bodies, contacts: Contacts, directions: Floats, on_a: Floats, on_b: Floats) -> Floats:
-    """From (rows, 3, n) directions and points of application."""
+    """Return the Jacobian of (rows, 3, n) directions and points of application."""
     jacobian = np.empty((len(directions), 12, len(contacts)))
     for first, side, places, pushed in ((0, contacts.a, on_a, -directions), (6, contacts.b, on_b, directions)):
         arms = places - gathered(bodies.position, side).T
@@ -109,7 +114,9 @@ def _jacobian(bodies: Bodies, contacts: Contacts, directions: Floats, on_a: Floa
 
 def _relax_velocity(wanted: Lanes, block: Block) -> list[Lane]:
     # Friction goes first, limited by the last pass's loads: |λ_tangent| ≤ μ·Σλ, |λ_twist| ≤ μ·Σ(λ·spoke).
-    impulse, coupling, larger = block.impulse, block.coupling, block.larger
+    impulse = block.impulse
+    coupling = block.coupling
+    larger = block.larger
     friction, *leverages = block.parameters
     old_x, old_y, old_twist, *loads = impulse
     grip = friction * reduce(add, loads)

@@ -20,7 +20,7 @@ class Blow:
     normal_speed: float
     position: Floats
     normal: Floats
-    """From the sensing body to the other."""
+    """The normal from the sensing body to the other."""
     other_handle: int
 
 
@@ -29,10 +29,10 @@ class ImpactSensors:
         self._bodies = bodies
         self._this_step: dict[int, Blow] = {}
         self.latest: dict[int, tuple[int, Blow]] = {}
-        """By slot: how many steps have had an impact, and the last one's strongest."""
+        """Each slot's count of steps with an impact, and the strongest impact of the last one."""
 
     def measure(self, contacts: Contacts, points: ContactPoints) -> None:
-        """Call with solid contacts, before they are solved."""
+        """Record the impacts of the new contacts among solid ones. Call it before they are solved."""
         bodies = self._bodies
         wanted = contacts.is_new & (bodies.senses_impacts[contacts.a] | bodies.senses_impacts[contacts.b])
         if not wanted.any():
@@ -43,7 +43,8 @@ class ImpactSensors:
             for slot, other, sign in ((contacts.a[row], contacts.b[row], 1), (contacts.b[row], contacts.a[row], -1)):
                 strongest = self._this_step[slot].impulse if slot in self._this_step else 0.0
                 if bodies.senses_impacts[slot] and strongest < impulses[row] >= bodies.least_impact[slot]:
-                    normal, handle = sign * points.normal[row], int(bodies.handle[other])
+                    normal = sign * points.normal[row]
+                    handle = int(bodies.handle[other])
                     self._this_step[int(slot)] = Blow(float(impulses[row]), float(speeds[row]), center, normal, handle)
 
     def finish_step(self) -> None:

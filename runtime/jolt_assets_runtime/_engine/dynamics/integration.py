@@ -14,7 +14,7 @@ _SURELY_WITHIN_LIMITS: Final = SPEED_LIMITS.min() / math.sqrt(3)  # for each com
 
 
 def accelerate(bodies: Bodies, slots: Indices, gravities: Floats, seconds: float) -> Floats:
-    """v ← (v + h·(g + F/m))·max(0, 1 − c·h) for dynamic bodies, and spin alike, with no gyroscopic term.
+    """Apply forces and damping to dynamic bodies: v ← (v + h·(g + F/m))·max(0, 1 − c·h), with no gyroscopic term.
 
     `gravities` are the object's and the character's. Uses up the forces, and returns h·(g + F/m) by slot.
     """
@@ -35,7 +35,7 @@ def accelerate(bodies: Bodies, slots: Indices, gravities: Floats, seconds: float
 
 
 def within_limits(velocity: Floats) -> Floats:
-    """(n, 6) velocities, held to Jolt's greatest speed and spin."""
+    """Return (n, 6) velocities held to Jolt's greatest speed and spin."""
     if np.abs(velocity).max(initial=0) < _SURELY_WITHIN_LIMITS:
         return velocity.reshape(-1, 6)
     pairs = velocity.reshape(-1, 2, 3)

@@ -32,11 +32,12 @@ def ease_overlaps(bodies: Bodies, contacts: Contacts, passes: int = POSITION_PAS
 
 
 def ease_joints_and_overlaps(joints: JointTable, at_start: JointRows, contacts: Contacts) -> None:
-    """Joints go before contacts in each pass. Leaves the joints' coordinates up to date.
+    """Run the position passes, joints before contacts, and bring the joints' coordinates up to date.
 
     A joint's rows turn with its bodies, so each pass builds its own, for the joints that the last one disturbed.
     """
-    bodies, running = joints.bodies, at_start.poses
+    bodies = joints.bodies
+    running = at_start.poses
     at_start.note_stretch()
     rows: JointRows | None = _measured(joints, running.rows)
     for _ in range(POSITION_PASSES):

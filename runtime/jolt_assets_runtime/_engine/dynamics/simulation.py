@@ -35,7 +35,7 @@ class Touches(ContactPoints):
 
     handles: Indices
     sensors: Mask
-    """With `handles`: (n, 2), for A and B."""
+    """Whether A and B are sensors, as (n, 2) like `handles`."""
 
     @staticmethod
     def of(bodies: Bodies, contacts: Contacts, points: ContactPoints) -> Touches:
@@ -68,7 +68,8 @@ class Simulation:
 
         gained = accelerate(bodies, awake[bodies.motion[awake] == DYNAMIC], self._gravities, seconds)
         contacts = self._find_contacts()
-        solid, sensed = contacts, self._cache.none
+        solid = contacts
+        sensed = self._cache.none
         if contacts.sensor.any():
             solid, sensed = contacts.where(~contacts.sensor), contacts.where(contacts.sensor)
         touches = [Touches.of(bodies, sensed, sensed.located(bodies)) if len(sensed) else self.no_touches]
@@ -136,7 +137,7 @@ class Simulation:
             self.bodies.wake(self.joints.ends[rows].ravel())
 
     def _may_collide(self, a: Indices, b: Indices) -> Mask:
-        """Jolt's rule for pairs in which A is at least as free as B."""
+        """Return which pairs Jolt lets collide. A is at least as free to move as B."""
         bodies = self.bodies
         allowed: Mask = self.layers_collide[bodies.layer[a], bodies.layer[b]]
         if len(self.joints):
@@ -153,7 +154,8 @@ class Simulation:
         if not len(low):
             self.joints.wake_joined()
             return self._cache.none
-        found, waiting = [], np.ones(len(low), bool)
+        found = []
+        waiting = np.ones(len(low), bool)
         while True:
             self.joints.wake_joined()
             due = waiting & (bodies.active[low] | bodies.active[high])
@@ -192,7 +194,8 @@ class Simulation:
             self.controls.after_step(controls, seconds)
 
     def _solve_velocities(self, contacts: Contacts, joints: list[Blocks], gained: Floats, seconds: float) -> Touches:
-        bodies, points = self.bodies, contacts.located(self.bodies)
+        bodies = self.bodies
+        points = contacts.located(self.bodies)
         self.impacts.measure(contacts, points)
         blocks = contact_rows.velocity_blocks(bodies, contacts, points)
         # Across a gap s the bodies may close at s/h.
@@ -213,7 +216,8 @@ class Simulation:
             displace(bodies, awake, displacement)
             return self._cache.none
 
-        slots, paths = awake[fast], displacement[fast, :3]
+        slots = awake[fast]
+        paths = displacement[fast, :3]
         displacement[fast, :3] = 0  # the turn is not swept
         displace(bodies, awake, displacement)
         self.broad_phase.follow(awake)
@@ -223,7 +227,8 @@ class Simulation:
         return contacts or self._cache.none
 
     def _solve_sweeps(self, contacts: Contacts) -> Touches:
-        bodies, points = self.bodies, contacts.located(self.bodies)
+        bodies = self.bodies
+        points = contacts.located(self.bodies)
         self._wake_touched(contacts)
         self._cache.inherit(contacts)
         self.impacts.measure(contacts, points)

@@ -35,13 +35,15 @@ def sleep_still_islands(bodies: Bodies, awake: Indices, links: tuple[Indices, In
 
 def _run_timers(bodies: Bodies, slots: Indices, seconds: float) -> None:
     """Grow a sphere around the path of each probe. One that grows too large restarts its body's test."""
-    probes, centers = bodies.probe_positions(slots), bodies.sleep_centers.take(slots, axis=0)
-    radii, offsets = bodies.sleep_radii.take(slots, axis=0), probes - centers
+    probes = bodies.probe_positions(slots)
+    centers = bodies.sleep_centers.take(slots, axis=0)
+    radii = bodies.sleep_radii.take(slots, axis=0)
+    offsets = probes - centers
     distances = length(offsets)
     growth = np.maximum(distances - radii, 0) / 2
     centers += offsets * (growth / (distances + TINY))[:, :, None]
     radii += growth
     still = radii.max(axis=1) <= SLEEP_RADIUS
     bodies.sleep_centers[slots] = np.where(still[:, None, None], centers, probes)
-    bodies.sleep_radii[slots] = radii * still[:, None]
-    bodies.sleep_timer[slots] = (bodies.sleep_timer[slots] + seconds) * still
+    bodies.sleep_radii[slots] = np.where(still[:, None], radii, 0)
+    bodies.sleep_timer[slots] = np.where(still, bodies.sleep_timer[slots] + seconds, 0)

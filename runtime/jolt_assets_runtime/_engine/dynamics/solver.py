@@ -40,18 +40,18 @@ class Block:
     """What `relax` knows of one block, or of many side by side."""
 
     impulse: list[Lane]
-    """Each row's so far."""
+    """Each row's impulse so far."""
     coupling: Sequence[Lanes]
-    """[i][j]: how much more row i wants for each unit of impulse that row j gets."""
+    """How much more row i wants for each unit of impulse that row j gets, as [i][j]."""
     mass: Lanes
-    """1/K[i][i], or 0 for a row of zeros."""
+    """Each row's effective mass 1/K[i][i], or 0 for a row of zeros."""
     parameters: Lanes
     larger: Callable[[Lane, Lane], Lane]
     smaller: Callable[[Lane, Lane], Lane]
 
 
 Relax: TypeAlias = Callable[[Lanes, Block], list[Lane]]
-"""Takes what each row wants, replaces the block's impulses, and returns the changes.
+"""A function that takes what each row wants, replaces the block's impulses, and returns the changes.
 
 It may use only arithmetic, `larger` and `smaller`, and must not change a lane in place.
 """
@@ -64,24 +64,24 @@ class Blocks:
     a: Indices
     b: Indices
     jacobian: Floats
-    """(rows, 12, n): A's linear and angular part, then B's. A row of zeros does nothing."""
+    """The (rows, 12, n) Jacobian: A's linear and angular part, then B's. A row of zeros does nothing."""
     target: Floats
-    """(rows, n)"""
+    """The (rows, n) speeds that the rows aim at."""
     impulse: Floats
-    """(rows, n): applied before the first pass, and the total after the last."""
+    """The (rows, n) impulses: those applied before the first pass, and the totals after the last."""
     parameters: Floats
-    """(any, n), for `relax`."""
+    """The (any, n) numbers that `relax` needs."""
     relax: Relax
     locks: Sequence[slice] = ()
     """Runs of rows that have no bounds. The rows of a run are solved at once, and `relax` must give them what they
     want. What later rows want already allows for that, so only their coupling to rows outside the runs is left."""
     lock_share: float = 1.0
-    """Of its error, that a lock wants to remove."""
+    """The share of its error that a lock wants to remove."""
 
 
 @dataclass
 class Masses:
-    """Of the bodies that blocks refer to. Zero for one that constraints cannot move."""
+    """The inverse masses and inertias of the bodies that blocks refer to. Zero for one that can't be moved."""
 
     inverse_mass: Floats
     inverse_inertia: Floats
@@ -122,9 +122,10 @@ def _batches(blocks: Blocks, masses: Masses) -> list[_Batch]:
 
 @lru_cache(maxsize=24)  # from one step to the next, most scenes keep their contacts and joints
 def _schedule(bodies_a: bytes, bodies_b: bytes) -> tuple[list[Indices], Indices]:
-    """Colour greedily. Returns the blocks of each wide colour, and all the rest. Body -1 cannot move."""
+    """Colour the blocks greedily, and return those of each wide colour, and the rest. Body -1 cannot move."""
     ends = np.frombuffer(bodies_a + bodies_b, np.intp).reshape(2, -1)
-    taken, colours = [0] * (ends.max() + 2), []
+    taken = [0] * (ends.max() + 2)
+    colours = []
     for a, b in zip(*ends.tolist(), strict=True):
         taken[-1] = 0
         by_either = taken[a] | taken[b]
@@ -144,8 +145,11 @@ def _schedule(bodies_a: bytes, bodies_b: bytes) -> tuple[list[Indices], Indices]
 
 class _Batch:
     def __init__(self, blocks: Blocks, members: Indices, masses: Masses) -> None:
-        self._blocks, self._members = blocks, members
-        ends, rows, count = np.array([blocks.a[members], blocks.b[members]]), len(blocks.target), len(members)
+        self._blocks = blocks
+        self._members = members
+        ends = np.array([blocks.a[members], blocks.b[members]])
+        rows = len(blocks.target)
+        count = len(members)
         self._index = (ends[:, None] * 6 + _SIX).reshape(12, count)
         jacobian = blocks.jacobian.take(members, axis=-1)
         halves = jacobian.reshape(rows, 2, 2, 3, count)  # row, end, linear or angular, axis
@@ -173,7 +177,7 @@ class _Batch:
             np.add.at(velocity, self._index.ravel(), kick.ravel())
 
     def relax(self, velocity: Floats, changed: bool) -> bool:
-        """One pass. Returns whether it, or a batch before it, has `changed` anything."""
+        """Run one pass, and return whether it, or a batch before it, has `changed` anything."""
         raise NotImplementedError
 
     def store(self) -> None:
@@ -187,7 +191,9 @@ def _reciprocal(values: Floats) -> Floats:
 
 def _eliminate(system: Floats, lock: slice, share: float) -> None:
     """Turn the rows of a lock into the impulses that they want, by Gauss-Jordan, and let later rows feel those."""
-    own, later, earlier = system[lock], system[lock.stop :], _COUPLING + lock.start
+    own = system[lock]
+    later = system[lock.stop :]
+    earlier = _COUPLING + lock.start
     for row in range(len(own)):
         pivot = own[row] * _reciprocal(own[row, earlier + row])
         own -= own[:, earlier + row, None] * pivot
@@ -228,7 +234,8 @@ class _OneByOne(_Batch):
         """The velocities at which a block last wanted no change. While they stay, so does its answer."""
 
     def relax(self, velocity: Floats, changed: bool) -> bool:
-        relax, settled_at = self._blocks.relax, self._settled_at
+        relax = self._blocks.relax
+        settled_at = self._settled_at
         for number, (index, gauge, bias, response, block) in enumerate(self._each):
             current = velocity[index]
             if current.tobytes() == settled_at[number]:
@@ -237,7 +244,9 @@ class _OneByOne(_Batch):
             if kick.dot(kick) <= _SETTLED:
                 settled_at[number] = current.tobytes()
             else:
-                velocity[index], settled_at[number], changed = current + kick, b"", True
+                velocity[index] = current + kick
+                settled_at[number] = b""
+                changed = True
         return changed
 
     def store(self) -> None:

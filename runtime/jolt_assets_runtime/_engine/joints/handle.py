@@ -17,12 +17,13 @@ class RowHandle:
     _NOUN: ClassVar[str]
 
     def __init__(self, _world: World, _row: int, _serial: int | None = None) -> None:
-        self._world, self._row = _world, _row
+        self._world = _world
+        self._row = _row
         self._serial = int(_world._simulation().joints.serial[_row]) if _serial is None else _serial
 
     @property
     def is_valid(self) -> bool:
-        """False once it, or one of its bodies, is destroyed. Then all but `destroy` raises StaleHandleError."""
+        """Whether it and its bodies still exist. If not, all but `destroy` raises StaleHandleError."""
         simulation = self._world._open_simulation
         return simulation is not None and bool(simulation.joints.serial[self._row] == self._serial)
 

@@ -26,17 +26,17 @@ class Joint(RowHandle):
 
     @property
     def type(self) -> str:
-        """One of "ball", "hinge", "slider", "weld", "rope" and "spring"."""
+        """The joint's type: "ball", "hinge", "slider", "weld", "rope" or "spring"."""
         return self._settings.type
 
     @property
     def body_a(self) -> Body | None:
-        """None is the world."""
+        """The body at end A, or None for the world."""
         return self._end(0)
 
     @property
     def body_b(self) -> Body | None:
-        """None is the world."""
+        """The body at end B, or None for the world."""
         return self._end(1)
 
     @property
@@ -46,13 +46,13 @@ class Joint(RowHandle):
 
     @property
     def value(self) -> float:
-        """Of A relative to B: a hinge's degrees within ±180, a slider's metres, or else the anchors' distance."""
+        """Where A is relative to B: a hinge's degrees within ±180, a slider's metres, or else the anchors' distance."""
         coordinate = float(self._pose().coordinate[0, 0])
         return math.degrees(coordinate) if self.type == "hinge" else coordinate
 
     @property
     def anchors(self) -> tuple[Vector, Vector]:
-        """A's and B's, in the world's frame."""
+        """The anchor points of A and B, in the world's frame."""
         on_a, on_b = self._pose().anchors[0]
         return as_vector(on_a), as_vector(on_b)
 
@@ -89,7 +89,7 @@ class Joint(RowHandle):
 
 
 def make_joint(world: World, settings: models.Joint, ends: tuple[int, int]) -> Joint:
-    """From checked settings, which the joint keeps and changes, and two different slots."""
+    """Make a joint between two different slots. It keeps the checked settings, and changes them."""
     joints = world._simulation().joints
     row = joint_settings.add(joints, settings, ends)
     joint_settings.configure(joints, row, settings)

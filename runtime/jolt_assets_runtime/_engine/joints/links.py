@@ -29,23 +29,25 @@ class Link:
     """A joint that is made again whenever both of its ends exist. Get one from `World.links`."""
 
     def __init__(self, _world: World, _settings: models.Joint, _ends: _Ends) -> None:
-        self._world, self._settings, self._ends = _world, _settings, _ends
+        self._world = _world
+        self._settings = _settings
+        self._ends = _ends
         self._joint: Joint | None = None
         self._steps_to_wait = 0
 
     @property
     def uuid_a(self) -> str | None:
-        """None is the world."""
+        """The UUID of the body at end A, or None for the world."""
         return self._ends[0]
 
     @property
     def uuid_b(self) -> str | None:
-        """None is the world."""
+        """The UUID of the body at end B, or None for the world."""
         return self._ends[1]
 
     @property
     def settings(self) -> models.Joint:
-        """A copy, with the length that was first measured and whatever `joint.update` has changed."""
+        """A copy of the settings, with the length that was first measured and whatever `joint.update` has changed."""
         return self._settings.model_copy(deep=True)
 
     @property
@@ -115,7 +117,7 @@ class Links:
         return len(dropped)
 
     def save(self) -> list[dict[str, Any]]:
-        """Every link, waiting or not, as JSON data."""
+        """Return every link, waiting or not, as JSON data."""
         return [
             {"uuid_a": link.uuid_a, "uuid_b": link.uuid_b, "settings": records.with_changes(link._settings, {})}
             for link in self

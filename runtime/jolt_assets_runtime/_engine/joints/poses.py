@@ -31,23 +31,25 @@ _IS_FIXED: Final = np.isin(range(Kind.STICK + 1), (Kind.SLIDER, Kind.WELD, Kind.
 
 @dataclass
 class JointPoses(Columns):
-    """In the world's frame. An axis of length 2 runs over end A and end B."""
+    """The poses of joints' ends, in the world's frame. An axis of length 2 runs over end A and end B."""
 
     rows: Indices
     kind: Indices
     ends: Indices
     anchors: Floats
-    """(n, 2, 3)"""
+    """The (n, 2, 3) anchor points."""
     axes: Floats
-    """(n, 2, 3, 3): each end's two normals and its axis, as rows."""
+    """Each end's two normals and its axis, as the rows of (n, 2, 3, 3)."""
     relative: Floats
-    """(n, 3, 3): A's normals and axis as columns, along B's."""
+    """A's normals and axis along B's, as the columns of (n, 3, 3)."""
     coordinate: Floats
-    """(n, 2), as in the table."""
+    """The (n, 2) coordinates, as in the table."""
 
     @staticmethod
     def of(joints: JointTable, rows: Indices) -> JointPoses:
-        bodies, ends, kind = joints.bodies, joints.ends.take(rows, axis=0), joints.kind[rows]
+        bodies = joints.bodies
+        ends = joints.ends.take(rows, axis=0)
+        kind = joints.kind[rows]
         matrices = bodies.matrix.take(ends, axis=0)
         anchors = bodies.origin.take(ends, axis=0) + dot(matrices, joints.anchors.take(rows, axis=0)[:, :, None])
         frames = matrices @ joints.frames.take(rows, axis=0)
@@ -55,7 +57,8 @@ class JointPoses(Columns):
         relative = axes[:, 1] @ frames[:, 0]
         twist = np.arctan2(relative[:, 1, 0] - relative[:, 0, 1], relative[:, 0, 0] + relative[:, 1, 1])
 
-        gap, coordinate = anchors[:, 0] - anchors[:, 1], np.zeros((len(rows), 2))
+        gap = anchors[:, 0] - anchors[:, 1]
+        coordinate = np.zeros((len(rows), 2))
         along = np.where(kind == Kind.SLIDER, dot(gap, axes[:, 1, 2]), length(gap))
         # An angle is known only within a turn. Take the nearest to the last, if the joint counts its turns.
         last = joints.coordinate[rows, 0] * joints.counts_turns[rows]
@@ -68,15 +71,16 @@ class JointPoses(Columns):
 
     @property
     def gap(self) -> Floats:
-        """From B's anchor to A's."""
+        """The vector from B's anchor to A's."""
         gap: Floats = self.anchors[:, 0] - self.anchors[:, 1]
         return gap
 
     def free_directions(self) -> Floats:
-        """(n, 2, 6): the linear and angular direction in which each coordinate grows."""
-        directions, axis = np.zeros((len(self), 2, 6)), self.axes[:, 1, 2]
-        directions[:, 0, :3] = axis * (self.kind == Kind.SLIDER)[:, None]
-        directions[:, 0, 3:] = axis * (self.kind == Kind.HINGE)[:, None]
+        """Return the linear and angular direction in which each coordinate grows, as (n, 2, 6)."""
+        directions = np.zeros((len(self), 2, 6))
+        axis = self.axes[:, 1, 2]
+        directions[:, 0, :3] = np.where((self.kind == Kind.SLIDER)[:, None], axis, 0)
+        directions[:, 0, 3:] = np.where((self.kind == Kind.HINGE)[:, None], axis, 0)
         if (spans := self.kind == Kind.DISTANCE).any():
             # Anchors that coincide have no direction between them, so any will do.
             directions[spans, 0, :3] = np.where(self.coordinate[spans, :1] > 0, unit(self.gap[spans]), axis[spans])
@@ -85,11 +89,12 @@ class JointPoses(Columns):
         return directions
 
     def misalignment(self, limits: Floats) -> Floats:
-        """(n, 3), along B's axes: how far Jolt takes A to be turned from where its joint allows.
+        """Return how far Jolt takes A to be turned from where its joint allows, as (n, 3) along B's axes.
 
         That is 2·sin(θ/2) for an angle θ, but tan θ for a hinge. It is 0 for joints that leave rotation free.
         """
-        kind, errors = self.kind, np.zeros((len(self), 3))
+        kind = self.kind
+        errors = np.zeros((len(self), 3))
         if np.count_nonzero(hinges := kind == Kind.HINGE):
             errors[:, 1::-1] = self._hinge_slopes(hinges) * (hinges[:, None] * (1, -1))
         if np.count_nonzero(fixed := _IS_FIXED[kind]):
@@ -102,12 +107,12 @@ class JointPoses(Columns):
         return errors
 
     def tilt_errors(self, sticks: Mask, goals: Floats) -> Floats:
-        """(sticks, 2): how far Jolt's swing motors take sticks to be from their goals, along the free directions."""
+        """Return how far Jolt's swing motors take sticks to be from their goals, along their two free directions."""
         errors: Floats = _error(multiply(_tilted(-goals), from_matrix(self.relative[sticks])))[:, 1::-1] * (1, -1)
         return errors
 
     def _hinge_slopes(self, hinges: Mask) -> Floats:
-        """(n, 2): how far A's axis leans along each of B's normals, for each unit along B's axis."""
+        """Return how far A's axis leans along each of B's two normals, for each unit along B's axis."""
         sideways, upright = self.relative[:, :2, 2], self.relative[:, 2:, 2]
         slopes = sideways / np.maximum(upright, _SQUARE)
         for one in (hinges & (upright[:, 0] <= _SQUARE)).nonzero()[0].tolist():
@@ -120,7 +125,7 @@ class JointPoses(Columns):
 
 
 def wrapped(angles: Floats) -> Floats:
-    """Within ±π."""
+    """Return angles brought within ±π."""
     within: Floats = angles - math.tau * np.rint(angles / math.tau)
     return within
 
@@ -133,13 +138,14 @@ def side_of(axis: Floats) -> Floats:
 
 def _tilted(tilts: Floats) -> Floats:
     """The quaternions of sticks at these coordinates. A tilt towards +X is a turn about +Y."""
-    angles, quaternions = length(tilts), np.zeros((len(tilts), 4))
+    angles = length(tilts)
+    quaternions = np.zeros((len(tilts), 4))
     quaternions[:, 1::-1] = tilts * (1, -1) * (np.sin(angles / 2) / (angles + TINY))[:, None]
     quaternions[:, 3] = np.cos(angles / 2)
     return quaternions
 
 
 def _error(quaternions: Floats) -> Floats:
-    """Along the axis of each rotation, the short way round, 2·sin(θ/2)."""
+    """Return Jolt's measure of each rotation: 2·sin(θ/2) along its axis, the short way round."""
     errors: Floats = quaternions[:, :3] * np.copysign(2, quaternions[:, 3:])
     return errors

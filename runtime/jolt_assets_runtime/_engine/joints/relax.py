@@ -24,19 +24,21 @@ MOTOR_PARAMETERS: Final = 3
 
 
 def spring(frequency: Floats, damping: Floats, seconds: float) -> tuple[Floats, Floats]:
-    """The softness, and b/C. Both are 0 at a frequency of 0, which is rigid."""
-    omega, soft = math.tau * frequency, frequency > 0
+    """Return a spring's softness, and its rate b/C. Both are 0 at a frequency of 0, which is rigid."""
+    omega = math.tau * frequency
+    soft = frequency > 0
     drag = np.where(soft, 2 * damping + seconds * omega, 1)
     return soft / (seconds * omega * drag + TINY), omega / drag
 
 
 def for_velocity(motor_rows: int, *, is_held: bool, has_cone: bool, has_limit: bool) -> Relax:
-    """For blocks with so many rows of a motor, perhaps a cone, any number of locks, and perhaps a limit."""
+    """Return the `relax` for blocks with so many motor rows, perhaps a cone, any locks, and perhaps a limit."""
     motor = _stick_motor if motor_rows == 2 else _held_motor if is_held else _motor
     locks = slice(motor_rows + has_cone, -1 if has_limit else None)
 
     def relax(wanted: Lanes, block: Block) -> list[Lane]:
-        impulse, driven = block.impulse, motor(wanted, block) if motor_rows else []
+        impulse = block.impulse
+        driven = motor(wanted, block) if motor_rows else []
         if has_cone:
             cone = motor_rows
             driven.append(block.smaller(still_wanted(wanted[cone], block.coupling[cone], driven), -impulse[cone]))
@@ -55,34 +57,38 @@ def for_velocity(motor_rows: int, *, is_held: bool, has_cone: bool, has_limit: b
 
 
 def for_position(wanted: Lanes, block: Block) -> list[Lane]:
-    """Locks, and a limit. Its row measures how far the pass has moved the joint, which may go from low to high."""
+    """Return the `relax` for locks and a limit. The limit's row measures how far the pass has moved the joint."""
     *changes, back = wanted
     low, high = block.parameters
-    mass, larger = block.mass[-1], block.larger
+    mass = block.mass[-1]
+    larger = block.larger
     return [*changes, BAUMGARTE * (larger(low * mass + back, 0.0) - larger(-back - high * mass, 0.0))]
 
 
 def _motor(wanted: Lanes, block: Block) -> list[Lane]:
     """The change for a motor, a drive or friction: |λ| ≤ effort·h."""
-    (softness, most), old = block.parameters[MOTOR_PARAMETERS:], block.impulse[0]
+    softness, most = block.parameters[MOTOR_PARAMETERS:]
+    old = block.impulse[0]
     return [_capped((old + wanted[0]) / (1 + softness), most, block) - old]
 
 
 def _held_motor(wanted: Lanes, block: Block) -> list[Lane]:
-    """A motor and a hand on the same row. In turns they would take many passes to agree, so they go together.
+    """Solve a motor and a hand on one row together. In turns they would take many passes to agree.
 
     At the hand's speed, which exceeds the motor's by u, the motor gives −u/(K·s) up to its limit. The hand adds
     what is missing for that speed, up to its own limit. Then the motor answers to what the hand could give.
     """
-    (softness, most, hand_most, excess), old = block.parameters[MOTOR_PARAMETERS:], block.impulse[0]
-    stopping, ahead = old + wanted[0], excess * block.mass[0]
+    softness, most, hand_most, excess = block.parameters[MOTOR_PARAMETERS:]
+    old = block.impulse[0]
+    stopping = old + wanted[0]
+    ahead = excess * block.mass[0]
     against = _capped(ahead / (softness + _NEARLY_RIGID), most, block)
     hand = _capped(stopping + ahead + against, hand_most, block)
     return [hand + _capped((stopping - hand) / (1 + softness), most, block) - old]
 
 
 def _stick_motor(wanted: Lanes, block: Block) -> list[Lane]:
-    """The same on two rows. Jolt limits its motor on each alone, but a hand is as strong in every direction."""
+    """Solve a stick's motor and hand. Jolt limits the motor on each row, but a hand is as strong every way."""
     softness, most, hand_most, *excess = block.parameters[MOTOR_PARAMETERS:]
     needed = []
     for row in (0, 1):
@@ -92,7 +98,8 @@ def _stick_motor(wanted: Lanes, block: Block) -> list[Lane]:
     share = hand_most / (block.larger(abs(needed[0] + 1j * needed[1]), hand_most) + TINY)
     changes: list[Lane] = []
     for row in (0, 1):
-        old, hand = block.impulse[row], needed[row] * share
+        old = block.impulse[row]
+        hand = needed[row] * share
         stopping = old + still_wanted(wanted[row], block.coupling[row], changes)
         changes.append(hand + _capped((stopping - hand) / (1 + softness), most, block) - old)
     return changes

@@ -45,22 +45,27 @@ _NO_LIMIT: Final = 1e100  # m or rad: unlike infinity, it can be multiplied by t
 # [d, t] times a (6, 12) matrix is the Jacobian. Its entries are fixed, or one of the arms' six components with a sign.
 _WITHOUT_ARMS: Final = np.hstack([np.eye(6), -np.eye(6)])
 _ARM_COMPONENT: Final = np.zeros((6, 12), np.intp)
-_ARM_COMPONENT[:3, 3:6], _ARM_COMPONENT[:3, 9:] = SKEW_COMPONENT, 3 + SKEW_COMPONENT
+_ARM_COMPONENT[:3, 3:6] = SKEW_COMPONENT
+_ARM_COMPONENT[:3, 9:] = 3 + SKEW_COMPONENT
 _ARM_SIGN: Final = np.zeros((6, 12))
-_ARM_SIGN[:3, 3:6], _ARM_SIGN[:3, 9:] = -SKEW_SIGN, SKEW_SIGN
+_ARM_SIGN[:3, 3:6] = -SKEW_SIGN
+_ARM_SIGN[:3, 9:] = SKEW_SIGN
 
 
 class JointRows:
     """The rows of some joints, as they stand now."""
 
     def __init__(self, joints: JointTable, rows: Indices) -> None:
-        self._joints, self.poses = joints, JointPoses.of(joints, rows)
+        self._joints = joints
+        self.poses = JointPoses.of(joints, rows)
         self._solved: tuple[Blocks, Indices, Floats] | None = None
         """The velocity blocks, which rows they kept, and the directions of the locks."""
 
     def velocity_blocks(self, seconds: float, warmth: float) -> list[Blocks]:
-        """`warmth` scales the last step's impulses."""
-        joints, rows, free = self._joints, self.poses.rows, self.poses.free_directions()
+        """Return the blocks for the velocity passes. `warmth` scales the last step's impulses."""
+        joints = self._joints
+        rows = self.poses.rows
+        free = self.poses.free_directions()
         directions = self._lock_directions()
         if np.count_nonzero(sticks := self.poses.kind == Kind.STICK):
             directions[sticks, _ANGULAR] = 0
@@ -77,10 +82,12 @@ class JointRows:
         impulse[:, _LOCKS] = dot(directions[:, _LOCKS], joints.lock_impulse.take(rows, axis=0)[:, None])
         if np.count_nonzero(sliders := self.poses.kind == Kind.SLIDER):
             impulse[sliders, _LINEAR] = joints.lock_impulse[rows[sliders], :3]
-        impulse *= wanted * warmth  # a row that rests forgets
+        impulse *= np.where(wanted, warmth, 0)  # a row that rests forgets
 
-        motor_rows, is_held = np.count_nonzero(kept < _MOTOR.stop), len(motors) > 2
-        has_cone, has_limit = _CONE in kept.tolist(), kept[-1] == _LIMIT
+        motor_rows = np.count_nonzero(kept < _MOTOR.stop)
+        is_held = len(motors) > 2
+        has_cone = _CONE in kept.tolist()
+        has_limit = kept[-1] == _LIMIT
         method = relax.for_velocity(int(motor_rows), is_held=is_held, has_cone=has_cone, has_limit=has_limit)
         blocks = Blocks(
             self.poses.ends[:, 0],
@@ -96,7 +103,8 @@ class JointRows:
         return [blocks]
 
     def keep_impulses(self) -> None:
-        joints, rows = self._joints, self.poses.rows
+        joints = self._joints
+        rows = self.poses.rows
         impulse = np.zeros((len(rows), _ROWS))
         if self._solved:
             blocks, kept, locks = self._solved
@@ -104,10 +112,8 @@ class JointRows:
             joints.lock_impulse[rows] = np.einsum("nr,nrk->nk", impulse[:, _LOCKS], locks)
             if np.count_nonzero(sliders := self.poses.kind == Kind.SLIDER):
                 joints.lock_impulse[rows[sliders], :3] = impulse[sliders, _LINEAR]
-        joints.motor_impulse[rows], joints.limit_impulse[rows] = (
-            impulse[:, _MOTOR],
-            impulse[:, _CONE] + impulse[:, _LIMIT],
-        )
+        joints.motor_impulse[rows] = impulse[:, _MOTOR]
+        joints.limit_impulse[rows] = impulse[:, _CONE] + impulse[:, _LIMIT]
 
     def foresee(self, seconds: float) -> None:
         """Note where the solved velocities lead. A long step can turn a hinge by more than half a turn."""
@@ -115,10 +121,11 @@ class JointRows:
         if np.count_nonzero(counting := joints.counts_turns[poses.rows]):
             spins = joints.bodies.velocity[poses.ends, 3:]
             turned = dot(spins[:, 0] - spins[:, 1], poses.axes[:, 1, 2]) * seconds
-            joints.coordinate[poses.rows, 0] = poses.coordinate[:, 0] + turned * counting
+            joints.coordinate[poses.rows, 0] = poses.coordinate[:, 0] + np.where(counting, turned, 0)
         if self._solved and np.count_nonzero(joints.hand_effort[poses.rows]):
             blocks, kept, _ = self._solved
-            motors, velocities = blocks.jacobian[kept < _MOTOR.stop], joints.bodies.velocity.take(poses.ends, axis=0)
+            motors = blocks.jacobian[kept < _MOTOR.stop]
+            velocities = joints.bodies.velocity.take(poses.ends, axis=0)
             foreseen = poses.coordinate.copy()
             foreseen[:, : len(motors)] += np.einsum("rkn,nk->nr", motors, velocities.reshape(-1, 12)) * seconds
             joints.foreseen[poses.rows] = foreseen
@@ -127,16 +134,17 @@ class JointRows:
         """Record the errors of rigid distances at the start of the step, for the first position pass."""
         rows = self.poses.rows
         if np.count_nonzero(spans := self.poses.kind == Kind.DISTANCE):
-            self._joints.stretch[rows] = _excess(self._room()) * (spans & (self._joints.motor[rows, 1] == 0))
+            self._joints.stretch[rows] = np.where(spans & (self._joints.motor[rows, 1] == 0), _excess(self._room()), 0)
 
     def position_blocks(self) -> Blocks | None:
         """Blocks whose "velocity" is a displacement, for the joints that have drifted. Soft rows have none."""
-        poses, room = self.poses, self._room()
+        poses = self.poses
+        room = self._room()
         excess = _excess(room)
         if np.count_nonzero(spans := poses.kind == Kind.DISTANCE):
             # Jolt corrects a distance by its error of one pass ago, and looks anew only if there was one.
             earlier = self._joints.stretch[poses.rows]
-            self._joints.stretch[poses.rows] = excess * (earlier != 0)
+            self._joints.stretch[poses.rows] = np.where(earlier != 0, excess, 0)
             excess = np.where(spans, earlier * np.logical_or(*_holding(room)), excess)
             room[:, spans] = -excess[spans]
         drifts = np.zeros((len(excess), _ROWS))
@@ -148,7 +156,7 @@ class JointRows:
         directions = self._lock_directions()
         self._put_in_order(directions, drifts)
         # A stick's cone is part of its misalignment.
-        directions[:, _LIMIT] = poses.free_directions()[:, 0] * (poses.kind != Kind.STICK)[:, None]
+        directions[:, _LIMIT] = np.where((poses.kind == Kind.STICK)[:, None], 0, poses.free_directions()[:, 0])
         wanted: Mask = np.logical_or.reduce(directions.take(some, axis=0), axis=2)
         wanted[:, _LIMIT] = True
         kept = _kept_rows(wanted)
@@ -166,15 +174,16 @@ class JointRows:
         )
 
     def _lock_directions(self) -> Floats:
-        """(n, rows, 6), with as yet no motor or limit."""
+        """Return the (n, rows, 6) directions of the locks, with the motor's and limit's rows left empty."""
         poses = self.poses
-        axes, directions = poses.axes, np.zeros((len(poses.rows), _ROWS, 6))
+        axes = poses.axes
+        directions = np.zeros((len(poses.rows), _ROWS, 6))
         locked = axes[:, None, 1] * _LOCKED.take(poses.kind, axis=0)[..., None]
         directions[:, _LINEAR, :3], directions[:, _ANGULAR, 3:] = locked[:, 0], locked[:, 1]
         return directions
 
     def _put_in_order(self, *tables: Floats) -> None:
-        """Jolt solves these joints' rotation first. With a long arm, ten passes the other way end far from that."""
+        """Put the rotation rows first where Jolt does. With a long arm, ten passes in another order end far off."""
         if np.count_nonzero(swap := (self.poses.kind == Kind.WELD) | (self.poses.kind == Kind.STICK)):
             for table in tables:
                 table[swap, _LINEAR], table[swap, _ANGULAR] = table[swap, _ANGULAR], table[swap, _LINEAR]
@@ -196,9 +205,9 @@ class JointRows:
             error[wraps] = wrapped(error[wraps])
         if np.count_nonzero(sticks := (poses.kind == Kind.STICK) & (power == Power.POSITION)):
             error[sticks] = poses.tilt_errors(sticks, goal[sticks])
-        softness, rate = relax.spring(frequency * (power == Power.POSITION), damping, seconds)
+        softness, rate = relax.spring(np.where(power == Power.POSITION, frequency, 0), damping, seconds)
         speed = target[:, _MOTOR] = np.where((power == Power.SPEED)[:, None], goal, -rate[:, None] * error)
-        directions[:, _MOTOR] = free * acts[:, None, None]
+        directions[:, _MOTOR] = np.where(acts[:, None, None], free, 0)
         has_stick = bool(np.count_nonzero(directions[:, 1]))
         if not (has_stick or np.count_nonzero(hand)):
             return [softness, effort * seconds]
@@ -206,13 +215,14 @@ class JointRows:
         return [softness, effort * seconds, hand * seconds, *excess.T[: 1 + has_stick]]
 
     def _limits(self, free: Floats, seconds: float, directions: Floats, target: Floats) -> list[Floats]:
-        """Likewise. A limit exists only in a step that begins at or beyond it."""
-        poses, room = self.poses, self._room()
+        """Fill in the limits' rows. A limit exists only in a step that begins at or beyond it."""
+        poses = self.poses
+        room = self._room()
         at_low, at_high = _holding(room)
         softness = np.zeros(len(at_low))
         if not np.count_nonzero(holds := at_low | at_high):
             return [softness] * relax.MOTOR_PARAMETERS
-        directions[:, _LIMIT] = free[:, 0] * holds[:, None]
+        directions[:, _LIMIT] = np.where(holds[:, None], free[:, 0], 0)
         if np.count_nonzero(sticks := holds & (poses.kind == Kind.STICK)):  # the cone is straight ahead of the tilt
             directions[sticks, _CONE, 3:] = unit(cross(poses.axes[sticks, 1, 2], poses.axes[sticks, 0, 2]))
             directions[sticks, _LIMIT] = 0
@@ -223,8 +233,9 @@ class JointRows:
         return [softness, np.where(at_high, -np.inf, 0), np.where(at_low, np.inf, 0)]
 
     def _room(self) -> Floats:
-        """(2, n): the way to the low limit, and to the high one."""
-        poses, limits = self.poses, self._joints.limits.take(self.poses.rows, axis=0).T
+        """Return the way to the low limit and to the high one, as (2, n)."""
+        poses = self.poses
+        limits = self._joints.limits.take(self.poses.rows, axis=0).T
         place = np.where(poses.kind == Kind.STICK, length(poses.coordinate), poses.coordinate[:, 0])
         if np.count_nonzero(circular := self._wraps() & (limits[1] < np.inf)):  # the nearer may be across ±180°
             middle = (limits[0, circular] + limits[1, circular]) / 2
@@ -237,7 +248,7 @@ class JointRows:
         return wraps
 
     def _jacobian(self, directions: Floats) -> Floats:
-        """From (n, rows, 6) directions."""
+        """Return the Jacobian of (n, rows, 6) directions."""
         poses = self.poses
         # Where the anchors may part, both bodies are pushed at A's, or the pair would gain spin.
         parted = ((poses.kind == Kind.SLIDER) | (poses.kind == Kind.DISTANCE))[:, None, None]
@@ -249,7 +260,7 @@ class JointRows:
 
 
 def _kept_rows(wanted: Mask) -> Indices:
-    """From which of its rows each joint wants."""
+    """Return the rows to keep, given which of its rows each joint wants."""
     kept: Indices = np.logical_or.reduce(wanted).nonzero()[0]
     return kept
 

@@ -1,4 +1,4 @@
-"""From a joint's record to its row in the table."""
+"""Turns a joint's record into its row in the table."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ _FARTHEST_ANCHOR: Final = 1e9  # m; on far longer arms a body's mass is lost in 
 
 
 def checked_copy(settings: models.Joint) -> models.Joint:
-    """A model checks its values when it is made, but not when one is assigned, and never against each other."""
+    """Return a checked copy. A model checks neither a value that is assigned, nor its values against each other."""
     model = next((model for model in _KINDS if isinstance(settings, model)), None)
     if model is None:
         raise check.bad_value("settings", "a joint of jolt_assets.models, such as a HingeJoint", settings)
@@ -58,7 +58,8 @@ def updated(settings: models.Joint, changes: Mapping[str, object]) -> models.Joi
 
 def add(joints: JointTable, settings: models.Joint, ends: tuple[int, int]) -> int:
     """Join two slots as they stand. The caller goes on to `configure` the row."""
-    kind, matrices = _KINDS[type(settings)], joints.bodies.matrix[list(ends)]
+    kind = _KINDS[type(settings)]
+    matrices = joints.bodies.matrix[list(ends)]
     axis_a, axis_b = unit(matrices[0] @ settings.axis_a), unit(matrices[1] @ settings.axis_b)
     normal = cross(side_of(axis_b), axis_b)  # Jolt swings opposed axes about it, which leaves no twist
     frame = np.column_stack([normal, cross(axis_b, normal), axis_b])
@@ -76,7 +77,8 @@ def configure(joints: JointTable, row: int, settings: models.Joint) -> None:
             distance = float(JointPoses.of(joints, np.array([row])).coordinate[0, 0])
             settings.length = (0.0 if isinstance(settings, models.RopeJoint) else distance, distance)
         spring = settings.spring or models.Spring()
-        joints.limits[row], joints.motor[row] = settings.length, (0, spring.frequency, spring.damping)
+        joints.limits[row] = settings.length
+        joints.motor[row] = (0, spring.frequency, spring.damping)
     elif isinstance(settings, AxisJoint):
         _configure_axis(joints, row, settings)
     joints.changed(row)
@@ -88,10 +90,14 @@ def _configure_axis(joints: JointTable, row: int, settings: models.HingeJoint | 
     low, high = settings.limits or (-math.inf, math.inf)
     if is_hinge and (low, high) == (-180, 180):  # Jolt takes the whole circle for no limit
         low, high = -math.inf, math.inf
-    joints.limits[row], joints.friction[row] = (low * scale, high * scale), settings.friction
+    joints.limits[row] = (low * scale, high * scale)
+    joints.friction[row] = settings.friction
     joints.power[row] = Power.OFF
     if motor := settings.motor:
-        joints.power[row], joints.target[row, 0], joints.motor[row, 0] = Power.SPEED, motor.speed, motor.max_effort
+        joints.power[row] = Power.SPEED
+        joints.target[row, 0] = motor.speed
+        joints.motor[row, 0] = motor.max_effort
     elif drive := settings.drive:
-        joints.power[row], joints.target[row, 0] = Power.POSITION, min(max(drive.target, low), high) * scale
+        joints.power[row] = Power.POSITION
+        joints.target[row, 0] = min(max(drive.target, low), high) * scale
         joints.motor[row] = drive.max_effort, drive.frequency, drive.damping

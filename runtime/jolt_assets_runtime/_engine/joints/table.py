@@ -43,7 +43,7 @@ class _Listing:
 
 
 class JointTable:
-    """Lengths are in metres and angles in radians, of end A relative to end B. Slot 0 is the world."""
+    """The state of all joints, in metres and radians, of end A relative to end B. Slot 0 is the world."""
 
     def __init__(self, bodies: Bodies) -> None:
         self.bodies = bodies
@@ -52,13 +52,13 @@ class JointTable:
         self._by_slot: dict[int, set[int]] = {}
 
         self.serial: Indices = np.zeros(0, np.intp)
-        """Counts the joints ever made. 0 while the row is free."""
+        """The joint's number among all that were ever made. 0 while the row is free."""
         self.kind: Indices = np.zeros(0, np.intp)
         self.ends: Indices = np.zeros((0, 2), np.intp)
         self.anchors: Floats = np.zeros((0, 2, 3))
-        """From each body's origin, and not its centre of mass, so that they outlast its shape."""
+        """The anchors, measured from each body's origin so that they outlast its shape."""
         self.frames: Floats = np.zeros((0, 2, 3, 3))
-        """In each body's frame. The columns are two normals and the axis, and coincide at angle 0."""
+        """Each end's frame in its body's. The columns are two normals and the axis, and coincide at angle 0."""
         self.collide: Mask = np.zeros(0, bool)
 
         self.coordinate: Floats = np.zeros((0, 2))
@@ -71,10 +71,10 @@ class JointTable:
         self.motor: Floats = np.zeros((0, 3))
         """The effort limit, frequency and damping. The last two are also those of a soft distance."""
         self.hand_effort: Floats = np.zeros(0)
-        """0 unless a hand holds it."""
+        """The greatest effort of the hand that holds it, or 0."""
         self.hand_velocity: Floats = np.zeros((0, 2))
         self.foreseen: Floats = np.zeros((0, 2))
-        """While a hand holds it: the coordinate that the solved velocities alone would give."""
+        """The coordinate that the solved velocities alone would give, while a hand holds it."""
 
         self.stretch: Floats = np.zeros(0)
         """How far a rigid distance was beyond its limits when the position passes last looked."""
@@ -82,7 +82,7 @@ class JointTable:
         self.motor_impulse: Floats = np.zeros((0, 2))
         self.limit_impulse: Floats = np.zeros(0)
         self.lock_impulse: Floats = np.zeros((0, 6))
-        """Linear and angular, in the world's frame. As in Jolt, a slider's linear one is along B's axes instead."""
+        """The locks' linear and angular impulse in the world's frame. A slider's linear one is along B's axes."""
 
     def __len__(self) -> int:
         return self._used - len(self._free)
@@ -90,11 +90,16 @@ class JointTable:
     def add(self, kind: int, ends: tuple[int, int], anchors: Floats, frames: Floats) -> int:
         """Take a row for a joint without limits or a motor, whose bodies do not collide."""
         row = self._free.pop() if self._free else self._used
-        self._used, self._made = max(self._used, row + 1), self._made + 1
+        self._used = max(self._used, row + 1)
+        self._made = self._made + 1
         if row == len(self.serial):
             make_room(self, row + 1)
-        self.serial[row], self.kind[row], self.ends[row] = self._made, kind, ends
-        self.anchors[row], self.frames[row], self.limits[row] = anchors, frames, (-np.inf, np.inf)
+        self.serial[row] = self._made
+        self.kind[row] = kind
+        self.ends[row] = ends
+        self.anchors[row] = anchors
+        self.frames[row] = frames
+        self.limits[row] = (-np.inf, np.inf)
         for slot in ends:
             self._by_slot.setdefault(slot, set()).add(row)
         self.changed(row)
@@ -129,7 +134,8 @@ class JointTable:
 
     def running(self) -> Indices:
         """The rows with an awake, dynamic end."""
-        listing, free = self.listing, self.bodies.active & (self.bodies.motion == DYNAMIC)
+        listing = self.listing
+        free = self.bodies.active & (self.bodies.motion == DYNAMIC)
         rows: Indices = listing.rows[free[listing.a] | free[listing.b]]
         return rows
 

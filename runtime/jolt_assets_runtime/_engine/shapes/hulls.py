@@ -31,7 +31,8 @@ def _faces(points: Floats, hull: Hull) -> tuple[Floats, tuple[tuple[int, ...], .
     """Merge coplanar triangles, the largest first, so that a body rests on a whole face."""
     corners = points[hull.triangles]
     areas = cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    normals, tolerance = unit(areas), _COPLANAR_TOLERANCE * np.abs(hull.vertices).max()
+    normals = unit(areas)
+    tolerance = _COPLANAR_TOLERANCE * np.abs(hull.vertices).max()
     tangents = perpendicular(normals)
     frames = np.stack([tangents, cross(normals, tangents)], axis=2)
     # A sliver's normal is noise, and its neighbours close the solid without it.
@@ -53,7 +54,7 @@ def _faces(points: Floats, hull: Hull) -> tuple[Floats, tuple[tuple[int, ...], .
 
 
 def _core(points: Floats, planes: Floats, faces: Sequence[tuple[int, ...]]) -> tuple[Floats, float]:
-    """Jolt's core: each vertex follows three of its faces as they move in by the margin.
+    """Return Jolt's core and margin: each vertex follows three of its faces as they move in by the margin.
 
     The margin is at most half the hull's thickness, and takes no more than a set distance off any corner.
     """

@@ -30,7 +30,7 @@ class Polytope:
     center: Floats
     """The centre of mass."""
     planes: Floats
-    """(faces, 4): the outward unit normal, and its dot product with the face's points."""
+    """Each face's outward unit normal, and its dot product with the face's points, as (faces, 4)."""
     faces: tuple[tuple[int, ...], ...]
     """Indices of points, counter-clockwise seen from outside."""
     is_plane: bool = False
@@ -55,7 +55,7 @@ class Round:
     """The hull of two balls, or of two discs, on one axis: a sphere, capsule, cylinder or cone."""
 
     points: Floats
-    """(2, 3): the centres of the bottom and the top end."""
+    """The centres of the bottom and the top end, as (2, 3)."""
     core: Floats
     margin: float
     center: Floats
@@ -63,7 +63,7 @@ class Round:
     """Its own X, Y and Z axes as rows. Z runs from the bottom to the top."""
     balls: Floats
     discs: Floats
-    """With `balls`: the radii of the two ends. One of the two pairs is zero."""
+    """The radii of the two end discs, as `balls` has those of the balls. One of the two pairs is zero."""
 
     @property
     def bounds(self) -> Floats:
@@ -91,14 +91,15 @@ def box(half_extents: Floats, margin: float = CONVEX_RADIUS) -> Polytope:
 
 
 def plane() -> Polytope:
-    """Jolt's plane is solid behind its face and ends at its half extent, which makes it a block."""
+    """Return the block that stands for a plane. Jolt's is solid behind its face and ends at its half extent."""
     block = box(PLANE_HALF_EXTENT * np.array([1, 1, 0.5]), margin=0.0)
     return replace(block, is_plane=True).placed(np.eye(3), np.array([0, 0, -PLANE_HALF_EXTENT / 2]))
 
 
 def between_balls(top_radius: float, bottom_radius: float, span: float, center: Floats) -> Round:
-    """`span` is the distance between the centres of the balls."""
-    radii, ends = np.array([bottom_radius, top_radius]), _ends(span / 2)
+    """Return the hull of two balls whose centres are `span` apart."""
+    radii = np.array([bottom_radius, top_radius])
+    ends = _ends(span / 2)
     if span <= abs(top_radius - bottom_radius):  # one ball holds the other
         larger = [int(radii.argmax())] * 2
         radii, ends = radii[larger], ends[larger]

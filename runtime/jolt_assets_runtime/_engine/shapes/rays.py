@@ -18,7 +18,7 @@ _EDGE_SLACK: Final = 1e-9  # as a barycentric weight, so that no ray slips betwe
 
 
 def entries(part: Part, start: Floats, motion: Floats) -> list[Entry]:
-    """A solid is entered once, at 0 if the segment starts inside it. Triangles are entered from the front."""
+    """Return where a segment enters a part: a solid once, at 0 if it starts inside; triangles from the front."""
     if isinstance(part, TriangleMesh):
         return _triangles(part, start, motion)
     found = _polytope(part, start, motion) if isinstance(part, Polytope) else _round(part, start, motion)
@@ -27,7 +27,8 @@ def entries(part: Part, start: Floats, motion: Floats) -> list[Entry]:
 
 def _polytope(part: Polytope, start: Floats, motion: Floats) -> list[Entry]:
     normals = part.planes[:, :3]
-    heights, descents = normals @ start - part.planes[:, 3], -(normals @ motion)
+    heights = normals @ start - part.planes[:, 3]
+    descents = -(normals @ motion)
     outside = heights > 0
     if not outside.any():
         return [(0.0, unit(-motion))]
@@ -40,17 +41,20 @@ def _polytope(part: Polytope, start: Floats, motion: Floats) -> list[Entry]:
 
 
 def _round(part: Round, start: Floats, motion: Floats) -> list[Entry]:
-    """The solid is the union of a cut cone and, for a capsule, two balls."""
-    origin, step = part.frame @ (start - part.points[0]), part.frame @ motion
+    """Return where a segment enters a round solid: the union of a cut cone and, for a capsule, two balls."""
+    origin = part.frame @ (start - part.points[0])
+    step = part.frame @ motion
     height = float(part.frame[2] @ (part.points[1] - part.points[0]))
     found = []
-    ends, radii = np.array([0.0, height]), part.discs
+    ends = np.array([0.0, height])
+    radii = part.discs
     if part.balls.any():
         for end, radius in zip(ends, part.balls, strict=True):
             found += _ball(origin - (0, 0, end), step, radius)
         # The cone meets each ball where their surfaces are parallel.
         sine = float(part.balls[0] - part.balls[1]) / (height + TINY)
-        ends, radii = ends + sine * part.balls, math.sqrt(max(1 - sine * sine, 0)) * part.balls
+        ends = ends + sine * part.balls
+        radii = math.sqrt(max(1 - sine * sine, 0)) * part.balls
     if ends[1] > ends[0]:
         found += _cone(origin - (0, 0, ends[0]), step, float(ends[1] - ends[0]), float(radii[0]), float(radii[1]))
     return [(fraction, unit(normal) @ part.frame) for fraction, normal in found]
@@ -64,13 +68,14 @@ def _ball(start: Floats, motion: Floats, radius: float) -> list[Entry]:
 
 
 def _cone(start: Floats, motion: Floats, height: float, bottom: float, top: float) -> list[Entry]:
-    """Between z = 0 and z = height, where x² + y² ≤ (bottom + slope·z)²."""
+    """Return where a segment enters the cone x² + y² ≤ (bottom + slope·z)², between z = 0 and z = height."""
     slope = (top - bottom) / height
     if 0 <= start[2] <= height and math.hypot(*start[:2]) <= bottom + slope * start[2]:
         return [(0.0, -motion)]
     found = []
     for level, radius, outward in ((0.0, bottom, -1.0), (height, top, 1.0)):
-        above, descent = outward * (start[2] - level), -outward * motion[2]
+        above = outward * (start[2] - level)
+        descent = -outward * motion[2]
         if 0 < above <= descent and math.hypot(*(start + above / descent * motion)[:2]) <= radius:
             found.append((float(above / descent), np.array([0.0, 0.0, outward])))
     across = np.array([1.0, 1.0, 0.0])
@@ -85,7 +90,8 @@ def _first_root(start: Floats, motion: Floats, axes: Floats, radius: float, grow
     p, d = start * axes, motion * axes
     a, b, c = float(d @ d - growth**2), float(p @ d - radius * growth), float(p @ p - radius**2)
     # b² − a·c by Lagrange's identity, which keeps its digits when a long ray meets a small shape.
-    skew, widening = cross(p, d), radius * d - growth * p
+    skew = cross(p, d)
+    widening = radius * d - growth * p
     discriminant = float(widening @ widening - skew @ skew)
     if discriminant < 0:
         return None
@@ -96,10 +102,13 @@ def _first_root(start: Floats, motion: Floats, axes: Floats, radius: float, grow
 
 def _triangles(mesh: TriangleMesh, start: Floats, motion: Floats) -> list[Entry]:
     near = mesh.tree.along(start, motion)
-    corners, normals = mesh.corners(near) - start, mesh.normals[near]
-    heights, descents = -dot(corners[:, 0], normals), -(normals @ motion)
+    corners = mesh.corners(near) - start
+    normals = mesh.normals[near]
+    heights = -dot(corners[:, 0], normals)
+    descents = -(normals @ motion)
     crossed = (heights >= 0) & (heights <= descents) & (descents > 0)
-    fractions, normals = heights[crossed] / descents[crossed], normals[crossed]
+    fractions = heights[crossed] / descents[crossed]
+    normals = normals[crossed]
     corners = corners[crossed] - fractions[:, None, None] * motion
     areas = dot(cross(corners, corners[:, [1, 2, 0]]), normals[:, None])
     inside = areas.min(axis=1, initial=np.inf) >= -_EDGE_SLACK * areas.sum(axis=1)

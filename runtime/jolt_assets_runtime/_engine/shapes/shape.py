@@ -43,8 +43,11 @@ class Shape:
     def __init__(
         self, _type: str, _parts: tuple[Part, ...], _mass: MassProperties, _inner_radius: float, _static_only: bool
     ) -> None:
-        self._type, self._parts, self._mass = _type, _parts, _mass
-        self._inner_radius, self._static_only = _inner_radius, _static_only
+        self._type = _type
+        self._parts = _parts
+        self._mass = _mass
+        self._inner_radius = _inner_radius
+        self._static_only = _static_only
 
     @staticmethod
     def box(size: VectorLike) -> Shape:
@@ -58,13 +61,13 @@ class Shape:
 
     @staticmethod
     def capsule(radius: float, height: float) -> Shape:
-        """`height` is from tip to tip."""
+        """Return a capsule along Z. `height` is from tip to tip."""
         radius = check.positive(radius, "radius")
         return _capsule("capsule", radius, radius, check.positive(height, "height"))
 
     @staticmethod
     def tapered_capsule(top_radius: float, bottom_radius: float, height: float) -> Shape:
-        """The origin is midway between the centres of its two spheres. Its mass is Jolt's estimate."""
+        """Return a capsule with unequal ends. The origin is midway between their centres. Jolt estimates its mass."""
         top, bottom = check.positive(top_radius, "top_radius"), check.positive(bottom_radius, "bottom_radius")
         return _capsule("tapered_capsule", top, bottom, check.positive(height, "height"))
 
@@ -75,14 +78,14 @@ class Shape:
 
     @staticmethod
     def tapered_cylinder(top_radius: float, bottom_radius: float, height: float) -> Shape:
-        """The origin is midway between its caps. One radius may be 0."""
+        """Return a cylinder with unequal ends, or a cone if one radius is 0. The origin is midway between its caps."""
         top, bottom = check.number(top_radius, "top_radius", 0), check.number(bottom_radius, "bottom_radius", 0)
         check.positive(max(top, bottom), "top_radius or bottom_radius")
         return _cylinder("tapered_cylinder", top, bottom, check.positive(height, "height"))
 
     @staticmethod
     def convex(points: ArrayLike) -> Shape:
-        """The hull that Jolt builds around (n, 3) points."""
+        """Return the hull that Jolt builds around (n, 3) points."""
         try:
             cloud = jcol.ConvexGeometry(points).points
         except InputError as error:
@@ -100,7 +103,7 @@ class Shape:
 
     @staticmethod
     def mesh(vertices: ArrayLike, triangles: ArrayLike) -> Shape:
-        """One-sided triangles, counter-clockwise seen from the front. Those that Jolt drops are dropped."""
+        """Return a mesh of one-sided triangles, counter-clockwise from the front, without those that Jolt drops."""
         try:
             mesh = jcol.MeshGeometry(vertices, triangles)
         except InputError as error:
@@ -119,7 +122,7 @@ class Shape:
 
     @staticmethod
     def heightfield(heights: ArrayLike, cell_size: VectorLike) -> Shape:
-        """A square grid indexed [y, x] and centred on the origin. A hole is the greatest float32, as in a .jcol."""
+        """Return a square grid indexed [y, x], centred on the origin. A hole is the greatest float32, as in a .jcol."""
         cell = [check.positive(side, "cell_size") for side in check.vector(cell_size, "cell_size", 2).tolist()]
         try:
             field = jcol.HeightFieldGeometry(heights, cell)
@@ -133,12 +136,12 @@ class Shape:
 
     @staticmethod
     def plane() -> Shape:
-        """The plane z = 0, facing +Z and solid below. As in Jolt, it ends 1000 m from its origin."""
+        """Return the plane z = 0, facing +Z and solid below. As in Jolt, it ends 1000 m from its origin."""
         return Shape("plane", (parts.plane(),), _MASSLESS, 0.0, True)
 
     @staticmethod
     def compound(children: Iterable[Shape]) -> Shape:
-        """Several shapes as one; see `placed`. Where they overlap, the mass counts twice, as in Jolt."""
+        """Return several shapes as one; see `placed`. Where they overlap, the mass counts twice, as in Jolt."""
         shapes = list(children) if isinstance(children, Iterable) else [children]
         for shape in shapes:
             require_shape(shape, "children")
@@ -152,7 +155,7 @@ class Shape:
         return Shape("compound", joined, mass, inner_radius, any(shape.static_only for shape in shapes))
 
     def placed(self, position: VectorLike = ORIGIN, rotation: VectorLike = IDENTITY) -> Shape:
-        """This shape turned, by a quaternion or Euler degrees, and then moved."""
+        """Return this shape turned, by a quaternion or Euler degrees, and then moved."""
         offset, quaternion = check.vector(position, "position"), check.rotation(rotation, "rotation")
         if not offset.any() and not quaternion[:3].any():
             return self
@@ -161,7 +164,7 @@ class Shape:
 
     @property
     def type(self) -> str:
-        """A document's name for it, or "compound"."""
+        """The shape's type as a document names it, or "compound"."""
         return self._type
 
     @property
@@ -171,7 +174,7 @@ class Shape:
 
     @property
     def mass(self) -> float:
-        """In kg, at 1000 kg/m³. Meshes, height fields and planes have none."""
+        """The mass in kg, at 1000 kg/m³. Meshes, height fields and planes have none."""
         return self._mass.mass
 
     @property
@@ -180,7 +183,7 @@ class Shape:
 
     @property
     def inertia(self) -> tuple[Vector, Vector, Vector]:
-        """The tensor about the centre of mass, in kg·m²."""
+        """The inertia tensor about the centre of mass, in kg·m²."""
         x, y, z = map(as_vector, self._mass.inertia)
         return x, y, z
 
@@ -207,7 +210,7 @@ class Shape:
 
     @cached_property
     def _sleep_probes(self) -> Floats:
-        """From the centre of mass: itself, and a half extent along each of the two longest sides."""
+        """The points that the sleep test follows: the centre of mass, and a half extent along the two longest sides."""
         probes = np.diag(self._extents[1])
         probes[self._extents[1].argmin()] = 0
         return probes

@@ -24,8 +24,9 @@ class _Pool:
         self._used = 0
 
     def add(self, values: ArrayLike) -> tuple[int, int]:
-        """Returns the first row and the number of rows."""
-        added, first = np.asarray(values), self._used
+        """Append rows, and return the first row and the number of rows."""
+        added = np.asarray(values)
+        first = self._used
         self._used += len(added)
         self.rows = with_room(self.rows, self._used)
         self.rows[first : self._used] = added
@@ -33,7 +34,7 @@ class _Pool:
 
 
 class PartTable:
-    """One row a part. A *span* is a first row and a count in one of the pools."""
+    """The parts of all shapes, one a row. A *span* is a first row and a count in one of the pools."""
 
     def __init__(self) -> None:
         self._users: Counter[Shape] = Counter()
@@ -59,7 +60,7 @@ class PartTable:
         self.plane_span: Indices = np.zeros((0, 2), np.intp)
         self.frame: Floats = np.zeros((0, 3, 3))
         self.radii: Floats = np.zeros((0, 2, 2))
-        """[part, end, ball or disc]; zero for a polytope."""
+        """The radii, as [part, end, ball or disc]. Zero for a polytope."""
 
     def first_part(self, shape: Shape) -> int:
         return self._first_part[shape]
@@ -70,7 +71,7 @@ class PartTable:
             self._add_shape(shape)
 
     def release(self, shape: Shape) -> bool:
-        """Returns whether the table was packed again, which gives every shape a new first part."""
+        """Give up one use of a shape. Return whether the table was packed again, which moves every shape's parts."""
         self._users[shape] -= 1
         if not self._users[shape]:
             del self._users[shape]
@@ -89,19 +90,23 @@ class PartTable:
             self._add_part(part)
 
     def _add_part(self, part: Part) -> None:
-        row, (low, high) = len(self.parts), part.bounds
+        row = len(self.parts)
+        low, high = part.bounds
         self.parts.append(part)
         self.box_center[row], self.box_extent[row] = (low + high) / 2, (high - low) / 2
         if isinstance(part, TriangleMesh):
             self.is_mesh[row] = True
             return
-        self.center[row], self.margin[row] = part.center, part.margin
+        self.center[row] = part.center
+        self.margin[row] = part.margin
         self.outer_span[row], self.core_span[row] = self.points.add(part.points), self.points.add(part.core)
         if isinstance(part, Round):
-            self.is_round[row], self.frame[row] = True, part.frame
+            self.is_round[row] = True
+            self.frame[row] = part.frame
             self.radii[row] = np.column_stack([part.balls, part.discs])
         else:
-            self.is_plane[row], self.plane_span[row] = part.is_plane, self.planes.add(part.planes)
+            self.is_plane[row] = part.is_plane
+            self.plane_span[row] = self.planes.add(part.planes)
             self._add_polygons(part)
 
     def _add_polygons(self, part: Polytope) -> None:

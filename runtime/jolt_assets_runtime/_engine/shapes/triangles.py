@@ -22,7 +22,7 @@ class TriangleMesh:
 
     vertices: Floats
     triangles: Indices
-    """(n, 3), counter-clockwise seen from the front. There may be none."""
+    """The (n, 3) triangles, counter-clockwise seen from the front. There may be none."""
 
     @property
     def bounds(self) -> Floats:
@@ -47,7 +47,7 @@ class TriangleMesh:
 
     @cached_property
     def active_edges(self) -> Mask:
-        """(n, 3): whether the edge from each corner to the next is a real edge, that a body can catch on.
+        """Whether the edge from each of the (n, 3) corners to the next is a real edge, that a body can catch on.
 
         One that two triangles share is not, if it is concave or nearly flat.
         """
@@ -69,8 +69,9 @@ def kept_triangles(mesh: MeshGeometry) -> TriangleMesh:
 
 
 def height_field_triangles(field: HeightFieldGeometry) -> TriangleMesh:
-    """Two triangles a cell, at the heights that Jolt stores, centred on the origin."""
-    count, holes = len(field.heights), field.holes
+    """Return two triangles a cell, at the heights that Jolt stores, centred on the origin."""
+    count = len(field.heights)
+    holes = field.holes
     heights = np.zeros(holes.shape) if holes.all() else np.nan_to_num(stored_heights(field.heights, holes))
     steps = np.arange(count) - (count - 1) / 2
     x, y = np.meshgrid(steps * field.cell_size[0], steps * field.cell_size[1])
