@@ -12,6 +12,7 @@ from jolt_assets._base.catalogue import CATALOGUE, rules_by_topic
 from jolt_assets._base.reference import rule_reference
 from jolt_assets._base.rule import Rule, Rules
 from jolt_assets._format.jsontext.formatting import format_json
+from scripts.command_reference import command_reference
 
 ROOT = Path(__file__).parents[1]
 _TOPICS = (
@@ -47,6 +48,7 @@ def generated_files() -> Iterator[tuple[Path, str]]:
     yield ROOT / "src" / "jolt_assets" / "_base" / CATALOGUE.name, _catalogue()
     rules_by_topic.cache_clear()
     yield ROOT / "docs" / "rules.md", rule_reference()
+    yield ROOT / "docs" / "commands.md", command_reference()
     for version in (1, 2, 3):
         yield ROOT / "schemas" / f"jolt-asset-v{version}.schema.json", format_json(jolt_assets.json_schema(version))
     yield ROOT / "schemas" / "jolt-scenario-v1.schema.json", format_json(jolt_assets.scenario_schema())

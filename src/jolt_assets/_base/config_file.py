@@ -38,7 +38,7 @@ def read_settings(path: Path) -> dict[str, Any]:
         decoded = decode_text(read_bounded(path, limits.MAX_CONFIG_BYTES))
     except OSError as error:
         raise _bad(f"cannot read the config: {reason(error)}") from error
-    text = re.sub(r"\r+\n?", "\n", decoded.text.rstrip("\x00\x1a\r\n")) + "\n"
+    text = decoded.plain + "\n"
     settings = _parse(text)
     ignores = settings.get("per-path-ignores", {})
     for name in ignores if isinstance(ignores, dict) else ():

@@ -15,20 +15,31 @@ from jolt_assets._base.errors import InputError
 from jolt_assets._base.files import StrPath
 from jolt_assets._base.findings import FileReport, Finding
 from jolt_assets._base.formats import FORMAT
-from jolt_assets._base.rule import JsonPath, Problem
+from jolt_assets._base.rule import ERROR, PROJECT, JsonPath, Problem, Rules
 from jolt_assets._base.writing.guard import Guard, Output
 from jolt_assets._base.writing.kinds import Existing, Kind
 from jolt_assets._check.discovery import Candidate, file_identity
 from jolt_assets._check.document import check_document
 from jolt_assets._check.policy import display_path, file_report
 from jolt_assets._check.rules.document import UNKNOWN_VERSION
-from jolt_assets._check.rules.files import UNWRITABLE_FILE
 from jolt_assets._check.rules.identity import NewId
 from jolt_assets._check.run import Run
 from jolt_assets._check.source import Source
 from jolt_assets._format.jsontext.diffing import unified_diff
 from jolt_assets._format.jsontext.editing import Edit, edited, edits_for
 from jolt_assets._format.jsontext.positions import pointer
+
+RULES = Rules("Files and JSON")
+
+UNWRITABLE_FILE = RULES.define(
+    "unwritable-file",
+    ERROR,
+    PROJECT,
+    summary="`fix` cannot write a file.",
+    explanation="The file is as it was, and the other files are still repaired.",
+    hint="Check it out of version control, or make it writable.",
+    essential=True,
+)
 
 _NEW_FIELD_AFTER = {"version": ("format",), "configuration_id": ("version", "format")}
 _ID_NAMESPACE = uuid.UUID("6f1b0c0e-5d0b-4c57-9a35-1f6c2f0b7a41")

@@ -11,14 +11,36 @@ from jolt_assets._base.buffer_paths import BufferPathError, buffer_parts, resolv
 from jolt_assets._base.config import Config
 from jolt_assets._base.errors import InputError, InvalidAssetError
 from jolt_assets._base.findings import FileReport, Severity
-from jolt_assets._base.rule import Problem
-from jolt_assets._base.wording import show
+from jolt_assets._base.rule import ERROR, PROJECT, Problem, Rules
+from jolt_assets._base.wording import listed, show
 from jolt_assets._check.loading import load
 from jolt_assets._check.policy import display_path, file_report
 from jolt_assets._check.rules import files, scenario_targets, scenarios, structure
 from jolt_assets._check.source import Source, as_finding
 from jolt_assets._format.scenarios.scenario import Scenario
 from jolt_assets.models import Document
+
+RULES = Rules("Scenarios")
+
+SCENARIO_ASSET = RULES.define(
+    "scenario-asset",
+    ERROR,
+    PROJECT,
+    summary="A scenario's asset is missing, has errors, or is not beside it.",
+    explanation="`asset` is the name of a file in the scenario's own folder. A scenario reads nothing outside that.",
+    hint="Keep the scenario in the asset's folder, and give the asset's file name.",
+    example=('"asset": "../props/door.json"', '"asset": "door.json"'),
+    essential=True,
+)
+SCENARIO_NOT_RUN = RULES.define(
+    "scenario-not-run",
+    ERROR,
+    PROJECT,
+    summary="A scenario has errors that are switched off, so it can't run.",
+    explanation="A test that did not run must not look like one that passed.",
+    hint="Correct the errors, or add the file to `exclude`.",
+    essential=True,
+)
 
 
 @dataclass
@@ -38,8 +60,13 @@ class ScenarioFile:
         config, place = replace(config, profile="default"), self.source.finding if self.source else as_finding
         report = file_report(self.path, [*self.problems, *more], place, config)
         if self.has_errors and report.passes():
-            report = file_report(self.path, [*self.problems, scenarios.not_run(self.problems)], place, config)
+            report = file_report(self.path, [*self.problems, _not_run(self.problems)], place, config)
         return replace(report, looks_foreign=False)
+
+
+def _not_run(hidden: Iterable[Problem]) -> Problem:
+    codes = listed(sorted({problem.rule.code for problem in hidden if problem.rule.severity is ERROR}), "and")
+    return SCENARIO_NOT_RUN.at((), f"the scenario can't run, because of errors that are not reported: {codes}")
 
 
 def read_scenario(path: Path) -> ScenarioFile:
@@ -90,5 +117,5 @@ def _load_asset(folder: Path, name: Any, problems: list[Problem]) -> Document | 
         hint = f"`jolt-assets validate {display_path(folder / name)}` lists them."
     except InputError as error:
         message = f"{show(name)}: {error.message}"
-    problems.append(scenarios.SCENARIO_ASSET.at(("asset",), message, show(name), "a sound asset", hint=hint))
+    problems.append(SCENARIO_ASSET.at(("asset",), message, show(name), "a sound asset", hint=hint))
     return None

@@ -1,24 +1,18 @@
-"""Text formats, however an editor saved them."""
+"""Lines and numbers of the model formats that are text."""
 
 from __future__ import annotations
 
-import codecs
 import math
 import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from jolt_assets._base.decoding import decode_text
 from jolt_assets._geometry.vectors import Floats
 from jolt_assets._scene.damage import text_error
 from jolt_assets._scene.scene import EXPORT_AGAIN, MeshFileError, excerpt
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _CHARACTERS_AT_ONCE = 1 << 20
 _COMMENT = re.compile(r"(?<!1\.)#.*")  # 1.#INF is no 1 with a comment
 _DECIMAL_COMMA = re.compile(r"[-+]?\d*+,\d++([eE][-+]?\d++)?")
@@ -26,25 +20,12 @@ _WINDOWS_NON_FINITE = re.compile(r"[-+]?(1\.#\w*|nan\(\w*\))", re.IGNORECASE)  #
 
 
 def decode(data: bytes) -> str:
-    """The text of a file in UTF-8, UTF-16, UTF-32 or Windows-1252, with plain line ends."""
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
-    if encoding is None and data[:4].count(0) == 2:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    if encoding is not None:
-        text = data.decode(encoding, errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8")
-        except UnicodeDecodeError:
-            text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
-    # Joined files have marks in the middle, and DOS tools end a file with Ctrl-Z.
-    text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
-    content = len(text.rstrip("\x1a\x00\n"))
-    return text[:content] + "\n" * text.count("\n", content)
+    """Return a model's text, with LF line ends. Older Windows exporters write names in Windows-1252."""
+    return decode_text(data, code_page="cp1252").plain
 
 
 def lines_of(text: str) -> Iterator[str]:
-    """The lines of decoded text, without holding them all at once."""
+    """Yield the lines of decoded text, without holding them all at once."""
     start = 0
     while (end := text.find("\n", start + _CHARACTERS_AT_ONCE)) >= 0:
         yield from text[start:end].split("\n")
@@ -57,7 +38,7 @@ def without_comment(row: str) -> str:
 
 
 def parse_points(rows: Sequence[str], line_numbers: Sequence[int], most: int) -> Floats:
-    """The first three numbers of each row, which has no comment and at most so many numbers."""
+    """Return the first three numbers of each row. A row has no comment, and at most `most` numbers."""
     if not rows:
         return np.empty((0, 3))
     try:

@@ -25,15 +25,6 @@ UNREADABLE_FILE = RULES.define(
     hint="Check its permissions, and that no other program has locked it.",
     essential=True,
 )
-UNWRITABLE_FILE = RULES.define(
-    "unwritable-file",
-    ERROR,
-    PROJECT,
-    summary="`fix` cannot write a file.",
-    explanation="The file is as it was, and the other files are still repaired.",
-    hint="Check it out of version control, or make it writable.",
-    essential=True,
-)
 FILE_TOO_LARGE = RULES.define(
     "file-too-large",
     ERROR,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from jolt_assets._base import formats, limits
@@ -28,16 +27,6 @@ SCENARIO_FORMAT = RULES.define(
     explanation="Its name makes it one. Running only what is understood of it could pass a test that should fail.",
     hint=f'A scenario is an object with "format": "{formats.SCENARIO_FORMAT}" and '
     f'"version": {formats.MAX_SCENARIO_VERSION}. Rename any other file.',
-    essential=True,
-)
-SCENARIO_ASSET = RULES.define(
-    "scenario-asset",
-    ERROR,
-    PROJECT,
-    summary="A scenario's asset is missing, has errors, or is not beside it.",
-    explanation="`asset` is the name of a file in the scenario's own folder. A scenario reads nothing outside that.",
-    hint="Keep the scenario in the asset's folder, and give the asset's file name.",
-    example=('"asset": "../props/door.json"', '"asset": "door.json"'),
     essential=True,
 )
 SCENARIO_TIME = RULES.define(
@@ -80,15 +69,6 @@ SCENARIO_IMPOSSIBLE = RULES.define(
     hint="Correct the scenario, or the asset if that is what changed.",
     essential=True,
 )
-SCENARIO_NOT_RUN = RULES.define(
-    "scenario-not-run",
-    ERROR,
-    PROJECT,
-    summary="A scenario has errors that are switched off, so it can't run.",
-    explanation="A test that did not run must not look like one that passed.",
-    hint="Correct the errors, or add the file to `exclude`.",
-    essential=True,
-)
 
 
 def check_format(data: Any) -> Problem | None:
@@ -105,11 +85,6 @@ def check_format(data: Any) -> Problem | None:
             hint = "Correct it, or upgrade jolt-assets if the file is for a newer one." if name == "version" else ""
             return SCENARIO_FORMAT.at((name,), message, show(data[name]), show(wanted), hint=hint)
     return None
-
-
-def not_run(hidden: Iterable[Problem]) -> Problem:
-    codes = listed(sorted({problem.rule.code for problem in hidden if problem.rule.severity is ERROR}), "and")
-    return SCENARIO_NOT_RUN.at((), f"the scenario can't run, because of errors that are not reported: {codes}")
 
 
 def frame_rate(asset: Document | None) -> float:
