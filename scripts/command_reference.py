@@ -60,7 +60,7 @@ def _section(name: str, function: Any, parameters: list[Any]) -> str:
             usage.append(spelling.rpartition(", ")[2])
         elif not spelling.startswith("-"):
             usage.append(f"[{spelling.strip('[]')}]")
-        cells = (f"`{spelling}`", parameter.help, _default(declaration))
+        cells = (f"`{spelling}`", get_args(declaration.annotation)[1].help, _default(declaration))
         rows.append("| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |")
     table = "\n".join(["| Argument or option | Meaning | Default |", "|---|---|---|", *rows])
     guide = f" See [the guide]({_GUIDES[name]})." if name in _GUIDES else ""

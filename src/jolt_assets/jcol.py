@@ -42,7 +42,7 @@ class ConvexGeometry:
     """The points of a convex hull."""
 
     points: NDArray[np.float32]
-    """(n, 3), in metres."""
+    """An (n, 3) array of positions, in metres."""
 
     def __init__(self, points: ArrayLike) -> None:
         object.__setattr__(self, "points", _triples(_float32(points, "points"), "points"))
@@ -53,9 +53,9 @@ class MeshGeometry:
     """Indexed triangles."""
 
     vertices: NDArray[np.float32]
-    """(n, 3), in metres."""
+    """An (n, 3) array of positions, in metres."""
     triangles: NDArray[np.uint32]
-    """(m, 3) vertex indices, counter-clockwise seen from the front."""
+    """An (m, 3) array of vertex indices, counter-clockwise seen from the front."""
 
     def __init__(self, vertices: ArrayLike, triangles: ArrayLike) -> None:
         object.__setattr__(self, "vertices", _triples(_float32(vertices, "vertices"), "vertices"))
@@ -67,12 +67,13 @@ class HeightFieldGeometry:
     """A square grid of heights."""
 
     heights: NDArray[np.float32]
-    """(n, n) in metres, indexed [y, x]. A hole is the greatest float32."""
+    """An (n, n) array of heights in metres, indexed [y, x]. A hole is the greatest float32."""
     cell_size: tuple[float, float]
     """The distance between samples along X and Y, in metres."""
 
     def __init__(self, heights: ArrayLike, cell_size: ArrayLike) -> None:
-        grid, cell = _float32(heights, "heights"), _float32(cell_size, "cell_size")
+        grid = _float32(heights, "heights")
+        cell = _float32(cell_size, "cell_size")
         if grid.ndim != 2 or grid.shape[0] != grid.shape[1]:
             raise _bad_geometry(f"heights must be a square grid, not of shape {grid.shape}")
         if cell.shape != (2,):
@@ -82,7 +83,7 @@ class HeightFieldGeometry:
 
     @property
     def holes(self) -> NDArray[np.bool_]:
-        """(n, n): which samples are holes."""
+        """An (n, n) array that is true where a sample is a hole."""
         return np.equal(self.heights, np.float32(limits.FLOAT32_MAX))
 
 
@@ -90,10 +91,12 @@ Geometry: TypeAlias = ConvexGeometry | MeshGeometry | HeightFieldGeometry
 
 
 def encode(geometry: Geometry) -> bytes:
-    """The bytes of a buffer. Raises JcolError past the size limit."""
+    """Return geometry as the bytes of a buffer. Raises JcolError past the size limit."""
     arrays: list[NDArray[np.float32] | NDArray[np.uint32]]
     if isinstance(geometry, ConvexGeometry):
-        kind, counts, arrays = Kind.CONVEX, (len(geometry.points), 0), [geometry.points]
+        kind = Kind.CONVEX
+        counts = (len(geometry.points), 0)
+        arrays = [geometry.points]
     elif isinstance(geometry, MeshGeometry):
         kind, counts = Kind.MESH, (len(geometry.vertices), len(geometry.triangles))
         arrays = [geometry.vertices, geometry.triangles]
@@ -109,7 +112,7 @@ def encode(geometry: Geometry) -> bytes:
 
 
 def decode(data: bytes) -> Geometry:
-    """The geometry in a buffer. Raises JcolError, whose code and message name the damage."""
+    """Return the geometry in a buffer's bytes. Raises JcolError, whose code and message name the damage."""
     kind, a, b = check_container(data)
     if kind is Kind.HEIGHTFIELD:
         values = np.frombuffer(data, "<f4", 2 + a * a, HEADER.size)

@@ -73,7 +73,8 @@ def _print_text(summary: Summary) -> None:
         print(visible(f"{location(error)}: error[{error.code}]: {error.message}"))
     tally = Tally()
     tally.add(summary.report)
-    print(f"{tally.findings_in_words().capitalize()}." + " See `jolt-assets validate`." * bool(summary.report.findings))
+    advice = " See `jolt-assets validate`." if summary.report.findings else ""
+    print(f"{tally.findings_in_words().capitalize()}.{advice}")
 
 
 def _print_table(title: str, rows: list[tuple[str, str]] | list[tuple[str, str, str, str]]) -> None:

@@ -129,7 +129,8 @@ def _recorded_steps(steps: int, every: int, part_count: int) -> list[int]:
 def _frames(
     world: World, instance: Instance, steps: int, recorded: list[int], progress: ProgressBar
 ) -> Iterator[dict[str, Any]]:
-    done, rate = 0, world.settings.fixed_frame_rate
+    done = 0
+    rate = world.settings.fixed_frame_rate
     for step in recorded:
         while done < step:
             world.step()
@@ -159,7 +160,8 @@ def _as_text(frame: dict[str, Any]) -> str:
     lines = [f"After {frame['time']:g} s, at step {frame['step']}:"]
     for key, state in frame["bodies"].items():
         moves = state["motion"] != "static"
-        lines.append(f"\n{key}: {state['motion']}" + (", awake" if state["is_active"] else ", asleep") * moves)
+        activity = ", awake" if state["is_active"] else ", asleep"
+        lines.append(f"\n{key}: {state['motion']}{activity if moves else ''}")
         for name in _VECTORS if moves else ("position", "rotation"):
             numbers = "".join(f" {round(value, 4) + 0.0:11.4f}" for value in state[name])
             lines.append(f"  {name.replace('_', ' '):<16}{numbers}")
@@ -171,10 +173,12 @@ def _as_text(frame: dict[str, Any]) -> str:
 
 
 def _reading(state: dict[str, Any]) -> str:
-    """Such as "lever at 0.7000, in detent 1"."""
+    """Describe a control's or joint's state, such as "lever at 0.7000, in detent 1"."""
     numbers = " ".join(f"{round(number, 4) + 0.0:.4f}" for number in _numbers(state["value"]))
     unit = "°" if state["type"] in ("wheel", "crank", "hinge") else "" if "motion" in state else " m"
-    notes = [f"{state['type']} at {numbers}{unit}", *["pressed"] * state.get("is_pressed", False)]
+    notes = [f"{state['type']} at {numbers}{unit}"]
+    if state.get("is_pressed"):
+        notes.append("pressed")
     for name, label in (("detent", "in detent"), ("switch_position", "position")):
         if state.get(name) is not None:
             notes.append(f"{label} {state[name]}")
@@ -192,7 +196,7 @@ def _as_json(frames: Iterator[dict[str, Any]]) -> str:
 def _as_csv(frames: Iterator[dict[str, Any]], with_values: bool) -> str:
     text = io.StringIO()
     axes = [f"{name}_{axis}" for name, letters in _VECTORS.items() for axis in letters]
-    values = ["value", "value_y"] * with_values
+    values = ["value", "value_y"] if with_values else []
     table = csv.DictWriter(text, ["step", "time", "body", "motion", "is_active", *axes, *values], lineterminator="\n")
     table.writeheader()
     for frame in frames:

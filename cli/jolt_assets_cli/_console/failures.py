@@ -1,4 +1,4 @@
-"""From an exception to one line that names the cause."""
+"""Turns an exception into one line that names the cause."""
 
 import contextlib
 import errno

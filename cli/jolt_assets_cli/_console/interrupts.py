@@ -34,7 +34,7 @@ def handled() -> Iterator[None]:
 
 
 def raise_if_interrupted() -> None:
-    """An interrupt can come out as any error: inside numpy's import, it turns into an ImportError."""
+    """Raise KeyboardInterrupt if a signal came. Other code can hide one: numpy's import makes it an ImportError."""
     if _received:
         raise KeyboardInterrupt
 
@@ -48,7 +48,7 @@ def _interrupt(number: int, _frame: object) -> None:
 
 
 def _insist(number: int) -> None:
-    """Python drops an exception that is raised in a finaliser or a weak reference's callback."""
+    """Repeat a signal until the process ends, since Python drops an exception that is raised in a finaliser."""
     while True:
         time.sleep(_REPEAT_INTERVAL)
         _thread.interrupt_main(signal.Signals(number))

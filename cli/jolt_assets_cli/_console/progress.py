@@ -23,7 +23,7 @@ _ECHO_WIDTH = len("^C")  # which a terminal adds to the line
 
 
 class ProgressBar:
-    """Call it with the work done and the total. Use it in a `with`, so that it leaves no trace.
+    """A progress bar. Call it with the work done and the total, inside a `with` that erases it at the end.
 
     Inside the block it also shows progress within a file, and keeps moving through a step that reports none.
     """
@@ -49,7 +49,7 @@ class ProgressBar:
             self._draw()
 
     def clear(self) -> None:
-        """Make way for other output. The bar comes back when there is more progress."""
+        """Erase the bar, to make way for other output. It comes back when there is more progress."""
         with self._drawing:
             self._is_paused = True
             if self._drawn_width:

@@ -83,7 +83,7 @@ def write_exactly(text: str) -> None:
 
 
 def drop_unwritable_output(*streams: TextIO) -> None:
-    """After a closed pipe or a full disk, keep Python from failing again as it flushes on exit."""
+    """Discard output that a closed pipe or a full disk refuses, so that Python does not fail again on exit."""
     for stream in streams:
         try:
             stream.flush()

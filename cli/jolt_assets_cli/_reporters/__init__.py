@@ -66,7 +66,7 @@ def report_batches(
     *,
     progress: ProgressBar | None = None,
 ) -> int:
-    """Report as `report` does, or into files.
+    """Report batches of files, on standard output or into files, and return the exit status.
 
     If a batch ends in an InputError, what came before it is still reported, in well-formed output that says so.
     """
@@ -75,7 +75,8 @@ def report_batches(
     captured = {path: io.StringIO() for path in (output, sarif) if path}
     reporters = [_reporter(output_format)(captured[output] if output else _stdout(output_format), False)]
     reporters += [_reporter(Format.SARIF)(captured[sarif], False)] if sarif else []
-    tally, failure = Tally(), None
+    tally = Tally()
+    failure = None
     try:
         for file, strict in ((file, batch.strict) for batch in batches for file in batch.files):
             if progress and sys.stdout.isatty() and (file.findings or output_format is not Format.TEXT):
@@ -85,7 +86,8 @@ def report_batches(
                 reporter.strict = strict
                 reporter.add(file)
     except InputError as error:
-        failure, tally.failure = error, str(error)
+        failure = error
+        tally.failure = str(error)
     if progress:
         progress.clear()
     # "Checked 0 files: no findings" would be a poor preface to the complaint.

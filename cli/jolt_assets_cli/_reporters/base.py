@@ -53,11 +53,11 @@ class Tally:
         if not self.foreign_files:
             return None
         first, *others = self.foreign_files
-        return PROFILE_ADVICE.format(first + f" and {counted(len(others), 'other file')}" * bool(others))
+        return PROFILE_ADVICE.format(f"{first} and {counted(len(others), 'other file')}" if others else first)
 
 
 class Reporter(ABC):
-    """Is given each file in turn, and then the totals."""
+    """Writes one format of report. It is given each file in turn, and then the totals."""
 
     def __init__(self, stream: TextIO, strict: bool) -> None:
         self.stream = stream
@@ -71,7 +71,7 @@ class Reporter(ABC):
 
 
 def location(finding: Finding) -> str:
-    """`path:line:column`, which editors and terminals turn into a link."""
+    """Return a finding's `path:line:column`, which editors and terminals turn into a link."""
     return finding.path if finding.line is None else f"{finding.path}:{finding.line}:{finding.column}"
 
 
@@ -81,7 +81,7 @@ def details(finding: Finding) -> list[tuple[str, str]]:
     values = finding.actual or ""
     if finding.expected:
         values += f"; expected {finding.expected}"
-    hint = finding.hint + " (`jolt-assets fix` does this.)" * finding.fixable
+    hint = f"{finding.hint} (`jolt-assets fix` does this.)" if finding.fixable else finding.hint
     labelled = [("at", ", ".join(filter(None, where))), ("found", values), ("fix", hint), ("basis", finding.basis)]
     return [(label, text) for label, text in labelled if text]
 

@@ -48,7 +48,7 @@ class JsonReporter(Reporter):
         self.stream.write(f"{self._before_next}  {opening}")
         for start in range(0, len(file.findings), _FINDINGS_AT_ONCE):
             batch = _findings_data(file.findings[start : start + _FINDINGS_AT_ONCE])
-            self.stream.write(", " * bool(start) + json.dumps(batch)[1:-1])
+            self.stream.write((", " if start else "") + json.dumps(batch)[1:-1])
         self.stream.write("]}")
         self._before_next = ",\n"
 

@@ -27,7 +27,9 @@ class JunitReporter(Reporter):
         failing = (Severity.ERROR, Severity.WARNING) if self.strict else (Severity.ERROR,)
         # Many readers show only a case's first failure, so one holds them all.
         if failures := [finding for finding in file.findings if finding.severity in failing]:
-            message = failures[0].message + f" (and {len(failures) - 1:,} more)" * (len(failures) > 1)
+            message = failures[0].message
+            if len(failures) > 1:
+                message += f" (and {len(failures) - 1:,} more)"
             SubElement(case, "failure", message=_xml_text(message), type=failures[0].code).text = _listing(failures)
         if others := [finding for finding in file.findings if finding.severity not in failing]:
             SubElement(case, "system-out").text = _listing(others)

@@ -80,7 +80,8 @@ def _invocation(failure: str | None, left_out: int) -> dict[str, Any]:
 
 def _region(finding: Finding) -> dict[str, int]:
     """The token that a finding points at. GitHub requires all four numbers, even in a file that has no lines."""
-    line, column = finding.line or 1, finding.column or 1
+    line = finding.line or 1
+    column = finding.column or 1
     token = _JSON_TOKEN.match(finding.source_line or "", finding.source_offset)
     return {
         "startLine": line,
@@ -102,7 +103,10 @@ def _descriptor(code: str) -> dict[str, Any]:
 
 
 def _message(text: str) -> dict[str, str]:
-    """`[text](target)` would be a link. Backslashes before the bracket are doubled, so that none undoes its escape."""
+    """Return text as a SARIF message, in which nothing is a link or a placeholder.
+
+    `[text](target)` would be a link. Backslashes before the bracket are doubled, so that none undoes its escape.
+    """
     unlinked = re.sub(r"(\\*)\]\(", r"\1\1\\](", text) if "](" in text else text
     return {"text": _without_placeholders(_unicode(unlinked))}
 
@@ -112,7 +116,7 @@ def _without_placeholders(text: str) -> str:
 
 
 def _unicode(text: str) -> str:
-    """Half of a surrogate pair is no character, and strict JSON readers refuse it."""
+    """Escape each half of a surrogate pair, which strict JSON readers refuse."""
     return _SURROGATE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 

@@ -44,7 +44,8 @@ class TextReporter(Reporter):
         if finding.source_line is not None:
             source = finding.source_line.replace("\t", " ")
             before = as_printed(visible(source[: finding.source_offset]), self.stream)
-            number, indent = f"{finding.line:>7}", _width(before)
+            number = f"{finding.line:>7}"
+            indent = _width(before)
             lines.append(f"{paint(number + ' |', 'dim')} {visible(source)}".rstrip())
             lines.append(f"{paint(' ' * len(number) + ' |', 'dim')} {' ' * indent}{paint('^', finding.severity)}")
         return lines + [f"{paint(f'{label:>8}:', 'dim')} {visible(text)}" for label, text in details(finding)]

@@ -1,4 +1,4 @@
-"""What `validate` and `verify` share: from their options to a report."""
+"""The options of `validate` and `verify`, and the run that reports their findings."""
 
 import os
 import re

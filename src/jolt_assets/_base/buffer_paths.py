@@ -1,4 +1,4 @@
-"""From a shape's `buffer` to a file, with the same result on every system."""
+"""Finds the file that a shape's `buffer` names, with the same result on every system."""
 
 from __future__ import annotations
 
@@ -87,7 +87,7 @@ def _missing(reference: str, found: list[str], rest: list[str], names: dict[str,
 
 
 def _composed(name: str) -> str:
-    """macOS may store an accented letter as two code points."""
+    """Return a name with its accents composed. macOS may store an accented letter as two code points."""
     return unicodedata.normalize("NFC", name)
 
 

@@ -22,7 +22,7 @@ PROFILES = ("default", "upstream")
 
 @dataclass(frozen=True, kw_only=True)
 class Config:
-    """How to validate. An unknown profile or finding code raises InputError."""
+    """The settings of a run. An unknown profile or finding code raises InputError."""
 
     strict: bool = False
     """Whether warnings fail the run."""
@@ -65,7 +65,7 @@ class Config:
 
     @classmethod
     def find(cls, *paths: StrPath) -> Config:
-        """The nearest `jolt-assets.toml` above all the paths, else above the current folder, else the defaults."""
+        """Load the nearest `jolt-assets.toml` above all the paths, else above the current folder, else the defaults."""
         for start in (_common_folder(paths), Path.cwd()):
             for folder in (start, *start.parents):
                 if path := _config_in(folder):
@@ -73,12 +73,12 @@ class Config:
         return cls()
 
     def ignored_in(self, path: StrPath) -> frozenset[str]:
-        """The codes that are not reported for a file."""
+        """Return the codes that are not reported for a file."""
         matching = (codes for pattern, codes in self.per_path_ignores.items() if self._matches(pattern, path))
         return frozenset(self.ignore).union(*matching)
 
     def excludes(self, path: StrPath) -> bool:
-        """Whether a file that is found in a folder is passed over."""
+        """Return whether a file that is found in a folder is passed over."""
         return any(self._matches(pattern, path) for pattern in self.exclude)
 
     def _matches(self, pattern: str, path: StrPath) -> bool:
@@ -90,11 +90,11 @@ class Config:
         wanted = [part for part in re.split(r"[\\/]", pattern) if part not in ("", ".")]
         # As in .gitignore: a bare name matches at any depth, and a folder matches all that is in it.
         is_bare = not re.search(r"[\\/].", pattern)
-        return match_parts(["**"] * is_bare + wanted + ["**"], parts)
+        return match_parts(["**", *wanted, "**"] if is_bare else [*wanted, "**"], parts)
 
 
 def _config_in(folder: Path) -> Path | None:
-    """In any letter case, so that a config that is found on Windows is found in CI."""
+    """Return the folder's config file, or None. Letter case is ignored, as it is on Windows."""
     if os.path.isfile(folder / CONFIG_NAME):
         return folder / CONFIG_NAME
     try:

@@ -33,7 +33,7 @@ _DEEP_KEY = rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+)
 
 
 def read_settings(path: Path) -> dict[str, Any]:
-    """Raises InputError."""
+    """Return the checked settings of a config file. Raises InputError if it is unreadable or wrong."""
     try:
         decoded = decode_text(read_bounded(path, limits.MAX_CONFIG_BYTES))
     except OSError as error:
@@ -83,7 +83,8 @@ def _cause(complaint: str, text: str) -> str:
     place = re.search(r"\(at line (\d+), column (\d+)\)$", complaint)
     if place is None:
         return shorten(complaint, _LONGEST_COMPLAINT)
-    line, column = text.split("\n")[int(place[1]) - 1], int(place[2]) - 1
+    line = text.split("\n")[int(place[1]) - 1]
+    column = int(place[2]) - 1
     # A key that runs into damage is reported at the damage, but a Git LFS pointer after its first word.
     if damage := damage_at(line, column) or damage_at(line):
         return f"found {damage.found} {place[0]}. {damage.hint}"
@@ -96,7 +97,7 @@ def _cause(complaint: str, text: str) -> str:
 
 
 def _check_path(setting: str, written: str, *, is_garbled: bool) -> None:
-    """Each of these is valid TOML, and would silently match nothing."""
+    """Raise InputError for a path that is valid TOML, but would silently match nothing."""
     subject = f"{show(written)} in `{setting}`"
     if is_garbled and "\ufffd" in written:
         raise _bad(f"{subject} is garbled, as the config's encoding is not UTF-8. Save the file as UTF-8.")

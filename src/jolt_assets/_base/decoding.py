@@ -1,4 +1,4 @@
-"""From bytes to text, in whatever encoding an editor chose."""
+"""Decodes every text file that we read, in whatever encoding an editor chose."""
 
 from __future__ import annotations
 

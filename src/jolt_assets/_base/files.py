@@ -22,7 +22,7 @@ class FileTooLargeError(OSError):
 
 
 class Stamp(NamedTuple):
-    """It differs after any write, replacement or change of permissions."""
+    """A file's identity and state, which differ after any write, replacement or change of permissions."""
 
     device: int
     inode: int
@@ -50,7 +50,7 @@ def read_bounded(path: Path, limit: int) -> bytes:
 
 
 def read_if_present(path: Path, limit: int = limits.MAX_DOCUMENT_BYTES) -> bytes:
-    """A file's bytes, or none if it can't be read."""
+    """Return a file's bytes, which are empty if it can't be read."""
     try:
         return read_bounded(path, limit)
     except (OSError, ValueError):
@@ -58,8 +58,9 @@ def read_if_present(path: Path, limit: int = limits.MAX_DOCUMENT_BYTES) -> bytes
 
 
 def holds(path: Path, content: bytes) -> bool:
-    """Whether a file needs no writing. Git on Windows checks text out with CRLF."""
-    present, is_text = read_if_present(path), path.suffix.lower() not in (".jcol", ".glb")
+    """Return whether a file already has this content. Text may have CRLF, as Git on Windows checks it out."""
+    present = read_if_present(path)
+    is_text = path.suffix.lower() not in (".jcol", ".glb")
     return present == content or (is_text and present.replace(b"\r\n", b"\n") == content)
 
 

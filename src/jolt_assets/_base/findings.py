@@ -39,9 +39,9 @@ class Finding:
     pointer: str = ""
     """A JSON Pointer to the value; for a missing field, to the object that lacks it."""
     line: int | None = None
-    """From 1. None in a binary file."""
+    """The line number, counted from 1. None in a binary file."""
     column: int | None = None
-    """From 1, in Unicode code points."""
+    """The column, counted from 1 in Unicode code points."""
     key: str | None = None
     """The key of the nearest enclosing record that has one."""
     actual: str | None = None
@@ -61,12 +61,12 @@ class FileReport:
     path: str
     findings: tuple[Finding, ...] = ()
     reported_on: str | None = None
-    """For a buffer found in a folder: the document that uses it, and carries its findings."""
+    """The document that carries this file's findings, if this is a buffer that was found in a folder."""
     looks_foreign: bool = False
     """Whether another tool seems to have written it, so that the upstream profile would suit."""
 
     def passes(self, *, strict: bool = False) -> bool:
-        """Whether the file has no error, nor a warning if `strict`."""
+        """Return whether the file has no error, nor a warning if `strict`."""
         failing = (Severity.ERROR, Severity.WARNING) if strict else (Severity.ERROR,)
         return not any(finding.severity in failing for finding in self.findings)
 

@@ -44,7 +44,7 @@ def model_files(path: Path) -> Iterator[Path]:
 
 
 def config_places(paths: Iterable[StrPath]) -> list[Path]:
-    """Everywhere that a config for some paths could be, with more than `Config.find` would try."""
+    """Return every place where a config for some paths could be, including some that `Config.find` skips."""
     starts = [Path(os.path.abspath(path)) for path in (*paths, os.curdir)]
     return sorted({folder / CONFIG_NAME for start in starts for folder in (start, *start.parents)})
 

@@ -15,7 +15,9 @@ SIGNATURE = b"\x89JCOL\r\n\x1a"
 LAYOUT = 1
 HEADER = struct.Struct("<8sHHIII")  # signature, layout, kind, a, b, payload length
 
-_LAYOUT_AT, _KIND_AT, _COUNTS_AT = 8, 10, 12
+_LAYOUT_AT = 8
+_KIND_AT = 10
+_COUNTS_AT = 12
 _CRC_SIZE = 4
 _OVERHEAD = HEADER.size + _CRC_SIZE
 _CONVERTED_SIGNATURES = tuple(
@@ -64,7 +66,7 @@ def has_signature(path: Path) -> bool:
 
 
 def check_container(data: bytes) -> tuple[Kind, int, int]:
-    """A sound buffer's kind and counts. No count is trusted before it agrees with the file's length."""
+    """Return a buffer's kind and counts, or raise JcolError. Counts must agree with the file's length."""
     if len(data) > limits.MAX_BUFFER_BYTES:
         raise too_large(len(data))
     _check_signature(data)
@@ -73,14 +75,16 @@ def check_container(data: bytes) -> tuple[Kind, int, int]:
         raise _truncated(len(data), f"at least {_OVERHEAD}")
 
     _, _, kind_number, a, b, declared = HEADER.unpack_from(data)
-    intact, held = _checksum_holds(data), len(data) - _OVERHEAD
+    intact = _checksum_holds(data)
+    held = len(data) - _OVERHEAD
     if not intact and _has_flipped_header_bit(data):
         raise _bad_checksum(data, "a bit of the header's kind or counts")
     if not Kind.CONVEX <= kind_number <= Kind.HEIGHTFIELD:
         message = f"the header gives kind {kind_number} at byte {_KIND_AT}, which is no kind of geometry"
         raise JcolError("jcol-bad-header", message, actual=str(kind_number), expected="1, 2 or 3")
 
-    kind, needed = Kind(kind_number), _payload_size(kind_number, a, b)
+    kind = Kind(kind_number)
+    needed = _payload_size(kind_number, a, b)
     stray_count = b != 0 and kind is not Kind.MESH
     if stray_count or needed != declared or (intact and declared != held):
         raise _wrong_counts(kind, a, b, needed, declared, held, intact)
@@ -98,7 +102,7 @@ def _payload_size(kind: int, a: int, b: int) -> int:
 
 
 def _has_flipped_header_bit(data: bytes) -> bool:
-    """Whether putting one bit back would mend the file, in which case its writer told no lie."""
+    """Return whether flipping one bit of the header would mend the file, which shows damage after writing."""
     header = int.from_bytes(data[: HEADER.size], "little")
     for bit in range(8 * _KIND_AT, 8 * HEADER.size):
         mended = (header ^ 1 << bit).to_bytes(HEADER.size, "little")

@@ -1,4 +1,4 @@
-"""A rule, and a breach of one that has yet to be placed in a file."""
+"""Rules, and the problems that their checks find."""
 
 from __future__ import annotations
 
@@ -10,8 +10,12 @@ from jolt_assets._base.findings import Basis, Severity
 
 JsonPath: TypeAlias = tuple[str | int, ...]
 
-ERROR, WARNING, NOTE = Severity.ERROR, Severity.WARNING, Severity.NOTE
-UPSTREAM, ENGINE, PROJECT = Basis.UPSTREAM, Basis.ENGINE, Basis.PROJECT
+ERROR = Severity.ERROR
+WARNING = Severity.WARNING
+NOTE = Severity.NOTE
+UPSTREAM = Basis.UPSTREAM
+ENGINE = Basis.ENGINE
+PROJECT = Basis.PROJECT
 
 
 class Repair(NamedTuple):
@@ -50,7 +54,7 @@ class Rule:
     code: str
     severity: Severity
     bases: tuple[Basis, ...]
-    """The usual basis first. A rule has several if the basis depends on the field."""
+    """Whose rule it is, with the usual basis first. It has several if the basis depends on the field."""
     summary: str
     explanation: str
     hint: str
@@ -58,7 +62,7 @@ class Rule:
     """A fragment that breaks the rule, and the same mended."""
     fixable: bool = False
     essential: bool = False
-    """A file that breaks it goes unchecked, so neither `select` nor a profile may hide it."""
+    """Whether it is reported despite `select` and the profile, because a file that breaks it goes unchecked."""
 
     def at(
         self,
@@ -74,7 +78,8 @@ class Rule:
         offset: int | None = None,
         looks_foreign: bool = False,
     ) -> Problem:
-        hint, basis = hint or self.hint, basis or self.bases[0]
+        hint = hint or self.hint
+        basis = basis or self.bases[0]
         return Problem(self, path, message, actual, expected, hint, basis, repair, at_name, offset, looks_foreign)
 
 

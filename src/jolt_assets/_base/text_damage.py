@@ -38,6 +38,6 @@ _DAMAGE = (
 
 
 def damage_at(text: str, offset: int = 0) -> Damage | None:
-    """The likely cause, if a parser has stopped at this offset."""
+    """Return the damage that stands at an offset where a parser has stopped, or None if none is known."""
     matching = (Damage(found, hint) for pattern, found, hint in _DAMAGE if re.compile(pattern).match(text, offset))
     return next(matching, None)

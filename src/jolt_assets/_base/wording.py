@@ -1,4 +1,4 @@
-"""Values and counts as messages give them."""
+"""Formats values, counts and suggestions for messages."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 BOUND_WORDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
-"""By the names that pydantic gives its bounds."""
+"""The words for each bound, by pydantic's name for it."""
 
 _LONGEST_VALUE = 60
 _MOST_ITEMS = 6
@@ -41,7 +41,7 @@ def counted(count: int, singular: str, plural: str = "") -> str:
 
 
 def listed(items: Iterable[object], conjunction: str = "or", most: int = 12) -> str:
-    """`a, b or c`."""
+    """Join items as `a, b or c`."""
     words = [str(item) for item in items]
     if len(words) > most:
         words[most:] = [f"{len(words) - most:,} more"]
@@ -61,16 +61,17 @@ def closest(word: str, choices: Iterable[str]) -> str | None:
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
-    """A sentence to go before a hint, or nothing."""
+    """Return a sentence that suggests the closest choice, or an empty string if none is close."""
     match = closest(word, choices)
     return f"Did you mean {show(match)}? " if match else ""
 
 
 @lru_cache(maxsize=256)  # an exporter makes the same slip in every record
 def _closest(word: str, choices: tuple[str, ...]) -> str | None:
-    """What difflib's `get_close_matches` picks. Its comparison is slow, so only those that could win get it."""
+    """Return what `difflib.get_close_matches` would, but compare only the choices that could win, for speed."""
     letters = _letters(word)
-    bag, size = _bag(letters), len(letters)
+    bag = _bag(letters)
+    size = len(letters)
     # Two words are at most as alike as the letters that they share allow.
     hopefuls = [
         (most, other, choice)
@@ -81,7 +82,9 @@ def _closest(word: str, choices: tuple[str, ...]) -> str | None:
         return None
     from difflib import SequenceMatcher
 
-    matcher, best, winner = SequenceMatcher(b=letters), (_LEAST_LIKENESS, ""), None
+    matcher = SequenceMatcher(b=letters)
+    best = (_LEAST_LIKENESS, "")
+    winner = None
     for most, other, choice in sorted(hopefuls, reverse=True):
         if (most, other) < best:
             break
@@ -106,7 +109,7 @@ def _letters(word: str) -> str:
 
 
 def _bag(letters: str) -> int:
-    """A bit for each letter, and another for each repeat of it. Beyond ASCII, letters share their bits."""
+    """Return a mask with a bit for each letter and each repeat of it. Beyond ASCII, letters share their bits."""
     bag = 0
     for letter in letters:
         bit = 1 << ord(letter) % 128

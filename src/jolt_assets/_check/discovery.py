@@ -1,4 +1,4 @@
-"""From the paths that a user gave to the files to check."""
+"""Finds the files to check among the paths that a user gave."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class Candidate(NamedTuple):
     is_named: bool
     """Whether the user named it, so that it must be one."""
     error: OSError | None = None
-    """Set for a folder that could not be listed."""
+    """Why the path could not be listed, if it is such a folder."""
 
     @property
     def is_buffer(self) -> bool:
@@ -34,17 +34,18 @@ class Candidate(NamedTuple):
 
 @dataclass
 class Discovery:
-    """Documents come first, so that it is known which buffers they use."""
+    """The files that were found. Documents come first, so that it is known which buffers they use."""
 
     candidates: list[Candidate] = field(default_factory=list)
     failures: list[InputError] = field(default_factory=list)
-    """One for each path that names nothing."""
+    """An error for each path that names nothing."""
 
 
 def discover(paths: Iterable[str]) -> Discovery:
     """Expand folders and patterns, which Windows shells leave to the program. Each file is listed once."""
     found: dict[str, Candidate] = {}
-    result, folder_identity = Discovery(), cache(file_identity)
+    result = Discovery()
+    folder_identity = cache(file_identity)
     for given in paths:
         try:
             for candidate in _expand(given):
@@ -61,7 +62,7 @@ def discover(paths: Iterable[str]) -> Discovery:
 
 
 def file_identity(path: str | Path) -> str:
-    """The same text for every path to one file."""
+    """Return a name that is the same for every path to one file."""
     return os.path.normcase(os.path.realpath(path))
 
 

@@ -109,5 +109,7 @@ def _is_plain(shape: Node) -> bool:
         return screens.is_plain_hull(points)
     if (vertices := shape.get("vertices")) and (triangles := shape.get("triangles")):
         return screens.is_plain_mesh(vertices, triangles)
-    count, heights, cell = shape.get("sample_count"), shape.get("heights"), shape.get("cell_size")
+    count = shape.get("sample_count")
+    heights = shape.get("heights")
+    cell = shape.get("cell_size")
     return bool(count and heights and cell) and screens.is_plain_height_field(count, heights, cell)

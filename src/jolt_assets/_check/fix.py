@@ -77,7 +77,8 @@ def fix_each(paths: Iterable[StrPath], config: Config, *, write: bool) -> Iterat
         if write:
             guard.tidy_beside(path)
         problems = _repairable(source, path, config)
-        repaired, diff = file_report(path, problems, source.finding, config).findings, ""
+        repaired = file_report(path, problems, source.finding, config).findings
+        diff = ""
         if problems:
             edits = _repairs(source, problems, path)
             content = source.decoded.encode(edited(source.decoded.text, edits))
@@ -88,7 +89,8 @@ def fix_each(paths: Iterable[StrPath], config: Config, *, write: bool) -> Iterat
                 source.problems.append(UNWRITABLE_FILE.at((), error.message))
                 repaired = ()
             else:
-                diff, source = _diff(source.decoded, edits, display_path(path)), Source(content)
+                diff = _diff(source.decoded, edits, display_path(path))
+                source = Source(content)
         return FixResult(repaired=repaired, remaining=run.check_source(source, path, path.parent), diff=diff)
 
     return run.over([os.fspath(path) for path in paths], fix_file)

@@ -59,7 +59,8 @@ def check_shape(
     if inline is not None:
         found = [inline] if isinstance(inline, Problem) else result.check(inline)
         result.problems += [problem._replace(path=shape.path + problem.path) for problem in found]
-    reference, kind = shape.get("buffer"), shape.get("type")
+    reference = shape.get("buffer")
+    kind = shape.get("type")
     if reference is not None and folder is not None:
         if (reference, kind) not in seen_buffers:
             seen_buffers[reference, kind] = _check_reference(folder, reference, kind)
@@ -83,7 +84,8 @@ def _check_reference(folder: Path, reference: str, wanted_type: str) -> CheckedG
 
 
 def _check_buffer(path: Path, wanted_type: str | None = None) -> CheckedGeometry:
-    result, geometry = CheckedGeometry(), buffers.read_buffer(path)
+    result = CheckedGeometry()
+    geometry = buffers.read_buffer(path)
     result.buffer = path
     if isinstance(geometry, Problem):
         result.problems = [geometry]
@@ -99,9 +101,11 @@ def _inline_geometry(shape: Node) -> jcol.Geometry | Problem | None:
         points = shape.get("points")
         return None if points is None else jcol.ConvexGeometry(points)
     if shape.model is Mesh:
-        vertices, triangles = shape.get("vertices"), shape.get("triangles")
+        vertices = shape.get("vertices")
+        triangles = shape.get("triangles")
         return None if vertices is None or triangles is None else jcol.MeshGeometry(vertices, triangles)
-    count, heights = shape.get("sample_count"), shape.get("heights")
+    count = shape.get("sample_count")
+    heights = shape.get("heights")
     if count is None or heights is None:
         return None
     if len(heights) != count * count:

@@ -43,7 +43,8 @@ def save(document: Document, path: StrPath, *, force: bool = False) -> None:
     aside (InvalidAssetError), or if a different buffer is in the way (InputError). It replaces any document, and
     another kind of file only with `force`.
     """
-    path, content = Path(path), document_bytes(document)
+    path = Path(path)
+    content = document_bytes(document)
     if len(content) > limits.MAX_DOCUMENT_BYTES:
         raise InvalidAssetError([as_finding(files.unreadable(FileTooLargeError(len(content))), str(path))], str(path))
     _raise_on_errors(Source(content), path, folder=None)

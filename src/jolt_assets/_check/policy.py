@@ -19,7 +19,9 @@ def file_report(
     path: Path, problems: Iterable[Problem], place: Callable[[Problem, str], Finding], config: Config
 ) -> FileReport:
     """Filter a file's problems, and place those that remain."""
-    findings, looks_foreign, name = [], False, display_path(path)
+    findings = []
+    looks_foreign = False
+    name = display_path(path)
     ignored: frozenset[str] | None = None
     for problem in problems:
         ignored = config.ignored_in(path) if ignored is None else ignored

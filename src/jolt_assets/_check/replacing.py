@@ -16,7 +16,7 @@ _ID = re.compile(r'"configuration_id"\s*:\s*"([^"\\]*)"')
 
 
 def any_document(file: Existing) -> str | None:
-    """The kind that replaces a document, even a broken one."""
+    """Object to replacing anything but a document, which may be broken."""
     if asset_id(file.content) is not None:
         return None
     what = "a Git LFS pointer" if is_lfs_pointer(file.first_bytes) else "no asset"

@@ -132,7 +132,7 @@ class Run:
         return problems
 
     def _check_scenario(self, path: Path) -> FileReport:
-        """A shell's `*.json`, or a commit hook, names scenarios too. Only `verify` runs them."""
+        """Check a scenario without running it. A shell's `*.json`, or a commit hook, names scenarios too."""
         from jolt_assets._check.scenario_file import read_scenario
 
         return read_scenario(path).report(self.config)

@@ -1,4 +1,4 @@
-"""From a scenario's file to its model and its asset, with every problem that shows without running it."""
+"""Reads a scenario and its asset, and finds every problem that shows without running it."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ class ScenarioFile:
     source: Source | None = None
     problems: list[Problem] = field(default_factory=list)
     runnable: tuple[Scenario, Document] | None = None
-    """None if any problem is an error."""
+    """The scenario and its asset, or None if any problem is an error."""
 
     @property
     def has_errors(self) -> bool:
@@ -57,7 +57,8 @@ class ScenarioFile:
 
     def report(self, config: Config, more: Iterable[Problem] = ()) -> FileReport:
         # The upstream profile excuses another tool's documents. A scenario is always ours.
-        config, place = replace(config, profile="default"), self.source.finding if self.source else as_finding
+        config = replace(config, profile="default")
+        place = self.source.finding if self.source else as_finding
         report = file_report(self.path, [*self.problems, *more], place, config)
         if self.has_errors and report.passes():
             report = file_report(self.path, [*self.problems, _not_run(self.problems)], place, config)
@@ -70,7 +71,7 @@ def _not_run(hidden: Iterable[Problem]) -> Problem:
 
 
 def read_scenario(path: Path) -> ScenarioFile:
-    """Never raises: a file that can't be read has a problem that says so."""
+    """Read and check a scenario. A file that can't be read gives a problem, not an exception."""
     try:
         source = Source.read(path)
     except OSError as error:

@@ -46,7 +46,8 @@ def _node(
     for field in layout.nested:
         if (name := field.name) not in raw:
             continue
-        held, layouts = values.pop(name), _layouts(field)
+        held = values.pop(name)
+        layouts = _layouts(field)
         if field.is_list:
             nodes = nested[name] = []
             for index, item in enumerate(held):
@@ -58,7 +59,7 @@ def _node(
 
 @cache
 def _layouts(field: FieldLayout) -> dict[str | None, Layout]:
-    """Those of the objects in a field, by their `type` if they have one."""
+    """Return the layouts of the objects in a field, by their `type` if they have one."""
     if isinstance(field.holds, Family):
         return {kind: layout_of(model) for kind, model in field.holds.members.items()}
     return {None: layout_of(field.holds)}
@@ -71,7 +72,8 @@ def _validator() -> SchemaValidator:
 
 @cache
 def _object_schema(model: type[Model]) -> CoreSchema:
-    layout, fields = layout_of(model), {}
+    layout = layout_of(model)
+    fields = {}
     for name, field in layout.fields.items():
         schema = _field_schema(field)
         if name in layout.defaults and not field.required:

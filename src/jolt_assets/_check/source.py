@@ -34,22 +34,22 @@ class Source:
         text = self.decoded.text
         self.lines = Lines(text)
         self.tree = read_sound(text)
-        """None unless this is a document with every field in order."""
+        """The document's tree if every field is in order, else None."""
         parsed = ParsedJson(self.tree.root.raw, Locator(text)) if self.tree else parse_json(text)
         self.data: Any = parsed.value
         self.locator = parsed.locator
-        """None if the text could not be parsed."""
+        """Finds values in the text. None if it could not be parsed."""
         self._is_lfs_pointer = is_lfs_pointer(content)
         self.problems = (
             [files.lfs_pointer()]
             if self._is_lfs_pointer
             else list(files.check_text(self.decoded, parsed.faults, self.lines))
         )
-        """Those of the text itself."""
+        """The problems of the encoding and the JSON syntax."""
 
     @classmethod
     def read(cls, path: Path) -> Source:
-        """Raises OSError."""
+        """Read and parse a file. Raises OSError if it is unreadable or too large."""
         return cls(read_bounded(path, limits.MAX_DOCUMENT_BYTES))
 
     @property

@@ -49,13 +49,14 @@ class Summary:
     report: FileReport
     facts: dict[str, str] = field(default_factory=dict)
     records: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
-    """For each category, its records' keys with a description."""
+    """The key and a description of each record, by category."""
     limits: list[LimitUse] = field(default_factory=list)
 
 
 def inspect(path: StrPath, config: Config | None = None) -> Summary:
     """Summarise as much of one file as can be read. Raises InputError if there is no such file."""
-    path, run = Path(path), Run(config or Config())
+    path = Path(path)
+    run = Run(config or Config())
     if not path.is_file():
         raise InputError("path-not-found", "it is a folder" if path.is_dir() else "no such file", str(path))
     source = run.open(Candidate(path, is_named=True))
@@ -143,7 +144,8 @@ def _document_uses(tree: Tree, folder: Path) -> list[LimitUse]:
 
 
 def _shape_uses(shape: Node, folder: Path) -> list[LimitUse]:
-    place, raw = pointer(shape.path), shape.raw
+    place = pointer(shape.path)
+    raw = shape.raw
     uses = [
         LimitUse(name, len(raw[name]), most, place)
         for name, most in _COUNT_LIMITS.items()

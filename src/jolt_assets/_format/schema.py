@@ -17,7 +17,7 @@ Schema = dict[str, Any]
 
 
 def json_schema(version: int = limits.MAX_VERSION) -> Schema:
-    """The schema for documents of one version. Unknown fields pass, as they are only a warning."""
+    """Return the JSON Schema for documents of one version. Unknown fields pass, as they are only a warning."""
     if version not in range(1, limits.MAX_VERSION + 1):
         raise InputError("unknown-version", f"there is no version {version}; there are 1 to {limits.MAX_VERSION}")
     generator = _Generator(version)
@@ -32,7 +32,7 @@ def json_schema(version: int = limits.MAX_VERSION) -> Schema:
 
 
 def scenario_schema(version: int = formats.MAX_SCENARIO_VERSION) -> Schema:
-    """The schema for scenario files of one version. Unknown fields pass, as they are only a warning."""
+    """Return the JSON Schema for scenario files of one version. Unknown fields pass, as they are only a warning."""
     from jolt_assets._format.scenarios.scenario import Scenario
 
     if version not in range(1, formats.MAX_SCENARIO_VERSION + 1):
@@ -89,7 +89,10 @@ class _Generator:
         return {"$ref": f"#/$defs/{name}"}
 
     def _family_schema(self, family: Family) -> Schema:
-        """`if` and `then` check one member where `oneOf` would check all, and give an editor a precise error."""
+        """Return the schema that picks a family's member by its `type`.
+
+        `if` and `then` check one member where `oneOf` would check all, and give an editor a precise error.
+        """
         branches = []
         for kind, model in family.members.items():
             condition = {"properties": {"type": {"const": kind}}}
@@ -157,7 +160,10 @@ def _alternatives(alternatives: Alternatives | None) -> list[Schema]:
 
 
 def _portable(schema: Any) -> Any:
-    """In Python `$` also matches before a final line break, so a pattern alone would let one through."""
+    """Return a schema whose patterns mean the same in every validator.
+
+    In Python `$` also matches before a final line break, so a pattern alone would let one through.
+    """
     if isinstance(schema, list):
         return [_portable(item) for item in schema]
     if not isinstance(schema, dict):

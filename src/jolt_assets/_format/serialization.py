@@ -29,7 +29,7 @@ def document_data(document: Document) -> dict[str, Any]:
 
 
 def document_bytes(document: Document) -> bytes:
-    """What `save` writes: UTF-8 with LF line ends."""
+    """Return the bytes that `save` writes: UTF-8 with LF line ends."""
     return format_json(document_data(document)).encode()
 
 
@@ -55,8 +55,9 @@ def plain(value: Any, depth: int = 0) -> Any:
 
 
 def _is_written(model: Model, field: FieldLayout) -> bool:
-    """What the author wrote stays, even if it is the default; a default that they left out stays out."""
-    value, was_given = getattr(model, field.attribute), field.attribute in model.model_fields_set
+    """Return whether to save a field. One that the author set is saved, even if it has the default value."""
+    value = getattr(model, field.attribute)
+    was_given = field.attribute in model.model_fields_set
     if field.required:
         return True
     if value is None:

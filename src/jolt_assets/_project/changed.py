@@ -1,4 +1,4 @@
-"""From the files that a commit changed to the assets that need checking."""
+"""Finds the assets that a commit's changes affect."""
 
 from __future__ import annotations
 
@@ -15,12 +15,13 @@ from jolt_assets._check.run import Run
 
 
 def affected_assets(changed: Iterable[str], config_in: Callable[[Path], Config]) -> list[tuple[Config, list[str]]]:
-    """The files to check, by the config that governs their folder.
+    """Return the files to check, grouped by the config that governs their folder.
 
     Other people's files, excluded ones and deleted ones drop out. A buffer gives way to the documents that use it,
     so that it is judged as it would be in its folder. A changed config is read, so a broken one raises InputError.
     """
-    config_in, users_in = cache(config_in), cache(_buffer_users)
+    config_in = cache(config_in)
+    users_in = cache(_buffer_users)
     groups: dict[Path, tuple[Config, dict[str, None]]] = {}
 
     def is_wanted(path: Path) -> bool:
@@ -34,7 +35,9 @@ def affected_assets(changed: Iterable[str], config_in: Callable[[Path], Config])
             assets = [path]
         elif path.suffix.lower() == ".jcol":
             users = (user for folder in _folders_above(path) for user in users_in(folder).get(file_identity(path), ()))
-            assets = list(filter(is_wanted, users)) or [path] * os.path.lexists(path)
+            assets = list(filter(is_wanted, users))
+            if not assets and os.path.lexists(path):
+                assets = [path]
         elif path.suffix.lower() == ".json" and os.path.lexists(path) and _is_ours(path):
             assets = [path]
         for asset in filter(is_wanted, assets):
@@ -48,7 +51,7 @@ def _is_ours(path: Path) -> bool:
 
 
 def _folders_above(buffer: Path) -> Iterator[Path]:
-    """Where a document that uses a buffer can be: beside it or above it, as far as the current folder."""
+    """Yield the folders in which a document could use a buffer: its own and those above, up to the current one."""
     for folder in buffer.parents:
         yield folder
         if not Path(os.path.abspath(folder)).parent.is_relative_to(Path.cwd()):

@@ -26,11 +26,12 @@ _Snapshot: TypeAlias = dict[Path, Stamp]
 
 
 def changes(inputs: Callable[[], Iterable[Path]], outputs: Iterable[Path | int] = ()) -> Iterator[list[Path]]:
-    """Yield at once, and then the files that came, went or changed, each time that all have come to rest.
+    """Yield an empty list, and then the files that came, went or changed, each time that writing has stopped.
 
     What changes while the caller is busy is yielded next. `outputs` are paths and descriptors that never count.
     """
-    outputs, rest = list(outputs), 0.0
+    outputs = list(outputs)
+    rest = 0.0
 
     def look() -> _Snapshot:
         nonlocal rest

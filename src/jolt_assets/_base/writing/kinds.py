@@ -22,7 +22,7 @@ class Existing:
     """A file that stands where an output would go. Only its two ends are read, until more is asked for."""
 
     def __init__(self, path: Path) -> None:
-        """Raises OSError."""
+        """Read the two ends of a file. Raises OSError."""
         self.path = path
         with path.open("rb") as file:
             self.first_bytes = file.read(_END_BYTES)
@@ -87,10 +87,10 @@ def json_pattern(template: str) -> re.Pattern[str]:
 
 
 def new_file(file: Existing) -> str | None:
-    """The kind that replaces nothing."""
+    """Object to replacing any file. This is the `Kind` of an output that must be new."""
     return f"the output would replace {file.described()}"
 
 
 def any_buffer(file: Existing) -> str | None:
-    """The kind that replaces a buffer of ours, even a damaged one."""
+    """Object to replacing anything but a buffer of ours, which may be damaged."""
     return None if file.is_buffer else f"the output would replace {file.described()} that is no buffer of jolt-assets"

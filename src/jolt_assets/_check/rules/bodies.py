@@ -62,7 +62,8 @@ def check_rotations(tree: Tree) -> Problems:
         rotation = node.get("rotation")
         if rotation is None or abs((length := math.hypot(*rotation)) - 1) <= limits.QUATERNION_TOLERANCE + 1e-12:
             continue
-        repair, hint = None, ""
+        repair = None
+        hint = ""
         has_one_decimal = all(part == round(part, 1) for part in rotation)
         if abs(length - 1) <= (limits.QUATERNION_COARSE_ROUNDING if has_one_decimal else limits.QUATERNION_ROUNDING):
             repair = Repair(node.at("rotation"), [round(part / length, _FLOAT32_DECIMALS) for part in rotation])

@@ -163,7 +163,7 @@ def wrong_kind(held: str, wanted: str) -> Problem:
 
 
 def check_content(geometry: jcol.Geometry) -> Problems:
-    """Counts, sizes and finiteness, which the geometry rules take for granted."""
+    """Check counts, sizes and finiteness, which the geometry rules take for granted."""
     if isinstance(geometry, jcol.HeightFieldGeometry):
         yield from _check_grid(geometry)
         yield from _check_finite(geometry.heights.reshape(-1, 1), "height")

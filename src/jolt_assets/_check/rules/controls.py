@@ -77,7 +77,9 @@ def _check_thresholds(button: Node) -> Problems:
 
 
 def _check_angles(control: Node) -> Problems:
-    low, high, initial = control.get("min_angle"), control.get("max_angle"), control.get("initial_angle")
+    low = control.get("min_angle")
+    high = control.get("max_angle")
+    initial = control.get("initial_angle")
     if low is None or high is None:
         return
     if not is_below(low, high):

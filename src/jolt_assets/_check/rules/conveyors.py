@@ -45,7 +45,8 @@ CONVEYOR_DIRECTION = RULES.define(
 def check_conveyors(tree: Tree) -> Problems:
     owners: dict[str, Node] = {}
     for conveyor in tree.root.children("conveyors"):
-        key, direction = conveyor.get("body"), conveyor.get("direction")
+        key = conveyor.get("body")
+        direction = conveyor.get("direction")
         host = tree.bodies_by_key.get(key)
         if key is not None and (first := owners.setdefault(key, conveyor)) is not conveyor:
             message = f"the body {show(key)} already has the conveyor at {pointer(first.path)}"

@@ -86,7 +86,9 @@ def _check_order(detent: Node, capture_name: str, release_name: str) -> Problems
 
 
 def _check_spacing(periodic: Node) -> Problems:
-    count, capture, release = periodic.get("count"), periodic.get("capture_angle"), periodic.get("release_angle")
+    count = periodic.get("count")
+    capture = periodic.get("capture_angle")
+    release = periodic.get("release_angle")
     if count is None:
         return
     step = 360 / count
@@ -124,19 +126,20 @@ def _check_overlap(
     for other, other_position, other_reach in earlier:
         if len(other_position) != len(position):
             continue
-        distance, together = math.dist(position, other_position), reach + other_reach
+        distance = math.dist(position, other_position)
+        together = reach + other_reach
         if distance < together - _DECIMAL_ROUNDING:
             message = (
                 f"the capture range overlaps that of detent {other.path[-1]}: "
                 f"the two are {distance:.4g} apart, and reach {together:.4g} together"
             )
-            expected = f"at most {distance:.4g} together"
-            yield OVERLAPPING_DETENTS.at(detent.at("capture_range"), message, f"{together:.4g} together", expected)
+            actual = f"a combined reach of {together:.4g}"
+            yield OVERLAPPING_DETENTS.at(detent.at("capture_range"), message, actual, f"at most {distance:.4g}")
             return
 
 
 def _position(detent: Node) -> tuple[float, ...] | None:
-    """As written, since the range of a position is our rule and its uniqueness upstream's."""
+    """Return a detent's position even if it is out of range: that rule is ours, but uniqueness is upstream's."""
     raw = detent.raw
     position: tuple[Any, ...] = (raw["value"],) if "value" in raw else (raw.get("x"), raw.get("y"))
     numbers = tuple(part for part in position if type(part) in (int, float) and abs(part) <= limits.FLOAT32_MAX)

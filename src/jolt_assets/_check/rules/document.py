@@ -82,9 +82,11 @@ def not_a_document(data: Any) -> Problem:
 
 
 def check_version(tree: Tree) -> Problems:
-    raw, version = tree.root.raw, tree.root.get("version")
+    raw = tree.root.raw
+    version = tree.root.get("version")
     needed = lowest_version(raw)
-    repair, hint = Repair(("version",), needed), f'Set "version": {needed}.'
+    repair = Repair(("version",), needed)
+    hint = f'Set "version": {needed}.'
     if "version" not in raw:
         yield MISSING_VERSION.at(
             (), "the document is missing `version`", "nothing", str(needed), hint=hint, repair=repair

@@ -150,11 +150,11 @@ def _describe(fault: Fault, text: str, lines: Lines) -> Problem:
     match fault.kind:
         case FaultKind.TOO_DEEP:
             message = f"the nesting of arrays and objects is deeper than {limits.MAX_NESTING} levels"
-            return NESTING_TOO_DEEP.at((), message, "more", f"at most {limits.MAX_NESTING} levels")
+            return NESTING_TOO_DEEP.at((), message, "more levels", f"at most {limits.MAX_NESTING} levels")
         case FaultKind.TOO_MANY:
             most = f"{limits.MAX_JSON_CONTAINERS:,} arrays and objects"
             return FILE_TOO_LARGE.at(
-                (), f"the file has more than {most}, which is the limit", "more", f"at most {most}"
+                (), f"the file has more than {most}, which is the limit", "more of them", f"at most {most}"
             )
         case FaultKind.COMMENT:
             return JSON_COMMENT.at((), "JSON does not allow a comment")

@@ -51,7 +51,8 @@ def wrong_height_count(count: int, sample_count: int) -> Problem:
 
 def check_height_field(field: HeightFieldGeometry) -> Problems:
     """Check a field of finite heights."""
-    heights, holes = field.heights, field.holes
+    heights = field.heights
+    holes = field.holes
     if max(field.cell_size) * len(heights) > limits.FLOAT32_MAX:
         yield too_wide(("cell_size",), max(field.cell_size) * (len(heights) - 1), limits.FLOAT32_MAX)
     if holes.any() and not solid_triangle_count(holes):
@@ -65,7 +66,8 @@ def check_height_field(field: HeightFieldGeometry) -> Problems:
     if errors.max() <= allowed:
         return
     row, column, is_spike = _outlier_near(field, *divmod(int(errors.argmax()), len(heights)))
-    place, height = f"row {row}, column {column}", show(float(f"{heights[row, column]:.7g}"))
+    place = f"row {row}, column {column}"
+    height = show(float(f"{heights[row, column]:.7g}"))
     spike, slope = f"the height {height} at {place} is a spike", f"the ground near {place} is so steep"
     cause = f"{spike} that ruins precision" if is_spike else f"{slope} that it costs precision"
     count = counted(int((errors > allowed).sum()), "height")
@@ -73,7 +75,7 @@ def check_height_field(field: HeightFieldGeometry) -> Problems:
     hint = (
         'Remove the spike, and write null for "no data".' if is_spike else "Use smaller cells, or a mesh for a cliff."
     )
-    actual, expected = f"{length(errors.max())} off", f"at most {length(allowed)} off"
+    actual, expected = f"an error of {length(errors.max())}", f"at most {length(allowed)}"
     yield HEIGHT_PRECISION.at(("heights", row * len(heights) + column), message, actual, expected, hint=hint)
 
 
@@ -82,13 +84,13 @@ def allowed_error(field: HeightFieldGeometry) -> float:
 
 
 def storage_errors(field: HeightFieldGeometry) -> Floats:
-    """By how much Jolt stores each height wrongly, and 0 for a hole."""
+    """Return the error in each height as Jolt stores it, and 0 for a hole."""
     errors: Floats = np.nan_to_num(np.abs(stored_heights(field.heights, field.holes) - field.heights))
     return errors
 
 
 def _outlier_near(field: HeightFieldGeometry, row: int, column: int) -> tuple[int, int, bool]:
-    """The sample that stands out most among those that share a block with the given one, and if it is a spike."""
+    """Return the sample that stands out most in the blocks around a given one, and whether it is a spike."""
     reach = limits.HEIGHT_BLOCK_SIZE
     top, left = max(row - reach, 0), max(column - reach, 0)
     window = np.s_[top : row + reach + 1, left : column + reach + 1]

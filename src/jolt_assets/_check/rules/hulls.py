@@ -99,7 +99,8 @@ def _flat(seed: Seed) -> Problem:
 
 def _check_solid(points: Floats32, seed: Seed) -> Problems:
     true = exact_hull(points)
-    count, area_per_volume = len(true.vertices), true.area / true.volume
+    count = len(true.vertices)
+    area_per_volume = true.area / true.volume
     is_noisy = _is_noisy(true, area_per_volume, seed.noise_floor)
     if count <= limits.MAX_HULL_VERTICES and area_per_volume * seed.tolerance <= limits.SAFE_HULL_SKIN and not is_noisy:
         return
@@ -131,10 +132,8 @@ def _width(points: Floats32 | Floats) -> float:
 
 
 def _volume_lost(points: Floats32, seed: Seed, true: Hull, built: Hull, loss: float) -> Problem:
-    span, is_lost_to_rounding = (
-        _width(points),
-        loss < limits.HULL_VOLUME_LOSS or seed.noise_floor > limits.HULL_TOLERANCE,
-    )
+    span = _width(points)
+    is_lost_to_rounding = loss < limits.HULL_VOLUME_LOSS or seed.noise_floor > limits.HULL_TOLERANCE
     if is_lost_to_rounding and float(abs(points).max()) > 2 * span:
         rule, cause = DISTANT_HULL, f"the hull is {length(float(abs(points).max()))} from the shape's origin"
     elif span > _THIN_ASPECT * seed.thickness:
@@ -145,7 +144,8 @@ def _volume_lost(points: Floats32, seed: Seed, true: Hull, built: Hull, loss: fl
         effect = f"Jolt will keep about {len(built.vertices)} of its {len(true.vertices)} vertices, and lose {loss:.0%}"
         actual = f"{1 - loss:.0%} of the volume kept"
     else:
-        effect, actual = "rounding can make Jolt fail, or lose much", f"a rounding error of {length(seed.noise_floor)}"
+        effect = "rounding can make Jolt fail, or lose much"
+        actual = f"a rounding error of {length(seed.noise_floor)}"
     expected = f"over {1 - limits.HULL_VOLUME_LOSS:.0%} of the volume kept"
     return rule.at(_POINTS, f"{cause}: {effect} of its volume", actual, expected)
 

@@ -12,7 +12,7 @@ RULES = Rules("Ids and keys")
 
 
 class NewId:
-    """In a repair, stands for a UUID that `fix` makes up."""
+    """A placeholder in a repair, for a UUID that `fix` makes up."""
 
 
 MISSING_ID = RULES.define(

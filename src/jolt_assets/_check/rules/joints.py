@@ -92,7 +92,7 @@ def _check_ends(joint: Node, tree: Tree) -> Problems:
 
 
 def _check_anchors(joint: Node) -> Problems:
-    """On a far longer arm a body's mass is lost in rounding, so the runtime refuses it."""
+    """Report an anchor so far away that a body's mass is lost in rounding. The runtime refuses it."""
     for name in ("anchor_a", "anchor_b"):
         if (anchor := joint.get(name)) and math.hypot(*anchor) > limits.MAX_COORDINATE:
             expected = f"within {limits.MAX_COORDINATE:g} m of its frame's origin"
@@ -104,11 +104,13 @@ def _check_anchors(joint: Node) -> Problems:
 def _check_range(joint: Node, name: str, span: tuple[float, float]) -> Problems:
     low, high = span
     if low > high:
-        yield JOINT_RANGE.at(joint.at(name), f"`{name}` is reversed: {show(span)}", show(span), "min ≤ max")
+        yield JOINT_RANGE.at(
+            joint.at(name), f"`{name}` is reversed: {show(span)}", show(span), "a range with min ≤ max"
+        )
     elif joint.model is HingeJoint and not low <= 0 <= high:
         message = f"a hinge starts at angle 0, which its `limits` of {show(span)} exclude"
         hint = "Place the body within its swing, and measure the limits from there."
-        yield JOINT_RANGE.at(joint.at(name), message, show(span), "min ≤ 0 ≤ max", hint=hint)
+        yield JOINT_RANGE.at(joint.at(name), message, show(span), "a range with min ≤ 0 ≤ max", hint=hint)
     else:
         for drive in joint.children("drive"):
             target = drive.get("target")

@@ -105,7 +105,7 @@ def check_mesh(vertices: Floats32, triangles: Indices) -> Problems:
 
 
 def mesh_faults(vertices: Floats32, triangles: Indices) -> _Faults:
-    """Each problem, with the numbers of all the triangles that have it."""
+    """Yield each problem of a mesh, with the numbers of all the triangles that have it."""
     numbers = np.arange(len(triangles))
     if triangles.max() >= len(vertices):
         beyond = triangles.max(axis=1) >= len(vertices)
@@ -153,7 +153,10 @@ def _inside_out(winding: Winding) -> Mask:
 
 
 def _inside_out_before_dropping(vertices: Floats32, triangles: Indices, fates: Sanitized) -> Mask:
-    """Dropping a sliver opens its shell, which then could not be told from a surface seen from behind."""
+    """Return which triangles are inside out, judged with the slivers still in place.
+
+    Dropping a sliver opens its shell, which then could not be told from a surface seen from behind.
+    """
     inside_out = np.zeros(len(triangles), bool)
     joining = joining_triangles(triangles, fates.duplicate)
     if (joining & ~fates.kept).any():
@@ -162,7 +165,8 @@ def _inside_out_before_dropping(vertices: Floats32, triangles: Indices, fates: S
 
 
 def _bad_indices(triangles: Indices, beyond: Mask, vertex_count: int) -> Problem:
-    first, others = int(beyond.argmax()), int(beyond.sum()) - 1
+    first = int(beyond.argmax())
+    others = int(beyond.sum()) - 1
     corner = int((triangles[first] >= vertex_count).argmax())
     index = int(triangles[first, corner])
     message = f"triangle {first} has the index {index}, but the mesh has {counted(vertex_count, 'vertex', 'vertices')}"
@@ -186,5 +190,5 @@ def _report(rule: Rule, faulty: Mask, numbers: Indices, effect: str, hint: str =
     if faulty.any():
         found = numbers[faulty].tolist()
         count = counted(len(found), "triangle")
-        which = f"{count} (number{'s' * (len(found) > 1)} {listed(found, 'and', _TRIANGLES_NAMED)})"
+        which = f"{count} ({'numbers' if len(found) > 1 else 'number'} {listed(found, 'and', _TRIANGLES_NAMED)})"
         yield rule.at(("triangles", found[0]), effect.format(which), count, "none", hint=hint), numbers[faulty]

@@ -70,5 +70,6 @@ def _unknown(rule: Rule, noun: str, strays: Iterable[tuple[JsonPath, str]], know
     candidates = tuple(islice(known, _MOST_CANDIDATES))
     expected = listed(map(show, candidates)) if 0 < len(known) <= _MOST_CANDIDATES else f"the key of a {noun}"
     for path, key in strays:
-        actual, hint = show(key), did_you_mean(key, candidates) + rule.hint
+        actual = show(key)
+        hint = did_you_mean(key, candidates) + rule.hint
         yield rule.at(path, f"there is no {noun} with the key {actual}", actual, expected, hint=hint)

@@ -34,7 +34,7 @@ SCENARIO_UNKNOWN_KEY = RULES.define(
 def check_targets(scenario: Scenario, asset: Document) -> Problems:
     controls = {control.key: control for control in asset.controls}
     joints = {joint.key or joint.id: joint for joint in asset.joints}
-    bodies = [*[ROOT_KEY] * bool(asset.shapes), *(body.key for body in asset.bodies), *controls]
+    bodies = [*([ROOT_KEY] if asset.shapes else []), *(body.key for body in asset.bodies), *controls]
     for path, key in _added_bodies(scenario):
         if key in bodies:
             message = f"another body or control already has the key {show(key)}"
@@ -77,7 +77,7 @@ def _unknown(path: JsonPath, noun: str, key: str, keys: Collection[str]) -> Prob
 
 
 def _check_abilities(path: JsonPath, fields: dict[str, Any], control: Control) -> Problems:
-    """An event that a control can't raise is an error too: with a count of 0 it would always pass."""
+    """Report what a control can't do. That includes events, which with a count of 0 would always pass."""
     listed_detents = len(getattr(control, "detents", ()))
     has_detents = bool(listed_detents or getattr(control, "periodic_detents", None))
     positions = control.positions if isinstance(control, Switch) else 0
@@ -113,12 +113,15 @@ def _check_value(path: JsonPath, fields: dict[str, Any], control: Control) -> Pr
     if (value := fields.get(name)) is None:
         return
     if isinstance(control, Joystick):
-        fits, expected = isinstance(value, tuple) and math.hypot(*value) <= 1 + _DISC_SLACK, "[x, y] in the unit disc"
+        fits = isinstance(value, tuple) and math.hypot(*value) <= 1 + _DISC_SLACK
+        expected = "[x, y] in the unit disc"
     else:
         least, most = (control.min_angle, control.max_angle) if isinstance(control, RotaryControl) else (0, 1)
-        fits, expected = not isinstance(value, tuple), "a number of degrees"
+        fits = not isinstance(value, tuple)
+        expected = "a number of degrees"
         if least is not None and most is not None:
-            fits, expected = fits and least <= value <= most, f"from {least:g} to {most:g}"
+            fits = fits and least <= value <= most
+            expected = f"a number from {least:g} to {most:g}"
     if not fits:
         message = f"`{name}` is {show(value)}, but the value of {show(control.key)} is {expected}"
         yield SCENARIO_IMPOSSIBLE.at((*path, name), message, show(value), expected)

@@ -72,7 +72,7 @@ SCENARIO_IMPOSSIBLE = RULES.define(
 
 
 def check_format(data: Any) -> Problem | None:
-    """Nothing else is worth checking in a file that fails this."""
+    """Return the problem if this is no scenario of a known version. Nothing else is then worth checking."""
     if not isinstance(data, dict):
         return SCENARIO_FORMAT.at(
             (), f"a scenario must be an object, but this is {show(data)}", show(data), "an object"

@@ -72,7 +72,7 @@ def read_tree(data: dict[str, Any], problems: list[Problem]) -> Tree:
 
 
 def read_object(data: dict[str, Any], model: type[Model], problems: list[Problem]) -> Node:
-    """As `read_tree`, for a file of any kind."""
+    """Check the fields and values of any model's data, adding to `problems`."""
     return _read_object(data, layout_of(model), (), problems)
 
 
@@ -117,9 +117,10 @@ def _salvage(
 
 
 def _errors_in_slices(raw: dict[str, Any], layout: Layout) -> Iterator[ErrorDetails]:
-    """An object's errors, a part of each long list at a time: pydantic takes a kilobyte to describe one."""
+    """Yield an object's errors, checking long lists in slices, since pydantic takes a kilobyte for each."""
     for name in filter(raw.__contains__, layout.defaults):
-        value, field = raw[name], layout.fields[name]
+        value = raw[name]
+        field = layout.fields[name]
         most = field.length_range[1] or math.inf
         if not (field.is_list and isinstance(value, list) and _ITEMS_AT_ONCE < len(value) <= most):
             yield from _errors(layout, name, value)
@@ -149,7 +150,8 @@ def _read_nested(value: Any, field: FieldLayout, path: JsonPath, problems: list[
         problems.extend(values.wrong_type(value, "an array", field, path))
         return []
 
-    nodes, holds = [], field.holds
+    nodes = []
+    holds = field.holds
     for place, item in entries:
         if not isinstance(item, dict):
             problems.extend(values.wrong_type(item, "an object", field, place))
@@ -209,7 +211,8 @@ def _unknown_fields(node: Node, layout: Layout, family: Family | None) -> Proble
     for name, value in node.raw.items():
         if name in layout.names:
             continue
-        path, actual = (*node.path, name), show(name)
+        path = (*node.path, name)
+        actual = show(name)
         if not isinstance(value, dict | list) or _has_overflow(value):
             yield from _overflows(value, path)
         if not name.isascii() and name.encode(errors="ignore").decode() != name:  # no model could hold it
@@ -244,7 +247,7 @@ def _types_by_field(family: Family) -> dict[str, list[str]]:
 
 
 def _has_overflow(value: Any) -> bool:
-    """A test that runs in C, since an unknown field may hold millions of values."""
+    """Return whether a value holds infinity. It runs in C, since there may be millions of numbers."""
     try:
         json.dumps(value, allow_nan=False, check_circular=False)
     except (ValueError, TypeError):
@@ -253,7 +256,7 @@ def _has_overflow(value: Any) -> bool:
 
 
 def _overflows(value: Any, path: JsonPath) -> Problems:
-    """A number such as 1e999 reads as infinity, which could not be saved again."""
+    """Report each number, such as 1e999, that reads as infinity and so could not be saved again."""
     if type(value) is float and not math.isfinite(value):
         yield values.beyond_float32(value, path)
     elif isinstance(value, dict | list):
@@ -263,7 +266,8 @@ def _overflows(value: Any, path: JsonPath) -> Problems:
 
 def _broken_alternatives(node: Node, layout: Layout) -> Problems:
     assert layout.alternatives is not None
-    begun, choice = layout.alternatives.begun(node.raw), str(layout.alternatives)
+    begun = layout.alternatives.begun(node.raw)
+    choice = str(layout.alternatives)
     if len(begun) > 1:
         first, second = (next(name for name in group if name in node.raw) for group in begun[:2])
         message = f"the {_noun(node.model)} has both `{first}` and `{second}`"
@@ -278,7 +282,7 @@ def _broken_alternatives(node: Node, layout: Layout) -> Problems:
 
 @cache
 def _noun(model: type[Model]) -> str:
-    """`TaperedCapsule` as "tapered capsule"."""
+    """Return a model's name in words, such as "tapered capsule"."""
     words = [word.lower() for word in re.findall("[A-Z][a-z]+", model.__name__)]
     plain = [word for word in words if word not in ("any", "base", "linear", "angular", "options")]
     return " ".join([*plain, "shape"] if plain == ["convex"] else plain)

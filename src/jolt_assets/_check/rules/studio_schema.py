@@ -130,7 +130,8 @@ def _read_schema(path: Path) -> Any:
         decoded = decode_text(read_bounded(path, limits.MAX_DOCUMENT_BYTES))
     except OSError as error:
         raise InputError("bad-schema", f"cannot read the schema: {reason(error)}", str(path)) from error
-    parsed, lines = parse_json(decoded.text), Lines(decoded.text)
+    parsed = parse_json(decoded.text)
+    lines = Lines(decoded.text)
     # A repeated key would silently lose a rule, and a wrong encoding change one. Infinity is a bound like any other.
     for problem in files.check_text(decoded, parsed.faults, lines):
         if problem.rule is not files.JSON_NON_FINITE:

@@ -15,7 +15,7 @@ from jolt_assets.models._layout import layout_of
 
 @dataclass(slots=True)
 class Node:
-    """One object. A broken field reads as None, so that only the rules which need it are skipped."""
+    """One JSON object of a document. A broken field reads as None, so that only the rules which need it are skipped."""
 
     model: type[Model]
     path: JsonPath
@@ -42,7 +42,7 @@ class Node:
 
 @dataclass(slots=True)
 class BodyView:
-    """The root body or another: the root's options and shapes stand in different places."""
+    """One view of any body, including the root, whose options and shapes stand in different places."""
 
     key: str | None
     options: Node

@@ -144,7 +144,9 @@ _WAYS_TO_FEWER = {
 
 def explain_error(details: ErrorDetails, field: FieldLayout, owner: JsonPath) -> Problems:
     """The finding for one of pydantic's errors in a field of the object at `owner`."""
-    kind, value, context = details["type"], details["input"], details.get("ctx", {})
+    kind = details["type"]
+    value = details["input"]
+    context = details.get("ctx", {})
     path = (*owner, *details["loc"])
     if field.name == "version" or isinstance(value, NonFiniteWord):
         return  # each has a rule of its own
@@ -199,9 +201,11 @@ def beyond_float32(value: float, path: JsonPath, field: FieldLayout | None = Non
     basis = UPSTREAM if field and Mark.DIMENSION in field.marks else ENGINE
     actual = "beyond any float" if isinstance(value, float) and math.isinf(value) else show(value)
     if abs(value) < 1:
-        message, expected = f"{_label(path)} is {actual}, which is 0 as a float32", "at least 1.4e-45"
+        message = f"{_label(path)} is {actual}, which is 0 as a float32"
+        expected = "at least 1.4e-45"
     else:
-        message, expected = f"{_label(path)} is {actual}, which is not finite as a float32", "within ±3.4e38"
+        message = f"{_label(path)} is {actual}, which is not finite as a float32"
+        expected = "within ±3.4e38"
     return FLOAT32_RANGE.at(path, message, actual, expected, basis=basis)
 
 
@@ -238,7 +242,9 @@ def _malformed_text(value: str, pattern: str | None, field: FieldLayout, path: J
         near = "_".join(re.findall("[a-z0-9]+", value.lower())).lstrip("0123456789_")[: limits.MAX_KEY_LENGTH]
         hint = f"Try {show(near)}. {INVALID_KEY.hint}" if near else ""
         message = f"{show(value)} is not a valid key"
-        return INVALID_KEY.at(path, message, show(value), KEY_PATTERN.strip("^$"), hint=hint, basis=_range(field))
+        return INVALID_KEY.at(
+            path, message, show(value), f"a match for {KEY_PATTERN.strip('^$')}", hint=hint, basis=_range(field)
+        )
     fault = f"has {len(value)} characters" if value.isascii() else "is not ASCII"
     expected = f"at most {limits.MAX_CACHE_KEY_LENGTH} ASCII characters"
     return INVALID_CACHE_KEY.at(path, f"`cache_key` {fault}; it must be {expected}", show(value), expected)

@@ -1,1 +1,1 @@
-"""JSON as text: encodings, syntax, positions and layout. Nothing here knows of assets."""
+"""JSON as text: syntax, positions and layout. Nothing here knows of assets."""

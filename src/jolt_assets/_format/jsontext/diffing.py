@@ -16,7 +16,7 @@ _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 
 class _Change(NamedTuple):
-    """The old lines from `first` up to `stop` give way to `lines`."""
+    """A replacement of the old lines from `first` up to `stop`."""
 
     first: int
     stop: int
@@ -24,7 +24,7 @@ class _Change(NamedTuple):
 
 
 def unified_diff(text: str, edits: Sequence[Edit], name: str) -> str:
-    """The edits are in order, and each starts before the end of the text."""
+    """Return edits as a patch. They must be in order, and each start before the end of the text."""
     old = _LINE.findall(text)
     hunks: list[list[_Change]] = []
     for change in _changes(old, edits):
@@ -32,7 +32,8 @@ def unified_diff(text: str, edits: Sequence[Edit], name: str) -> str:
             hunks[-1].append(change)
         else:
             hunks.append([change])
-    lines, shift = [f"--- {name}\n", f"+++ {name}\n"] * bool(hunks), 0
+    lines = [f"--- {name}\n", f"+++ {name}\n"] if hunks else []
+    shift = 0
     for hunk in hunks:
         first, stop = max(hunk[0].first - _CONTEXT, 0), min(hunk[-1].stop + _CONTEXT, len(old))
         growth = sum(len(change.lines) - (change.stop - change.first) for change in hunk)
@@ -66,7 +67,8 @@ def _by_lines(starts: list[int], edits: Sequence[Edit]) -> Iterator[tuple[int, i
         if (line := bisect_right(starts, edit.start) - 1) >= stop:
             if together:
                 yield first, stop, together
-            first, together = line, []
+            first = line
+            together = []
         stop = bisect_right(starts, edit.end)
         together.append(edit)
     if together:

@@ -11,7 +11,7 @@ from jolt_assets._format.jsontext.positions import Locator
 
 
 class Edit(NamedTuple):
-    """The text from `start` up to `end` gives way to `replacement`."""
+    """A replacement of the text from `start` up to `end`."""
 
     start: int
     end: int
@@ -22,7 +22,7 @@ class Edit(NamedTuple):
 
 
 def edits_for(locator: Locator, values: Mapping[JsonPath, Any], after: Mapping[str, tuple[str, ...]]) -> list[Edit]:
-    """What replaces each value, or adds it to its object, in the order of the text.
+    """Return the edits that replace each value or add it to its object, in the order of the text.
 
     A new field goes after the first field of `after[name]` that the object has, else at its start.
     """
@@ -31,7 +31,8 @@ def edits_for(locator: Locator, values: Mapping[JsonPath, Any], after: Mapping[s
 
 
 def edited(text: str, edits: Iterable[Edit]) -> str:
-    pieces, done = [], 0
+    pieces = []
+    done = 0
     for start, end, replacement in edits:
         pieces += [text[done:start], replacement]
         done = end

@@ -41,7 +41,7 @@ def offset_of_excess_nesting(text: str) -> int | None:
 
 
 def _is_plainly_shallow(text: str) -> bool:
-    """A test that runs in C: strip innermost pairs of brackets, a level at a time, until none is left."""
+    """Return whether nesting is surely within the limit. It strips the innermost brackets in C, level by level."""
     if (brackets := _plain_brackets(text)) is None:
         return False
     for levels in range(limits.MAX_NESTING + 1):
@@ -59,7 +59,8 @@ def _plain_brackets(text: str) -> bytes | None:
     if b"\\" in data:
         data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
     structure = data.translate(_AS_SQUARE, _NOT_STRUCTURE).replace(b'""', b"")
-    brackets, in_string = bytearray(), 0
+    brackets = bytearray()
+    in_string = 0
     for start in range(0, len(structure), _BYTES_AT_ONCE):  # in parts, to bound the memory
         pieces = structure[start : start + _BYTES_AT_ONCE].split(b'"')
         brackets += b"".join(pieces[in_string::2])

@@ -11,7 +11,7 @@ _WIDTH = 120
 
 
 def format_json(value: Any) -> str:
-    """The text of a file, with its final newline."""
+    """Return a value as the text of a JSON file, with its final newline."""
     return _format(value, "", 0) + "\n"
 
 

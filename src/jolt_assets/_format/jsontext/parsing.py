@@ -47,7 +47,7 @@ class Fault:
 
 @dataclass(frozen=True)
 class ParsedJson:
-    """What text holds. If a fault stopped the parser, `locator` is None and `value` means nothing."""
+    """The result of parsing. If a fault stopped the parser, `locator` is None and `value` means nothing."""
 
     value: Any
     locator: Locator | None
@@ -120,7 +120,9 @@ def _long_integer(digits: str) -> float:
 
 
 def _blank(pattern: re.Pattern[str], text: str, kind: FaultKind, faults: list[Fault]) -> str:
-    blanked, done, most = io.StringIO(newline=""), 0, len(faults) + limits.MAX_TEXT_FAULTS
+    blanked = io.StringIO(newline="")
+    done = 0
+    most = len(faults) + limits.MAX_TEXT_FAULTS
     for match in pattern.finditer(text):
         if match.lastgroup:
             start, end = match.span()

@@ -30,7 +30,7 @@ class Member(NamedTuple):
 
     name: str | int
     start: int
-    """Of its name in an object, of its value in an array."""
+    """The offset of its name in an object, or of its value in an array."""
     value_start: int
     value_end: int
 
@@ -55,7 +55,8 @@ class Locator:
 
     def find(self, path: JsonPath) -> Member:
         """The value at a path, or as much of the path as there is. Of equal names the last counts."""
-        found, entries_at = self._whole, self._entries_at
+        found = self._whole
+        entries_at = self._entries_at
         for step in path:
             entry = entries_at(found[2]).get(step)
             if entry is None:
@@ -95,7 +96,8 @@ def _entries(text: str, container: int) -> Iterator[_Entry]:
             yield index, start, start, end
     elif text[container] == "{":
         while field := _NEXT_FIELD.match(text, end):
-            name, (start, end) = field[1], field.span(2)
+            name = field[1]
+            (start, end) = field.span(2)
             if end == start:
                 end = _end_of(text, start)
             yield json.loads(name) if "\\" in name else name[1:-1], field.start(1), start, end
@@ -111,7 +113,7 @@ def _end_of(text: str, container: int) -> int:
 
 
 class Place(NamedTuple):
-    """An offset as people count it, with the text around it."""
+    """A line and a column, with the text around it."""
 
     line: int
     column: int
@@ -130,7 +132,8 @@ class Lines:
         return [0, *map(re.Match.end, _LINE_END.finditer(self._text))]
 
     def place(self, offset: int) -> Place:
-        text, starts = self._text, self._starts
+        text = self._text
+        starts = self._starts
         line = bisect_right(starts, offset)
         start, end = starts[line - 1], starts[line] if line < len(starts) else len(text)
         if end - start <= 2 * _EXCERPT_REACH:

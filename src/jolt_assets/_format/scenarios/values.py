@@ -13,7 +13,7 @@ from jolt_assets.models._values import ANY_NUMBER, Constraint, Float32, Vector
 
 @dataclass(frozen=True)
 class _NumberOrPair(Constraint):
-    """A union would report one error for each choice. This reports only that of the likelier one."""
+    """Validates a number or a pair, with the error of the likelier one. A union would report both."""
 
     def schema(self) -> CoreSchema:
         choices = ANY_NUMBER.schema(), Vector(ANY_NUMBER, 2).schema()
