@@ -24,21 +24,21 @@ _UP: Final = np.array([0.0, 0, 1])
 
 
 class Site(NamedTuple):
-    """A body, as what is attached to it needs it."""
+    """The place and size of a body that a joint or belt is attached to."""
 
     pointer: str = ""
     pose: Frame = Frame()
     box: Floats | None = None
-    """Around its shapes, in its own frame."""
+    """The box around its shapes, in its own frame."""
 
 
 def pose_at(layout: Layout, value: complex) -> Frame:
-    """Of a control's moving part, in the control's frame."""
+    """Return the pose of a control's moving part at a value, in the control's frame."""
     return Frame.at(*layout.pose(np.array([layout.offset + layout.scale * value.real, layout.scale * value.imag])))
 
 
 def travel_guide(layout: Layout, part: Piece, notches: list[complex]) -> Iterator[Piece]:
-    """In the control's frame: its axis, the way to the end of its travel, and its detents; then its end poses."""
+    """Yield a control's axis, travel and detents as one piece, then its end poses, in the control's frame."""
     size = np.ptp(part.vertices, axis=0)
     if layout.part.motion is Motion.SLIDES:
         # Over the part, where a slider's way would otherwise be inside the panel; or else beside it.
@@ -71,7 +71,7 @@ def _routes(layout: Layout) -> list[list[complex]]:
 
 
 def notches_of(node: Node, layout: Layout) -> list[complex]:
-    """The values at which a control has a detent or a position."""
+    """Return the values at which a control has a detent or a position."""
     found: list[complex] = []
     for detent in node.children("detents"):
         x, y = (detent.get("x"), detent.get("y")) if "x" in detent.values else (detent.get("value"), 0)
@@ -85,7 +85,7 @@ def notches_of(node: Node, layout: Layout) -> list[complex]:
 
 
 def joint_guide(node: Node, a: Site, b: Site) -> Iterator[tuple[Piece, list[str]]]:
-    """Each piece with the bodies that carry it, so that a joint which opens in a replay is seen to."""
+    """Yield the pieces that show a joint, each with the bodies that carry it, so that a replay shows it open."""
     sites = {"a": a, "b": b}
     anchors = [site.pose.place(node.get(f"anchor_{end}") or ORIGIN) for end, site in sites.items()]
     yield replace(segments(anchors), dots=np.arange(2)), [a.pointer, b.pointer]
@@ -96,7 +96,9 @@ def joint_guide(node: Node, a: Site, b: Site) -> Iterator[tuple[Piece, list[str]
     for site, anchor, axis in zip((a, b), anchors, axes, strict=True):
         tip = anchor + size * axis
         yield joined([segments([anchor - size * axis, tip]), arrowhead(tip, axis, size / 5)]), [site.pointer]
-    anchor, axis, limits = anchors[1], axes[1], node.get("limits")
+    anchor = anchors[1]
+    axis = axes[1]
+    limits = node.get("limits")
     if node.model is models.SliderJoint:
         if limits:
             ends = anchor + np.outer(limits, axis)
@@ -114,17 +116,18 @@ def joint_guide(node: Node, a: Site, b: Site) -> Iterator[tuple[Piece, list[str]
 
 
 def belt_guide(node: Node, host: Site) -> Piece | None:
-    """Chevrons on the body's top that point the way that cargo goes, in the asset's frame."""
+    """Return chevrons on the body's top that point the way that cargo goes, in the asset's frame."""
     if host.box is None or not node.get("direction"):
         return None
     way = np.array(node.get("direction"), float) * (-1 if (node.get("speed") or 0) < 0 else 1)
     way = host.pose.turn(np.eye(3)) @ way if node.get("space") == "world" else way
-    size, middle = np.ptp(host.box, axis=0), host.box.mean(axis=0)
+    size = np.ptp(host.box, axis=0)
+    middle = host.box.mean(axis=0)
     along = unit(way * (1, 1, 0))
     side = cross(_UP, along)
     top = middle + _UP * (size[2] / 2 + 0.01 * size.max())
     if not along.any():
-        tip = top + _UP * size.max() / 4 * (way[2] > 0)
+        tip = top + _UP * size.max() / 4 if way[2] > 0 else top
         return joined([segments([top, top + _UP * size.max() / 4]), arrowhead(tip, way, size.max() / 10)]).placed(
             host.pose
         )

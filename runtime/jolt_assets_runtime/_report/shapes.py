@@ -26,24 +26,22 @@ class Figure(NamedTuple):
     """A shape in its own frame."""
 
     piece: Piece | None = None
-    """None for a plane, and for what is too broken to draw."""
+    """The piece to draw. It is None for a plane, and for what is too broken to draw."""
     shape: Shape | None = None
-    """If it has a mass."""
+    """The runtime's shape, if it has a mass."""
     geometry: jcol.Geometry | None = None
     note: str = ""
 
 
 def pose_of(node: Node) -> Frame:
-    """A broken position or rotation counts as none."""
-    position, rotation = (
-        np.array(node.get("position") or ORIGIN, float),
-        np.array(node.get("rotation") or IDENTITY, float),
-    )
+    """Return a node's pose. A broken position or rotation counts as the default."""
+    position = np.array(node.get("position") or ORIGIN, float)
+    rotation = np.array(node.get("rotation") or IDENTITY, float)
     return Frame.at(position, rotation if rotation.any() else IDENTITY)
 
 
 def record_of(node: Node, needed: Iterable[str], **fields: Any) -> Any:
-    """Its model without its nested objects, or None if it lacks a needed field that the model requires."""
+    """Return a node's record without its nested objects, or None if it lacks a needed field that is required."""
     values = {name: value for name, value in node.values.items() if value is not None}
     if any(
         field.is_required() and name not in values for name, field in node.model.model_fields.items() if name in needed
@@ -56,7 +54,8 @@ def figure_of(node: Node, folder: Path) -> Figure:
     kind = node.get("type")
     with suppress(JoltAssetsError):
         if kind in STORED_TYPES:
-            record, heights = record_of(node, ()), node.get("heights")
+            record = record_of(node, ())
+            heights = node.get("heights")
             if heights is not None and len(heights) != (node.get("sample_count") or 0) ** 2:
                 return Figure()
             return stored_figure(shape_geometry(record, folder))
@@ -73,8 +72,13 @@ def stored_figure(geometry: jcol.Geometry) -> Figure:
     if isinstance(geometry, jcol.MeshGeometry):
         triangles = geometry.triangles.astype(np.intp)
         is_sound = np.append(are_finite(geometry.vertices), False).take(triangles, mode="clip").all(axis=1)
-        note = f"is drawn without {(~is_sound).sum():,} of its triangles, for a bad corner" * (not is_sound.all())
-        return Figure(solid(geometry.vertices.astype(np.float64), triangles[is_sound]), None, geometry, note)
+        note = f"is drawn without {(~is_sound).sum():,} of its triangles, for a bad corner"
+        return Figure(
+            solid(geometry.vertices.astype(np.float64), triangles[is_sound]),
+            None,
+            geometry,
+            note if not is_sound.all() else "",
+        )
     return _height_field(geometry)
 
 
@@ -83,7 +87,7 @@ def are_finite(points: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
 
 
 def _hull(geometry: jcol.ConvexGeometry) -> Figure:
-    """As Jolt builds it; or else the bare points."""
+    """Return the figure of a hull as Jolt builds it, or else of its bare points."""
     with suppress(JoltAssetsError, ArithmeticError):
         if are_finite(geometry.points).all():
             shape = Shape.convex(geometry.points)
@@ -92,7 +96,7 @@ def _hull(geometry: jcol.ConvexGeometry) -> Figure:
 
 
 def authored_hull(geometry: jcol.ConvexGeometry) -> Piece:
-    """The points, with the edges of their true hull, or their rim if they are flat."""
+    """Return the points, with the edges of their true hull, or their rim if they are flat."""
     points = geometry.points[are_finite(geometry.points)].astype(np.float64)
     if len(points) < 3:
         return dots(points)
@@ -116,7 +120,7 @@ def _height_field(field: jcol.HeightFieldGeometry) -> Figure:
     if len(kept) < count:
         kept = _through_extremes(field, kept)
     vertices, triangles = grid_surface(field, kept)
-    note = f"is drawn with {len(kept)} of its {count} samples a side" * (len(kept) < count)
+    note = f"is drawn with {len(kept)} of its {count} samples a side" if len(kept) < count else ""
     if len(triangles):
         return Figure(solid(vertices, triangles), None, field, note)
     corners = vertices[[0, len(kept) - 1, -1, -len(kept), 0]]
@@ -124,8 +128,9 @@ def _height_field(field: jcol.HeightFieldGeometry) -> Figure:
 
 
 def _through_extremes(field: jcol.HeightFieldGeometry, kept: Indices) -> Indices:
-    """Shifts the nearest inner lines onto the highest and the lowest sample, so that thinning hides no spike."""
-    is_solid, kept = are_finite(field.heights[..., None]), kept.copy()
+    """Shift the nearest inner lines onto the highest and the lowest sample, so that thinning hides no spike."""
+    is_solid = are_finite(field.heights[..., None])
+    kept = kept.copy()
     for signed in (field.heights, -field.heights):
         for line in divmod(int(np.where(is_solid, signed, -np.inf).argmax()), len(is_solid)):
             if line not in kept:
@@ -134,8 +139,9 @@ def _through_extremes(field: jcol.HeightFieldGeometry, kept: Indices) -> Indices
 
 
 def grid_surface(field: jcol.HeightFieldGeometry, kept: Indices) -> tuple[Floats, Indices]:
-    """Some rows and columns of the field as it was authored. A hole keeps its vertex, and loses its triangles."""
-    count, steps = len(kept), kept - (len(field.heights) - 1) / 2
+    """Return the surface of some rows and columns of a field. A hole keeps its vertex, and loses its triangles."""
+    count = len(kept)
+    steps = kept - (len(field.heights) - 1) / 2
     x, y = np.meshgrid(steps * field.cell_size[0], steps * field.cell_size[1])
     vertices = np.stack([x, y, field.heights[np.ix_(kept, kept)]], axis=-1).reshape(-1, 3)
     cells = np.arange(count * count).reshape(count, count)[:-1, :-1].reshape(-1, 1, 1)

@@ -26,7 +26,7 @@ NOT_CONVERTED = RULES.define(
 
 
 def quoted(name: str) -> str:
-    """An object's name in full, so that it can be searched for in Blender."""
+    """Return an object's name in full, so that it can be searched for in Blender."""
     return f'"{name}"'
 
 
@@ -48,7 +48,7 @@ class Log:
 
     @contextmanager
     def recording(self) -> Iterator[list[Entry]]:
-        """Also collect what is reported within the block."""
+        """Collect what is reported within the block, as well as logging it."""
         self._recorded = []
         try:
             yield self._recorded
@@ -86,7 +86,7 @@ class Log:
         self._outcomes[name] = ObjectOutcome(name=name, became=None, reason=reason)
 
     def findings(self) -> tuple[Finding, ...]:
-        """Those about the whole file first, then object by object."""
+        """Return the findings: those about the whole file first, then object by object."""
         return tuple(dict.fromkeys(finding for _, finding in sorted(self._findings, key=lambda entry: entry[0])))
 
     def outcomes(self) -> tuple[ObjectOutcome, ...]:

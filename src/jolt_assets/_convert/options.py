@@ -19,7 +19,7 @@ _MOST_SCALE = 1e6
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """As the arguments of `convert`. A value out of range raises InputError."""
+    """The choices of one conversion, named as the arguments of `convert`. A value out of range raises InputError."""
 
     mirror_x: bool
     geometry: CookOptions

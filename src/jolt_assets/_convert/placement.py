@@ -41,8 +41,9 @@ def rounded(values: ArrayLike) -> Floats:
 
 
 def pose_fields(frame: Frame) -> dict[str, Any]:
-    """`position` and `rotation`, where they are not the default."""
-    position, rotation = rounded(frame.position), np.round(frame.quaternion(), _ROTATION_DECIMALS) + 0.0
+    """Return `position` and `rotation`, where they are not the default."""
+    position = rounded(frame.position)
+    rotation = np.round(frame.quaternion(), _ROTATION_DECIMALS) + 0.0
     return {
         **({"position": position.tolist()} if position.any() else {}),
         **({"rotation": rotation.tolist()} if rotation[:3].any() else {}),
@@ -65,11 +66,14 @@ def check_size(scene: Scene, log: Log) -> None:
     tallest = float(sizes[:, 2].max(where=sizes[:, 2] > _SQUATTEST_PROP * sizes.max(axis=1), initial=0))
     # A tower among doors and crates is a tower.
     if tallest > _TALLEST_PROP and np.median(sizes.max(axis=1)) > _TALLEST_PROP / 10:
-        problem, factor = f"{length(tallest)} tall", 0.01 if tallest < 10 * _TALLEST_PROP else 0.001
+        problem = f"{length(tallest)} tall"
+        factor = 0.01 if tallest < 10 * _TALLEST_PROP else 0.001
     elif whole > _WIDEST_SCENE:
-        problem, factor = f"{length(whole)} across", 0.01
+        problem = f"{length(whole)} across"
+        factor = 0.01
     elif 0 < whole < _SMALLEST_SCENE:
-        problem, factor = f"only {length(whole)} across", 100 if whole > _SMALLEST_SCENE / 10 else 1000
+        problem = f"only {length(whole)} across"
+        factor = 100 if whole > _SMALLEST_SCENE / 10 else 1000
     else:
         return
     better = f"try --scale {factor * scene.metres_per_unit:g}"

@@ -14,7 +14,7 @@ class ObjectOutcome:
     """What became of one object of a model."""
 
     name: str
-    """Where names repeat, it has the parent's before it, or a number after it."""
+    """The object's name. Where names repeat, it has the parent's before it, or a number after it."""
     became: str | None
     """What it is in the asset, in words; None if it was left out."""
     reason: str

@@ -118,7 +118,10 @@ def run_conversion(
     force: bool = False,
     kind: DocumentKind = conversion,
 ) -> Conversion:
-    """With `check`, write nothing, and report an output that is out of date. `kind` says what may be replaced."""
+    """Convert a model and write its files.
+
+    With `check`, write nothing, and report an output that is out of date. `kind` says what may be replaced.
+    """
     _check_output(target, options)
     ignored = config.ignored_in(path)
     options = replace(options, geometry=replace(options.geometry, ignored=ignored))

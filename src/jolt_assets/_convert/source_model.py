@@ -19,7 +19,7 @@ from jolt_assets._scene.scene import MeshFileError, SceneObject, Surface
 
 
 class Identity(NamedTuple):
-    """What tells which model a file came from."""
+    """The facts about an asset that tell which model it came from."""
 
     stem: str
     configuration_id: str = ""
@@ -40,7 +40,7 @@ def _records(owner: dict[str, Any], name: str) -> list[dict[str, Any]]:
 
 
 class SourceModel:
-    """Raises InputError if the file can't be read."""
+    """The objects of a model's file, in the asset's frame. Raises InputError if the file can't be read."""
 
     def __init__(self, path: Path, options: Options) -> None:
         try:
@@ -48,7 +48,8 @@ class SourceModel:
         except MeshFileError as error:
             raise InputError(error.code, error.message, str(path)) from error
         place_scene(scene, options.scale or scene.metres_per_unit, mirror_x=options.mirror_x)
-        self.path, self._objects = path, scene.objects
+        self.path = path
+        self._objects = scene.objects
         self.placement = (
             f"{'mirrored in X' if options.mirror_x else 'not mirrored'}, {scene.metres_per_unit:g} m a unit"
         )
@@ -66,7 +67,7 @@ class SourceModel:
         return asset.stem.casefold() == self.path.stem.casefold()
 
     def props_of(self, asset: Identity) -> frozenset[str] | None:
-        """Those of an asset that `--split` made. Any other gets the whole model, which is None."""
+        """Return the props of an asset that `--split` made, or None for an asset of the whole model."""
         if (prop := self._props_by_id.get(asset.configuration_id)) is None:
             return None
         named = (_prop_of(item) for item in self._objects if item.name in asset.object_names)
@@ -99,7 +100,7 @@ def _prop_of(item: SceneObject) -> str:
 
 
 def pair(models: Sequence[SourceModel], assets: Sequence[Identity]) -> list[SourceModel | None]:
-    """For each asset the model that it was converted from, or else its namesake. A lone stranger goes with all."""
+    """Return each asset's model: its source, or else its namesake. A lone model that matches none goes with all."""
     paired = [
         next(
             (model for test in (SourceModel.made, SourceModel.is_namesake) for model in models if test(model, asset)),

@@ -1,4 +1,4 @@
-"""From a document to a GLB.
+"""Exporting a document as a GLB.
 
 Everything is said twice: in glTF's physics extensions, for other programs, and in `jolt_` extras, which are all that
 survives Blender. docs/gltf.md has the layout.

@@ -27,7 +27,7 @@ class PlacedBody:
 
     @cached_property
     def mass(self) -> MassProperties | None:
-        """In its own frame, if it moves."""
+        """The body's mass properties in its own frame, if it moves."""
         if self.options.motion == "static":
             return None
         solid = solid_of((form.type, form.fields, Frame.at(at.position, at.rotation)) for at, form in self.shapes)
@@ -36,7 +36,7 @@ class PlacedBody:
 
 
 def option_properties(options: models.BodyOptions, space: Space, *, has_layers: bool) -> Json:
-    """Those that are not the default, and the motion, which makes the object a body."""
+    """Return the options that are not the default, and the motion, which makes the object a body."""
     others = set(type(options).model_fields) - set(models.BodyOptions.model_fields)
     fields = {"motion": options.motion, **known_fields(options, without=others, defaults=False)}
     for name in ("center_of_mass_offset", "velocity", "angular_velocity"):
@@ -47,7 +47,8 @@ def option_properties(options: models.BodyOptions, space: Space, *, has_layers: 
 
 def add_physics(glb: Glb, space: Space, body: PlacedBody, node: int, rules: Json | None, inward: set[str]) -> None:
     """Give a body's node its motion and its shapes. `inward` has the ids of the meshes that are inside out."""
-    options, shapes = body.options, []
+    options = body.options
+    shapes = []
     volume: Json = {} if rules is None else {"collisionFilter": glb.share("collisionFilters", rules)}
     if not options.sensor:
         volume["physicsMaterial"] = glb.share("physicsMaterials", _material(options))
@@ -72,7 +73,7 @@ def add_physics(glb: Glb, space: Space, body: PlacedBody, node: int, rules: Json
 
 
 def collision_filters(document: models.Document) -> dict[str, Json]:
-    """One for each layer, if the document has any."""
+    """Return a collision filter for each layer of the document."""
     if not document.layers:
         return {}
     ignored: dict[str, set[str]] = {key: set() for key in ("default", *(layer.key for layer in document.layers))}
@@ -87,7 +88,7 @@ def collision_filters(document: models.Document) -> dict[str, Json]:
 
 
 def _material(options: models.BodyOptions) -> Json:
-    """Jolt's geometric mean of two frictions is none of the extension's rules, so that is left open."""
+    """Return a body's physics material. It has no rule for combining frictions, since none is Jolt's."""
     friction = {"staticFriction": options.friction, "dynamicFriction": options.friction}
     return {**friction, "restitution": options.restitution, "restitutionCombine": "maximum"}
 

@@ -13,7 +13,7 @@ POSE_FIELDS = ("position", "rotation")
 
 
 def known_fields(record: Model, *, without: Container[str] = (), defaults: bool = True) -> Json:
-    """Those that have a value; without `defaults`, only those that have another than the default."""
+    """Return the fields that have a value. Without `defaults`, leave out those at their default."""
     return {
         name: _plain(value)
         for name, field in type(record).model_fields.items()
@@ -22,12 +22,12 @@ def known_fields(record: Model, *, without: Container[str] = (), defaults: bool 
 
 
 def identity(record: Model, order: int) -> Json:
-    """What makes the same record come back, in the same place in its list."""
+    """Return the properties that make the same record come back, in the same place in its list."""
     return {**{name: value for name in IDENTITY_FIELDS if (value := getattr(record, name)) is not None}, "order": order}
 
 
 def flattened(fields: Json, group: str = "") -> Json:
-    """A property for each part of a group, since Blender's panel edits those best. An empty group is `true`."""
+    """Return a property for each part of a group, which Blender's panel edits best. An empty group is `true`."""
     flat: Json = {}
     for name, value in fields.items():
         flat |= flattened(value, f"{group}{name}_") if value and isinstance(value, dict) else {group + name: value}

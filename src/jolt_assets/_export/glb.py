@@ -25,7 +25,8 @@ _COLOURS: dict[Look, list[float]] = {
     "control": [0.85, 0.7, 0.05, 1.0],
 }
 _COMPONENT_TYPES = {"<u2": 5123, "<u4": 5125, "<f4": 5126}
-_VERTICES, _INDICES = 34962, 34963
+_VERTICES = 34962
+_INDICES = 34963
 _MOST_SHORT_VERTICES = 65535  # since the index 65535 would restart a strip
 _NAME_BYTES = 56  # Blender keeps 63, and a number may follow
 _MOST_BYTES = 2**32 - 1
@@ -36,7 +37,7 @@ _EXTENSION_OF = {
 
 
 class Glb:
-    """Equal meshes, materials, shapes, filters and joints are stored once."""
+    """A glTF under construction. Equal meshes, materials, shapes, filters and joints are stored once."""
 
     def __init__(self) -> None:
         self._lists: dict[str, list[Json]] = {}
@@ -46,7 +47,7 @@ class Glb:
         self._binary = bytearray()
 
     def add_node(self, name: str, parent: int | None, pose: Json, properties: Json) -> int:
-        """A node whose name no other has, even in Blender. `properties` become its `jolt_` extras."""
+        """Add a node whose name no other has, even in Blender. `properties` become its `jolt_` extras."""
         name = printable(name).replace("\0", "").encode()[:_NAME_BYTES].decode(errors="ignore")
         extras = {PREFIX + key: value for key, value in properties.items()}
         index = self._append("nodes", {"name": self._names.claim(name), **pose, "extras": extras})
@@ -60,7 +61,7 @@ class Glb:
         self.node(index).setdefault("extensions", {}).setdefault(RIGID_BODIES, {})[name] = value
 
     def set_mesh(self, index: int, surface: Surface, look: Look) -> None:
-        """It has no normals, so viewers shade it flat."""
+        """Give a node a mesh. It has no normals, so viewers shade it flat."""
         with np.errstate(over="ignore"):
             vertices = (surface.vertices + 0.0).astype("<f4")
         if not np.isfinite(vertices).all():
@@ -75,7 +76,7 @@ class Glb:
         self.node(index)["mesh"] = self.share("meshes", {"primitives": [primitive]})
 
     def share(self, category: str, record: Json) -> int:
-        """The index of a record in one of the file's lists, or of its extensions'."""
+        """Return the index of a record in one of the file's lists, or of its extensions'."""
         key = category, json.dumps(record)
         if key not in self._indices:
             self._indices[key] = self._append(category, record)
@@ -95,7 +96,8 @@ class Glb:
         gltf |= {category: records for category, records in self._lists.items() if category not in _EXTENSION_OF}
         chunks = {b"JSON": b""}
         if self._binary:
-            gltf["buffers"], chunks[b"BIN\0"] = [{"byteLength": len(self._binary)}], bytes(self._binary)
+            gltf["buffers"] = [{"byteLength": len(self._binary)}]
+            chunks[b"BIN\0"] = bytes(self._binary)
         text = json.dumps(gltf, ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode(errors="replace")
         chunks[b"JSON"] = text + b" " * (-len(text) % 4)
         size = GLB_HEADER.size + sum(CHUNK_HEADER.size + len(chunk) for chunk in chunks.values())

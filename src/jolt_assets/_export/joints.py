@@ -24,7 +24,8 @@ from jolt_assets._geometry.vectors import unit
 from jolt_assets.models._joints import JointBase
 
 _ALL_AXES = [0, 1, 2]
-_HINGE_AXIS, _SLIDER_AXIS = 0, 1  # in glTF
+_HINGE_AXIS = 0  # in glTF
+_SLIDER_AXIS = 1
 # Jolt's motors and friction give their full effort at any error in speed, and a damper at this one, in m/s or rad/s.
 _SPEED_ERROR = 0.01
 
@@ -32,7 +33,7 @@ _SPEED_ERROR = 0.01
 def add_joint(
     glb: Glb, space: Space, joint: models.Joint, order: int, bodies: Mapping[str, tuple[PlacedBody, int]]
 ) -> None:
-    """`bodies` has each body with its node, by key."""
+    """Add a joint's two nodes. `bodies` has each body with its node, by key."""
     ends = [None if key is None else bodies[key] for key in (joint.body_a, joint.body_b)]
     outer = [end[0].frame if end else Frame() for end in ends]
     frames = _frames(joint, *outer)
@@ -58,13 +59,14 @@ def add_joint(
 
 
 def _frames(joint: models.Joint, body_a: Frame, body_b: Frame) -> tuple[Frame, Frame]:
-    """In the asset's frame. They start without a twist between them, so a hinge is at 0 and a weld at rest."""
+    """Return the frames of a joint's ends in the asset's. They have no twist between them, so a hinge starts at 0."""
     axes_a = axes_b = body_b.axes
     if joint.type in ("hinge", "slider"):
         axis_b = unit(np.array(joint.axis_b))
         axes_b = body_b.axes @ turn_onto(0 if joint.type == "hinge" else 2, axis_b)
         axes_a = swing(body_b.axes @ axis_b, body_a.axes @ unit(np.array(joint.axis_a))) @ axes_b
-    anchor_a, anchor_b = body_a.position + body_a.axes @ joint.anchor_a, body_b.position + body_b.axes @ joint.anchor_b
+    anchor_a = body_a.position + body_a.axes @ joint.anchor_a
+    anchor_b = body_b.position + body_b.axes @ joint.anchor_b
     return Frame(anchor_a, axes_a), Frame(anchor_b, axes_b)
 
 
@@ -111,7 +113,7 @@ def _spring(spring: models.Spring | models.HingeDrive | models.SliderDrive, mass
 
 
 def _dynamic_mass(body: PlacedBody) -> MassProperties | None:
-    """In the asset's frame."""
+    """Return a dynamic body's mass properties in the asset's frame, or None for any other body."""
     if body.mass is None or body.options.motion != "dynamic":
         return None
     return body.mass.placed(body.frame.position, body.frame.quaternion())

@@ -33,7 +33,7 @@ NOT_EXPORTED = RULES.define(
 
 
 def losses(document: models.Document) -> Problems:
-    """One note for each kind of thing, at the first of its kind."""
+    """Yield what the GLB does not carry: one note for each kind of thing, at the first of its kind."""
     places: defaultdict[str, list[JsonPath]] = defaultdict(list)
     for what, path in _extras_only(document):
         places[what].append(path)

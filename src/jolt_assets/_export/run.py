@@ -39,7 +39,7 @@ class Export:
     content: bytes = field(repr=False)
     """The GLB."""
     findings: tuple[Finding, ...]
-    """The document's own, and what the GLB does not carry."""
+    """The document's own findings, and what the GLB does not carry."""
     written: tuple[Path, ...]
     """The output file. If it already had the right content, it was left untouched."""
     mirrored: bool
@@ -116,7 +116,7 @@ def _is_export(file: Existing) -> bool:
 
 
 def _findings(problems: list[Problem], text: Source, path: Path, config: Config) -> tuple[Finding, ...]:
-    """A config can hide warnings and notes, but no error, since that is why nothing is written."""
+    """Return the problems as findings. A config can't hide an error, since that is why nothing is written."""
     ignored = config.ignored_in(path)
     shown = (
         problem for problem in problems if problem.rule.severity is Severity.ERROR or problem.rule.code not in ignored
@@ -125,6 +125,6 @@ def _findings(problems: list[Problem], text: Source, path: Path, config: Config)
 
 
 def _inward_meshes(problems: list[Problem], text: Source) -> set[str]:
-    """The ids of the meshes that `convert` would turn outward, unless it is told not to."""
+    """Return the ids of the meshes that `convert` would turn outward, unless it is told not to."""
     paths = (problem.path for problem in problems if problem.rule is INSIDE_OUT_MESH)
     return {reduce(getitem, path[: path.index("shapes") + 2], text.data)["id"] for path in paths}

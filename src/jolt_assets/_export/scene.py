@@ -15,8 +15,9 @@ from jolt_assets.models._bodies import ROOT_KEY
 
 
 def glb_bytes(document: models.Document, mirror_x: bool, inward: set[str]) -> bytes:
-    """The GLB of a valid document. `inward` has the ids of the meshes that are inside out."""
-    glb, space = Glb(), Space(mirror_x)
+    """Return the GLB of a valid document. `inward` has the ids of the meshes that are inside out."""
+    glb = Glb()
+    space = Space(mirror_x)
     filters = collision_filters(document)
     conveyors = {belt.body: _conveyor_properties(belt, order, space) for order, belt in enumerate(document.conveyors)}
     bodies: dict[str, tuple[PlacedBody, int]] = {}

@@ -34,7 +34,7 @@ class Form:
     """What `convert` needs besides the mesh."""
 
     def geometry(self, glb: Glb, node: int) -> Json:
-        """For the collider or trigger of the node that shows it."""
+        """Return the geometry for the collider or trigger of the node that shows it."""
         if self.type in STORED_TYPES:
             # A later draft has `mesh` in place of `node`. With both, readers of either find theirs.
             mesh = {"mesh": glb.node(node)["mesh"]} if "mesh" in glb.node(node) else {}
@@ -62,13 +62,13 @@ def form_of(shape: models.Shape, folder: Path | None) -> Form:
 
 
 def _in_order(triangles: Indices) -> Indices:
-    """Each from its lowest corner, and sorted, so that the order in which Qhull found them does not show."""
+    """Sort triangles, each from its lowest corner, so that the order in which Qhull found them does not show."""
     turned = np.take_along_axis(triangles, (triangles.argmin(axis=1)[:, None] + np.arange(3)) % 3, axis=1)
     return np.unique(turned, axis=0)
 
 
 def _implicit(kind: str, fields: Json) -> tuple[str, Json]:
-    """The type and the parameters of an implicit shape, which runs along Y."""
+    """Return the type and the parameters of an implicit shape, which runs along Y."""
     if kind == "plane":
         return kind, {}
     solid = primitive_solid(kind, fields)

@@ -16,14 +16,14 @@ _DIGITS = 10
 
 
 class Space:
-    """The world and each node's own frame change alike, as they do in `convert`, so none turns left-handed."""
+    """Converts to glTF's frame. The world and each node's own frame change alike, so none turns left-handed."""
 
     def __init__(self, mirror_x: bool) -> None:
         self._mirror_x = mirror_x
         self._matrix = Frame(axes=Y_UP * mirrored((1, 1, 1), mirror_x)).matrix()
 
     def in_blender(self, vector: ArrayLike, *, axial: bool = False) -> list[float]:
-        """For an extra, which is along Blender's axes."""
+        """Return a vector along Blender's axes, as an extra holds it."""
         listed: list[float] = (mirrored(vector, self._mirror_x, axial=axial) + 0.0).tolist()
         return listed
 
@@ -31,9 +31,10 @@ class Space:
         return [round(part, _DECIMALS) + 0.0 for part in (Y_UP @ self.in_blender(vector, axial=axial)).tolist()]
 
     def pose(self, frame: Frame) -> Json:
-        """A node's `translation` and `rotation`, where they are not the default."""
+        """Return a node's `translation` and `rotation`, where they are not the default."""
         *axis, w = frame.quaternion().tolist()
-        translation, turn = self.vector(frame.position), self.vector(axis, axial=True)
+        translation = self.vector(frame.position)
+        turn = self.vector(axis, axial=True)
         return {
             **({"translation": translation} if any(translation) else {}),
             **({"rotation": [*turn, round(w, _DECIMALS) + 0.0]} if any(turn) else {}),
@@ -44,5 +45,5 @@ class Space:
 
 
 def tidy(value: float) -> float:
-    """A computed size, without its noise, and within what other programs hold."""
+    """Return a computed size, without its noise, and within what other programs hold."""
     return min(float(f"{value:.{_DIGITS}g}"), limits.FLOAT32_MAX)

@@ -53,7 +53,7 @@ class Alternatives:
         self._allowed = [frozenset(group) for group in groups] + ([] if required else [frozenset()])
 
     def begun(self, present: Container[str]) -> list[tuple[str, ...]]:
-        """The groups of which at least one field is there."""
+        """Return the groups of which at least one field is there."""
         return [group for group in self.groups if any(name in present for name in group)]
 
     def allows(self, present: Iterable[str]) -> bool:
@@ -72,7 +72,7 @@ class Model(BaseModel):
 
     _alternatives: ClassVar[Alternatives | None] = None
     _family: ClassVar[str | None] = None
-    """On the base of models that share a list: what one is called."""
+    """What one record is called. It is set on the base of the models that share a list."""
 
     @model_validator(mode="after")
     def _has_one_alternative(self) -> Self:

@@ -1,4 +1,4 @@
-"""The nine controls: moving parts with bodies of their own."""
+"""The controls: moving parts with bodies of their own."""
 
 from typing import Annotated, Literal, TypeAlias
 

@@ -78,7 +78,7 @@ class Document(Model):
         return self._origin.folder
 
     def in_folder(self, folder: str | Path) -> Self:
-        """A shallow copy whose `buffer` paths start from `folder`."""
+        """Return a shallow copy whose `buffer` paths start from `folder`."""
         placed = self.model_copy()
         placed._origin = _Origin(Path(folder).absolute())
         return placed

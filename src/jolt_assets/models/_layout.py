@@ -35,12 +35,12 @@ class FieldLayout:
     """One field of a model."""
 
     name: str
-    """As in JSON."""
+    """The field's name in JSON."""
     attribute: str
     info: FieldInfo
     marks: frozenset[Mark]
     annotation: Any
-    """Without the None that stands for "left out"."""
+    """The field's type, without the None that stands for "left out"."""
     constraints: tuple[Any, ...]
     required: bool
     holds: type[Model] | Family | None
@@ -57,11 +57,11 @@ class FieldLayout:
         return bounds.get("min_length") or 0, bounds.get("max_length")
 
     def adapter(self) -> TypeAdapter[Any]:
-        """The validator of a field that holds no objects."""
+        """Return the validator of a field that holds no objects."""
         return _adapter(self.annotation, self.constraints)
 
     def core_schema(self) -> CoreSchema:
-        """That of `adapter`."""
+        """Return the core schema of `adapter`."""
         return _core_schema(self.annotation, self.constraints)
 
 
@@ -84,7 +84,7 @@ class Layout:
 
     @cached_property
     def values_validator(self) -> SchemaValidator:
-        """Validates the fields that are there and hold no objects, and passes over the rest.
+        """A validator for the fields that are there and hold no objects. It passes over the rest.
 
         Checking one object at a time lets a broken record hide nothing in another, and builds only
         the validators that a file needs.
@@ -108,8 +108,9 @@ def _adapter(annotation: Any, constraints: tuple[Any, ...]) -> TypeAdapter[Any]:
 
 @cache
 def _core_schema(annotation: Any, constraints: tuple[Any, ...]) -> CoreSchema:
-    """Most fields need no adapter for this, and building those would take much of a small run."""
-    origin, arguments = get_origin(annotation), get_args(annotation)
+    """Return a field's core schema, without an adapter if possible: building those takes much of a small run."""
+    origin = get_origin(annotation)
+    arguments = get_args(annotation)
     if origin is Annotated:
         return _core_schema(arguments[0], _constraints(arguments[1:]) + constraints)
     if origin is Literal and not constraints:
@@ -142,7 +143,8 @@ def _field_layout(attribute: str, info: FieldInfo) -> FieldLayout:
         (annotation,) = (choice for choice in get_args(annotation) if choice is not NoneType)
     is_list = get_origin(annotation) is list
     holds = _held_by(get_args(annotation)[0] if is_list else annotation)
-    name, required = info.serialization_alias or attribute, info.is_required() or Mark.WRITTEN in marks
+    name = info.serialization_alias or attribute
+    required = info.is_required() or Mark.WRITTEN in marks
     return FieldLayout(name, attribute, info, marks, annotation, _constraints(info.metadata), required, holds, is_list)
 
 

@@ -1,4 +1,4 @@
-"""The ten shapes."""
+"""The shapes of colliders."""
 
 from typing import Annotated, ClassVar, Literal, TypeAlias
 

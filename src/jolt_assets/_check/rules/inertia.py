@@ -20,10 +20,11 @@ if TYPE_CHECKING:
 
 RULES = Rules("Mass and inertia")
 # Bodies within these bounds (kg, m) can't overflow a float32.
-_PLAIN_MASS, _PLAIN_REACH = 1e20, 1e5
+_PLAIN_MASS = 1e20
+_PLAIN_REACH = 1e5
 
 Hull: TypeAlias = "Sequence[Point] | Floats32"
-"""An array stays one until its body's turn: as lists, a level's hulls would take hundreds of megabytes."""
+"""A hull's points. An array stays one until it is needed: as lists, a level's would take hundreds of megabytes."""
 SoundHulls: TypeAlias = Mapping[JsonPath, Hull]
 """The points of each convex shape that has a volume, by the shape's path."""
 _Part: TypeAlias = SolidMass | Sequence[Point]
@@ -66,7 +67,8 @@ def _check_control(control: Node) -> Problems:
 def _check_body(body: BodyView, hulls: SoundHulls) -> Problems:
     options = body.options
     parts = [part for shape in body.shapes if (part := _part(shape, hulls)) is not None]
-    mass, offset = options.get("mass"), options.get("center_of_mass_offset")
+    mass = options.get("mass")
+    offset = options.get("center_of_mass_offset")
     is_sound = parts and len(parts) == len(body.shapes) and offset and (mass or "mass" not in options.raw)
     if not is_sound or _is_plainly_in_range(body, parts):
         return
@@ -98,8 +100,9 @@ def _check_size(size: float, mass: float, path: JsonPath, label: str) -> Problem
 
 
 def _is_plainly_in_range(body: BodyView, parts: list[_Part]) -> bool:
-    """Bounds that spare an ordinary body the exact sum: no part's own inertia is lost in it."""
-    solids, reach = [], math.hypot(*body.options.get("center_of_mass_offset"))
+    """Return whether quick bounds show that a body's inertia is sound, which spares it the exact sum."""
+    solids = []
+    reach = math.hypot(*body.options.get("center_of_mass_offset"))
     for shape, part in zip(body.shapes, parts, strict=True):
         if isinstance(part, SolidMass):
             solids.append(part)
@@ -114,7 +117,7 @@ def _is_plainly_in_range(body: BodyView, parts: list[_Part]) -> bool:
 
 
 def _part(shape: Node, hulls: SoundHulls) -> _Part | None:
-    """A shape's solid or points, or None if it has no mass or another rule has found it broken."""
+    """Return a primitive's mass or a hull's points, or None if it has no mass or another rule found it broken."""
     if not shape.get("position") or not any(shape.get("rotation") or ()):
         return None
     if shape.get("type") not in PRIMITIVE_TYPES:

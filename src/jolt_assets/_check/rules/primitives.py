@@ -86,7 +86,7 @@ def is_line(solid: Solid) -> bool:
 
 
 def sharp_ends(cylinder: Node) -> list[bool]:
-    """For each end of a tapered cylinder, whether its radius is 0 as a float32."""
+    """Return, for each end of a tapered cylinder, whether its radius is 0 as a float32."""
     radii = (cylinder.get("top_radius"), cylinder.get("bottom_radius"))
     return [radius is not None and float32(radius) == 0 for radius in radii]
 

@@ -1,4 +1,4 @@
-"""From a marked object to shapes."""
+"""Builds the shapes of a marked object."""
 
 from __future__ import annotations
 
@@ -63,7 +63,9 @@ MOVING_MESH = RULES.define(
 
 def local_colliders(task: Task, orientation: Orientation, options: Options, log: Log) -> list[Collider]:
     """Return an object's shapes in its own frame, or for an implicit mark in the asset's."""
-    part, mark, frame = task.part, task.mark, Frame()
+    part = task.part
+    mark = task.mark
+    frame = Frame()
     stretch = part.frame.inverse().matrix() @ part.item.matrix
     surface = (part.item.surface or drawn_points(part, mark)).transformed(stretch)
     if mark.shape == "plane" and mark.implicit and part.moves:
@@ -74,7 +76,8 @@ def local_colliders(task: Task, orientation: Orientation, options: Options, log:
     points = surface.used_points()
     middle = ((points.min(axis=0) + points.max(axis=0)) / 2).round()
     if np.abs(middle).max() > _FARTHEST_ORIGIN and not part.is_exported:
-        frame, surface = Frame(middle), Surface(surface.vertices - middle, surface.triangles)
+        frame = Frame(middle)
+        surface = Surface(surface.vertices - middle, surface.triangles)
     if mark.shape in _STATIC_ONLY and part.moves and (part.item.surface or mark.shape == "plane"):
         message = f"a {mark.shape} is for static bodies only, and its body moves; using its convex hull"
         log.report(MOVING_MESH, part.label, message)
@@ -83,7 +86,7 @@ def local_colliders(task: Task, orientation: Orientation, options: Options, log:
 
 
 def colliders_in_place(part: Part, surface: Surface, shape: str, options: Options, log: Log) -> list[Collider]:
-    """The shapes of a surface that is in the asset's frame, and stays there. Findings name `part`."""
+    """Return the shapes of a surface that is in the asset's frame, and stays there. Findings name `part`."""
     task = Task(part, Mark(shape, ""))
     return _Builder(task, surface, Frame(), Orientation(np.eye(3)), options, log).build(task.mark)
 
@@ -103,7 +106,7 @@ class _Builder:
 
     @cached_property
     def _points(self) -> Floats:
-        """The points for a solid. Rounding must not give a tilted plane a thickness, so that is taken out again."""
+        """The points to make a solid of, without the thickness that rounding gives a tilted plane."""
         points = rounded(self._surface.used_points())
         seed = find_seed(points)
         if seed.flaw or seed.thickness > _ROUNDING_THICKNESS:
@@ -114,7 +117,8 @@ class _Builder:
         return flattened
 
     def build(self, mark: Mark) -> list[Collider]:
-        part, shape = self._part, mark.shape
+        part = self._part
+        shape = mark.shape
         if mark.implicit:
             return self._implicit(shape, *mark.implicit)
         if part.item.surface is None and shape != "plane":
@@ -184,7 +188,7 @@ class _Builder:
         return [Collider(self._part, primitive.type, fields, (outer or self._frame) @ primitive.frame)]
 
     def _cooked_hull(self) -> Floats | None:
-        """The hull's points, reduced and thickened as the options say. None if there is no solid."""
+        """Return the hull's points, reduced and thickened as the options say, or None if there is no solid."""
         how = self._options.geometry
         hull = cook_hull(self._points, how.max_vertices, how.thicken, pad=how.pad)
         if hull.flaw and self._task.mends_flat:
@@ -216,7 +220,8 @@ class _Builder:
         return [Collider(self._part, "convex", {"points": points}, self._frame) for points in hulls]
 
     def _mesh(self, *, is_asked_for: bool = True) -> list[Collider]:
-        vertices, how = rounded(self._surface.vertices), self._options.geometry
+        vertices = rounded(self._surface.vertices)
+        how = self._options.geometry
         faces_inward = self._part.is_exported and bool(self._part.properties.take("faces_inward"))
         ignored = how.ignored | {INSIDE_OUT_MESH.code} if faces_inward else how.ignored
         mesh = repair_mesh(vertices, self._surface.triangles, ignored=ignored, up=self._orientation.axes[2])

@@ -26,7 +26,7 @@ class Collider:
 
 @dataclass(frozen=True)
 class Task:
-    """An object to make colliders of."""
+    """An object to make colliders of, and how to make them."""
 
     part: Part
     mark: Mark

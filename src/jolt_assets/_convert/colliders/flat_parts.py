@@ -40,7 +40,8 @@ def has_solid_content(parts: list[Part]) -> bool:
 
 
 def _is_sound(part: Part) -> bool:
-    mark, surface = part.mark, part.item.surface
+    mark = part.mark
+    surface = part.item.surface
     if mark is None:
         return part.control is part
     if surface is None or (not part.moves and (mark.on_bounds or mark.shape in ("mesh", "heightfield", "plane"))):
@@ -70,7 +71,8 @@ def slab(surface: Surface, up: Floats) -> Floats:
 
 def convex_slabs(surface: Surface, up: Floats) -> list[Floats]:
     """Return slabs that follow a flat surface's holes and notches, or none if it is too intricate."""
-    whole, depth = slab(surface, up), _depth(surface, up)
+    whole = slab(surface, up)
+    depth = _depth(surface, up)
     corners = surface.vertices[np.unique(np.sort(surface.triangles, axis=1), axis=0)]
     volumes = np.abs(cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) @ depth) / 2
     if volumes.sum() >= (1 - _CONVEX_WITHIN) * Cloud(whole).volume:
@@ -91,7 +93,8 @@ def _depth(surface: Surface, up: Floats) -> Floats:
     It leads behind the faces, so that a rug's top and a cart's underside stay where they are. A floor that has
     two fronts, or is so wide that its slab would be a noticeable step, grows downward whichever way it faces.
     """
-    points, thickness = surface.used_points(), slab_thickness(surface)
+    points = surface.used_points()
+    thickness = slab_thickness(surface)
     normal = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)[2][2]
     lean = float(normal @ up) if abs(normal @ up) > 1e-6 else normal[np.abs(normal).argmax()]
     upward: Floats = normal * np.sign(lean)  # LAPACK's own sign varies

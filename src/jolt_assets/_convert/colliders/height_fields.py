@@ -1,4 +1,4 @@
-"""From a grid mesh to height fields."""
+"""Makes height fields of a grid mesh."""
 
 from __future__ import annotations
 
@@ -63,7 +63,10 @@ def height_field_tiles(surface: Surface, axes: Floats, label: str, log: Log) -> 
 
 
 def exported_height_field(part: Part, surface: Surface) -> dict[str, Any] | None:
-    """Holes at the rim hide a field's size from its mesh, so `export` gives it. None if the mesh has changed since."""
+    """Return the fields of a height field that `export` wrote, or None if its mesh has changed since.
+
+    Holes at the rim hide a field's size from its mesh, so `export` gives it in properties.
+    """
     fields = part.properties.fields(HeightField, ("sample_count", "cell_size")) if part.is_exported else {}
     if len(fields) < 2 or part.moves or not len(surface.triangles):
         return None
@@ -72,7 +75,7 @@ def exported_height_field(part: Part, surface: Surface) -> dict[str, Any] | None
 
 
 def _find_grid(surface: Surface, axes: Floats) -> tuple[Grid, Frame]:
-    """The grid along the object's own Z, else along the world's: an import may lie any way up in its own frame."""
+    """Find the grid along the object's own Z, else along the world's, since an import may lie any way up."""
     a, b, c = surface.vertices[surface.triangles.T]
     if axes[2, 2] > 0 or cross(b - a, c - a)[:, 2].sum() > 0:
         with contextlib.suppress(NotAGridError):

@@ -18,7 +18,7 @@ _ON_GRID = 1e-3  # of a cell
 
 
 def tapered_capsule_along_z(points: Floats) -> Primitive | None:
-    """The hull of two spheres on the Z axis, if the points lie on those. It needs a vertex at each tip."""
+    """Return the hull of two spheres on the Z axis, if the points lie on those. It needs a vertex at each tip."""
     low, high = points[:, 2].min(), points[:, 2].max()
     radial = (points[:, :2] ** 2).sum(axis=1)
     radii = []
@@ -38,7 +38,7 @@ def tapered_capsule_along_z(points: Floats) -> Primitive | None:
 
 
 def heights_on_grid(surface: Surface, count: int, cell_size: Sequence[float]) -> Floats | None:
-    """The (n, n) heights, with NaN for holes, of a mesh that is a height field of that size about its origin."""
+    """Return the (n, n) heights, with NaN for holes, of a mesh that is a height field of that size about its origin."""
     places = surface.vertices[:, :2] / cell_size + (count - 1) / 2
     if not (np.abs(places - places.round().clip(0, count - 1)) < _ON_GRID).all():
         return None

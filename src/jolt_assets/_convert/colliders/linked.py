@@ -60,7 +60,8 @@ class SharedColliders:
 
     def _known(self, task: Task, stretch: Floats) -> list[_Built]:
         """Return the list of what has been built for much the same task."""
-        part, surface = task.part, task.part.item.surface
+        part = task.part
+        surface = task.part.item.surface
         if surface is None or task.mark.implicit or part.is_exported:  # their shapes depend on more than a mesh
             return []
         # By content, since a modifier or a glTF collider gives each copy a surface of its own.

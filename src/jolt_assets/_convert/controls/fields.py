@@ -1,4 +1,4 @@
-"""From an object with `jolt_type` to a control."""
+"""The fields of a control, from an object with `jolt_type`."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ _DEFAULT_NOTCHES = 12
 
 
 def control_fields(part: Part, mirror_x: bool, log: Log) -> dict[str, Any] | None:
-    """All the fields of a control but its id, key and name. None if it has an error."""
+    """Return all the fields of a control but its id, key and name, or None if it has an error."""
     properties = part.properties
     kind = _kind(properties)
     if kind is None:
@@ -76,7 +76,8 @@ def control_fields(part: Part, mirror_x: bool, log: Log) -> dict[str, Any] | Non
 
 
 def _kind(properties: Properties) -> str | None:
-    word, hint = as_word(str(properties.take("type"))), ""
+    word = as_word(str(properties.take("type")))
+    hint = ""
     if word in SHAPES or word in ("static", "kinematic", "dynamic"):
         hint = f"{PREFIX}type makes a control. Did you mean {PREFIX}{'shape' if word in SHAPES else 'motion'}?"
     return properties.choice("type", CONTROL_MODELS, {"pullhandle": "pull_handle"}, hint)
@@ -108,7 +109,7 @@ def _complete_range(kind: str, fields: dict[str, Any], properties: Properties) -
 
 
 def _complete_thresholds(fields: dict[str, Any]) -> None:
-    """The usual ones, unless one that was typed is in the way."""
+    """Fill in a button's thresholds with the usual ones, moved if a typed one is in the way."""
     pressed, released = (models.Button.model_fields[f"{end}_threshold"].default for end in ("pressed", "released"))
     typed_released = fields.get("released_threshold", released)
     fields.setdefault("pressed_threshold", pressed if typed_released < pressed else (1 + typed_released) / 2)
@@ -117,7 +118,7 @@ def _complete_thresholds(fields: dict[str, Any]) -> None:
 
 
 def _complete_angles(kind: str, usual: tuple[float, float], fields: dict[str, Any]) -> None:
-    """The usual limits; beside a typed one that is in the way, the usual span."""
+    """Fill in the usual limits. If a typed one is in the way, keep the usual span beside it."""
     is_even_switch = kind == "switch" and fields.setdefault("positions", limits.MIN_SWITCH_POSITIONS) % 2 == 0
     low, high = _EVEN_SWITCH_ANGLES if is_even_switch else usual
     span = high - low
@@ -135,12 +136,13 @@ def _put_in_order(fields: dict[str, Any], lower: str, upper: str, properties: Pr
     if float32(low) == float32(high):
         properties.error(f"{PREFIX}{lower} and {PREFIX}{upper} are both {show(low)}, but must differ")
     elif low > high:
-        fields[lower], fields[upper] = high, low
+        fields[lower] = high
+        fields[upper] = low
         properties.repaired(f"{PREFIX}{lower} is {show(low)}, above {PREFIX}{upper}, {show(high)}; swapped them")
 
 
 def _complete_pose(kind: str, fields: dict[str, Any], part: Part, log: Log) -> None:
-    """Start as modelled, and return there. The modelled pose is angle 0, mid-travel of a slider, or else value 0."""
+    """Make the modelled pose the start and the target. It is angle 0, mid-travel of a slider, or else value 0."""
     low, high = fields.get("min_angle"), fields.get("max_angle")
     modelled: Any = CONTROL_PARTS[kind].modelled_value
     if low is not None and high is not None:
@@ -157,7 +159,7 @@ def _complete_pose(kind: str, fields: dict[str, Any], part: Part, log: Log) -> N
 def _typed_motors(
     kind: str, model: type[ControlBase], properties: Properties
 ) -> tuple[dict[str, Any], list[dict[str, Any]], dict[str, Any] | None]:
-    """What the artist gave of the drive, the detents and the periodic detents."""
+    """Return what the artist gave of the drive, the detents and the periodic detents."""
     if "drive" not in model.model_fields:
         return {}, [], properties.group("periodic_detents", models.PeriodicDetents, shorthand="count")
     drive_model, detent = _MOTOR_MODELS[CONTROL_PARTS[kind].motion]

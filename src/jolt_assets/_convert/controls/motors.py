@@ -13,18 +13,23 @@ _GRAVITY = 9.81
 _LIGHTEST, _HEAVIEST = 0.05, 5.0  # kg
 _SOFTEST, _STIFFEST = 8.0, 240.0  # Hz. Much softer, and Jolt puts the part to sleep before it is home.
 # Efforts, as multiples of what gravity takes at worst.
-_DRIVE_STRENGTH, _DETENT_STRENGTH, _FRICTION_STRENGTH, _LEAST_STRENGTH = 8.0, 4.0, 1.5, 2.0
+_DRIVE_STRENGTH = 8.0
+_DETENT_STRENGTH = 4.0
+_FRICTION_STRENGTH = 1.5
+_LEAST_STRENGTH = 2.0
 _COMFORTABLE_FORCE = 80.0  # N at the grip
 # Gravity does not turn a balanced disc, so its efforts are based on this share of its weight at the rim.
 _BALANCED_SHARE = 0.1
 _DRIVE_SAG = 0.03  # of the range
 _WIDEST_CAPTURE = 0.06  # of the range
 _WIDEST_CAPTURE_ANGLE = 10.0
-_CAPTURE_PER_GAP, _RELEASE_PER_CAPTURE, _SAG_PER_CAPTURE = 0.3, 1.5, 0.2
+_CAPTURE_PER_GAP = 0.3
+_RELEASE_PER_CAPTURE = 1.5
+_SAG_PER_CAPTURE = 0.2
 
 
 def default_mass(part: ControlPart) -> float:
-    """That of the solid part, within what a hand moves, but never so little that Jolt falsifies its inertia."""
+    """Return the solid part's mass, kept within what a hand moves and above where Jolt falsifies its inertia."""
     solid = part.nominal_mass
     enough = 2 * limits.MIN_INERTIA * solid.mass / math.hypot(*solid.moments)
     return _tidy(min(max(solid.mass, _LIGHTEST, enough), _HEAVIEST))
@@ -36,15 +41,15 @@ class Mechanics:
 
     effort_field: str
     load: float
-    """The most that gravity pulls."""
+    """The greatest effort that gravity puts on it."""
     inertia: float
-    """About the centre of mass, which is all that Jolt's spring counts."""
+    """The inertia about the centre of mass, which is all that Jolt's spring counts."""
     true_inertia: float
-    """About the pivot."""
+    """The inertia about the pivot."""
     span: float
-    """One unit of the control's value."""
+    """The distance or angle of one unit of the control's value."""
     grip: float
-    """From a force at the grip to an effort."""
+    """The factor that turns a force at the grip into an effort."""
 
     @classmethod
     def of(cls, part: ControlPart, mass: float) -> Mechanics:
@@ -57,14 +62,14 @@ class Mechanics:
         return cls("max_torque", load, inertia, inertia + mass * part.weight_arm**2, part.scale, part.grip_arm)
 
     def friction(self) -> float:
-        """Enough to stay where it is left."""
+        """Return enough friction for the control to stay where it is left."""
         return _tidy(_FRICTION_STRENGTH * self.load)
 
     def drive(self, most_sag: float = math.inf) -> dict[str, float]:
         return self._motor(_DRIVE_STRENGTH, min(_DRIVE_SAG, most_sag))
 
     def detent(self, gap: float, typed: Mapping[str, float]) -> dict[str, float]:
-        """A detent whose nearest neighbour is `gap` away."""
+        """Return a detent whose nearest neighbour is `gap` away."""
         return self._notch("range", min(_WIDEST_CAPTURE, _CAPTURE_PER_GAP * gap), typed)
 
     def periodic_detents(self, typed: Mapping[str, float]) -> dict[str, float]:
@@ -89,5 +94,5 @@ class Mechanics:
 
 
 def _tidy(value: float) -> float:
-    """Three digits, since a default is a round figure that someone may edit."""
+    """Round to three significant digits, so that a default is easy to read and edit."""
     return float(f"{value:.3g}")

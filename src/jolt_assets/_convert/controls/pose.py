@@ -43,7 +43,7 @@ CONTROL_POSE = RULES.define(
 
 
 def measure_control(part: Part, kind: str, mirror_x: bool, log: Log) -> tuple[Frame, dict[str, Any]]:
-    """The control's frame in the asset, and the fields that its meshes give. With no mesh there are none."""
+    """Return the control's frame in the asset, and the dimensions that its meshes give, if it has any."""
     if np.linalg.det(part.item.matrix[:3, :3]) < 0:
         message = "it has a negative scale, which a control cannot have; using its Y and Z axes, and X reversed"
         log.report(CONTROL_POSE, part.label, message, "Turn the object instead of mirroring it, or apply its scale.")
@@ -59,7 +59,8 @@ def measure_control(part: Part, kind: str, mirror_x: bool, log: Log) -> tuple[Fr
     elif issubclass(form, Arm | Joystick):
         inner, dimensions = _arm(points, kind, part, log)
     else:
-        inner, dimensions = Frame(_middle(points)), {"size": np.ptp(points, axis=0)}
+        inner = Frame(_middle(points))
+        dimensions = {"size": np.ptp(points, axis=0)}
     if not issubclass(form, Crank) and _is_askew(points, is_wheel=issubclass(form, Wheel)):
         message = f"its mesh does not lie along its axes as a {kind}'s does, so its size and direction may be wrong"
         log.report(CONTROL_POSE, part.label, message, f"Leave a control's rotation unapplied, or set {PREFIX}axis.")
@@ -67,7 +68,7 @@ def measure_control(part: Part, kind: str, mirror_x: bool, log: Log) -> tuple[Fr
 
 
 def moving_parts(control: Part) -> list[Part]:
-    """The control's own object, and those below it that are no controls themselves."""
+    """Return the control's own object, and those below it that are no controls themselves."""
     parts = [control]
     for part in parts:
         parts.extend(child for child in part.children if child.control is control)
@@ -81,7 +82,7 @@ def _moving_points(control: Part) -> Floats:
 
 
 def _axis_turn(part: Part, kind: str, mirror_x: bool) -> Floats:
-    """The turn, within the object's frame, that lays the control's moving axis on `jolt_axis`."""
+    """Return the turn, within the object's frame, that lays the control's moving axis on `jolt_axis`."""
     typed = _typed_axis(part)
     if typed is None:
         return np.eye(3)
@@ -89,7 +90,9 @@ def _axis_turn(part: Part, kind: str, mirror_x: bool) -> Floats:
     linear = part.item.matrix[:3, :3]
     # A mirrored lever must swing the same way, so its hinge mirrors as an axis of rotation.
     hinged = issubclass(form, Arm)
-    direction = linear @ mirrored(typed, mirror_x, axial=hinged) * (-1 if hinged and np.linalg.det(linear) < 0 else 1)
+    direction = linear @ mirrored(typed, mirror_x, axial=hinged)
+    if hinged and np.linalg.det(linear) < 0:
+        direction = -direction
     if not np.linalg.norm(direction) > 0:
         part.properties.error(f"{PREFIX}axis is {show(typed.tolist())}, which has no direction")
         return np.eye(3)
@@ -116,7 +119,8 @@ def _middle(points: Floats) -> Floats:
 
 
 def _disc(points: Floats) -> tuple[Frame, dict[str, Any]]:
-    centre, size = _middle(points), np.ptp(points, axis=0)
+    centre = _middle(points)
+    size = np.ptp(points, axis=0)
     # A pointer or a spoke moves the bounds off the axis, so trust an origin that is near their middle.
     if math.hypot(*centre[:2]) < size[:2].max() / 4:
         centre[:2] = 0
@@ -124,19 +128,20 @@ def _disc(points: Floats) -> tuple[Frame, dict[str, Any]]:
 
 
 def _crank(points: Floats) -> tuple[Frame, dict[str, Any]]:
-    """The handle is the outer part of the mesh. The frame is turned so that it lies towards +X."""
+    """Measure a crank. Its handle is the outer part of the mesh, and its frame is turned to put that on +X."""
     reach = np.hypot(*points[:, :2].T)
     outer = np.unique(points[reach >= 0.6 * reach.max()], axis=0)
     x, y, _ = outer.mean(axis=0)
     axes = about_z(math.atan2(y, x)) if math.hypot(x, y) > reach.max() / 4 else np.eye(3)
     outer = outer @ axes
-    tip, (_, width, height) = np.abs(outer[:, 0]).max(), np.ptp(outer, axis=0)
+    tip = np.abs(outer[:, 0]).max()
+    _, width, height = np.ptp(outer, axis=0)
     handle_radius = min(width / 2, tip / 3)
     return Frame(axes=axes), {"radius": tip - handle_radius, "handle_radius": handle_radius, "handle_height": height}
 
 
 def _arm(points: Floats, kind: str, part: Part, log: Log) -> tuple[Frame, dict[str, Any]]:
-    """An arm rises from the pivot along +Z. A lever's frame is turned about its hinge until it does."""
+    """Measure an arm or a stick. A lever's frame is turned about its hinge until the arm rises along +Z."""
     hinged = issubclass(CONTROL_PARTS[kind], Arm)
     turns = (np.linalg.matrix_power(_QUARTER_TURN_ABOUT_X, count) for count in range(4 if hinged else 1))
     rising = [axes for axes in turns if _rises_from_origin(points @ axes, hinged)]

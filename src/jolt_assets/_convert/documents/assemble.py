@@ -45,14 +45,14 @@ class Content:
 
     colliders: list[Collider] = field(default_factory=list)
     controls: dict[Part, dict[str, Any] | None] = field(default_factory=dict)
-    """None for one with an error, whose key is checked all the same."""
+    """Each control's fields, or None if it has an error. Its key is checked all the same."""
     links: list[Link] = field(default_factory=list)
     assets: list[Asset] = field(default_factory=list)
     """The objects that stand for an exported document. The first counts."""
     layers: list[dict[str, Any]] = field(default_factory=list)
-    """Those that the file declares."""
+    """The layers that the file declares."""
     broken_props: set[str] = field(default_factory=set)
-    """Those whose errors keep this content from being written."""
+    """The props whose errors keep this content from being written."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def assemble(content: Content, mirror_x: bool, log: Log) -> Assembly:
 
 
 def _place(body: Part | None) -> tuple[float, str]:
-    """Where a body comes among the others."""
+    """Return the key that sorts a body among the others."""
     return (body.rank(), body.label) if body else (-1, "")
 
 
@@ -125,7 +125,7 @@ class _Assembler:
         return Assembly(fields, self._sources, self._shapes_made, root.label if root else None, identity)
 
     def _choose_root(self) -> Part | None:
-        """A moving body that carries controls; else an exported root, the plain static content, or the only body."""
+        """Choose the root: a moving body with controls, else an exported root, the static content or the only body."""
         carriers = {part.body if part.body in self._groups else None: part for part in self._content.controls}
         exported = self._asset.part if self._asset and self._asset.part in self._groups else None
         if moving := [body for body in (*carriers, exported) if body is not None and body.moves]:
@@ -164,7 +164,7 @@ class _Assembler:
         return record
 
     def _kept_id(self, typed: str | None, part: Part) -> str | None:
-        """The id that an exported record had, for the first that asks. Copying an object copies it."""
+        """Return the id that an exported record had. Only the first to ask gets it, since copies repeat it."""
         if typed is None or typed.lower() in self._ids_kept:
             return None
         self._ids_kept.add(typed.lower())

@@ -39,12 +39,12 @@ def asset_of(part: Part, mirror_x: bool) -> Asset | None:
 
 
 def typed_name(properties: Properties) -> dict[str, Any]:
-    """`name`, if there is one."""
+    """Return the `name` field that the properties give, if they give one."""
     return {field: printable(name, None) for field, name in properties.fields(Document, ["name"]).items()}
 
 
 def conveyor_fields(body: Part, key: str, frame: Frame, mirror_x: bool) -> dict[str, Any] | None:
-    """A body's conveyor, if it has one. `key` and `frame` are those of the body's record."""
+    """Return a body's conveyor, if it has one. `key` and `frame` are those of the body's record."""
     fields = body.properties.group("conveyor", Conveyor) if body.is_exported else None
     if fields is None or body.properties.failed:
         return None

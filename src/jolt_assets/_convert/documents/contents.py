@@ -93,7 +93,7 @@ def _broken_props(parts: list[Part], log: Log) -> set[str]:
 
 
 def _share_out_parts(parts: list[Part]) -> dict[Part | None, int]:
-    """How many hulls each decomposed object of a body may have, so that a moving body stays within its limit."""
+    """Return how many hulls each decomposed object may have, so that a moving body stays within its limit."""
     most = limits.MAX_SHAPES_PER_BODY
     colliders = Counter(part.body for part in parts if part.mark)
     sharers = Counter(part.body for part in parts if part.mark and part.mark.shape == "decompose" and part.moves)
@@ -118,7 +118,7 @@ def _report_empty_bodies(parts: list[Part], log: Log) -> None:
 
 
 def split_by_prop(content: Content) -> dict[str, Content]:
-    """The content of each prop that has any, or an error. Props that a joint links stay together."""
+    """Return the content of each prop that has any, or an error. Props that a joint links stay together."""
     leader = _leaders(content.links)
     props: defaultdict[str, Content] = defaultdict(lambda: Content(layers=content.layers))
     for collider in content.colliders:
@@ -135,7 +135,7 @@ def split_by_prop(content: Content) -> dict[str, Content]:
 
 
 def _leaders(links: list[Link]) -> Callable[[str], str]:
-    """From a prop to the first, by name, of those that it is linked with."""
+    """Map each prop to the first, by name, of the props that it is linked with."""
     merged: dict[str, str] = {}
 
     def leader(prop: str) -> str:
@@ -158,9 +158,11 @@ def report_unused_properties(parts: list[Part]) -> None:
         if part.control is part:
             if part.properties.failed:
                 continue  # what applies to it is not known
-            role, hints = "this type of control", dict.fromkeys(hints, "") | _COUNTERPARTS
+            role = "this type of control"
+            hints = dict.fromkeys(hints, "") | _COUNTERPARTS
         elif part.control is not None:
-            role, hints = "a part of a control", dict.fromkeys(hints, f"Put it on {quoted(part.control.label)}.")
+            role = "a part of a control"
+            hints = dict.fromkeys(hints, f"Put it on {quoted(part.control.label)}.")
         elif part.body is not None and part.body is not part:
             role = f"a part of the body {quoted(part.body.label)}"
         part.properties.report_unused(role, hints | _NEVER_TYPED)

@@ -41,7 +41,7 @@ class Keys:
         self._first: dict[Part | None, str] = {}
 
     def next_for(self, part: Part | None, name: str) -> str:
-        """The key of an object's record; numbered for any after its first."""
+        """Return the key of an object's record; numbered for any after its first."""
         if part in self._first:
             return self._distinct.claim(self._first[part])
         self._first[part] = (part and self._typed.get(part)) or self._distinct.claim(key_from(name))
@@ -55,7 +55,7 @@ class CacheKeys:
         self._owners: dict[str, Collider] = {}
 
     def share(self, collider: Collider) -> tuple[dict[str, Any], Collider]:
-        """Its `cache_key`, if it keeps one, and the collider with the geometry of the first that has that."""
+        """Return the `cache_key` that a collider keeps, and the collider with the geometry of that key's first."""
         part = collider.part
         if not (fields := part.properties.fields(ShapeBase, ["cache_key"]) if part.is_exported else {}):
             return {}, collider

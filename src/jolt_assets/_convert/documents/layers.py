@@ -12,7 +12,7 @@ from jolt_assets.models._world import DEFAULT_LAYER
 def layer_records(
     declared: list[dict[str, Any]], bodies: list[Part], conveyors: list[dict[str, Any]]
 ) -> list[dict[str, Any]]:
-    """Those that the file declares, then those that a body, a collision filter or a conveyor names."""
+    """Return the layers that the file declares, then those that a body, a collision filter or a conveyor names."""
     ignores = next((body.ignores for body in bodies if body.ignores), {})
     named = {body.options.get("layer", DEFAULT_LAYER) for body in bodies} | set(ignores)
     named.update(key for conveyor in conveyors for key in conveyor.get("layers", ()))

@@ -29,7 +29,7 @@ SEVERAL_SHAPES = RULES.define(
 
 
 def build(parts: list[Part], target: Path, options: Options, log: Log) -> dict[Path, bytes]:
-    """The file for all colliders together. A buffer has no pose, so they are baked where they stand."""
+    """Return the file for all colliders together. A buffer has no pose, so they are baked where they stand."""
     for part in parts:
         if part.control is part or part.body is part or (part.mark and part.item.surface is None):
             log.report(NOT_CONVERTED, part.label, "a .jcol holds only geometry", "Write a .json to keep the rest.")

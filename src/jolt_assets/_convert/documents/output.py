@@ -28,17 +28,18 @@ from jolt_assets.models import Document
 class Output:
     documents: list[Document] = field(default_factory=list)
     files: dict[Path, bytes] = field(default_factory=dict)
-    """In the order to write them: a document after its buffers."""
+    """Each file's content, in the order to write them: a document after its buffers."""
 
 
 def is_one_file(target: Path) -> bool:
-    """Whether an output names a file, and not a folder, which need not exist yet."""
+    """Return whether an output names a file, and not a folder, which need not exist yet."""
     return target.suffix.lower() in (".json", ".jcol") and not os.path.isdir(target)
 
 
 def build(content: Content, source_name: str, target: Path | None, options: Options, log: Log) -> Output:
-    """One document named after the source, or one for each prop."""
-    output, stems = Output(), Distinct(fold=True)
+    """Build one document named after the source, or one for each prop."""
+    output = Output()
+    stems = Distinct(fold=True)
     props = split_by_prop(content) if options.split else {"": content}
     checks = GeometryChecks(log)
     for prop, part in tracked(props.items(), "props") if options.split else props.items():

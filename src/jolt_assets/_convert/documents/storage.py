@@ -36,7 +36,7 @@ REPEATED_GEOMETRY = RULES.define(
 
 
 def is_too_large_inline(colliders: list[Collider]) -> bool:
-    """Whether the shapes, as text, might take a document past its limit."""
+    """Return whether the shapes, as text, might take a document past its limit."""
     numbers = sum(map(_count_numbers, colliders))
     return numbers * _MOST_BYTES_PER_NUMBER + len(colliders) * _MOST_BYTES_PER_RECORD > limits.MAX_DOCUMENT_BYTES
 
@@ -74,7 +74,7 @@ class GeometryChecks:
     def __init__(self, log: Log) -> None:
         self._log = log
         self._checked: dict[int, tuple[jcol.Geometry, list[Problem]]] = {}
-        """By the identity of a collider's fields, which outlive this."""
+        """What was checked, by the identity of a collider's fields, which outlive this object."""
 
     def checked(self, collider: Collider) -> jcol.Geometry:
         """Return the geometry as a buffer holds it."""

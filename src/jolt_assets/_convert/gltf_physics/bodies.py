@@ -76,7 +76,7 @@ class _Gatherer:
         return part in self._volumes and self._volumes[part].is_trigger
 
     def _options_of(self, part: Part, volume: Volume) -> dict[str, Any]:
-        """Those that are not the default, or that a property may contradict."""
+        """Return the body options of a volume that are not the default, or that a property may contradict."""
         options: dict[str, Any] = {"sensor": volume.is_trigger}
         if not _has_layer(part):
             options["layer"] = self._layers.key_of(volume.filter)
@@ -94,19 +94,21 @@ class _Gatherer:
                 yield from ((part, connected), (connected, part))
 
     def _host_of(self, end: Part, other: Part) -> Part | None:
-        """The collider that a static end is on, or the group of colliders that it is in. Else it is on the world."""
+        """Return the collider or group of colliders that a joint's static end is on, or None for the world."""
         parent = end.parent
         host = first = next((part for part in end.lineage() if part in self._loose), None)
         # A parent of both ends holds a whole scene, through which the joined body must not fall.
         if host is None and parent and _is_free(parent) and parent not in other.lineage():
-            host, first = parent, next((child for child in parent.children if child in self._loose), None)
+            host = parent
+            first = next((child for child in parent.children if child in self._loose), None)
         if host is None or first is None:
             return None
         self._hosts[host] = self._options[first]
         return host
 
     def _owner_of(self, part: Part) -> Part | None:
-        body, options = part.body, self._options[part]
+        body = part.body
+        options = self._options[part]
         if self._is_trigger(part) and (body is None or (body in self._solid_bodies and not body.options.get("sensor"))):
             return self._sensor_owner(part)
         if body is not None:
@@ -119,7 +121,7 @@ class _Gatherer:
         return part.parent if part.parent and self._is_group(part.parent) else part
 
     def _sensor_owner(self, part: Part) -> Part:
-        """A compound trigger is one body, named after its node unless that is something else already."""
+        """Return the object whose body a trigger is on. A compound trigger is one body, on its node if that is free."""
         compound = part.item.physics and part.item.physics.compound
         holder = self._parts[compound] if compound else part
         is_free = (_is_free(holder) or self._is_trigger(holder)) and holder.body is not holder
@@ -128,7 +130,7 @@ class _Gatherer:
         return self._sensor_owners.setdefault(holder, part)
 
     def _is_group(self, parent: Part) -> bool:
-        """Whether the static colliders just below a plain node are alike, and so make one body."""
+        """Return whether the static colliders just below a plain node are alike, and so make one body."""
         if parent not in self._groups:
             options = [self._options[child] for child in parent.children if child in self._loose]
             is_plain = _is_free(parent) and parent.item.physics is None and parent not in self._hosts
@@ -154,7 +156,7 @@ class _Gatherer:
 
 
 def _is_free(part: Part) -> bool:
-    """Whether an object can stand for a body of others' colliders."""
+    """Return whether an object can stand for a body of others' colliders."""
     return part.mark is None and part.control is None
 
 
@@ -163,7 +165,7 @@ def _has_layer(part: Part) -> bool:
 
 
 def _report_materials(materials: Iterator[Material | None], log: Log) -> None:
-    """Once for the whole file, since colliders share materials."""
+    """Report what Jolt makes differently of the materials, once for the file, since colliders share them."""
     messages = []
     for material in filter(None, materials):
         if material.static_friction != material.dynamic_friction:

@@ -21,7 +21,7 @@ class Span(NamedTuple):
 
     @classmethod
     def of(cls, limit: Limit) -> Span:
-        """JSON has no infinity, so a huge number stands for it too."""
+        """Return a limit's span. A huge number counts as infinity, which JSON lacks."""
         low = -math.inf if limit.min is None or limit.min < -MAX_COORDINATE else limit.min
         return cls(low, math.inf if limit.max is None or limit.max > MAX_COORDINATE else limit.max)
 
@@ -47,7 +47,7 @@ class Freedom:
 
     type: str
     axis: int = 0
-    """Of a hinge or slider."""
+    """The axis of a hinge or slider."""
     span: Span = field(default_factory=Span)
     """Its angle, travel or length."""
     offset: list[float] = field(default_factory=lambda: [0.0, 0.0, 0.0])
@@ -55,7 +55,7 @@ class Freedom:
     spring: Limit | None = None
     """The soft limit on the length of a rope or spring."""
     drive: Drive | None = None
-    """What a soft limit on the axis of a hinge or slider amounts to."""
+    """The drive that a soft limit on the axis of a hinge or slider amounts to."""
     losses: list[str] = field(default_factory=list)
 
     def is_moved_by(self, drive: Drive) -> bool:
@@ -63,7 +63,7 @@ class Freedom:
 
 
 def find_freedom(limits: Sequence[Limit]) -> Freedom | None:
-    """None if no joint of ours is like it."""
+    """Return what a joint's limits leave free, or None if no joint of ours is like it."""
     # A spring on the only axis that is free without it, as in a suspension, is a drive and no lock.
     springs = {index: drive for index, limit in enumerate(limits) if (drive := limit.as_drive())}
     if len(springs) == 1:
@@ -101,7 +101,9 @@ class _Limits:
     """A joint's limits, axis by axis. Several on one axis all hold."""
 
     def __init__(self, limits: Iterable[Limit]) -> None:
-        self.linear, self.angular, self.distance = [Span()] * 3, [Span()] * 3, Span()
+        self.linear = [Span()] * 3
+        self.angular = [Span()] * 3
+        self.distance = Span()
         self._distances: list[Limit] = []
         self.has_tube = self._has_cone = self._is_soft = self._is_reversed = self._has_damper = False
         for limit in limits:
@@ -112,12 +114,14 @@ class _Limits:
         self.soft_distance = self._soft_distance()
         is_pivot = self.soft_distance is None or any(span.is_limited for span in self.angular)
         if self.distance.high <= _LOCKED and is_pivot:
-            self.linear, self.distance = [Span(0, 0)] * 3, Span()
+            self.linear = [Span(0, 0)] * 3
+            self.distance = Span()
 
     def _add(self, limit: Limit) -> None:
         span = Span.of(limit)
         is_linear = limit.linear_axes is not None
-        spans, axes = self.linear if is_linear else self.angular, set(limit.linear_axes or limit.angular_axes or ())
+        spans = self.linear if is_linear else self.angular
+        axes = set(limit.linear_axes or limit.angular_axes or ())
         if span.low > span.high:
             self._is_reversed = True
             return
@@ -133,7 +137,7 @@ class _Limits:
             self._has_cone |= not is_linear
 
     def _soft_distance(self) -> Limit | None:
-        """A soft limit on the distance that the hard ones let the bodies reach."""
+        """Return a soft limit on the distance that the hard ones let the bodies reach."""
         reach = Span(0, math.inf)
         for limit in self._distances:
             if limit.stiffness is None:

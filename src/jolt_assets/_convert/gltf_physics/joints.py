@@ -54,7 +54,7 @@ class NodeJoint:
         self.axes = tuple(direction_along(frame, along, axial=self._is_hinge) for frame in self._frames)
 
     def fields(self, masses: Callable[[], Sequence[MassProperties | None]]) -> dict[str, Any]:
-        """All but the ends. `masses` are those of the two bodies."""
+        """Return all the joint's fields but its ends. `masses` are those of the two bodies."""
         freedom = self._freedom
         drives = [drive for drive in (*self._joint.description.drives, freedom.drive) if drive and _is_active(drive)]
         fields: dict[str, Any] = {"collide": self._joint.collide}
@@ -74,14 +74,14 @@ class NodeJoint:
         return fields
 
     def _misalignment(self) -> float:
-        """The turn between the two frames that a weld or slider of ours would keep. A slider does align its axes."""
+        """Return the turn between the two frames that a weld or slider of ours would keep."""
         a, b = self._frames
         if self._freedom.type == "slider":
             a = swing(*self.axes) @ a
         return math.acos(min(max((float((a * b).sum()) - 1) / 2, -1.0), 1.0))
 
     def _start_angle(self) -> float:
-        """The angle that a hinge has in the file, where ours has 0."""
+        """Return the angle that a hinge has in the file, where ours has 0."""
         across = np.eye(3)[(self._freedom.axis + 1) % 3]
         a, b = (frame @ across for frame in self._frames)
         a = swing(*self.axes) @ a
@@ -96,13 +96,14 @@ class NodeJoint:
         return not span.is_limited or math.tau - 1e-6 <= span.high - span.low < math.inf
 
     def _hinge_target(self, angle: float) -> float:
-        """In degrees. A hinge with limits can't take the short way round to a target past them."""
+        """Return a hinge's target in degrees. With limits it can't take the short way round to a target past them."""
         angle -= self._start_angle()
         angle = math.remainder(angle, math.tau) if self._goes_round() else min(max(angle, -math.pi), math.pi)
         return round(math.degrees(angle), 4)
 
     def _hinge_limits(self) -> dict[str, Any]:
-        span, start = self._freedom.span, self._start_angle()
+        span = self._freedom.span
+        start = self._start_angle()
         if self._goes_round():
             return {}
         low, high = (limit - start if math.isfinite(limit) else math.copysign(math.pi, limit) for limit in span)
@@ -124,14 +125,15 @@ class NodeJoint:
         return {"spring": _oscillator(soft.stiffness / mass, soft.damping / mass)}
 
     def _power(self, drive: Drive, masses: Callable[[], Sequence[MassProperties | None]]) -> dict[str, Any]:
-        """A drive, a motor or friction."""
+        """Return the fields for a glTF drive: those of a drive, a motor or friction."""
         mass = (
             mass_about(self.axes[1], masses()) if self._is_hinge else mass_along(self.axes[1], masses(), self.anchors)
         )
         if drive.mode not in ("force", "acceleration") or not mass:
             self._lose("its drive is left out: " + ("its mode is unknown" if mass else "neither body is dynamic"))
             return {}
-        per_mass, scale = 1 / mass if drive.mode == "force" else 1.0, 1.0 if self._is_hinge else self._metres
+        per_mass = 1 / mass if drive.mode == "force" else 1.0
+        scale = 1.0 if self._is_hinge else self._metres
         if drive.stiffness:
             # k·(p₀ − p) + c·(v₀ − v) is the pull towards p₀ + c·v₀/k, at rest.
             target = (drive.position_target + drive.damping * drive.velocity_target / drive.stiffness) * scale
@@ -140,7 +142,8 @@ class NodeJoint:
             spring = _oscillator(drive.stiffness * per_mass, drive.damping * per_mass)
             return {"drive": {"target": round(target, 6) + 0.0, "max_effort": drive.max_force or _ENDLESS, **spring}}
         speed = drive.velocity_target * scale
-        per_speed, most = drive.damping * per_mass * mass, drive.max_force or math.inf
+        per_speed = drive.damping * per_mass * mass
+        most = drive.max_force or math.inf
         if not speed and per_speed * _BRISK <= most:
             self._lose("its drive only damps it, and is left out: a joint's friction is dry")
             return {}
@@ -156,7 +159,7 @@ class NodeJoint:
 
 
 def _of_one_hand(a: Part, b: Part) -> list[Floats]:
-    """The axes of both ends. If a negative scale mirrors just one, no turn would align them, so that is undone."""
+    """Return the axes of both ends with the same handedness, since no turn aligns a mirrored frame with another."""
     frames = [node_axes(a), node_axes(b)]
     is_mirrored = [bool(np.linalg.det(end.item.matrix[:3, :3]) < 0) for end in (a, b)]
     if sum(is_mirrored) == 1:
@@ -170,7 +173,7 @@ def _is_active(drive: Drive) -> bool:
 
 
 def _oscillator(stiffness: float, damping: float) -> dict[str, float]:
-    """From a spring's constants for a unit of mass."""
+    """Return the frequency and damping ratio of a spring, from its constants for a unit of mass."""
     omega = math.sqrt(stiffness)
     return {"frequency": _significant(omega / math.tau), "damping": _significant(damping / (2 * omega)) if omega else 0}
 

@@ -47,7 +47,7 @@ class _Rules(NamedTuple):
         return (other.systems if self.only is None else other.systems & self.only) - self.never
 
     def admits(self, other: _Rules) -> bool:
-        """One system is enough. What names no system is in all of them."""
+        """Return whether this filter accepts another. One system is enough, and naming none means being in all."""
         return bool(self.admitted(other)) if other.systems else self.only != frozenset()
 
 

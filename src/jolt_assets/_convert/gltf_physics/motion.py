@@ -61,7 +61,7 @@ def add_motion(body: Part, colliders: Sequence[Collider], frame: Frame, options:
 
 
 def node_axes(part: Part) -> Floats:
-    """The axes of a node's space in the asset's frame, as columns of length 1 however the node is scaled."""
+    """Return the axes of a node's space in the asset's frame, as columns of length 1 however the node is scaled."""
     space = part.item.physics.space if part.item.physics else np.eye(3)
     axes = part.item.matrix[:3, :3] @ space
     if not abs(np.linalg.det(axes)) > 0:
@@ -71,13 +71,13 @@ def node_axes(part: Part) -> Floats:
 
 
 def direction_along(axes: Floats, vector: ArrayLike, *, axial: bool = False) -> Floats:
-    """A vector given along a node's axes, which may be left-handed."""
+    """Return the direction of a vector that is given along a node's axes, which may be left-handed."""
     direction: Floats = axes @ np.asarray(vector, np.float64) * (np.sign(np.linalg.det(axes)) if axial else 1)
     return direction
 
 
 def solid_mass(colliders: Sequence[Collider]) -> MassProperties | None:
-    """Of a moving body's shapes, in the asset's frame. None if one has no volume, which the validator reports."""
+    """Return the mass properties of a moving body's shapes in the asset's frame, or None if one has no volume."""
     try:
         with np.errstate(all="raise", under="ignore"):
             solid = solid_of((collider.type, collider.fields, collider.frame) for collider in colliders)
@@ -87,7 +87,7 @@ def solid_mass(colliders: Sequence[Collider]) -> MassProperties | None:
 
 
 def moving_mass(solid: MassProperties | None, frame: Frame, options: dict[str, Any]) -> MassProperties | None:
-    """What a joint pulls on, in the asset's frame. None unless the body is dynamic."""
+    """Return the mass properties that a joint pulls on, in the asset's frame, or None unless the body is dynamic."""
     if solid is None or options.get("motion") != "dynamic":
         return None
     whole = solid.with_center_offset(frame.axes @ options.get("center_of_mass_offset", np.zeros(3)))

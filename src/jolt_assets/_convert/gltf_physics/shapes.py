@@ -21,20 +21,24 @@ _REUSING_GEOMETRY = ("mesh", "convex", "decompose", "heightfield")
 
 
 def volume_mark(part: Part, typed: Mark | None) -> Mark | None:
-    """The mark of an object with a volume, whose geometry then replaces the mesh that is only for looks.
+    """Return the mark of an object with a volume, whose geometry then replaces the mesh that is only for looks.
 
     A `typed` mark for another kind of shape wins, and keeps the mesh if there is one.
     """
-    item, physics, volume = part.item, part.item.physics, part.volume
+    item = part.item
+    physics = part.item.physics
+    volume = part.volume
     if physics is None or volume is None or (typed and typed.shape == NO_SHAPE):
         return typed
-    geometry, source = volume.geometry, f"it has a glTF {'trigger' if volume.is_trigger else 'collider'}"
+    geometry = volume.geometry
+    source = f"it has a glTF {'trigger' if volume.is_trigger else 'collider'}"
     if not item.matrix[:3, :3].any():
         return Mark(NO_SHAPE, "its scale is 0, which turns its collider off")
     space = Frame(axes=physics.space).matrix()
     if isinstance(geometry, Surface):
         is_overruled = typed is not None and typed.shape not in _REUSING_GEOMETRY
-        mark, surface = typed or Mark("convex" if volume.is_hull else "mesh", source), geometry.transformed(space)
+        mark = typed or Mark("convex" if volume.is_hull else "mesh", source)
+        surface = geometry.transformed(space)
     else:
         is_overruled = typed is not None and _family(typed.shape) != _family(geometry.type)
         space = space @ geometry.frame.matrix()
@@ -42,12 +46,13 @@ def volume_mark(part: Part, typed: Mark | None) -> Mark | None:
         mark = typed if typed and is_overruled else Mark(kind, source, implicit=(geometry, item.matrix @ space))
         surface = _points_of(geometry).transformed(space)
     if not is_overruled or item.surface is None:
-        item.surface, item.kind = surface, "mesh"
+        item.surface = surface
+        item.kind = "mesh"
     return mark
 
 
 def scaled_primitive(kind: str, primitive: Primitive, matrix: Floats) -> Primitive | None:
-    """A primitive under a 4 × 4 transform, as one of the type `kind`. None if that distorts it."""
+    """Return a primitive under a 4 × 4 transform, as one of the type `kind`, or None if that distorts it."""
     if kind == "plane":
         return _plane(matrix)
     frame = Frame.of(matrix)

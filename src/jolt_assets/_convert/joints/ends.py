@@ -16,7 +16,7 @@ from jolt_assets._geometry.vectors import Floats
 def end_fields(
     kind: str, bodies: Sequence[tuple[str | None, Frame]], anchors: Sequence[Floats], axes: Sequence[Floats]
 ) -> dict[str, Any]:
-    """From each end's body, with its frame, and its anchor and axis in the asset's."""
+    """Return the fields of a joint's two ends, from their bodies and their anchors and axes in the asset's frame."""
     fields: dict[str, Any] = {}
     for end, (key, frame), anchor, axis in zip("ab", bodies, anchors, axes, strict=True):
         fields |= {f"body_{end}": key, f"anchor_{end}": rounded((anchor - frame.position) @ frame.axes).tolist()}
@@ -26,7 +26,7 @@ def end_fields(
 
 
 def hinge_limits(low: float, high: float, part: Part, log: Log) -> list[float]:
-    """From radians to the nearest degrees that a hinge can have."""
+    """Return the limits in degrees that a hinge can have, nearest to those given in radians."""
     wanted = [round(math.degrees(limit), 4) + 0.0 for limit in (low, high)]
     possible = [min(max(wanted[0], -180.0), 0.0), max(min(wanted[1], 180.0), 0.0)]
     if possible != wanted:

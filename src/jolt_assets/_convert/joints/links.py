@@ -43,7 +43,7 @@ class Link:
 
 
 def find_links(parts: list[Part], bodies: set[Part | None], log: Log) -> list[Link]:
-    """The joints between two of `bodies`, or one and the world; the others are reported."""
+    """Return the joints between two of `bodies`, or one and the world; the others are reported."""
     finder = _Finder(parts, bodies, log)
     return [link for part in parts if (link := finder.link_of(part))]
 
@@ -77,12 +77,15 @@ class _Finder:
     def link_of(self, part: Part) -> Link | None:
         item = part.item
         if part.is_exported and "joint" in part.properties:
-            link, reason = self._from_properties(part), f"it has a {PREFIX}joint"
+            link = self._from_properties(part)
+            reason = f"it has a {PREFIX}joint"
         elif item.physics and item.physics.joint:
             freedom = find_freedom(item.physics.joint.description.limits)
-            link, reason = self._from_nodes(part, freedom, item.physics.joint.connected), "it has a glTF joint"
+            link = self._from_nodes(part, freedom, item.physics.joint.connected)
+            reason = "it has a glTF joint"
         elif item.constraint:
-            link, reason = self._from_constraint(part, item.constraint), "it is a rigid-body constraint"
+            link = self._from_constraint(part, item.constraint)
+            reason = "it is a rigid-body constraint"
         else:
             return None
         if link is not None:

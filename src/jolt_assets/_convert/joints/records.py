@@ -24,22 +24,27 @@ def joint_fields(
     mirror_x: bool,
     log: Log,
 ) -> dict[str, Any]:
-    """All the fields of a joint but its id, key and name. `placed` has each body's key and frame."""
-    kind, source, physics = link.type, link.source, link.part.item.physics
+    """Return all the fields of a joint but its id, key and name. `placed` has each body's key and frame."""
+    kind = link.type
+    source = link.source
+    physics = link.part.item.physics
     frames = (link.far_end.frame, link.part.frame)
     anchors: Sequence[Any] = [frame.position for frame in frames]
     axes: Sequence[Any]
     if isinstance(source, dict):
         # Mirror-X mirrors an object's X as an axis of rotation and its Z as a direction, which is what these need.
-        fields, axes = source, [frame.axes[:, 0 if kind == "hinge" else 2] for frame in frames]
+        fields = source
+        axes = [frame.axes[:, 0 if kind == "hinge" else 2] for frame in frames]
     elif isinstance(source, Constraint):
         axis = mirrored((0, 0, 1), mirror_x, axial=True) if kind == "hinge" else mirrored((1, 0, 0), mirror_x)
-        fields, axes = _constraint_fields(source, link, log), [frame.axes @ axis for frame in frames]
+        fields = _constraint_fields(source, link, log)
+        axes = [frame.axes @ axis for frame in frames]
     else:
         assert physics and physics.joint
         joint = NodeJoint(physics.joint, source, link.far_end, link.part, log)
         fields = joint.fields(lambda: [mass_of(body) if body else None for body in (link.a, link.b)])
-        anchors, axes = joint.anchors, joint.axes
+        anchors = joint.anchors
+        axes = joint.axes
     bodies = [placed[body] if body else (None, Frame()) for body in (link.a, link.b)]
     return {"type": kind, **end_fields(kind, bodies, anchors, axes), **fields}
 

@@ -44,7 +44,8 @@ def later_level_marks(parts: list[Part], marks: Mapping[SceneObject, Mark | None
     """
     families: defaultdict[object, list[_Level]] = defaultdict(list)
     for part in filter(_may_be_level, parts):
-        item, mark = part.item, marks.get(part.item)
+        item = part.item
+        mark = marks.get(part.item)
         found = _LEVEL.search(item.name)
         if (mark and mark.shape == NO_SHAPE) or not (found or item.surface):
             continue
@@ -74,7 +75,8 @@ def _with_earlier_level(family: list[_Level]) -> list[tuple[_Level, _Level]]:
     # Instances of a collection repeat their names, and only their parents tell them apart.
     has_namesakes = len({level.part.item.name for level in family}) < len(family)
     firsts: dict[object, _Level] = {}
-    pairs, unpaired = [], []
+    pairs = []
+    unpaired = []
     for level in family:
         first = firsts.setdefault((*level.copy, level.part.item.parent if has_namesakes else None), level)
         if first.number < level.number:
@@ -83,7 +85,8 @@ def _with_earlier_level(family: list[_Level]) -> list[tuple[_Level, _Level]]:
             unpaired.append(level)
     if not unpaired:
         return pairs
-    numbers, bounds = np.array([level.number for level in family]), np.array([level.bounds for level in family])
+    numbers = np.array([level.number for level in family])
+    bounds = np.array([level.bounds for level in family])
     reaches = _SAME_PLACE * np.linalg.norm(bounds[:, 1] - bounds[:, 0], axis=1)
     for level in unpaired:
         is_earlier = (numbers < level.number) & (np.abs(bounds - level.bounds).max(axis=(1, 2)) <= reaches)

@@ -91,7 +91,7 @@ def _any_spelling(name: str) -> re.Match[str] | None:
 
 
 def owner_names(name: str) -> list[str]:
-    """The names that the object which an Unreal collider belongs to may have, likeliest first."""
+    """Return the names that the object which an Unreal collider belongs to may have, likeliest first."""
     if not (found := _UNREAL.match(name)):
         return []
     rest = found[2]

@@ -33,7 +33,7 @@ class Part:
     """What it belongs to: the object that an Unreal name points to, else its parent."""
     children: list[Part] = field(default_factory=list)
     mark: Mark | None = None
-    """Set if it is to be a collider."""
+    """The instruction that makes it a collider, if it is one."""
     control: Part | None = None
     """The control that it is, or moves with."""
     body: Part | None = None
@@ -43,7 +43,7 @@ class Part:
     options: dict[str, Any] = field(default_factory=dict)
     """Body options, if it is a body, in Blender's frame."""
     ignores: dict[str, list[str]] = field(default_factory=dict)
-    """If it is a body with a collision filter: the layers of the file's filters, with those that each ignores."""
+    """The layers of the file's collision filters and those that each ignores, if it is a body with a filter."""
     left_out: str = ""
     """Why its mesh does not count towards the size of its control."""
 
@@ -97,17 +97,17 @@ class Part:
         return owner_names(self.item.name) if self.reads_name else []
 
     def uuid(self, name: str) -> str | None:
-        """A property, if it is a UUID. Anything else is left to be reported as unused."""
+        """Return a property's value if it is a UUID. Anything else is left to be reported as unused."""
         typed = self.properties.peek(name)
         return typed if isinstance(typed, str) and re.fullmatch(UUID_PATTERN, typed) else None
 
     def rank(self, name: str = "order") -> float:
-        """Its place in its document's list. What has none comes last."""
+        """Return its place in its document's list. An object without one comes last."""
         typed = self.properties.take(name) if self.is_exported else None
         return typed if isinstance(typed, int | float) and typed >= 0 else math.inf
 
     def lineage(self) -> Iterator[Part]:
-        """Itself, and what it belongs to, upwards."""
+        """Yield this part, and then each that it belongs to, upwards."""
         part: Part | None = self
         while part is not None:
             yield part

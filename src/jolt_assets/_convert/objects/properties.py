@@ -69,15 +69,15 @@ class Properties:
         return name in self._typed
 
     def has_any(self, names: Iterable[str]) -> bool:
-        """Whether it has one of the fields, or a part of one, such as `impact_sensor_min_value`."""
+        """Return whether it has one of the fields, or a part of one, such as `impact_sensor_min_value`."""
         return any(typed == name or typed.startswith(f"{name}_") for name in names for typed in self._typed)
 
     def peek(self, name: str) -> Any:
-        """As `take`, but the property does not count as used."""
+        """Return a value as it was typed, or None, without counting the property as used."""
         return self._typed.get(name)
 
     def take(self, name: str) -> Any:
-        """A value as it was typed, or None."""
+        """Return a value as it was typed, or None, and count the property as used."""
         self._asked.add(name)
         return self._typed.get(name)
 
@@ -111,12 +111,12 @@ class Properties:
         return key
 
     def fields(self, model: type[BaseModel], names: Iterable[str], group: str = "") -> dict[str, Any]:
-        """The valid values that it has for some plain fields of a model. `group` goes before their names."""
+        """Return the valid values that it has for some plain fields of a model. `group` goes before their names."""
         typed = {name: self.take(group + name) for name in names}
         return self.read_group(model, {name: typed[name] for name in typed if group + name in self}, PREFIX + group)
 
     def group(self, name: str, model: type[BaseModel], shorthand: str | None = None) -> dict[str, Any] | None:
-        """A field that has fields of its own, given whole or as `jolt_drive_frequency` and so on."""
+        """Return a field that has fields of its own, given whole or as `jolt_drive_frequency` and so on."""
         whole = self.take(name)
         parts = {field: self.take(f"{name}_{field}") for field in model.model_fields}
         parts = {field: value for field, value in parts.items() if f"{name}_{field}" in self}
@@ -134,7 +134,7 @@ class Properties:
         return self.read_group(model, parts, f"{PREFIX}{name}_")
 
     def read_group(self, model: type[BaseModel], typed: Mapping[str, Any], prefix: str) -> dict[str, Any]:
-        """The valid values among some for a model's fields. `prefix` goes before a field's name in messages."""
+        """Return the valid values among some for a model's fields. `prefix` goes before a field's name in messages."""
         values = {}
         for name, value in typed.items():
             if name not in model.model_fields:
@@ -159,7 +159,7 @@ class Properties:
         self._log.report(REPAIRED_PROPERTY, self._label, message, hint)
 
     def report_unused(self, role: str, elsewhere: Mapping[str, str]) -> None:
-        """Warn of those that nothing asked for. `elsewhere` has a hint for each name that other objects take."""
+        """Warn of properties that nothing asked for. `elsewhere` has a hint for each name that other objects take."""
         for name in self._typed:
             if name not in self._asked:
                 similar = None if name in elsewhere else closest(name, sorted({*self._asked, *elsewhere}))

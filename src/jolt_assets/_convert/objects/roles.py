@@ -45,7 +45,7 @@ UNREAD_HINT = RULES.define(
 
 
 def assign_roles(scene: Scene, unmarked_shape: str | None, hints: Hints, log: Log) -> list[Part]:
-    """The scene's objects in their document's order, else by name. `unmarked_shape` applies if none is marked."""
+    """Return the objects in their document's order, else by name. `unmarked_shape` applies if none is marked."""
     for item in scene.objects:
         item.name = printable(item.name)
     labels = unique_labels(scene.objects)
@@ -160,8 +160,13 @@ def _parents_first(parts: list[Part]) -> list[Part]:
 
 
 def _body_of(part: Part, log: Log) -> Part | None:
-    """An object with options is a body, except within a moving one, where it must also say how it moves."""
-    parent, properties, rigid = part.parent, part.properties, part.item.rigid_body
+    """Return the object whose body a part is on.
+
+    An object with options is a body, except within a moving one, where it must also say how it moves.
+    """
+    parent = part.parent
+    properties = part.properties
+    rigid = part.item.rigid_body
     outer = parent.body if parent else None
     if part.control is not None and rigid:
         hint = f"A control takes {PREFIX}mass and {PREFIX}resistance instead."
@@ -187,7 +192,8 @@ def _body_of(part: Part, log: Log) -> Part | None:
         is_immovable = motion.is_kinematic or motion.mass == 0
         overlay(part, part.options, {"motion": "kinematic" if is_immovable else "dynamic"}, log)
     if "mass" in typed and "motion" not in part.options and not properties.failed:
-        message, hint = f"{PREFIX}mass has no effect on a static body", f"Set {PREFIX}motion, or {PREFIX}type."
+        message = f"{PREFIX}mass has no effect on a static body"
+        hint = f"Set {PREFIX}motion, or {PREFIX}type."
         log.report(UNUSED_PROPERTY, part.label, message, hint)
     return part
 
@@ -220,7 +226,7 @@ def _parent_mark(item: SceneObject, marks: dict[SceneObject, Mark | None]) -> Ma
 
 
 def _prefer_stand_ins(parts: list[Part]) -> None:
-    """Within a control too, an Unreal collider takes the place of the mesh that it is named after."""
+    """Let an Unreal collider within a control take the place of the mesh that it is named after."""
     for part in parts:
         if part.control is None or part.control is part or part.item.surface is None or part.left_out:
             continue
@@ -242,7 +248,7 @@ def _rigid_body_mark(part: Part) -> Mark | None:
 
 
 def _can_collide(part: Part, mark: Mark | None) -> bool:
-    """Whether it has a mesh, or is a lone, marked empty that stands for a shape."""
+    """Return whether it has a mesh, or is a lone, marked empty that stands for a shape."""
     item = part.item
     if item.surface is not None:
         return len(item.surface.vertices) > 0
@@ -252,7 +258,7 @@ def _can_collide(part: Part, mark: Mark | None) -> bool:
 
 
 def _settle(part: Part, mark: Mark | None, fallback: Mark | None, unmarked: str, log: Log) -> Mark | None:
-    """The mark of an object that becomes a collider. Of any other, say why it does not."""
+    """Return the mark of an object that becomes a collider. For any other, log why it does not."""
     kind = part.item.kind
     if mark and mark.shape == NO_SHAPE:
         log.skipped(part.label, mark.source)

@@ -1,4 +1,4 @@
-"""From what an artist typed into a custom property to the value of a field."""
+"""Reads what an artist typed into a custom property as the value of a field."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ class BadValueError(ValueError):
 
 
 def read_field(model: type[BaseModel], name: str, typed: Any) -> Reading:
-    """The first reading of a property that the model's field accepts."""
+    """Return the first reading of a property that the model's field accepts."""
     errors: list[ErrorDetails] = []
     for reading in _readings(typed):
         try:
@@ -55,12 +55,12 @@ def read_field(model: type[BaseModel], name: str, typed: Any) -> Reading:
 
 
 def as_word(text: str) -> str:
-    """`Pull Handle` as `pull_handle`."""
+    """Return text as a lower-case word with underscores, such as `pull_handle` for `Pull Handle`."""
     return re.sub(r"[\s.-]+", "_", text.strip().lower())
 
 
 def as_structure(typed: Any) -> Any:
-    """A list or group that was typed as text, since Blender's panel has no other way to enter some of them."""
+    """Parse a list or group that was typed as text, since Blender's panel has no other way to enter some."""
     if not isinstance(typed, str) or len(typed) > _LONGEST_TEXT:
         return typed
     text = typed.strip()

@@ -41,7 +41,7 @@ class Travel:
 
     @property
     def home(self) -> complex | None:
-        """Where `auto_return` takes it."""
+        """The value that `auto_return` takes it to, or None if that is off."""
         record = self.record
         return as_point(record.target) if not isinstance(record, RotaryControl) and record.auto_return else None
 
@@ -62,7 +62,7 @@ class Travel:
         return not self.low < point.real < self.high
 
     def towards(self, start: complex, goal: complex) -> complex:
-        """The goal, or the point one turn along the way to it."""
+        """Return the goal, or the point one turn along the way to it."""
         distance = abs(goal - start)
         return goal if distance <= self.turn else start + (goal - start) * self.turn / distance
 
@@ -82,7 +82,7 @@ class Travel:
 
     @property
     def grip_arm(self) -> float:
-        """What turns the hand's force into the unit of the control's efforts."""
+        """The factor that turns the hand's force into the unit of the control's efforts."""
         return self.part.grip_arm
 
     def load(self, asset: Asset) -> float:
@@ -94,7 +94,7 @@ class Travel:
         return spring_cures(path, spring, self.effort, self.unit, self.load(asset))
 
     def easing(self, present: float, *path: str | int) -> list[Cure]:
-        """Cures that bring an effort well below the hand's."""
+        """Return cures that bring an effort well below the hand's."""
         hand = DEFAULT_HAND_FORCE * self.grip_arm
         return [lowered(path, hand * share, self.unit) for share in (0.5, 0.2) if present > hand * share]
 
