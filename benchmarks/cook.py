@@ -27,8 +27,8 @@ def run(scratch: Path) -> Iterator[Comparison]:
             raise RuntimeError("trimesh keeps other triangles, so its time means nothing")
         work = f"Sanitise {len(mesh.triangles):,} triangles ({label})"
         peer = partial(_trimesh_clean_up, mesh)
-        yield _compare(work, partial(_sanitize, mesh), "trimesh's clean-up", peer, 0.5)
-        yield _compare(f"{work}, and mend the winding", partial(repair_mesh, *mesh), "the same, without", peer, 1)
+        yield _compare(work, partial(_sanitize, mesh), "trimesh's clean-up", peer, 1)
+        yield _compare(f"{work}, and mend the winding", partial(repair_mesh, *mesh), "the same, without", peer, 1.5)
     for label, points in _clouds():
         ours, peer_hull = partial(cook_hull, points), partial(trimesh.convex.convex_hull, points)
         yield _compare(f"Cook a hull of {len(points):,} points ({label})", ours, "trimesh's hull", peer_hull, 5)
@@ -41,7 +41,7 @@ def _compare(work: str, ours: Callable[[], object], name: str, peer: Callable[[]
 
 
 def _sanitize(mesh: Piece) -> int:
-    """All of `repair_mesh` but the winding, which trimesh's passes leave alone too."""
+    """Do all of `repair_mesh` but the winding, as trimesh's passes do, and return how many triangles stay."""
     welded = weld_and_mark(*mesh)
     sound = welded.triangles.compress(~(welded.degenerate | welded.duplicate), axis=0)
     return sum(len(piece.triangles) for piece in settle(mesh.vertices, sound).pieces)
@@ -56,7 +56,7 @@ def _trimesh_clean_up(mesh: Piece) -> int:
 
 
 def _dirty_terrain() -> Piece:
-    """The largest mesh that the limits allow. About 0.8% of its triangles are repeats or degenerate."""
+    """Return the largest mesh that the limits allow. About 0.8% of its triangles are repeats or degenerate."""
     vertices, sound = rough_ground(256)
     faulty = sound[np.random.default_rng(1).choice(len(sound), limits.MAX_MESH_TRIANGLES - len(sound), replace=False)]
     faulty[::2, 2] = faulty[::2, 1]

@@ -250,3 +250,16 @@ else:
 """
     done = python_process(write(Path("script.py"), script), start_new_session=True, timeout=60)
     assert (done.stdout, done.stderr) == (b"stopped\n", b"")
+
+
+def test_a_pool_ends_at_once_while_large_results_are_on_their_way():
+    script = """
+from jolt_assets._cook import parallel
+
+if __name__ == "__main__":
+    results = parallel.in_order(bytes, [20_000_000] * 40, jobs=2, expected_seconds=60)
+    print(len(next(results)))
+    results.close()
+"""
+    done = python_process(write(Path("script.py"), script), timeout=60)
+    assert (done.stdout.strip(), done.stderr) == (b"20000000", b"")

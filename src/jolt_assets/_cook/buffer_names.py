@@ -25,7 +25,9 @@ from jolt_assets._cook.options import CookOptions
 
 # Raise this when cooking gives other geometry than before, so that old buffers count as stale.
 _REVISION = 1
-_SOURCE_DIGITS, _CONTENT_DIGITS, _LONGEST_SLUG = 10, 6, 40
+_SOURCE_DIGITS = 10
+_CONTENT_DIGITS = 6
+_LONGEST_SLUG = 40
 _NAME = re.compile(
     rf"(?P<slug>[a-z0-9_]{{1,{_LONGEST_SLUG}}})-(?P<source>[0-9a-f]{{{_SOURCE_DIGITS}}})"
     rf"(?P<content>[0-9a-f]{{{_CONTENT_DIGITS}}})(?:-(?P<piece>[0-9]{{1,4}})of(?P<pieces>[0-9]{{1,4}}))?\.jcol"
@@ -34,16 +36,18 @@ _LONGEST_NAME = _LONGEST_SLUG + _SOURCE_DIGITS + _CONTENT_DIGITS + len("--9999of
 
 
 def source_digest(geometry: jcol.Geometry, options: CookOptions) -> str:
-    """Stands for some geometry, and for those options that bear on it."""
+    """Return a digest of some geometry, and of those options that bear on it."""
     if isinstance(geometry, jcol.ConvexGeometry):
-        arrays, bearing = [geometry.points], f"convex {options.max_vertices:.0f} {float(options.thicken or 0)}"
+        arrays = [geometry.points]
+        bearing = f"convex {options.max_vertices:.0f} {float(options.thicken or 0)}"
         if not options.pad and cook_hull(geometry.points, options.max_vertices, options.thicken).padded_to:
             bearing += " unpadded"  # only then, so that other hulls keep their names
     elif isinstance(geometry, jcol.MeshGeometry):
         arrays = [geometry.vertices, geometry.triangles.view(np.float32)]
         bearing = f"mesh {INSIDE_OUT_MESH.code not in options.ignored}"
     else:
-        arrays, bearing = [geometry.heights], f"heightfield {geometry.cell_size}"
+        arrays = [geometry.heights]
+        bearing = f"heightfield {geometry.cell_size}"
     digest = hashlib.sha256(f"{_REVISION} {bearing} {len(arrays[0])};".encode())
     for array in arrays:
         digest.update(array.tobytes())
@@ -54,13 +58,14 @@ class BufferNames:
     """Names the buffers of the document at `target`, and finds those that an earlier cook left there."""
 
     def __init__(self, target: Path) -> None:
-        self._folder, self._slug = target.parent, _slug(target)
+        self._folder = target.parent
+        self._slug = _slug(target)
         self._earlier: dict[str, dict[int, re.Match[str]]] = defaultdict(dict)
         for parts in _own_references(target):
             self._earlier[parts["source"]][int(parts["piece"] or 1)] = parts
 
     def name(self, source: str, contents: list[bytes]) -> dict[str, bytes]:
-        """The pieces that were cooked from one source, by name."""
+        """Return the pieces that were cooked from one source, by name."""
         named = {}
         for number, content in enumerate(contents, 1):
             piece = f"-{number}of{len(contents)}" if len(contents) > 1 else ""
@@ -68,12 +73,13 @@ class BufferNames:
         return named
 
     def is_own(self, name: str, content: bytes) -> bool:
-        """Whether a cook of this document gave that name to that content."""
+        """Return whether a cook of this document gave that name to that content."""
         return name.startswith(f"{self._slug}-") and is_intact(name, content)
 
     def cooked_before(self, source: str) -> dict[str, bytes]:
-        """The pieces of a source by name, if they are all there and intact."""
-        pieces, found = self._earlier.get(source, {}), {}
+        """Return the pieces of a source by name, if they are all there and intact."""
+        pieces = self._earlier.get(source, {})
+        found = {}
         for _, parts in sorted(pieces.items()):
             content = read_if_present(self._folder / parts[0], limits.MAX_BUFFER_BYTES)
             if len(pieces) != int(parts["pieces"] or 1) or not self.is_own(parts[0], content):
@@ -110,6 +116,9 @@ def _content_digest(content: bytes) -> str:
 
 
 def _slug(document: Path) -> str:
-    """Plain lower-case ASCII, which every file system and archive keeps. The digits after it defuse `AUX`."""
+    """Return a document's name in lower-case ASCII, which every file system and archive keeps.
+
+    The digits that follow it keep a name such as `AUX` from meaning a device on Windows.
+    """
     letters = unicodedata.normalize("NFKD", document.stem).encode("ascii", "ignore").decode().lower()
     return "_".join(re.findall("[a-z0-9]+", letters))[:_LONGEST_SLUG] or "shape"

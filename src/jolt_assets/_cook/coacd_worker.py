@@ -1,4 +1,4 @@
-"""Run as a script, with an .npz of meshes to read and one of convex parts to write.
+"""A script that reads an .npz of meshes, and writes one of their convex parts.
 
 CoACD can't be interrupted, and aborts on some meshes, so it gets a process of its own.
 """

@@ -19,10 +19,9 @@ from jolt_assets._cook.hull import cook_hull
 from jolt_assets._cook.hull_reduction import Cloud
 from jolt_assets._cook.merging import merged_down
 from jolt_assets._cook.mesh import Piece, weld_and_mark
-from jolt_assets._geometry.clusters import label_components
 from jolt_assets._geometry.compaction import compacted
 from jolt_assets._geometry.hull import engine_hull, find_seed
-from jolt_assets._geometry.mesh_topology import measure_triangles, turned
+from jolt_assets._geometry.mesh_topology import label_shells, measure_triangles, members_by, turned
 from jolt_assets._geometry.vectors import Floats, Floats32, Indices
 from jolt_assets._geometry.winding import judge_winding
 
@@ -32,14 +31,14 @@ _CONVEX_WITHIN = 0.002
 
 @dataclass(frozen=True)
 class Decomposition:
-    """`parts` is empty if the model has no volume."""
+    """A model's convex parts, of which there are none if it has no volume."""
 
     parts: list[Floats32]
     """The vertices of each hull, as `cook_hull` gives them."""
     flat: list[Piece]
     """The separate surfaces of the model that were left out, because they have no volume."""
     thickened_shells: int
-    """How many were given the thickness that was asked for."""
+    """How many separate surfaces were given the thickness that was asked for."""
 
     @property
     def flat_shells(self) -> int:
@@ -54,7 +53,7 @@ def decompose(
     max_vertices: int = limits.MAX_HULL_VERTICES,
     thicken: float | None = None,
 ) -> Decomposition:
-    """At most `max_parts` hulls that follow a mesh, which need not be welded. The same mesh gives the same parts.
+    """Return at most `max_parts` hulls that follow a mesh, welded or not. The same mesh gives the same parts.
 
     Each separate shell is taken on its own, and a convex one stays exactly as it is. Raises InputError if
     CoACD is not installed, or fails.
@@ -84,7 +83,7 @@ def decompose(
 
 
 def _shells(vertices: Floats32, triangles: Indices) -> list[Piece]:
-    """The connected surfaces of a mesh, facing outward. Tiny triangles stay, to keep them closed."""
+    """Return the connected surfaces of a mesh, facing outward. Tiny triangles stay, to keep them closed."""
     if not triangles.size:
         return []
     clean = weld_and_mark(vertices, triangles.reshape(-1, 3))
@@ -93,10 +92,8 @@ def _shells(vertices: Floats32, triangles: Indices) -> list[Piece]:
         return []
     winding = judge_winding(vertices.astype(np.float64), faces)
     faces = turned(faces, winding.flipped ^ winding.doubtful ^ winding.inside_out)  # a hull has no back to harm
-    labels = label_components(len(vertices), faces[:, :2].ravel(), faces[:, 1:].ravel())[faces[:, 0]]
-    order = np.argsort(labels, kind="stable")
-    shells = np.split(faces[order], np.flatnonzero(np.diff(labels[order])) + 1)
-    return [Piece(*compacted(vertices, shell)) for shell in shells]
+    shells = members_by(label_shells(len(vertices), faces), np.ones(len(faces), bool))
+    return [Piece(*compacted(vertices, faces[shell])) for shell in shells]
 
 
 def _is_convex(shell: Piece) -> bool:
@@ -125,7 +122,7 @@ def _run_coacd(shells: list[Piece], max_parts: int) -> list[Floats]:
 
 
 def _as_jolt_builds(points: Floats32) -> Floats32:
-    """A small or thin part without the vertices that Jolt's tolerance would take, and a warning be given for."""
+    """Return a small or thin part without the vertices that Jolt would leave out, which would draw a warning."""
     while any(check_hull(points)):
         built = cook_hull(engine_hull(points).vertices)
         if built.flaw or len(built.points) == len(points):

@@ -22,13 +22,13 @@ from jolt_assets._format.serialization import lowest_version
 
 @dataclass
 class CookedDocument:
-    """With an error among its problems, there is no data and there are no files."""
+    """A cooked document and its files. With an error among its problems, it has neither data nor files."""
 
     problems: list[Problem]
     """What was changed, and what is still wrong. Paths are those of the source."""
     data: dict[str, Any] = field(default_factory=dict)
     files: dict[Path, bytes] = field(default_factory=dict)
-    """In the order to write them: the document after its buffers."""
+    """The content of each file, in the order to write them: the document after its buffers."""
 
 
 def cook_document(
@@ -39,7 +39,8 @@ def cook_document(
     `folder` holds the buffers that `data` names. Nothing is written, but geometry that an earlier cook left
     at `target` is used again. An `AssetWriter` writes the files.
     """
-    tree, names = read_tree(data, []), BufferNames(target)
+    tree = read_tree(data, [])
+    names = BufferNames(target)
     owned = [(shape, body.owner) for body in tree.bodies for shape in body.shapes]
     shapes = {
         shape.path: cooked
@@ -59,8 +60,9 @@ def cook_document(
 def _with_shapes(
     data: dict[str, Any], tree: Tree, shapes: dict[JsonPath, CookedShape]
 ) -> tuple[dict[str, Any], dict[JsonPath, JsonPath]]:
-    """A copy with the cooked shapes, and for each piece that was added, the path of its source."""
-    result, added = dict(data), {}
+    """Return a copy with the cooked shapes, and for each piece that was added, the path of its source."""
+    result = dict(data)
+    added = {}
     if isinstance(data.get("bodies"), list):
         result["bodies"] = [dict(body) if isinstance(body, dict) else body for body in data["bodies"]]
     for body in (body for body in tree.bodies if body.shapes):
@@ -75,7 +77,7 @@ def _with_shapes(
 
 
 def _check(data: dict[str, Any], shapes: dict[JsonPath, CookedShape], added: dict[JsonPath, JsonPath]) -> list[Problem]:
-    """Every rule but those on geometry, which each shape has been through."""
+    """Return the problems that every rule finds but those on geometry, which each shape has been through."""
     masses = set(inertia.RULES)
     problems = [problem for problem in check_document(data, None).problems if problem.rule not in masses]
     # The buffers are not on disk yet, so the rules on mass get their points from here.

@@ -1,4 +1,4 @@
-"""From any number of points to the few that Jolt needs for their hull."""
+"""Reducing any number of points to the few that Jolt needs for their hull."""
 
 from __future__ import annotations
 
@@ -49,10 +49,12 @@ def cook_hull(
     With `pad`, one that Jolt might fail to build gets the little thickness that it needs.
     """
     hull = _reduced(np.asarray(points, np.float32).reshape(-1, 3), max_vertices)
-    thickened, padded_to = False, 0.0
+    thickened = False
+    padded_to = 0.0
     for _ in range(_MOST_ROUNDS):
         if thicken and _wants_thickening(hull, thicken):
-            thickened, thickness = True, thicken
+            thickened = True
+            thickness = thicken
         elif pad and (thickness := _safe_thickness(hull)):
             padded_to = thickness
         else:
@@ -85,7 +87,7 @@ def _wants_thickening(hull: CookedHull, thickness: float) -> bool:
 
 
 def _safe_thickness(hull: CookedHull) -> float:
-    """What a hull needs for Jolt to be sure to build it, or 0 if it has enough."""
+    """Return the thickness that a hull needs for Jolt to be sure to build it, or 0 if it has enough."""
     if hull.flaw or len(hull.points) <= 4:  # a tetrahedron has no faces to merge
         return 0.0
     width = float(np.ptp(hull.points.astype(np.float64), axis=0).max())
@@ -97,7 +99,7 @@ def _safe_thickness(hull: CookedHull) -> float:
 
 
 def _slab(points: Floats32, thickness: float) -> Floats32:
-    """The outline of some points, between two parallel faces that are at least `thickness` apart."""
+    """Return the outline of some points, between two parallel faces that are at least `thickness` apart."""
     normal = _thinnest_way(points)
     heights = points @ normal
     outline = points - np.outer(heights - (heights.min() + heights.max()) / 2, normal)

@@ -3,13 +3,29 @@
 from __future__ import annotations
 
 import heapq
+from typing import NamedTuple
 
 import numpy as np
 
-from jolt_assets._cook.hull_reduction import Cloud
+from jolt_assets._geometry.hull import rounded_out
 from jolt_assets._geometry.vectors import Floats
 
 _NEIGHBOURS = 6
+
+
+class _Solid(NamedTuple):
+    corners: Floats
+    volume: float
+    centre: Floats
+
+
+def _solid(points: Floats) -> _Solid:
+    """Return the hull of some points, straight from Qhull: each join tries several, and needs no mesh of them."""
+    from scipy.spatial import ConvexHull
+
+    rounded, stretch = rounded_out(points)
+    hull = ConvexHull(rounded)
+    return _Solid(points[np.sort(hull.vertices)], float(hull.volume * stretch.prod()), points.mean(axis=0))
 
 
 def merged_down(parts: list[Floats], most: int, *, most_filled: float = np.inf) -> list[Floats]:
@@ -19,33 +35,34 @@ def merged_down(parts: list[Floats], most: int, *, most_filled: float = np.inf) 
     """
     if len(parts) <= most:
         return parts
-    clouds = dict(enumerate(map(Cloud, parts)))
+    solids = dict(enumerate(map(_solid, parts)))
     centres = np.full((2 * len(parts), 3), np.inf)
     centres[: len(parts)] = [part.mean(axis=0) for part in parts]
     offers: list[tuple[float, int, int]] = []
 
-    def joined(a: int, b: int) -> Cloud:
-        return Cloud(np.concatenate([clouds[part].points[clouds[part].corners] for part in (a, b)]))
+    def joined(a: int, b: int) -> _Solid:
+        return _solid(np.concatenate([solids[a].corners, solids[b].corners]))
 
     def offer(part: int) -> None:
         nearest = np.argsort(np.linalg.norm(centres - centres[part], axis=1), kind="stable")
         for other in nearest[: _NEIGHBOURS + 1].tolist():
-            if other != part and other in clouds:
-                filled = joined(part, other).volume - clouds[part].volume - clouds[other].volume
+            if other != part and other in solids:
+                filled = joined(part, other).volume - solids[part].volume - solids[other].volume
                 heapq.heappush(offers, (filled, part, other))
 
     newest = len(parts) - 1
-    while len(clouds) > most:
+    while len(solids) > most:
         if not offers:
-            for part in clouds:
+            for part in solids:
                 offer(part)
         filled, a, b = heapq.heappop(offers)
         if filled > most_filled:
             break
-        if a in clouds and b in clouds:
+        if a in solids and b in solids:
             newest += 1
-            clouds[newest] = joined(a, b)
-            del clouds[a], clouds[b]
-            centres[newest], centres[[a, b]] = clouds[newest].points.mean(axis=0), np.inf
+            solids[newest] = joined(a, b)
+            del solids[a], solids[b]
+            centres[newest] = solids[newest].centre
+            centres[[a, b]] = np.inf
             offer(newest)
-    return [cloud.points[cloud.corners] for cloud in clouds.values()]
+    return [solid.corners for solid in solids.values()]

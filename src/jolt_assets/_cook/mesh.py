@@ -35,10 +35,10 @@ class MeshRepairs:
 
     welded_vertices: int = 0
     loose_vertices: int = 0
-    """Those that no triangle used, or only one that was dropped."""
+    """The vertices that no triangle used, or only one that was dropped."""
     degenerate_triangles: int = 0
     collapsed_triangles: int = 0
-    """Those with two corners on one point of Jolt's grid."""
+    """The triangles with two corners on one point of Jolt's grid."""
     duplicate_triangles: int = 0
     reversed_triangles: int = 0
 
@@ -48,7 +48,7 @@ class RepairedMesh:
     """What became of a mesh."""
 
     pieces: list[Piece]
-    """Empty if no triangle is left. Several, the largest first, if the mesh is past the limits or has strays."""
+    """The repaired mesh, largest piece first. It has several if it is past the limits or has strays, or even none."""
     repairs: MeshRepairs
     has_strays: bool = False
     """Whether distant triangles got a piece of their own, because they would have made Jolt drop good ones."""
@@ -78,7 +78,7 @@ class Settled(NamedTuple):
 
     pieces: list[Piece]
     used_vertices: int
-    """Those along a cut count once."""
+    """How many vertices the pieces use. Those along a cut count once."""
     has_strays: bool = False
 
 

@@ -16,7 +16,7 @@ _THICKEST = 10.0
 
 @dataclass(frozen=True, kw_only=True)
 class CookOptions:
-    """A value out of range raises InputError."""
+    """The options of a cook. A value out of range raises InputError."""
 
     max_vertices: int = limits.MAX_HULL_VERTICES
     thicken: float | None = None

@@ -9,10 +9,9 @@ from pathlib import Path
 from jolt_assets._base.config import Config
 from jolt_assets._base.formats import DEFAULT_UP
 from jolt_assets._base.patterns import match_parts, split_pattern
-from jolt_assets._base.rule import Problem
+from jolt_assets._base.rule import PROJECT, WARNING, Problem, Rules
 from jolt_assets._check.discovery import Candidate, discover, file_identity
 from jolt_assets._check.policy import display_path
-from jolt_assets._check.rules.cooking import ORPHANED_OUTPUT
 from jolt_assets._check.rules.structure import read_tree
 from jolt_assets._check.run import Run
 from jolt_assets._check.source import Source
@@ -20,6 +19,20 @@ from jolt_assets._cook.buffer_names import own_buffers
 from jolt_assets._cook.plan import Task, portable_identity
 from jolt_assets._format.jsontext.formatting import format_json
 from jolt_assets._format.serialization import lowest_version
+
+RULES = Rules("Cooking")
+
+ORPHANED_OUTPUT = RULES.define(
+    "orphaned-output",
+    WARNING,
+    PROJECT,
+    summary="A cooked document has no source any more.",
+    explanation="`cook --check` reports it when it is given a folder or pattern, and the output holds a cooked "
+    "document that none of the sources gives. It is a warning, since the document may have been cooked from another "
+    "folder, and `cook` never deletes it.",
+    hint="If its source was deleted or renamed, delete it and its buffers. Otherwise check all its folder's sources "
+    "in one command, or ignore this code for the file.",
+)
 
 _GEOMETRY_FIELDS = ("points", "vertices", "heights", "buffer")
 

@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
+import ctypes
 import multiprocessing
 import os
 import signal
 import sys
 import threading
 import time
-import traceback
+from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from multiprocessing import resource_tracker
-from multiprocessing.connection import Connection, wait
-from multiprocessing.process import BaseProcess
-from typing import Any, TypeAlias, TypeVar
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
+from typing import TypeVar
 
 from jolt_assets._base.errors import InputError
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
-_Outcome: TypeAlias = tuple[Any, Exception | None]
 
 # A new process takes about a second to import numpy, scipy and pydantic.
 _WORTHWHILE_SECONDS = 3.0
@@ -32,7 +29,7 @@ _MOST_WAITING_PER_PROCESS = 4  # results wait in memory for their turn
 def in_order(
     work: Callable[[_Item], _Result], items: Sequence[_Item], jobs: int, expected_seconds: float = 0.0
 ) -> Generator[_Result, None, None]:
-    """The result for each item, from at most `jobs` processes. `work`, items and results must pickle.
+    """Yield the result for each item, from at most `jobs` processes. `work`, items and results must pickle.
 
     Work starts in this process, and moves to a pool if the guess, or the pace so far, says that it will pay.
     Closing the generator ends the pool at once, so `work` should write nothing.
@@ -52,104 +49,55 @@ def in_order(
 
 
 def _pooled(work: Callable[[_Item], _Result], items: Sequence[_Item], jobs: int) -> Iterator[_Result]:
-    """Each worker has its own pipe, so it can be killed at any moment. ProcessPoolExecutor has to wait for them."""
-    context = multiprocessing.get_context("spawn")  # forking is unsafe beside BLAS's threads, and Windows can't
-    workers: dict[Any, BaseProcess] = {}
+    # Forking is unsafe beside BLAS's threads, and Windows can't.
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _prepare_worker)
+    waiting: deque[Future[_Result]] = deque()
+    try:
+        # Ctrl-C stops only the main thread, and a worker that is abandoned half started gives a traceback.
+        with ThreadPoolExecutor(1) as starter:
+            starter.submit(int).result()  # leaving the block waits only for a thread that has started
+            starter.submit(_start_workers, pool, jobs).result()
+        for item in items:
+            waiting.append(pool.submit(work, item))
+            if len(waiting) >= _MOST_WAITING_PER_PROCESS * jobs:
+                yield _result(waiting.popleft())
+        while waiting:
+            yield _result(waiting.popleft())
+    except BrokenExecutor as error:
+        raise InputError("worker-failed", "a worker process died, perhaps for lack of memory. Try --jobs 1.") from error
+    finally:
+        # `shutdown` alone would wait for the work in hand, and then for the rest of any result that is half sent.
+        for worker in list(pool._processes.values()):
+            worker.kill()
+        pool._result_queue._writer.close()  # type: ignore[attr-defined]
+        pool.shutdown()
+
+
+def _result(future: Future[_Result]) -> _Result:
+    while not future.done():
+        wait([future], timeout=0.1)  # on Windows, Ctrl-C can't end a wait
+    return future.result()
+
+
+def _start_workers(pool: ProcessPoolExecutor, jobs: int) -> None:
+    """Start the workers deaf to Ctrl-C, which would give a traceback while they are importing."""
+    if sys.platform == "win32":
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
+    else:
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})  # for this thread and its children
     try:
         for _ in range(jobs):
-            ours, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(theirs,), daemon=True)
-            with _handlers_deferred(), _interrupts_held(), theirs:
-                process.start()
-                workers[ours] = process
-        for result, error in _outcomes(list(workers), work, items):
-            if error:
-                raise error
-            yield result
+            pool.submit(int)
     finally:
-        for worker in workers.values():
-            worker.kill()
-        for pipe, worker in workers.items():
-            worker.join()
-            pipe.close()
-
-
-def _outcomes(pipes: list[Any], work: Callable[[_Item], object], items: Sequence[_Item]) -> Iterator[_Outcome]:
-    """Hand the items to whichever worker is idle, and give their outcomes in order."""
-    idle, sent = list(pipes), 0
-    busy: dict[Any, int] = {}
-    finished: dict[int, _Outcome] = {}
-    try:
-        for due in range(len(items)):
-            while True:
-                while idle and sent < min(len(items), due + _MOST_WAITING_PER_PROCESS * len(pipes)):
-                    busy[pipe := idle.pop()] = sent
-                    pipe.send((work, items[sent]))
-                    sent += 1
-                if due in finished:
-                    break
-                ready: list[Any] = wait(list(busy))
-                for pipe in ready:
-                    finished[busy.pop(pipe)] = pipe.recv()
-                    idle.append(pipe)
-            yield finished.pop(due)
-    except (EOFError, OSError) as error:
-        message = "a worker process died, perhaps for lack of memory. Try --jobs 1."
-        raise InputError("worker-failed", message) from error
-
-
-@contextmanager
-def _handlers_deferred() -> Iterator[None]:
-    """A worker that is abandoned half started gives a traceback. A mask is not enough, as any thread takes signals."""
-    is_main = threading.current_thread() is threading.main_thread()  # the only one that runs handlers
-    numbers = [number for number in (signal.SIGINT, signal.SIGTERM) if is_main and callable(signal.getsignal(number))]
-    received: list[int] = []
-    handlers = {number: signal.signal(number, lambda got, _: received.append(got)) for number in numbers}
-    try:
-        yield
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-        if received:
-            signal.raise_signal(received[0])
-
-
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """A process started meanwhile inherits this, so Ctrl-C can't give a traceback while it is still importing."""
-    if sys.platform == "win32":
-        import ctypes
-
-        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
-        try:
-            yield
-        finally:
+        if sys.platform == "win32":
             ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
-    else:
-        resource_tracker.ensure_running()  # which the first worker would start, lifting the mask as it does
-        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-        try:
-            yield
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _serve(pipe: Connection) -> None:
+def _prepare_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
     for threads in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(threads, "1")
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    with suppress(EOFError, OSError):  # the parent has gone
-        while True:
-            pipe.send(_attempt(*pipe.recv()))
-
-
-def _attempt(work: Callable[[_Item], object], item: _Item) -> _Outcome:
-    try:
-        return work(item), None
-    except Exception as error:
-        error.add_note(f"In a worker process:\n{traceback.format_exc()}")
-        return None, error
 
 
 def _end_with_parent() -> None:

@@ -26,7 +26,7 @@ class Task(NamedTuple):
 
     @property
     def size(self) -> int:
-        """Of the source, in bytes."""
+        """The size of the source in bytes, or 0 if it can't be read."""
         try:
             return self.source.path.stat().st_size
         except OSError:
@@ -34,7 +34,10 @@ class Task(NamedTuple):
 
 
 def plan(paths: list[str], output: Path, config: Config) -> list[Task]:
-    """A file goes straight into `output`, and a folder's content keeps its layout. Raises InputError."""
+    """Return each document to cook with its target, or raise InputError.
+
+    A file goes straight into `output`, and a folder's content keeps its layout.
+    """
     if not os.path.isdir(output) and (os.path.lexists(output) or output.suffix.lower() in (".json", ".jcol")):
         raise InputError("bad-option", "the output is a folder for the cooked files, not a file", str(output))
     tasks: dict[str, Task] = {}

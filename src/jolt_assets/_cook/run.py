@@ -41,13 +41,13 @@ class CookResult:
     """What `cook` did with one document."""
 
     status: Literal["cooked", "unchanged", "stale", "failed", "orphaned"]
-    """Files are written only for a document that is "cooked". With `check` it is "stale" instead, and
+    """What became of the document. Files are written only if it is "cooked". With `check` it is "stale" instead, and
     an output whose source is gone is "orphaned"."""
     output: Path
     """Where the cooked document belongs."""
     report: FileReport
-    """On the source: notes on what cooking changed, and the errors and warnings that it could not remove.
-    On the output, if that is orphaned."""
+    """The notes on what cooking changed, and the errors and warnings that it could not remove.
+    They are about the source, or about the output if that is orphaned."""
 
 
 def cook(
@@ -134,8 +134,9 @@ def _check_targets(tasks: list[Task], schemas: list[Path], *, force: bool) -> No
 def _cook_file(
     task: Task, options: CookOptions, config: Config, check: bool, force: bool
 ) -> tuple[CookResult | None, dict[Path, bytes]]:
-    """The result, or None for somebody else's file, and the files to write."""
-    path, run = task.source.path, Run(Config())
+    """Cook one document in memory. Return its result, or None for somebody else's file, and the files to write."""
+    path = task.source.path
+    run = Run(Config())
     source = run.open(task.source)
     if isinstance(source, Source) and (source.problems or not (isinstance(source.data, dict) and source.is_ours)):
         source = run.check_source(source, path, path.parent)
@@ -167,7 +168,7 @@ def _cook_file(
 
 
 def _report(path: Path, problems: list[Problem], source: Source, config: Config) -> FileReport:
-    """An error stops the cook, so no config may hide it."""
+    """Return the report on a document. An error stops the cook, so no config may hide one."""
     errors = {problem.rule.code for problem in problems if problem.rule.severity is Severity.ERROR}
     select = {*config.select, *errors} if config.select else ()
     return file_report(path, problems, source.finding, Config(select=select, ignore=config.ignored_in(path) - errors))

@@ -11,10 +11,10 @@ import numpy as np
 
 from jolt_assets import jcol
 from jolt_assets._base import limits
-from jolt_assets._base.rule import Problem
+from jolt_assets._base.rule import ENGINE, NOTE, Problem, Rules
 from jolt_assets._base.wording import length, show
 from jolt_assets._check.geometry import CheckedGeometry
-from jolt_assets._check.rules import cooking, hulls, meshes
+from jolt_assets._check.rules import hulls, meshes
 from jolt_assets._check.rules.tree import Node
 from jolt_assets._cook.buffer_names import BufferNames, source_digest
 from jolt_assets._cook.hull import cook_hull
@@ -27,6 +27,17 @@ from jolt_assets._geometry.rotations import rotation_matrix
 from jolt_assets._geometry.vectors import Floats
 from jolt_assets._geometry.winding import UP
 
+RULES = Rules("Cooking")
+
+HULL_RECENTRED = RULES.define(
+    "hull-recentred",
+    NOTE,
+    ENGINE,
+    summary="Cooking moved a distant hull's offset from its points into the shape's `position`.",
+    explanation="Jolt's hull builder loses precision far from the shape's origin. The collider stays where it was.",
+    hint="Keep the points near the origin, and place the shape with `position`.",
+)
+
 # Changing this changes the id of every piece that `cook` has ever split off.
 _ID_NAMESPACE = uuid.UUID("0c9d5f3e-6a27-4b18-8e54-2d7b9a41c6f0")
 # A hull this many times its own size from the origin is better placed by `position`.
@@ -36,7 +47,7 @@ _FLAT_ASPECT = 0.02
 
 @dataclass
 class CookedShape:
-    """With an error among its problems, a shape has no buffers."""
+    """A cooked shape and its buffers, of which it has none if an error is among its problems."""
 
     records: list[dict[str, Any]]
     """The shape as JSON data, followed by one more for each further piece."""
@@ -52,7 +63,8 @@ def cook_shape(
     geometry = read_geometry(shape, folder)
     if geometry is None:
         return None
-    result, record = CookedShape([]), shape.raw
+    result = CookedShape([])
+    record = shape.raw
     if isinstance(geometry, list):
         result.problems += geometry
     else:
@@ -122,7 +134,7 @@ def _up_in(shape: Node, body: Node) -> Floats:
 
 
 def _is_too_distant(shape: Node, geometry: jcol.ConvexGeometry, options: CookOptions) -> bool:
-    """Whether Jolt would spoil the hull, and its distance from the shape's origin may be the cause."""
+    """Return whether Jolt would spoil the hull, and its distance from the shape's origin may be the cause."""
     points = geometry.points
     if hulls.DISTANT_HULL.code in options.ignored:
         return False
@@ -148,12 +160,12 @@ def _recentred(
     offset = (rotation_matrix(shape.get("rotation")) * centre).sum(axis=1)
     position = [round(float(part), 6) for part in shape.get("position") + offset]
     message = f"the points were {length(float(np.linalg.norm(centre)))} from the shape's origin: moved it to them"
-    problems.append(cooking.HULL_RECENTRED.at(("points",), message))
+    problems.append(HULL_RECENTRED.at(("points",), message))
     return shape.raw | {"position": position}, jcol.ConvexGeometry(points - centre)
 
 
 def _with_buffer(record: dict[str, Any], shape: Node, name: str) -> dict[str, Any]:
-    """`buffer` takes the place of the inline fields, and all else keeps its own."""
+    """Return a shape's record with `buffer` in the place of the inline fields, and all else in its own."""
     fields = ("buffer", *INLINE_FIELDS[shape.model])
     return dict(("buffer", name) if key in fields else (key, value) for key, value in record.items())
 

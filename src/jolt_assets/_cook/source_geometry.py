@@ -26,7 +26,10 @@ INLINE_FIELDS: dict[type[Model], tuple[str, ...]] = {
 
 
 def read_geometry(shape: Node, folder: Path | None) -> jcol.Geometry | list[Problem] | None:
-    """The geometry, or its faults with paths from the shape. None if the rules on fields have the word."""
+    """Return a shape's geometry, or its faults, or None if it has none or its fields are too broken to read.
+
+    The paths of the faults start at the shape.
+    """
     fields = INLINE_FIELDS.get(shape.model, ())
     present = [name for name in fields if name in shape.raw]
     if fields and not present and shape.get("buffer") is not None:
@@ -63,7 +66,8 @@ def _from_buffer(shape: Node, folder: Path) -> jcol.Geometry | list[Problem]:
 
 def _faults_in_rows(shape: Node, name: str) -> list[Problem]:
     """Check a list in runs that are within its limit, since pydantic looks no further than a wrong length."""
-    layout, faults = layout_of(shape.model), list[Problem]()
+    layout = layout_of(shape.model)
+    faults = list[Problem]()
     rows: list[Any] = shape.raw[name]
     for start in range(0, len(rows), limits.MAX_CONVEX_POINTS):
         try:

@@ -15,7 +15,7 @@ _MOST_PARTS = 16
 
 
 def part_from_strays(vertices: Floats32, triangles: Indices) -> list[Indices]:
-    """The triangles in groups, one unless more groups save good triangles from collapsing."""
+    """Return the triangles in groups: just one, unless more groups save good triangles from collapsing."""
     parts: list[Indices] = []
     rest = triangles
     while len(parts) + 1 < _MOST_PARTS and (core := _core(vertices, rest)) is not None:
@@ -25,15 +25,18 @@ def part_from_strays(vertices: Floats32, triangles: Indices) -> list[Indices]:
 
 
 def _core(vertices: Floats32, triangles: Indices) -> Mask | None:
-    """The triangles around those that are at risk, if fewer collapse on a grid of their own."""
+    """Return the triangles around those that are at risk, if fewer collapse on a grid of their own."""
     at_risk = _good_but_collapsed(vertices, triangles)
-    core, best, fewest = np.ones(len(triangles), bool), None, at_risk.sum()
+    core = np.ones(len(triangles), bool)
+    best = None
+    fewest = at_risk.sum()
     while at_risk.any() and (side := _side_of_gap(vertices, triangles[core], at_risk)) is not None:
         saved_for_later = at_risk[~side].any()
         core[core] = side
         at_risk = _good_but_collapsed(vertices, triangles[core])
         if at_risk.sum() < fewest and not (saved_for_later and at_risk.any()):
-            best, fewest = core.copy(), at_risk.sum()
+            best = core.copy()
+            fewest = at_risk.sum()
     return best
 
 
@@ -46,7 +49,7 @@ def _good_but_collapsed(vertices: Floats32, triangles: Indices) -> Mask:
 
 
 def _side_of_gap(vertices: Floats32, triangles: Indices, at_risk: Mask) -> Mask | None:
-    """The triangles wholly on one side of the widest gap between vertices: the side with more at risk."""
+    """Return the triangles wholly on one side of the widest gap between vertices: the side with more at risk."""
     used = np.sort(vertices[np.unique(triangles)].astype(np.float64), axis=0)
     gaps = np.diff(used, axis=0)
     row, axis = np.unravel_index(gaps.argmax(), gaps.shape)

@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from jolt_assets._check.rules.meshes import INSIDE_OUT_MESH, MIXED_WINDING
-from jolt_assets._geometry.clusters import label_components
 from jolt_assets._geometry.mesh_sanitize import duplicate_triangles
-from jolt_assets._geometry.mesh_topology import total_by, two_sided_triangles
+from jolt_assets._geometry.mesh_topology import label_shells, total_by, two_sided_triangles
 from jolt_assets._geometry.vectors import Floats, Indices, Mask
 from jolt_assets._geometry.winding import UP, judge_winding
 
@@ -33,8 +32,10 @@ class Turner:
         self.has_seen_mixed |= bool(winding.is_mixed.any())
         # A repeat that is kept must not become its original's back.
         if wrong.any() and (repeats := duplicate_triangles(triangles)).any():
-            _, original = np.unique(np.sort(triangles, axis=1), axis=0, return_inverse=True)
-            wrong |= repeats & (total_by(original.ravel(), wrong) > 0)
+            from trimesh.grouping import unique_rows
+
+            _, original = unique_rows(np.sort(triangles, axis=1))
+            wrong |= repeats & (total_by(original, wrong) > 0)
         return wrong
 
     def inside_out_before_welding(self, points: Floats, triangles: Indices, welded: Indices) -> Mask:
@@ -44,7 +45,6 @@ class Turner:
         """
         inward = judge_winding(points, triangles).to_reverse(mend_mixed=False, turn_outward=self.turns_outward)
         if inward.any():
-            shell = label_components(len(points), triangles[:, :2].ravel(), triangles[:, 1:].ravel())[triangles[:, 0]]
-            inward &= total_by(shell, ~two_sided_triangles(welded)) > 0
+            inward &= total_by(label_shells(len(points), triangles), ~two_sided_triangles(welded)) > 0
         self.has_turned_outward |= bool(inward.any())
         return inward

@@ -10,14 +10,24 @@ from typing import Self
 
 from jolt_assets._base.errors import InputError
 from jolt_assets._base.files import StrPath, holds
-from jolt_assets._base.rule import Problem
+from jolt_assets._base.rule import ERROR, PROJECT, Problem, Rules
 from jolt_assets._base.writing.guard import Guard, Output
 from jolt_assets._base.writing.kinds import Existing, Kind, any_buffer
 from jolt_assets._check.policy import display_path
 from jolt_assets._check.replacing import asset_id, same_asset
-from jolt_assets._check.rules.cooking import STALE_OUTPUT
 from jolt_assets._cook.buffer_names import is_intact, own_buffers
 from jolt_assets._cook.old_buffers import remove_old_buffers
+
+RULES = Rules("Cooking")
+
+STALE_OUTPUT = RULES.define(
+    "stale-output",
+    ERROR,
+    PROJECT,
+    summary="A cooked file is missing, or is not what cooking would write now.",
+    explanation="`cook --check` reports it when a source, an option or a cooked file has changed since the last cook.",
+    hint="Run the same command without --check, and commit the result.",
+)
 
 REFUSAL_CODE = "output-clash"
 DocumentKind = Callable[[str | None], Kind]
@@ -93,4 +103,4 @@ def _is_buffer(path: Path) -> bool:
 
 
 def _named_by_content(_: Existing) -> None:
-    """The kind of a cooked buffer. Its name is a digest, so whatever else has that name is a damaged copy."""
+    """Allow any file to be replaced by a cooked buffer. Its name is a digest, so that file is a damaged copy."""

@@ -12,16 +12,16 @@ _Vertices = TypeVar("_Vertices", Floats, Floats32)
 
 
 def used_vertices(count: int, triangles: Indices) -> Mask:
+    """Return which of `count` vertices are a corner of some triangle."""
     is_used = np.zeros(count, bool)
     is_used[triangles.ravel()] = True
     return is_used
 
 
 def compacted(vertices: _Vertices, triangles: Indices) -> tuple[_Vertices, Indices]:
-    """The mesh with only the vertices that its triangles use, in their order."""
-    used = np.flatnonzero(used_vertices(len(vertices), triangles))
-    if len(used) == len(vertices):
-        return vertices, triangles
-    numbers = np.empty(len(vertices), np.intp)
-    numbers[used] = np.arange(len(used))
-    return vertices.take(used, axis=0), numbers.take(triangles)
+    """Return the mesh with only the vertices that its triangles use, in their order."""
+    # What `Trimesh.remove_unreferenced_vertices` does, but float32 vertices stay float32.
+    from trimesh.grouping import unique_bincount
+
+    used, renumbered = unique_bincount(triangles.ravel().astype(np.intp), return_inverse=True)
+    return vertices.take(used, axis=0), renumbered.reshape(-1, 3)

@@ -19,7 +19,7 @@ from jolt_assets._parts.shapes import primitive_solid
 
 
 def solid_of(shapes: Iterable[tuple[str, Mapping[str, Any], Frame]]) -> MassProperties:
-    """Primitives and hulls together at the default density, each given by its type, its fields and its frame."""
+    """Return the combined mass properties of primitives and hulls, each given by its type, fields and frame."""
     parts = []
     for kind, fields, frame in shapes:
         if kind == "convex":
@@ -31,18 +31,21 @@ def solid_of(shapes: Iterable[tuple[str, Mapping[str, Any], Frame]]) -> MassProp
 
 
 def mass_about(axis: Floats, bodies: Sequence[MassProperties | None]) -> float | None:
-    """For a turn about a unit axis, in kg·m². A body that is not dynamic is None, and so is the result if both are."""
+    """Return the inertia that resists a turn about a unit axis, in kg·m².
+
+    A body that is not dynamic is None, and so is the result if both are.
+    """
     return _inverse(sum(_yield_to(axis, body) for body in bodies if body))
 
 
 def mass_along(direction: Floats, bodies: Sequence[MassProperties | None], anchors: Sequence[Floats]) -> float | None:
-    """For a push along a unit direction at each body's anchor, in kg."""
+    """Return the mass that resists a push along a unit direction at each body's anchor, in kg."""
     ends = [(body, anchor) for body, anchor in zip(bodies, anchors, strict=True) if body]
     return _inverse(sum(1 / body.mass + _yield_to(cross(at - body.center, direction), body) for body, at in ends))
 
 
 def mass_between(bodies: Sequence[MassProperties | None], anchors: Sequence[Floats]) -> float | None:
-    """For a pull from one anchor to the other. Anchors that start together are taken to part vertically."""
+    """Return the mass that resists a pull between two anchors. Anchors that start together part vertically."""
     span = anchors[0] - anchors[1]
     distance = np.linalg.norm(span)
     return mass_along(span / distance if distance > 0 else np.eye(3)[2], bodies, anchors)

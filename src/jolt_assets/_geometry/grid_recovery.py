@@ -29,12 +29,12 @@ class NotAGridError(ValueError):
 
 @dataclass(frozen=True)
 class Grid:
-    """Heights [y, x], with NaN for a hole."""
+    """A regular grid of heights, indexed [y, x], with NaN for a hole."""
 
     heights: Floats
     cell_size: Floats
     frame: Frame
-    """At the sample [0, 0], at height 0."""
+    """The grid's frame, whose origin is the sample [0, 0] at height 0."""
     diagonal_error: float
     """How far the surface moves at most, where the mesh splits a cell the other way than Jolt."""
     filled_triangles: int
@@ -47,7 +47,7 @@ class Grid:
 
 
 def recover_grid(vertices: Floats, triangles: Indices) -> Grid:
-    """The grid of a mesh whose heights run along Z, turned about Z in any way. Raises NotAGridError."""
+    """Return the grid of a mesh whose heights run along Z, turned about Z in any way. Raises NotAGridError."""
     corners = vertices[triangles]
     edges = (corners - np.roll(corners, 1, axis=1))[..., :2]
     # A triangle's shortest edge is a side of a cell, and four times the angle is the same for all four sides.
@@ -65,7 +65,8 @@ def recover_grid(vertices: Floats, triangles: Indices) -> Grid:
 def _grid_along(axes: Floats, corners: Floats) -> Grid:
     corners = corners @ axes
     flat = corners[..., :2]
-    low, extent = flat.min(axis=(0, 1)), np.ptp(flat, axis=(0, 1))
+    low = flat.min(axis=(0, 1))
+    extent = np.ptp(flat, axis=(0, 1))
     typical = np.median(np.ptp(flat, axis=1), axis=0)
     if (typical < limits.WELD_DISTANCE).any():
         raise NotAGridError("seen from above, most of its faces have no area")
@@ -94,7 +95,7 @@ def _grid_along(axes: Floats, corners: Floats) -> Grid:
 
 
 def square_tiles(grid: Grid) -> Iterator[tuple[Floats, Frame]]:
-    """Square fields within the limits, padded with holes, each with the frame at its centre."""
+    """Yield square fields within the limits, padded with holes, each with the frame at its centre."""
     step = limits.MAX_SAMPLE_COUNT - 1  # neighbours share a row of samples
     for row in range(0, grid.heights.shape[0] - 1, step):
         for column in range(0, grid.heights.shape[1] - 1, step):

@@ -12,19 +12,20 @@ _BLOCK_STEPS = 2**limits.HEIGHT_SAMPLE_BITS - 1
 
 
 def solid_triangle_count(holes: Mask) -> int:
-    """How many triangles touch no hole."""
+    """Return how many triangles touch no hole."""
     solid = ~holes
     diagonal = solid[:-1, :-1] & solid[1:, 1:]
     return int((diagonal & solid[:-1, 1:]).sum() + (diagonal & solid[1:, :-1]).sum())
 
 
 def stored_heights(heights: Floats32, holes: Mask) -> Floats:
-    """The (n, n) heights after Jolt has quantised them, with NaN for holes. At least one sample is solid.
+    """Return the (n, n) heights after Jolt has quantised them, with NaN for holes. At least one sample is solid.
 
     Each block of samples keeps its range, with the next row and column, in steps of the whole field's
     range; each sample then keeps its place in that range, in 8 bits.
     """
-    size, block = len(heights), limits.HEIGHT_BLOCK_SIZE
+    size = len(heights)
+    block = limits.HEIGHT_BLOCK_SIZE
     blocks = -(-size // block)
     exact = np.where(holes, np.nan, heights.astype(np.float64))
     lowest = np.fmin.reduce(exact, axis=None)
@@ -47,6 +48,6 @@ def stored_heights(heights: Floats32, holes: Mask) -> Floats:
 
 
 def error_bound(heights: Floats32, holes: Mask) -> float:
-    """No stored height is off by more than this, which is far quicker to find than the real error."""
+    """Return the most that a stored height can be off by. This is far quicker to find than the real error."""
     solid = heights[~holes]
     return (float(solid.max()) - float(solid.min())) / _BLOCK_STEPS

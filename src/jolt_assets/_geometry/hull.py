@@ -14,7 +14,6 @@ from numpy.typing import ArrayLike
 
 from jolt_assets._base import limits
 from jolt_assets._geometry import screens
-from jolt_assets._geometry.compaction import compacted
 from jolt_assets._geometry.hull_growth import GrowingHull
 from jolt_assets._geometry.vectors import Floats, Floats32, Indices, cross, dot
 
@@ -28,14 +27,14 @@ class Flaw(Enum):
     """Why some points give no solid."""
 
     NO_AREA = auto()
-    """They are too few, too close together or on one line: Jolt rejects them, or builds rounding noise."""
+    """The points are too few, too close together or on one line: Jolt rejects them, or builds rounding noise."""
     FLAT = auto()
-    """Jolt builds a polygon without volume, or fails."""
+    """The points lie in one plane: Jolt builds a polygon without volume, or fails."""
 
 
 @dataclass(frozen=True)
 class Seed:
-    """How Jolt's builder starts."""
+    """The tetrahedron that Jolt's builder starts from, or the reason why there is none."""
 
     flaw: Flaw | None
     corners: tuple[int, ...]
@@ -55,9 +54,9 @@ class Hull:
     """A convex solid."""
 
     vertices: Floats
-    """(n, 3)"""
+    """The (n, 3) corners."""
     triangles: Indices
-    """(m, 3), counter-clockwise seen from outside."""
+    """The (m, 3) faces, counter-clockwise seen from outside."""
     cut_short: bool = False
     """Whether the vertex limit, and not the tolerance, ended the build."""
 
@@ -73,7 +72,7 @@ class Hull:
 
 
 def find_seed(points: ArrayLike) -> Seed:
-    """Jolt's first tetrahedron for (n, 3) finite points, found in float32 as it does."""
+    """Return Jolt's first tetrahedron for (n, 3) finite points, found in float32 as it does."""
     cloud: Floats32 = np.asarray(points, np.float32).reshape(-1, 3)
     if len(cloud) < 3:
         return Seed(Flaw.NO_AREA, (), 0.0, 0.0)
@@ -101,7 +100,7 @@ def find_seed(points: ArrayLike) -> Seed:
 
 
 def engine_hull(points: ArrayLike, seed: Seed | None = None) -> Hull:
-    """The solid that Jolt builds from points whose seed has no flaw."""
+    """Return the solid that Jolt builds from points whose seed has no flaw."""
     seed = seed or find_seed(points)
     if seed.flaw:
         raise ValueError("the points enclose no volume")
@@ -109,18 +108,34 @@ def engine_hull(points: ArrayLike, seed: Seed | None = None) -> Hull:
     hull = GrowingHull(cloud, seed.corners, seed.tolerance, seed.noise_floor)
     while (point := hull.next_point()) is not None and not hull.has_vertices(limits.MAX_HULL_VERTICES):
         hull.add(point)
-    return Hull(*compacted(cloud, hull.triangles), cut_short=point is not None)
+    return Hull(*_corners_of(cloud, hull.triangles), cut_short=point is not None)
 
 
 def exact_hull(points: ArrayLike) -> Hull:
-    """The true hull of points that enclose a volume."""
+    """Return the true hull of points that enclose a volume.
+
+    It comes straight from Qhull: trimesh's drops the faces that have no area, and can need networkx to wind the rest.
+    """
     from scipy.spatial import ConvexHull  # takes longer to import than most runs take
 
     cloud = np.asarray(points, np.float64)
-    # Qhull loses precision on thin or distant clouds. An affine map keeps a hull's topology, so round it first.
-    rounded, _, _ = np.linalg.svd(cloud - cloud.mean(axis=0), full_matrices=False)
+    rounded, _ = rounded_out(cloud)
     triangles = ConvexHull(rounded).simplices.astype(np.intp)
     a, b, c = (cloud - cloud.mean(axis=0))[triangles.T]
     inward = dot(a, cross(b - a, c - a)) < 0
     triangles[inward] = triangles[inward, ::-1]
-    return Hull(*compacted(cloud, triangles))
+    return Hull(*_corners_of(cloud, triangles))
+
+
+def rounded_out(points: Floats) -> tuple[Floats, Floats]:
+    """Return the points turned and squeezed into a round cloud, and the factor that stretches each axis back.
+
+    Qhull loses precision on thin or distant clouds, and this map keeps a hull's topology.
+    """
+    rounded, stretch, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
+    return rounded, stretch
+
+
+def _corners_of(cloud: Floats, triangles: Indices) -> tuple[Floats, Indices]:
+    used, renumbered = np.unique(triangles, return_inverse=True)
+    return cloud[used], renumbered.reshape(-1, 3)

@@ -37,11 +37,11 @@ class GrowingHull:
         return self._corners[self._alive]
 
     def has_vertices(self, count: int) -> bool:
-        """Whether the hull has at least so many vertices; a new point can swallow earlier ones."""
+        """Return whether the hull has at least so many vertices; a new point can swallow earlier ones."""
         return self._added >= count and int(self._alive.sum()) // 2 + 2 >= count
 
     def next_point(self) -> int | None:
-        """The point to add next, or None when all are within the tolerance."""
+        """Return the point to add next, or None when all are within the tolerance."""
         if self._height.max() <= self._tolerance:
             outside = np.flatnonzero(self._height > 0)
             if not len(outside):
@@ -86,7 +86,10 @@ class GrowingHull:
         self._height[points] = np.where(highest > self._on_plane, highest, 0)
 
     def _farthest_overhang(self, outside: Indices) -> int | None:
-        """A point can be close to a face's plane and yet far beyond its edge, as on a thin plate."""
+        """Return the point farthest beyond its face's edge, or None if all are within the tolerance.
+
+        A point can be close to a face's plane and yet far beyond its edge, as on a thin plate.
+        """
         faces = np.flatnonzero(self._alive)
         heights = self._heights(outside, faces)
         # Jolt merges faces that are coplanar within the noise floor, so the nearest of those counts.
@@ -98,7 +101,7 @@ class GrowingHull:
         return int(outside[overhang.argmax()]) if overhang.max() > self._tolerance else None
 
     def _distance_past_edges(self, points: Indices, faces: Indices) -> Floats:
-        """From each point to its face's nearest edge, or 0 if it lies over the face."""
+        """Return the distance from each point to its face's nearest edge, or 0 if it lies over the face."""
         starts = self._points[self._corners[faces]]
         edges = starts[:, [1, 2, 0]] - starts
         offsets = self._points[points, None] - starts

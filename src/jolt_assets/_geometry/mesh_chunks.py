@@ -16,7 +16,7 @@ _HEADROOM = 1.03
 
 
 def within_limits(vertices: Floats, triangles: Indices) -> Iterator[tuple[Floats, Indices]]:
-    """Pieces that hold each triangle once, and only the vertices that they use."""
+    """Yield pieces that hold each triangle once, and only the vertices that they use."""
     vertices, triangles = compacted(vertices, triangles)
     load = max(len(vertices) / limits.MAX_MESH_VERTICES, len(triangles) / limits.MAX_MESH_TRIANGLES)
     if load <= 1:

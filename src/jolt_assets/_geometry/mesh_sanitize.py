@@ -14,7 +14,6 @@ _GRID_STEPS = np.float32(2**limits.MESH_GRID_BITS - 1)
 _LEAST_EXTENT = np.float32(1e-20)
 # So many triangles at a time stay in the processor's cache.
 _BLOCK = 8192
-_TABLE_SIZE = 262139  # a prime
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class Sanitized:
 
     too_small: Mask
     collapsed: Mask
-    """Two corners fall on one point of the grid that Jolt stores vertices on."""
+    """The triangles with two corners on one point of the grid that Jolt stores vertices on."""
     duplicate: Mask
     grid_step: float
     """The coarsest step of that grid, in metres."""
@@ -34,7 +33,7 @@ class Sanitized:
 
 
 def sanitize(vertices: Floats32, triangles: Indices) -> Sanitized:
-    """One pass, as Jolt makes it, over at least one triangle with finite corners and indices in range.
+    """Return what one of Jolt's passes drops from a mesh: at least one triangle, finite, with indices in range.
 
     Dropping a triangle can shrink the bounds and so move the grid: Jolt then rejects the mesh if
     `collapsed_triangles` finds any among the survivors.
@@ -49,20 +48,28 @@ def sanitize(vertices: Floats32, triangles: Indices) -> Sanitized:
 
 
 def small_triangles(vertices: Floats32, triangles: Indices) -> Mask:
-    """Which triangles have an area of 0.5 mm² or less, whatever the size of the mesh."""
+    """Return which triangles have an area of 0.5 mm² or less, whatever the size of the mesh.
+
+    trimesh's `nondegenerate_faces` goes by a triangle's height, and keeps many that Jolt drops.
+    """
     axes = np.ascontiguousarray(vertices.T)
     small = np.empty(len(triangles), bool)
     with np.errstate(over="ignore", invalid="ignore"):
         for start in range(0, len(triangles), _BLOCK):
             corners = axes.take(triangles[start : start + _BLOCK].T, axis=1)  # axis, corner, triangle
             (ux, vx), (uy, vy), (uz, vz) = corners[:, 1:] - corners[:, :1]
-            x, y, z = uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx
+            x = uy * vz - uz * vy
+            y = uz * vx - ux * vz
+            z = ux * vy - uy * vx
             small[start : start + _BLOCK] = x * x + y * y + z * z <= np.float32(limits.MIN_CROSS_PRODUCT_SQUARED)
     return small
 
 
 def collapsed_triangles(vertices: Floats32, triangles: Indices) -> tuple[Mask, float]:
-    """Which triangles have two corners on one grid point, and the grid's coarsest step."""
+    """Return which triangles have two corners on one point of Jolt's vertex grid, and the grid's coarsest step.
+
+    trimesh knows of no such grid, whose step depends on the bounds of the mesh.
+    """
     is_used = used_vertices(len(vertices), triangles)
     used = np.ascontiguousarray(vertices.compress(is_used, axis=0).T)
     low = used.min(axis=1, keepdims=True)
@@ -76,23 +83,18 @@ def collapsed_triangles(vertices: Floats32, triangles: Indices) -> tuple[Mask, f
 
 
 def duplicate_triangles(triangles: Indices) -> Mask:
-    """Which triangles repeat an earlier one's indices in the same cyclic order."""
-    keys = cyclic_keys(triangles)
-    duplicate = np.zeros(len(keys), bool)
-    ordered = np.sort(keys)
-    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
-    if len(repeated):
-        # A table of remainders picks out the few triangles that are worth a stable sort.
-        table = np.zeros(_TABLE_SIZE, bool)
-        table[repeated % _TABLE_SIZE] = True
-        suspects = np.flatnonzero(table.take(keys % _TABLE_SIZE))
-        suspects = suspects[np.argsort(keys[suspects], kind="stable")]
-        duplicate[suspects[1:][keys[suspects[1:]] == keys[suspects[:-1]]]] = True
+    """Return which triangles repeat an earlier one's indices in the same cyclic order.
+
+    trimesh's `unique_faces` ignores the order, and so would delete the back of a two-sided face.
+    """
+    _, firsts = np.unique(cyclic_keys(triangles), return_index=True)
+    duplicate = np.ones(len(triangles), bool)
+    duplicate[firsts] = False
     return duplicate
 
 
 def cyclic_keys(triangles: Indices) -> Indices:
-    """A number for each triangle, the same for (a, b, c), (b, c, a) and (c, a, b)."""
+    """Return a number for each triangle, the same for (a, b, c), (b, c, a) and (c, a, b)."""
     count = int(triangles.max(initial=0)) + 1
     a, b, c = np.ascontiguousarray(triangles.T)
     if count**3 < 2**63:

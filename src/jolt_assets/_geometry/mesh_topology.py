@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from jolt_assets._base import limits
-from jolt_assets._geometry.clusters import coincident_leaders, label_components, sorted_with_order
+from jolt_assets._geometry.clusters import coincident_leaders, label_components
 from jolt_assets._geometry.mesh_sanitize import cyclic_keys
 from jolt_assets._geometry.vectors import Floats, Indices, Mask, cross, dot
 
@@ -21,7 +21,7 @@ class Edges:
 
     first: Indices
     second: Indices
-    """With `first`: the two halves of each edge that has exactly two."""
+    """The other half of each edge in `first`. These are the edges that have exactly two."""
     same_way: Mask
     """For each such pair, whether both run the same way, so that their triangles disagree on the front."""
     open: Indices
@@ -43,7 +43,11 @@ def find_seams(points: Floats, triangles: Indices) -> tuple[Mask, Indices]:
 
 
 def find_edges(triangles: Indices) -> Edges:
-    ordered, order = sorted_with_order(edge_keys(triangles))
+    """Return the edges that two triangles share, and those on a rim.
+
+    trimesh's `face_adjacency` has the same pairs, but neither the half-edges nor the way that they run.
+    """
+    ordered, order = _by_edge(triangles)
     begins = np.ones(len(order) + 2, bool)
     begins[1:-2] = ordered[1:] != ordered[:-1]
     pairs = np.flatnonzero(begins[:-2] & ~begins[1:-1] & begins[2:])
@@ -54,7 +58,7 @@ def find_edges(triangles: Indices) -> Edges:
 
 def touching_half_edges(triangles: Indices) -> tuple[Indices, Indices]:
     """Return pairs of half-edges that join the same two vertices. Of up to four on one edge, every pair is given."""
-    ordered, order = sorted_with_order(edge_keys(triangles))
+    ordered, order = _by_edge(triangles)
     steps = [(np.flatnonzero(ordered[step:] == ordered[:-step]), step) for step in (1, 2, 3)]
     return np.concatenate([order[at] for at, _ in steps]), np.concatenate([order[at + step] for at, step in steps])
 
@@ -81,6 +85,15 @@ def sides(count: int, one: Indices, other: Indices, disagree: Mask) -> tuple[Ind
     return np.minimum(as_wound, as_reversed), as_wound > as_reversed, as_wound == as_reversed
 
 
+def label_shells(vertex_count: int, triangles: Indices) -> Indices:
+    """Return a label for each triangle, shared by those that hang together, if only by a vertex."""
+    from trimesh.geometry import faces_to_edges
+    from trimesh.graph import connected_component_labels
+
+    labels: Indices = connected_component_labels(faces_to_edges(triangles), vertex_count).astype(np.intp)
+    return labels[triangles[:, 0]]
+
+
 def total_by(label: Indices, values: Floats | Mask | Indices) -> Floats:
     """Return, for each triangle, the sum of `values` over all triangles with its label."""
     totals: Floats = np.bincount(label, values).astype(np.float64).take(label)
@@ -95,26 +108,20 @@ def members_by(label: Indices, chosen: Mask) -> list[Indices]:
 
 
 def joining_triangles(triangles: Indices, duplicate: Mask) -> Mask:
-    """The triangles that make up the surface. Slivers do, since a shell without them would not be closed."""
+    """Return which triangles make up the surface. Slivers do, since a shell without them would not be closed."""
     a, b, c = triangles.T
     joining: Mask = (a != b) & (b != c) & (c != a) & ~duplicate
     return joining
 
 
 def two_sided_triangles(triangles: Indices) -> Mask:
-    """Which triangles have a reversed copy."""
+    """Return which triangles have a reversed copy."""
     front, back = cyclic_keys(np.concatenate([triangles, triangles[:, ::-1]])).reshape(2, -1)
-    either = np.sort(np.minimum(front, back))
-    if (either[1:] != either[:-1]).all():
-        alone: Mask = front == back
-        return alone
-    back = np.sort(back)
-    found: Mask = back[np.minimum(np.searchsorted(back, front), len(back) - 1)] == front
-    return found
+    return np.isin(front, back)
 
 
 def measure_triangles(points: Floats, triangles: Indices, shell: Indices) -> tuple[Floats, Floats]:
-    """Twice each triangle's area, and six times its share of its shell's volume. A label is a triangle's index."""
+    """Return twice each triangle's area, and six times its share of the volume of its shell, named by a triangle."""
     # Measuring from a point of the shell keeps a small, distant one precise.
     a, b, c = (points.take(corner, axis=0) for corner in triangles.T)
     normals = cross(b - a, c - a)
@@ -122,14 +129,21 @@ def measure_triangles(points: Floats, triangles: Indices, shell: Indices) -> tup
 
 
 def edge_keys(triangles: Indices) -> Indices:
-    """A number for each half-edge, the same for all that join the same two vertices."""
+    """Return a number for each half-edge, the same for all that join the same two vertices."""
     starts, ends = triangles.ravel(), triangles[:, [1, 2, 0]].ravel()
     keys: Indices = np.minimum(starts, ends) * (int(starts.max(initial=0)) + 1) + np.maximum(starts, ends)
     return keys
 
 
+def _by_edge(triangles: Indices) -> tuple[Indices, Indices]:
+    """Return the keys of all half-edges in rising order, and the half-edge of each."""
+    keys = edge_keys(triangles)
+    order = np.argsort(keys, kind="stable")
+    return keys[order], order
+
+
 def _weld_open_edges(points: Floats, triangles: Indices, open_edges: Indices) -> Indices | None:
-    """The triangles with coincident rim vertices merged, or None if there are none.
+    """Return the triangles with coincident rim vertices merged, or None if there are none.
 
     Only rims are welded, so that closed shells which touch stay apart.
     """

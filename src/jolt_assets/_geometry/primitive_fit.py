@@ -11,7 +11,7 @@ import numpy as np
 
 from jolt_assets._geometry import mass
 from jolt_assets._geometry.frames import Frame
-from jolt_assets._geometry.hull import Hull
+from jolt_assets._geometry.hull import Hull, rounded_out
 from jolt_assets._geometry.rotations import about_z, least_turned, turn_onto
 from jolt_assets._geometry.vectors import Floats, cross
 
@@ -56,7 +56,7 @@ class Fit:
 
 
 def fit(kind: str, hull: Hull) -> Fit:
-    """The best primitive of one of the PRIMITIVES."""
+    """Return the best fit to a hull of one kind of primitive, from PRIMITIVES."""
     if kind == "box":
         return _fit_box(hull)
     if kind == "sphere":
@@ -65,10 +65,11 @@ def fit(kind: str, hull: Hull) -> Fit:
 
 
 def on_bounds(kind: str, points: Floats) -> Primitive:
-    """The primitive that Blender's rigid bodies make of an object's dimensions, centred on the points."""
+    """Return the primitive that Blender's rigid bodies make of an object's dimensions, centred on the points."""
     low, high = points.min(axis=0), points.max(axis=0)
     size = high - low
-    radius, height = size[:2].max() / 2, size[2]
+    radius = size[:2].max() / 2
+    height = size[2]
     dimensions = {
         "box": {"size": size},
         "sphere": {"radius": size.max() / 2},
@@ -99,11 +100,12 @@ def _fit_box(hull: Hull) -> Fit:
 
 
 def _main_normals(hull: Hull) -> Floats:
-    """The normals of the largest flat sides, with opposite sides counted as one."""
+    """Return the normals of the largest flat sides, with opposite sides counted as one."""
     a, b, c = hull.vertices[hull.triangles.T]
     scaled = cross(b - a, c - a)
     areas = np.linalg.norm(scaled, axis=1)
-    scaled, areas = scaled[areas > 0], areas[areas > 0]
+    scaled = scaled[areas > 0]
+    areas = areas[areas > 0]
     scaled *= np.where(scaled @ [0.11, 0.31, 0.94] < 0, -1, 1)[:, None]  # any direction that is no likely edge
     side = np.unique((scaled / areas[:, None]).round(2) + 0.0, axis=0, return_inverse=True)[1].ravel()
     sums = np.column_stack([np.bincount(side, component) for component in scaled.T])
@@ -113,10 +115,10 @@ def _main_normals(hull: Hull) -> Floats:
 
 
 def _tightest_angle(points: Floats) -> float:
-    """The angle of the smallest rectangle round 2D points; one of its sides lies along an edge of their outline."""
+    """Return the angle of the smallest rectangle round 2D points. One side lies along an edge of their outline."""
     from scipy.spatial import ConvexHull
 
-    outline = points[ConvexHull(np.linalg.svd(points - points.mean(axis=0), full_matrices=False)[0]).vertices]
+    outline = points[ConvexHull(rounded_out(points)[0]).vertices]
     edges = np.roll(outline, -1, axis=0) - outline
     longest = edges[np.argsort(-np.linalg.norm(edges, axis=1), kind="stable")[:256]]
     angles = np.arctan2(longest[:, 1], longest[:, 0])
@@ -138,7 +140,7 @@ def _fit_sphere(hull: Hull) -> Fit:
 
 
 _Profile = Callable[[Floats, Floats], tuple[str, dict[str, float], float, float]]
-"""From each vertex's distance to the axis and height above the middle: type, dimensions, volume and stray."""
+"""Gives a round shape's type, dimensions, volume and stray, from each vertex's radius and height above the middle."""
 
 
 def _fit_round(hull: Hull, profile: _Profile) -> Fit:
@@ -177,7 +179,8 @@ def _capsule(radial: Floats, axial: Floats) -> tuple[str, dict[str, float], floa
 
 
 def _cylinder(radial: Floats, axial: Floats) -> tuple[str, dict[str, float], float, float]:
-    radius, height = float(radial.max()), 2 * float(axial.max())
+    radius = float(radial.max())
+    height = 2 * float(axial.max())
     # Vertices on the rim of a cap must all be on one circle, which a cone's are not.
     rims = [radial[side * axial > axial.max() * (1 - _CAP_DEPTH)].max() for side in (1, -1)]
     return (

@@ -22,12 +22,12 @@ _VERTEX_SHIFT = 1e-5
 
 
 def noise_floor(reach: float) -> float:
-    """Jolt's float32 error in a distance, where `reach` is max|x| + max|y| + max|z|."""
+    """Return Jolt's float32 error in a distance, where `reach` is max|x| + max|y| + max|z|."""
     return 3 * 2.0**-23 * reach
 
 
 def inner_radius(points: Sequence[Point]) -> float:
-    """The radius of the ball inside a large tetrahedron of the points. The hull holds at least this."""
+    """Return the radius of the ball inside a large tetrahedron of the points. The hull holds at least this."""
     a = max(points, key=sum)
     b = max(points, key=lambda point: math.dist(point, a))
     ax, ay, az = a
@@ -43,7 +43,7 @@ def inner_radius(points: Sequence[Point]) -> float:
 
 
 def is_plain_hull(points: Sequence[Point]) -> bool:
-    """Whether Jolt is sure to build the hull as it is."""
+    """Return whether Jolt is sure to build the hull as it is."""
     if not 4 <= len(points) <= limits.MAX_HULL_VERTICES:
         return False
     reach = sum(max(map(abs, axis)) for axis in zip(*points, strict=True))
@@ -54,7 +54,7 @@ def is_plain_hull(points: Sequence[Point]) -> bool:
 
 
 def is_plain_mesh(vertices: Sequence[Point], triangles: Sequence[Triangle]) -> bool:
-    """Whether a mesh is one welded surface of stout triangles, wound alike, and outward if it is closed."""
+    """Return whether a mesh is one welded surface of stout triangles, wound alike, and outward if it is closed."""
     if len(triangles) > _MOST_TRIANGLES or max(chain(*triangles)) >= len(vertices):
         return False
     owners: dict[tuple[int, int], int] = {}
@@ -82,7 +82,7 @@ def is_plain_mesh(vertices: Sequence[Point], triangles: Sequence[Triangle]) -> b
 
 
 def is_plain_height_field(sample_count: int, heights: Sequence[float | None], cell_size: Sequence[float]) -> bool:
-    """Whether a field has the right number of heights, a solid cell, and too little relief to lose precision."""
+    """Return whether a field has the right number of heights, a solid cell, and too little relief to lose precision."""
     solid = [height for height in heights if height is not None]
     # A hole takes at most six triangles.
     has_triangles = 6 * (len(heights) - len(solid)) < 2 * (sample_count - 1) ** 2
@@ -92,7 +92,8 @@ def is_plain_height_field(sample_count: int, heights: Sequence[float | None], ce
 
 
 def _is_one_piece(triangles: Sequence[Triangle], owners: dict[tuple[int, int], int]) -> bool:
-    reached, pending = {0}, [0]
+    reached = {0}
+    pending = [0]
     while pending:
         a, b, c = triangles[pending.pop()]
         for edge in ((b, a), (c, b), (a, c)):

@@ -70,7 +70,7 @@ def _read(path: Path, suffix: str, up: UpAxis | None, blender: StrPath | None) -
 
 
 def _content(path: Path, suffix: str) -> bytes:
-    """A file's bytes; for one that Blender will read, only the first few."""
+    """Return a file's bytes, or only the first few if Blender will read it."""
     try:
         is_file = path.is_file()
         if is_file and suffix not in DEFAULT_UP:
@@ -88,7 +88,8 @@ def _content(path: Path, suffix: str) -> bytes:
 
 
 def _check(scene: Scene) -> None:
-    triangles, vertices = triangle_allowance(), vertex_allowance()
+    triangles = triangle_allowance()
+    vertices = vertex_allowance()
     properties = Allowance("custom properties", limits.MAX_SCENE_PROPERTIES)
     depths: dict[SceneObject | None, int] = {None: 0}
     for item in scene.objects:
@@ -101,9 +102,11 @@ def _check(scene: Scene) -> None:
         if not all((np.abs(values) <= limits.MAX_COORDINATE).all() for values in numbers):
             message = f"{excerpt(item.name)} has a coordinate that is NaN, infinite or past {limits.MAX_COORDINATE:g}"
             raise MeshFileError(message, "Delete the broken vertices, or reset the object's transform.")
-        depth, above = 1, item.parent
+        depth = 1
+        above = item.parent
         while above is not None and above not in depths and depth <= limits.MAX_SCENE_DEPTH:
-            depth, above = depth + 1, above.parent
+            depth = depth + 1
+            above = above.parent
         depths[item] = depth + depths.get(above, 0)
         if depths[item] > limits.MAX_SCENE_DEPTH:
             message = f"{excerpt(item.name)} is nested more than {limits.MAX_SCENE_DEPTH} parents deep"

@@ -41,7 +41,7 @@ _DRAWN_SHAPES = {"CUBE": "box", "SPHERE": "sphere"}
 
 
 def read_with_blender(path: Path, program: StrPath | None, up: UpAxis | None = None) -> Scene:
-    """The evaluated scene of a file. `program` is Blender, or a Python that has `bpy`; `up` is for an FBX."""
+    """Return the evaluated scene of a file. `program` is Blender, or a Python that has `bpy`; `up` is for an FBX."""
     executable = _find(program, path)
     with tempfile.TemporaryDirectory(prefix="jolt-assets-", ignore_cleanup_errors=True) as temporary:
         folder = Path(temporary)
@@ -105,7 +105,7 @@ def _failure(output: str) -> str:
 
 
 def _last_line(text: str) -> str:
-    """The cause, which ends a traceback; Blender adds the place of the call after it."""
+    """Return the line of Blender's output that gives the cause, and not the place of the call that follows it."""
     lines = [line.strip() for line in text.splitlines() if line.strip() and not line.startswith("Location:")]
     cause = next((line for line in reversed(lines) if "Error" in line), lines[-1] if lines else "")
     return cause.removeprefix("Error: ")[:300]
@@ -176,5 +176,5 @@ def _rigid_body(settings: dict[str, Any]) -> RigidBody:
 
 
 def _typed(value: float) -> float:
-    """The number that was typed into one of Blender's float32 fields."""
+    """Return the number that was typed into one of Blender's float32 fields."""
     return float(str(np.float32(value)))

@@ -32,7 +32,8 @@ def object_losses(record: dict[str, Any]) -> list[str]:
         lost.append("its Force Field")
     if record["simulates_particles"]:
         lost.append("the physics of its particles")
-    body, joint = record.get("rigid_body"), record.get("constraint")
+    body = record.get("rigid_body")
+    joint = record.get("constraint")
     if body:
         lost += _body_losses(body, has_modifiers=bool(record["modifiers"]))
     if joint:
@@ -43,7 +44,7 @@ def object_losses(record: dict[str, Any]) -> list[str]:
 
 
 def scene_losses(physics: dict[str, Any]) -> list[str]:
-    """Return the same for the scene's gravity and its Rigid Body World."""
+    """Return a sentence for each changed setting of the scene's gravity and its Rigid Body World."""
     lost = []
     if any(map(_differs, physics["gravity"], _DEFAULT_GRAVITY)):
         lost.append(f"the scene's Gravity of ({', '.join(f'{part:g}' for part in physics['gravity'])})")
@@ -56,7 +57,8 @@ def scene_losses(physics: dict[str, Any]) -> list[str]:
 
 
 def _body_losses(body: dict[str, Any], *, has_modifiers: bool) -> Iterator[str]:
-    shape, margin = body["collision_shape"], body["collision_margin"]
+    shape = body["collision_shape"]
+    margin = body["collision_margin"]
     first, *others = body["collision_collections"]
     if not first or any(others):
         yield "its rigid body's Collision Collections"

@@ -1,4 +1,4 @@
-"""Runs inside Blender, which may not even have numpy: writes a .blend or FBX out as plain arrays.
+"""Writes a .blend or FBX out as plain arrays. It runs inside Blender, which may not even have numpy.
 
 Arguments, after `--`: the file, a folder for the results, and for an FBX optionally its up axis.
 """
@@ -30,7 +30,7 @@ def open_file(path: str, up: str | None) -> None:
 
 
 def find_cutters() -> set[str]:
-    """The operands of Boolean modifiers that are not shown as solids themselves."""
+    """Return the operands of Boolean modifiers that are not shown as solids themselves."""
     operands = set()
     for modifier in (modifier for item in bpy.data.objects for modifier in item.modifiers):
         if modifier.type == "BOOLEAN" and modifier.operand_type == "OBJECT" and modifier.object:
@@ -52,7 +52,7 @@ def find_cutters() -> set[str]:
 
 
 def reveal_everything() -> None:
-    """Blender does not evaluate what is hidden, and colliders often are."""
+    """Unhide all objects, since Blender does not evaluate what is hidden, and colliders often are."""
     if bpy.context.object and bpy.context.object.mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")
     for item in (*bpy.data.collections, *bpy.data.objects):
@@ -74,7 +74,7 @@ def reveal_everything() -> None:
 
 
 def plain(value: Any) -> Any:
-    """A custom property as JSON can hold it."""
+    """Return a custom property as JSON can hold it."""
     for method in ("to_dict", "to_list"):
         if hasattr(value, method):
             return getattr(value, method)()
@@ -145,7 +145,8 @@ class Dump:
         self._generated: list[tuple[str, dict[str, Any]]] = []
 
     def add(self, instance: Any) -> None:
-        item, holder = instance.object.original, instance.parent and instance.parent.original
+        item = instance.object.original
+        holder = instance.parent and instance.parent.original
         matrix = [list(row) for row in instance.matrix_world]
         parts = [{"mesh": self._mesh(instance.object.data), "matrix": matrix}] if instance.object.type == "MESH" else []
         if holder and holder.instance_type != "COLLECTION":

@@ -1,4 +1,4 @@
-"""What has become of a model's file between the exporter and us."""
+"""Recognising a model's file that was renamed, packed or mangled after its export."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _TOO_MANY_FOR_CHANCE = 2  # line feeds in binary data, if each has a carriage re
 
 
 def likelier_cause(data: bytes, suffix: str) -> MeshFileError | None:
-    """The better explanation for a file that its reader has refused, if the whole file has met with a mishap."""
+    """Return a better error for a refused file that was renamed, packed or treated as text, or None."""
     start = data[:_SNIFFED_BYTES]
     for signature, kind, hint in _OTHER_KINDS:
         if re.match(signature, start) and kind not in _OWN_KINDS.get(suffix, ()):
@@ -39,7 +39,7 @@ def likelier_cause(data: bytes, suffix: str) -> MeshFileError | None:
 
 
 def text_error(text: str, message: str, hint: str = EXPORT_AGAIN, line: int | None = None) -> MeshFileError:
-    """The error for text that a reader can't use: the known damage that it starts with, or else the message."""
+    """Return the error for text that a reader can't use: the known damage that it starts with, or else the message."""
     if damage := damage_at(text):
         return MeshFileError(f"found {damage.found}", damage.hint, line)
     return MeshFileError(message, hint, line)

@@ -7,7 +7,9 @@ import numpy as np
 from jolt_assets._base.errors import InputError
 from jolt_assets._scene.scene import MeshFileError, Surface
 
-_POINT_CLOUD, _SEQUENTIAL, _HAS_METADATA = 0, 0, 0x8000
+_POINT_CLOUD = 0
+_SEQUENTIAL = 0
+_HAS_METADATA = 0x8000
 
 
 class _Cursor:
@@ -25,7 +27,7 @@ class _Cursor:
         return int.from_bytes(self.take(size), "little")
 
     def varying(self) -> int:
-        """Seven bits to a byte, the lowest first."""
+        """Read an integer that has seven bits to a byte, the lowest first."""
         value = 0
         for shift in range(0, 35, 7):
             byte = self.fixed(1)
@@ -36,11 +38,13 @@ class _Cursor:
 
 
 def claimed_counts(data: memoryview) -> tuple[int, int]:
-    """The numbers of vertices and triangles in the header."""
+    """Return the numbers of vertices and triangles in the header."""
     cursor = _Cursor(data)
     if bytes(cursor.take(5)) != b"DRACO":
         raise _damaged("it lacks the signature")
-    version, geometry, method = tuple(cursor.take(2)), cursor.fixed(1), cursor.fixed(1)
+    version = tuple(cursor.take(2))
+    geometry = cursor.fixed(1)
+    method = cursor.fixed(1)
     if cursor.fixed(2) & _HAS_METADATA and version >= (1, 3):
         for _ in range(cursor.varying()):
             cursor.varying()  # the attribute that it describes

@@ -23,7 +23,7 @@ _OTHER_PHYSICS = (
 
 
 def read_gltf(data: bytes, folder: Path) -> Scene:
-    """The objects of a .gltf or .glb, whose external buffers are in or below `folder`."""
+    """Return the objects of a .gltf or .glb, whose external buffers are in or below `folder`."""
     gltf, binary_chunk = parse_gltf(data)
     _check_required_extensions(gltf)
     return _SceneReader(gltf, Buffers(gltf, binary_chunk, folder)).read()
@@ -95,7 +95,8 @@ class _SceneReader:
         if node.mesh is not None:
             mesh = item_at(self._gltf.meshes, node.mesh, "mesh")
             placed.name = node.name or mesh.name or placed.name
-            placed.kind, placed.mesh_properties = "mesh", _properties(mesh.extras)
+            placed.kind = "mesh"
+            placed.mesh_properties = _properties(mesh.extras)
             placed.surface = self._meshes.of_mesh(node.mesh, node.weights)
         return placed
 
@@ -110,7 +111,9 @@ class _SceneReader:
             raise MeshFileError(f"the instances of {excerpt(holder.name)} have no transforms, or lists that differ")
         (count,) = counts
         self._objects.claim(count)
-        surface, holder.surface, holder.kind = holder.surface, None, "empty"
+        surface = holder.surface
+        holder.surface = None
+        holder.kind = "empty"
         for index in range(count):
             matrix = compose(**{name: column[index] for name, column in columns.items()})
             name = f"{holder.name}.{index + 1:03}"

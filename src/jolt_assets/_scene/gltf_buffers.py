@@ -1,4 +1,4 @@
-"""From a glTF accessor to an array, reading nothing outside the file's own folder."""
+"""Reading a glTF's accessors as arrays. Nothing outside the file's own folder is read."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ class Buffers:
         self._implied = Allowance("elements with no data", limits.MAX_GLTF_IMPLIED_ELEMENTS)
 
     def floats(self, index: int, kind: str) -> Floats:
-        """An accessor of vectors, with quantised values turned back into numbers."""
+        """Return an accessor of vectors, with quantised values turned back into numbers."""
         accessor = item_at(self._gltf.accessors, index, "accessor")
         return dequantised(self._read(accessor, index, kind, _COMPONENT_TYPES), accessor)
 
@@ -51,7 +51,8 @@ class Buffers:
         view = item_at(self._gltf.buffer_views, index, "buffer view")
         if view.buffer not in self._loaded:
             self._loaded[view.buffer] = self._load(view.buffer)
-        buffer, end = self._loaded[view.buffer], view.byte_offset + view.byte_length
+        buffer = self._loaded[view.buffer]
+        end = view.byte_offset + view.byte_length
         if end > len(buffer):
             raise MeshFileError(f"buffer view {index} ends at byte {end:,}, and its buffer has {len(buffer):,}")
         return buffer[view.byte_offset : end]
@@ -62,7 +63,8 @@ class Buffers:
             raise MeshFileError(f"accessor {index} is a {found}, which does not suit its use")
         elements = accessor.count * (4 if kind == "MAT4" else 1)
         self._elements.claim(elements)
-        dtype, shape = np.dtype(types[accessor.component_type]), (accessor.count, _WIDTHS[kind])
+        dtype = np.dtype(types[accessor.component_type])
+        shape = (accessor.count, _WIDTHS[kind])
         if accessor.buffer_view is not None:
             values = self._array(accessor.buffer_view, accessor.byte_offset, dtype, shape)
         else:
@@ -83,7 +85,8 @@ class Buffers:
         return patched
 
     def _array(self, view: int, offset: int, dtype: np.dtype[Any], shape: tuple[int, int]) -> NDArray[Any]:
-        data, (count, width) = self.view(view), shape
+        data = self.view(view)
+        count, width = shape
         size = width * dtype.itemsize
         stride = self._gltf.buffer_views[view].byte_stride or size
         if stride < size:
@@ -133,7 +136,7 @@ class Buffers:
 
 
 def dequantised(values: NDArray[Any], accessor: Accessor) -> Floats:
-    """An accessor's values as the numbers that they stand for."""
+    """Return an accessor's values as the numbers that they stand for."""
     dtype = np.dtype(_COMPONENT_TYPES.get(accessor.component_type, "<f4"))
     if accessor.normalized and dtype.kind != "f":
         values = np.maximum(values / float(np.iinfo(dtype).max), -1.0)
@@ -141,7 +144,7 @@ def dequantised(values: NDArray[Any], accessor: Accessor) -> Floats:
 
 
 def _in_any_case(folder: Path, name: str) -> Path:
-    """A file that opens on Windows, where the model was exported, opens in CI too."""
+    """Return the path of a buffer. Letter case is ignored, so that what opens on Windows opens in CI too."""
     try:
         return resolve_buffer(folder, name)
     except BufferPathError as error:
@@ -151,7 +154,7 @@ def _in_any_case(folder: Path, name: str) -> Path:
 
 
 def _embedded(uri: str, index: int) -> bytes:
-    """The content of a data URI, which may be percent-encoded, wrapped or unpadded."""
+    """Return the content of a data URI, which may be percent-encoded, wrapped or unpadded."""
     header, _, content = uri.partition(",")
     if not header.lower().endswith(";base64"):
         raise MeshFileError(f"buffer {index} is a data URI that is not in base64")

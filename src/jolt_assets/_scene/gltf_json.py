@@ -149,7 +149,7 @@ class Gltf(JsonPart):
     buffer_views: Items[BufferView] = []
     buffers: Items[Buffer] = []
     animations: Any = None
-    """Unchecked, as only a file with physics needs them."""
+    """The file's animations, unchecked, as only a file with physics needs them."""
     extensions: Any = None
 
 
@@ -161,7 +161,7 @@ def item_at(items: Sequence[_Item], index: int, what: str) -> _Item:
 
 
 def parse_gltf(data: bytes) -> tuple[Gltf, memoryview | None]:
-    """The JSON of a .gltf or .glb, and the latter's binary chunk."""
+    """Return the JSON of a .gltf or .glb, and the latter's binary chunk."""
     content, binary = _chunks(data) if data.startswith(b"glTF") else (data, None)
     text = bounded_text(content)
     try:
@@ -180,7 +180,7 @@ def parse_gltf(data: bytes) -> tuple[Gltf, memoryview | None]:
 
 
 def first_fault(error: ValidationError) -> tuple[str, str]:
-    """Where the JSON does not fit its model, as a pointer, and how."""
+    """Return where the JSON does not fit its model, as a pointer, and how."""
     first = error.errors()[0]
     fault = "input should be an object" if first["type"] == "model_type" else first["msg"].lower()
     return "".join(f"/{step}" for step in first["loc"]), fault.removeprefix("value error, ")

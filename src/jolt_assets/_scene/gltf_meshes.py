@@ -1,4 +1,4 @@
-"""From a glTF mesh to one surface, whatever its primitives are made of."""
+"""Reading a glTF mesh as one surface, whatever its primitives are made of."""
 
 from __future__ import annotations
 
@@ -16,7 +16,9 @@ from jolt_assets._scene.scene import Allowance, MeshFileError, Surface, joined, 
 
 WITHOUT_COMPRESSION = "Export the file with Compression off."
 
-_TRIANGLES, _STRIP, _FAN = 4, 5, 6
+_TRIANGLES = 4
+_STRIP = 5
+_FAN = 6
 
 
 class MeshReader:
@@ -31,7 +33,7 @@ class MeshReader:
         self._primitives = Allowance("primitives and morph targets", limits.MAX_GLTF_PRIMITIVES)
 
     def read(self, mesh: Mesh, weights: Sequence[float]) -> Surface:
-        """All primitives as one surface, with morph targets at the given weights."""
+        """Return all primitives as one surface, with morph targets at the given weights."""
         self._primitives.claim(sum(1 + min(len(part.targets), len(weights)) for part in mesh.primitives))
         return joined(self._primitive(part, weights) for part in mesh.primitives if "POSITION" in part.attributes)
 
@@ -47,7 +49,8 @@ class MeshReader:
         draco = primitive.extensions and primitive.extensions.draco
         if draco and accessor.buffer_view is None:  # with a view, the file holds plain data as well
             surface = self._decompressed(draco, accessor, triangle_count)
-            vertices, triangles = surface.vertices, surface.triangles
+            vertices = surface.vertices
+            triangles = surface.triangles
         else:
             self._claim_implied(accessor)
             if counted != position:
@@ -71,7 +74,7 @@ class MeshReader:
             self._implied.claim(max(accessor.count - (accessor.sparse.count if accessor.sparse else 0), 0))
 
     def _decompressed(self, draco: Draco, accessor: Accessor, triangles: int) -> Surface:
-        """The accessors' counts have been claimed, but the data has counts of its own."""
+        """Return a Draco primitive's surface. Its data has counts of its own, which are held to the limits too."""
         data = self._buffers.view(draco.buffer_view)
         claimed_vertices, claimed_triangles = claimed_counts(data)
         self._vertices.claim(max(claimed_vertices - accessor.count, 0))

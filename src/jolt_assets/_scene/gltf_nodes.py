@@ -32,7 +32,9 @@ class NodeMeshes:
         self._skins = skins
         self._surfaces: dict[tuple[int, tuple[float, ...]], Surface] = {}
         self._subtrees: dict[int, Surface] = {}
-        self._nodes, self._triangles, self._vertices = object_allowance(), triangle_allowance(), vertex_allowance()
+        self._nodes = object_allowance()
+        self._triangles = triangle_allowance()
+        self._vertices = vertex_allowance()
 
     def of_mesh(self, index: int, weights: list[float] | None) -> Surface:
         mesh = item_at(self._gltf.meshes, index, "mesh")
@@ -42,10 +44,11 @@ class NodeMeshes:
         return self._surfaces[key]
 
     def below_node(self, top: int, user: SceneObject) -> Surface:
-        """The meshes of a node and of all below it, in the space of the object that uses them as its collider."""
+        """Return the meshes of a node and of all below it, in the space of the object whose collider they are."""
         if top in self._subtrees:
             return self._subtrees[top]
-        surfaces, is_skinned = [], False
+        surfaces = []
+        is_skinned = False
         for node, matrix in self._walk(top):
             if node.mesh is not None:
                 surface = self.of_mesh(node.mesh, node.weights)
@@ -60,7 +63,7 @@ class NodeMeshes:
         return whole
 
     def _walk(self, top: int) -> Iterator[tuple[Node, Floats]]:
-        """Each with its transform in the space of the top one, which need not be in the scene."""
+        """Yield a node and all below it, each with its transform in the top one's space. None need be in the scene."""
         visited: set[int] = set()
         pending: list[tuple[int, Floats | None]] = [(top, None)]
         for index, outer in pending:

@@ -36,7 +36,7 @@ class Volume:
     """A collider or a trigger, in its node's space."""
 
     geometry: Primitive | Surface
-    """A round primitive is always of the tapered type, and a plane is endless."""
+    """The volume's shape. A round primitive is always of the tapered type, and a plane is endless."""
     is_hull: bool
     is_trigger: bool
     material: json.Material | None
@@ -45,7 +45,7 @@ class Volume:
 
 @dataclass(frozen=True, kw_only=True)
 class Joint:
-    """It measures the connected object relative to the one that has it."""
+    """A joint, which measures the connected object relative to the one that has it."""
 
     connected: SceneObject
     description: json.JointDescription
@@ -62,7 +62,7 @@ class NodePhysics:
     """The compound trigger that it is a part of."""
     joint: Joint | None = None
     space: Floats = field(default_factory=lambda: np.eye(3))
-    """From the node's space in the file to its object's frame, which placing a scene turns, scales and mirrors."""
+    """The matrix from the node's space in the file to its object's frame, which placing a scene changes."""
 
 
 class PhysicsReader:
@@ -76,11 +76,13 @@ class PhysicsReader:
         self._losses = losses
         self._resources = extensions.resources
         self._shapes = (extensions.shapes or extensions.older_shapes or json.Shapes()).shapes
-        self._triangles, self._vertices = triangle_allowance(), vertex_allowance()
+        self._triangles = triangle_allowance()
+        self._vertices = vertex_allowance()
 
     def read(self) -> list[SceneObject]:
-        """Returns new objects: a trigger gets one of its own if its node may be a solid body too."""
-        added, triggers = [], {}
+        """Set each object's physics, and return new objects for the triggers whose node may be a solid body too."""
+        added = []
+        triggers = {}
         for index, node in self._extended_nodes():
             item = self._objects[index]
             item.physics = NodePhysics(motion=node.motion)
@@ -109,7 +111,7 @@ class PhysicsReader:
         return added
 
     def _report_animations(self) -> None:
-        """The draft lets an animation move a collider, as for a lift. One loss stands for the whole file."""
+        """Note one loss for the whole file if an animation moves a collider, as the draft allows for a lift."""
         animations = _checked(json.Animated, {"animations": self._gltf.animations or []}, "").animations
         animated = {channel.target.node for animation in animations for channel in animation.channels}
         moved: set[SceneObject | None] = set()
@@ -137,7 +139,8 @@ class PhysicsReader:
     def _volume(
         self, node: json.Collider | json.Trigger, source: json.Geometry, item: SceneObject, index: int
     ) -> Volume | None:
-        material, rules = None, None
+        material = None
+        rules = None
         if isinstance(node, json.Collider) and node.physics_material is not None:
             material = item_at(self._resources.physics_materials, node.physics_material, "physics material")
         if node.collision_filter is not None:
@@ -158,12 +161,12 @@ class PhysicsReader:
         return Volume(geometry=geometry, is_hull=is_hull, is_trigger=is_trigger, material=material, filter=rules)
 
     def _mesh(self, mesh: int, index: int) -> Surface:
-        """If the node shows that mesh too, it is as the node's weights and skin deform it."""
+        """Return a collider's mesh, deformed by the node's weights and skin if the node shows that mesh too."""
         shown = self._objects[index].surface if self._gltf.nodes[index].mesh == mesh else None
         return shown or self._meshes.of_mesh(mesh, None)
 
     def _shape(self, shape: json.Shape, item: SceneObject) -> tuple[Primitive | Surface | None, bool]:
-        """Its geometry, and whether the hull of that is meant."""
+        """Return a shape's geometry, and whether the hull of that is meant."""
         if shape.type == "sphere":
             return Primitive("sphere", {"radius": shape.sphere.radius}, _ALONG_Y), False
         if shape.type == "box":

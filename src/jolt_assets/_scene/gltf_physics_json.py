@@ -45,7 +45,7 @@ class Cylinder(Round):
 
 
 class Plane(JsonPart):
-    """It faces +Y. A side without a size is endless."""
+    """A plane that faces +Y. A side without a size is endless."""
 
     size_x: Positive | None = None
     size_z: Positive | None = None
@@ -53,7 +53,7 @@ class Plane(JsonPart):
 
 
 class MeshShape(JsonPart):
-    """Of `KHR_collision_shapes`."""
+    """A mesh shape of `KHR_collision_shapes`."""
 
     mesh: _Index
     convex_hull: Bool = False
@@ -114,7 +114,7 @@ class Limit(JsonPart):
         return self
 
     def as_drive(self) -> Drive | None:
-        """The drive that does the same, if it is a spring about one point of one axis."""
+        """Return the drive that does the same, if it is a spring about one point of one axis."""
         kind, axes = ("linear", self.linear_axes) if self.linear_axes else ("angular", self.angular_axes or [])
         if not self.stiffness or len(axes) != 1 or self.min is None or self.min != self.max:
             return None
@@ -151,7 +151,7 @@ class FileExtensions(JsonPart):
 
 
 class Motion(JsonPart):
-    """Its vectors are in the node's space. A mass or a moment of 0 is infinite."""
+    """How a body moves, with vectors in the node's space. A mass or a moment of 0 is infinite."""
 
     is_kinematic: Bool = False
     mass: NonNegative | None = None
@@ -187,7 +187,7 @@ class _Volume(JsonPart):
     @model_validator(mode="before")
     @classmethod
     def _without_geometry(cls, data: Any) -> Any:
-        """Earlier drafts have the shape's index in place of a geometry."""
+        """Accept a shape's index in place of a geometry, as earlier drafts have it."""
         return {"geometry": data, **data} if isinstance(data, dict) and "shape" in data else data
 
 
@@ -233,6 +233,6 @@ class Animation(JsonPart):
 
 
 class Animated(JsonPart):
-    """Of a file's animations, only which nodes they move."""
+    """A file's animations, of which only the nodes that they move are read."""
 
     animations: Items[Animation]

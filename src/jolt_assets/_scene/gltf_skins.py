@@ -35,24 +35,27 @@ class Skins:
             if node.skin is None or item.surface is None:
                 continue
             if node.physics is None:
-                item.surface, item.matrix = self._posed(item, node, item.surface), np.eye(4)
+                item.surface = self._posed(item, node, item.surface)
+                item.matrix = np.eye(4)
             else:  # its motion, shape and joint follow the node, which must keep its place
                 item.surface = self.posed_in(item, node, item.surface)
 
     def posed_in(self, item: SceneObject, node: Node, surface: Surface) -> Surface:
-        """The surface of a skinned node, in an object's space."""
+        """Return the surface of a skinned node, in an object's space."""
         if not abs(np.linalg.det(item.matrix)) > 0:  # it has none
             return surface
         return self._posed(item, node, surface).transformed(np.linalg.inv(item.matrix).astype(np.float64))
 
     def _posed(self, item: SceneObject, node: Node, surface: Surface) -> Surface:
-        """In the world's space."""
+        """Return the surface of a skinned node, in the world's space."""
         assert node.skin is not None and node.mesh is not None
-        skin, mesh = item_at(self._gltf.skins, node.skin, "skin"), self._gltf.meshes[node.mesh]
+        skin = item_at(self._gltf.skins, node.skin, "skin")
+        mesh = self._gltf.meshes[node.mesh]
         self._vertices.claim(len(surface.vertices))
         self._joints.claim(len(skin.joints))
+        vertices = surface.vertices
         # Blender bakes an armature's negative scale into the vertices, and then only the node shows it.
-        vertices, mirrors = surface.vertices, np.linalg.det(item.matrix) < 0
+        mirrors = np.linalg.det(item.matrix) < 0
         if skin.joints and all(joint in self._worlds for joint in skin.joints):
             matrices = np.array([self._worlds[joint] for joint in skin.joints]) @ _inverse_binds(skin, self._buffers)
             vertices = self._moved(vertices, mesh, matrices, item)
@@ -70,10 +73,12 @@ class Skins:
         if any(part.extensions and part.extensions.draco for part in mesh.primitives):
             self._lose(f"the pose of {excerpt(item.name)} is not read from Draco data")
             return vertices
-        moved, start = vertices.copy(), 0
+        moved = vertices.copy()
+        start = 0
         for part in (part for part in mesh.primitives if "POSITION" in part.attributes):
             end = start + self._gltf.accessors[part.attributes["POSITION"]].count
-            moved[start:end], start = _blended(moved[start:end], part, matrices, self._buffers), end
+            moved[start:end] = _blended(moved[start:end], part, matrices, self._buffers)
+            start = end
         return moved
 
     def _lose(self, cause: str) -> None:
@@ -90,7 +95,9 @@ def _inverse_binds(skin: Skin, buffers: Buffers) -> Floats:
 
 
 def _blended(points: Floats, part: Primitive, matrices: Floats, buffers: Buffers) -> Floats:
-    total, weight, group = np.zeros_like(points), np.zeros((len(points), 1)), 0
+    total = np.zeros_like(points)
+    weight = np.zeros((len(points), 1))
+    group = 0
     while all(name in part.attributes for name in (f"JOINTS_{group}", f"WEIGHTS_{group}")):
         joints, weights = (buffers.floats(part.attributes[f"{name}_{group}"], "VEC4") for name in ("JOINTS", "WEIGHTS"))
         if not len(joints) == len(weights) == len(points) or not ((joints >= 0) & (joints < len(matrices))).all():

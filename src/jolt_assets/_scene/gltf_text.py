@@ -11,7 +11,7 @@ from jolt_assets._scene.text import decode
 
 
 def bounded_text(data: bytes) -> str:
-    """The decoded JSON. A few bytes of it can make a record of a kilobyte, so records are counted first."""
+    """Return the decoded JSON. A few bytes of it can make a record of a kilobyte, so records are counted first."""
     text = decode(data)
     Allowance("JSON objects", limits.MAX_GLTF_JSON_OBJECTS).claim(text.count("{"))
     Allowance("JSON values", limits.MAX_GLTF_JSON_VALUES).claim(text.count(",") + text.count("["))
@@ -19,11 +19,12 @@ def bounded_text(data: bytes) -> str:
 
 
 def syntax_error(text: str, complaint: str) -> MeshFileError:
-    """From the complaint of pydantic's parser, which ends in a line and a column that counts bytes."""
+    """Return the error for a complaint of pydantic's parser, which ends in a line and a column that counts bytes."""
     place = re.search(r"at line (\d+) column (\d+)$", complaint)
     if place is None:
         return MeshFileError(f"the file is neither a GLB nor glTF's JSON: {complaint}")
-    line, column = int(place[1]), max(int(place[2]) - 1, 0)
+    line = int(place[1])
+    column = max(int(place[2]) - 1, 0)
     before = re.match(rf"(?:[^\n]*+\n){{0,{line - 1}}}+", text)
     start = before.end() if before else 0
     offset = start + len(text[start : start + column].encode()[:column].decode(errors="ignore"))

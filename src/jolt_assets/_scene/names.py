@@ -31,26 +31,28 @@ def derived_id(*names: str) -> str:
 
 
 def printable(name: str, longest: int | None = _MAX_NAME_LENGTH) -> str:
-    """A name that UTF-8 can hold, which one from a file system may not be, and of a sane length."""
+    """Return a name cut to a sane length, and fit for UTF-8, which one from a file system may not be."""
     return name[:longest].encode(errors="replace").decode()
 
 
 def unique_labels(objects: list[SceneObject]) -> dict[SceneObject, str]:
-    """A name for each object that no other has: its own, else with its parents', else with a number."""
+    """Return a name for each object that no other has: its own, else with its parents', else with a number."""
     uses = Counter(item.name for item in objects)
     taken = Distinct(" #")
     labels = {item: taken.claim(item.name) for item in objects if uses[item.name] == 1}
     for item in objects:
         if item not in labels:
-            path, above = [item.name], item.parent
+            path = [item.name]
+            above = item.parent
             while above is not None and uses[path[0]] > 1:
-                path, above = [above.name, *path], above.parent
+                path = [above.name, *path]
+                above = above.parent
             labels[item] = taken.claim("/".join(path))
     return labels
 
 
 def key_from(name: str) -> str:
-    """A valid key that looks like the name. One that loses letters gets a digest, to stay apart from others."""
+    """Return a valid key that looks like the name. One that loses letters gets a digest, to stay apart from others."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name)
     letters = unicodedata.normalize("NFKD", spaced).casefold().translate(_PLAIN_LETTERS)
     letters = "".join(char for char in letters if not unicodedata.combining(char))
@@ -65,7 +67,7 @@ def key_from(name: str) -> str:
 
 
 def file_stem(name: str) -> str:
-    """A name that is safe for a file on every system, and in a shell. Letters of any script stay."""
+    """Return a name that is safe for a file on every system, and in a shell. Letters of any script stay."""
     kept = (
         char if char in ".-" or unicodedata.category(char)[0] in "LMN" else "_"
         for char in unicodedata.normalize("NFC", name)
@@ -84,7 +86,8 @@ class Distinct:
         self._next_number = dict.fromkeys(map(self._identity, taken), 2)
 
     def claim(self, name: str) -> str:
-        wanted, chosen = self._identity(name), name
+        wanted = self._identity(name)
+        chosen = name
         while self._identity(chosen) in self._next_number:
             ending = f"{self._separator}{self._next_number[wanted]}"
             self._next_number[wanted] += 1

@@ -62,7 +62,7 @@ class _Statements:
 
 
 def read_obj(data: bytes, name: str) -> Scene:
-    """The objects of an OBJ file. Those that it leaves unnamed are called `name`."""
+    """Return the objects of an OBJ file. Those that it leaves unnamed are called `name`."""
     statements = _sort_lines(decode(data))
     vertices = parse_points(statements.vertices, statements.vertex_lines, _MOST_NUMBERS)
     triangles, faces = triangulate(vertices, *_parse_faces(statements))
@@ -75,7 +75,7 @@ def read_obj(data: bytes, name: str) -> Scene:
 
 
 def _logical_lines(text: str) -> Iterator[tuple[int, str, str]]:
-    """The number, keyword and rest of each line, joined to the next where a backslash continues it."""
+    """Yield the number, keyword and rest of each line, joined to the next where a backslash continues it."""
     pending: list[str] = []
     for number, line in enumerate(chain(lines_of(text), [""]), 1):
         line = line.strip()
@@ -83,7 +83,8 @@ def _logical_lines(text: str) -> Iterator[tuple[int, str, str]]:
             pending.append(line[:-1])
             continue
         if pending:
-            number, line = number - len(pending), " ".join(part.strip() for part in [*pending, line]).strip()
+            number = number - len(pending)
+            line = " ".join(part.strip() for part in [*pending, line]).strip()
             pending.clear()
         if line and line[0] != "#":
             words = line.split(None, 1)
@@ -91,7 +92,7 @@ def _logical_lines(text: str) -> Iterator[tuple[int, str, str]]:
 
 
 def _continues(line: str, *, is_first: bool) -> bool:
-    """A comment or a name may end in a backslash of its own, as a Windows folder does."""
+    """Return whether a line's last backslash continues it. A comment or a name may end in one, as a folder does."""
     if "#" in line:
         return False
     is_name = is_first and line.split(None, 1)[0].lower() in _WITH_NAMES
@@ -101,7 +102,8 @@ def _continues(line: str, *, is_first: bool) -> bool:
 def _sort_lines(text: str) -> _Statements:
     if (start := text.find("\x00")) >= 0:
         raise _binary_data(text, start)
-    found, lines = _Statements(), _logical_lines(text)
+    found = _Statements()
+    lines = _logical_lines(text)
     for first in lines:  # in parts, so that a file past a limit is not read to its end
         for number, keyword, rest in chain([first], islice(lines, _LINES_AT_ONCE)):
             if keyword == "v":
@@ -134,7 +136,7 @@ def _binary_data(text: str, start: int) -> MeshFileError:
 
 
 def _unknown_statement(keyword: str, rest: str, line: int) -> MeshFileError:
-    """Passing over a mangled vertex would silently shift every index after it."""
+    """Return the error for an unknown line. Passing over a mangled vertex would shift every index after it."""
     if keyword in ("call", "csh"):
         message = f"the statement {excerpt(keyword)} would read another file or run a command, which is never done"
         return MeshFileError(message, "Export the model as one file.", line)
@@ -143,7 +145,7 @@ def _unknown_statement(keyword: str, rest: str, line: int) -> MeshFileError:
 
 
 def _parse_faces(statements: _Statements) -> tuple[Indices, Indices]:
-    """The vertex indices of all faces, from 0, and the size of each face."""
+    """Return the vertex indices of all faces, from 0, and the size of each face."""
     faces = statements.faces
     sizes = np.fromiter((len(face.split(None, limits.MAX_FACE_CORNERS)) for face in faces), np.int64, len(faces))
     check_faces(sizes)
@@ -175,7 +177,7 @@ def _parse_faces(statements: _Statements) -> tuple[Indices, Indices]:
 def _surfaces(
     statements: _Statements, vertices: Floats, triangles: Indices, faces: Indices
 ) -> Iterator[tuple[str, Surface]]:
-    """Each `o` is an object, even if its name repeats. In a file with none, each name of a `g` is."""
+    """Yield the name and surface of each `o`, even if a name repeats. In a file with none, each `g` name counts."""
     sections = [_Section("", 0, 0), *(statements.objects or statements.groups)]
     ends = [*sections[1:], _Section("", len(vertices), len(statements.faces))]
     parts: dict[tuple[str, int], list[Indices]] = {}

@@ -38,6 +38,6 @@ def place_scene(scene: Scene, metres_per_unit: float, *, mirror_x: bool, up: UpA
 
 
 def mirrored(vector: ArrayLike, mirror_x: bool, *, axial: bool = False) -> Floats:
-    """A vector from Blender in the asset's frame. An axis of rotation mirrors as (x, −y, −z)."""
+    """Return a vector from Blender in the asset's frame. An axis of rotation mirrors as (x, −y, −z)."""
     signs = (-_MIRROR_X if axial else _MIRROR_X) if mirror_x else np.ones(3)
     return np.asarray(vector, np.float64) * signs

@@ -26,7 +26,7 @@ _Column: TypeAlias = tuple[NDArray[Any], Indices]
 
 
 def read_ply(data: bytes, name: str) -> Scene:
-    """The one object of a PLY file, called `name`."""
+    """Return the one object of a PLY file, called `name`."""
     if not data.startswith(b"ply"):  # an editor may have saved it in another encoding
         is_binary = b"binary_" in data[:64].lower()
         data = data.removeprefix(codecs.BOM_UTF8) if is_binary else decode(data).lstrip().encode()
@@ -52,7 +52,7 @@ def read_ply(data: bytes, name: str) -> Scene:
 
 
 def _wanted(element: Element) -> list[Property]:
-    """The properties that hold geometry: x, y and z in that order, or a list of corners."""
+    """Return the properties that hold geometry: x, y and z in that order, or a list of corners."""
     if element.name == "vertex":
         axes = sorted((item for item in element.properties if item.name in ("x", "y", "z")), key=lambda item: item.name)
         if [item.name for item in axes] != ["x", "y", "z"] or any(item.length_type for item in axes):
@@ -76,9 +76,11 @@ def _numbers(text: str, first_line: int) -> memoryview:
         try:
             numbers.extend(map(float, chunk[0].split()))
         except ValueError:
-            line, done = first_line + text.count("\n", 0, chunk.start()), 0
+            line = first_line + text.count("\n", 0, chunk.start())
+            done = 0
             for word in re.finditer(r"\S+", chunk[0]):
-                line, done = line + chunk[0].count("\n", done, word.start()), word.start()
+                line = line + chunk[0].count("\n", done, word.start())
+                done = word.start()
                 parse_number(word[0], line)
     return memoryview(numbers).cast("B")
 
@@ -121,7 +123,8 @@ class _Body:
                     return None
         columns: list[_Column] = []
         for item in wanted:
-            (start, length), kind = places[element.properties.index(item)], self._type(item.type)
+            start, length = places[element.properties.index(item)]
+            kind = self._type(item.type)
             sizes = _checked(element, np.broadcast_to(length, element.count))
             values = np.ndarray((element.count, length), kind, self._data, start, (stride, kind.itemsize))
             columns.append((values.ravel(), sizes))
@@ -133,14 +136,15 @@ class _Body:
         columns: list[_Column] = []
         for item in wanted:
             index = [other for other in element.properties if other in wanted].index(item)
-            kind, sizes = self._type(item.type), _checked(element, lengths[:, index])
+            kind = self._type(item.type)
+            sizes = _checked(element, lengths[:, index])
             within = np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
             at_every_byte = np.ndarray(max(len(self._data) - kind.itemsize + 1, 0), kind, self._data, 0, 1)
             columns.append((at_every_byte[np.repeat(starts[:, index], sizes) + within * kind.itemsize], sizes))
         return columns
 
     def _walk(self, element: Element, count: int, noted: list[Property]) -> tuple[Indices, Indices, int]:
-        """Where the values of some properties of the next records start, how many they are, and where they end."""
+        """Return where the noted values of the next records start, how many they are, and where the records end."""
         layout = [
             (
                 struct.Struct(self._byte_order + (self._every_type or item.length_type)) if item.length_type else None,
@@ -149,8 +153,11 @@ class _Body:
             )
             for item in element.properties
         ]
-        starts, lengths = array("q"), array("q")
-        data, size, offset = self._data, len(self._data), self._offset
+        starts = array("q")
+        lengths = array("q")
+        data = self._data
+        size = len(self._data)
+        offset = self._offset
         for _ in range(count):
             for prefix, item_size, is_noted in layout:
                 length = 1
@@ -160,7 +167,8 @@ class _Body:
                     (claimed,) = prefix.unpack_from(data, offset)
                     if not 0 <= claimed < 2**32 or claimed % 1:
                         raise MeshFileError(f"a list of a {excerpt(element.name)} has the length {claimed:g}")
-                    length, offset = int(claimed), offset + prefix.size
+                    length = int(claimed)
+                    offset = offset + prefix.size
                 if is_noted:
                     starts.append(offset)
                     lengths.append(length)
@@ -176,7 +184,7 @@ class _Body:
 
 
 def _checked(element: Element, sizes: Indices) -> Indices:
-    """The lengths of an element's lists, if they are within the limits."""
+    """Return the lengths of an element's lists, if they are within the limits."""
     if element.name == "face":
         check_faces(sizes)
     elif element.name == "tristrips":

@@ -27,9 +27,9 @@ _MOST_WORDS = 5
 class Property:
     name: str
     type: str
-    """A code of the `struct` module."""
+    """The type of its values, as a code of the `struct` module."""
     length_type: str | None = None
-    """Set for a list."""
+    """The type of a list's length, or None if it is no list."""
 
 
 @dataclass(frozen=True)
@@ -41,10 +41,10 @@ class Element:
 
 @dataclass(frozen=True)
 class Header:
-    """Names are in lower case."""
+    """A PLY file's header, with its names in lower case."""
 
     byte_order: str | None
-    """None for a text file."""
+    """The byte order as `struct` writes it, or None for a text file."""
     elements: list[Element]
     size: int
 

@@ -20,7 +20,7 @@ def check_faces(sizes: Indices) -> None:
 
 
 def strip_triangles(corners: Indices, strips: Indices) -> Indices:
-    """The triangles of strips, all facing one way. `strips` rises from each strip's corners to the next's."""
+    """Return the triangles of strips, all facing one way. `strips` rises from each strip's corners to the next's."""
     first = np.flatnonzero(strips[:-2] == strips[2:])
     is_odd = (first - np.searchsorted(strips, strips[first])) % 2
     triangles = np.column_stack([corners[first], corners[first + 1 + is_odd], corners[first + 2 - is_odd]])
@@ -35,7 +35,8 @@ def triangulate(vertices: Floats, corners: Indices, sizes: Indices) -> tuple[Ind
     Returns the triangles in the order of their faces, and the face of each.
     """
     starts = np.cumsum(sizes) - sizes
-    triangles, owners = [np.empty((0, 3), np.int64)], [np.empty(0, np.int64)]
+    triangles = [np.empty((0, 3), np.int64)]
+    owners = [np.empty(0, np.int64)]
     for size in np.unique(sizes[sizes >= 3]).tolist():
         faces = np.flatnonzero(sizes == size)
         loops = corners[starts[faces, None] + np.arange(size)]
@@ -64,7 +65,7 @@ def _split_quads(vertices: Floats, loops: Indices) -> Indices:
 
 
 def _outlines(faces: Floats) -> Floats:
-    """Faces (k, n, 3) as counter-clockwise outlines (k, n, 2), each seen along the axis nearest its normal."""
+    """Return faces (k, n, 3) as counter-clockwise outlines (k, n, 2), each seen along the axis nearest its normal."""
     faces = faces - faces[:, :1]
     normals = np.cross(faces, np.roll(faces, -1, axis=1)).sum(axis=1)
     along = np.abs(normals).argmax(axis=1)

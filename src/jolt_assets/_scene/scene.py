@@ -37,13 +37,13 @@ class Surface:
     triangles: Indices
 
     def transformed(self, matrix: Floats) -> Surface:
-        """The surface under a 4 × 4 matrix, still facing the same side of itself if that mirrors it."""
+        """Return the surface under a 4 × 4 matrix, still facing the same side of itself if that mirrors it."""
         vertices = self.vertices @ matrix[:3, :3].T + matrix[:3, 3]
         mirrors = np.linalg.det(matrix[:3, :3]) < 0
         return Surface(vertices, self.triangles[:, ::-1] if mirrors else self.triangles)
 
     def used_points(self) -> Floats:
-        """The vertices that faces use, or all those of a point cloud."""
+        """Return the vertices that faces use, or all those of a point cloud."""
         if not len(self.triangles):
             return self.vertices
         used = np.zeros(len(self.vertices), bool)
@@ -52,8 +52,10 @@ class Surface:
 
 
 def joined(surfaces: Iterable[Surface]) -> Surface:
-    """Several surfaces as one."""
-    vertices, triangles, offset = [np.empty((0, 3))], [np.empty((0, 3), np.int64)], 0
+    """Return several surfaces as one."""
+    vertices = [np.empty((0, 3))]
+    triangles = [np.empty((0, 3), np.int64)]
+    offset = 0
     for surface in surfaces:
         vertices.append(surface.vertices)
         triangles.append(surface.triangles + offset)
@@ -79,7 +81,7 @@ class Constraint:
     """Blender's name for it, such as HINGE."""
     ends: tuple[SceneObject | None, SceneObject | None]
     limits: tuple[float, float] | None
-    """Radians about Z for a hinge, the file's units along X for a slider."""
+    """The lower and upper limit: radians about Z for a hinge, the file's units along X for a slider."""
     collide: bool
 
 
@@ -89,16 +91,16 @@ class SceneObject:
 
     name: str
     kind: str = "mesh"
-    """mesh, empty, or a word for what else it is, such as camera."""
+    """What the object is: mesh, empty, or a word for what else it is, such as camera."""
     parent: SceneObject | None = None
     matrix: Floats = field(default_factory=lambda: np.eye(4))
-    """From the object's frame to the world's."""
+    """The matrix from the object's frame to the world's."""
     surface: Surface | None = None
-    """In the object's frame. Instances share one."""
+    """The object's mesh, in its own frame. Instances share one."""
     properties: dict[str, Any] = field(default_factory=dict)
     mesh_properties: dict[str, Any] = field(default_factory=dict)
     drawn_as: str | None = None
-    """For an empty that Blender is known to draw as a "box" or a "sphere"."""
+    """How Blender draws an empty, if it is known to be as a "box" or a "sphere"."""
     drawn_half_size: float = 1.0
     is_cutter: bool = False
     """Whether it is only there as the operand of another object's Boolean modifier."""
@@ -110,7 +112,7 @@ class SceneObject:
     """Its physics settings that the reader left out."""
 
     def ancestors(self) -> Iterator[SceneObject]:
-        """Its parent first."""
+        """Yield the objects above this one, its parent first."""
         above = self.parent
         while above is not None:
             yield above
@@ -155,5 +157,5 @@ def object_allowance() -> Allowance:
 
 
 def excerpt(text: str) -> str:
-    """A file's own text, quoted and cut short for a message."""
+    """Return a file's own text, quoted and cut short for a message."""
     return repr(text if len(text) <= 60 else text[:57] + "...")

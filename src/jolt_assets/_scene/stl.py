@@ -31,7 +31,7 @@ _WORDS_AFTER = {"vertex": 3, "facet": 4, "outer": 1, "endloop": 0, "endfacet": 0
 
 
 def read_stl(data: bytes, name: str) -> Scene:
-    """The solids of an STL file. Those that it leaves unnamed are called `name`."""
+    """Return the solids of an STL file. Those that it leaves unnamed are called `name`."""
     count = int.from_bytes(data[80:_HEADER_BYTES], "little")
     size = _HEADER_BYTES + count * _FACET.itemsize
     # Some binary files start with "solid" too, so the size decides first.
@@ -56,8 +56,9 @@ def _starts_as_text(data: bytes) -> bool:
 
 
 def _solid(name: str, corners: Floats) -> SceneObject:
-    """STL repeats a vertex for each of its triangles. Sharing them here leaves a sixth for all later work."""
+    """Return an object whose triangles share the vertices that STL repeats, which leaves a sixth for later work."""
     # Equal points have equal places along a line, so they end up side by side. Any that do not are welded later.
+    # trimesh's `unique_rows` would share those too, and so change the names of cooked buffers.
     x, y, z = corners.T
     order = np.argsort(x + math.e * y + math.pi * z, kind="stable")
     ordered = corners[order]
@@ -71,7 +72,7 @@ def _solid(name: str, corners: Floats) -> SceneObject:
 
 
 def _statements(text: str) -> Iterator[tuple[int, str, str]]:
-    """The line, keyword and rest of each statement. Any white space parts them, though most files use lines."""
+    """Yield the line, keyword and rest of each statement. Any white space parts them, though most files use lines."""
     for number, line in enumerate(lines_of(text), 1):
         if not (words := line.split(None, 5)):
             continue
@@ -99,7 +100,8 @@ def _split_line(line: str) -> Iterator[tuple[str, str]]:
 
 def _read_text(text: str, default_name: str) -> Scene:
     objects: list[SceneObject] = []
-    triangles, solids = triangle_allowance(), object_allowance()
+    triangles = triangle_allowance()
+    solids = object_allowance()
     name: str | None = None
     rows: list[str] = []
     lines = array("q")
@@ -114,13 +116,17 @@ def _read_text(text: str, default_name: str) -> Scene:
             rows.append(without_comment(value))
             lines.append(number)
         elif keyword in ("endfacet", "endsolid") and name is not None:
-            corners, facet_start = len(rows) - facet_start, len(rows)
+            corners = len(rows) - facet_start
+            facet_start = len(rows)
             if corners != (3 if keyword == "endfacet" else 0):
                 raise MeshFileError(f"a facet has {corners} corners or lacks its end; it needs 3", line=number)
             triangles.claim(corners // 3)
             if keyword == "endsolid":
                 objects.append(_solid(name, parse_points(rows, lines, 3)))
-                name, rows, lines, facet_start = None, [], array("q"), 0
+                name = None
+                rows = []
+                lines = array("q")
+                facet_start = 0
         elif keyword not in ("facet", "outer", "endloop", "color"):
             raise text_error(keyword, f"{excerpt(keyword)} does not belong here in an STL file", line=number)
     if name is not None:

@@ -9,7 +9,6 @@ import numpy as np
 
 from jolt_assets._base.rule import PROJECT, UPSTREAM, WARNING, Problems, Rules
 from jolt_assets._base.wording import length
-from jolt_assets._check.rules.cooking import SURFACE_LOST
 from jolt_assets._check.rules.meshes import INSIDE_OUT_MESH
 from jolt_assets._convert.colliders.collider import Collider, Orientation, Task
 from jolt_assets._convert.colliders.decomposed import decomposed_hulls
@@ -26,7 +25,7 @@ from jolt_assets._convert.options import Options
 from jolt_assets._convert.placement import rounded
 from jolt_assets._cook.hull import cook_hull
 from jolt_assets._cook.mesh import MeshRepairs, repair_mesh
-from jolt_assets._cook.notes import hull_problems, mesh_problems
+from jolt_assets._cook.notes import SURFACE_LOST, hull_problems, mesh_problems
 from jolt_assets._geometry import primitive_fit
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.hull import Flaw, exact_hull, find_seed

@@ -6,13 +6,13 @@ import numpy as np
 
 from jolt_assets._base.errors import InputError
 from jolt_assets._base.wording import counted, length
-from jolt_assets._check.rules.cooking import HULL_THICKENED
 from jolt_assets._convert.colliders.collider import Orientation, Task
 from jolt_assets._convert.colliders.flat_parts import FLAT_PART, convex_slabs, slab_thickness
 from jolt_assets._convert.log import NOT_CONVERTED, Log, quoted
 from jolt_assets._convert.placement import rounded
 from jolt_assets._cook.decompose import decompose
 from jolt_assets._cook.hull import cook_hull
+from jolt_assets._cook.notes import HULL_THICKENED
 from jolt_assets._cook.options import CookOptions
 from jolt_assets._geometry.hull import Flaw, find_seed
 from jolt_assets._geometry.vectors import Floats

@@ -118,7 +118,8 @@ class Surface:
 
     @cached_property
     def shells(self) -> Shells:
-        count, joined = len(self.triangles), ~self.standing
+        count = len(self.triangles)
+        joined = ~self.standing
         label, against_first, twisted = self._linked_sides if joined.all() else self.sides(joined)
         neighbours = np.bincount(self.links.compress(joined, axis=1).ravel(), minlength=count)
         closed = (total_by(label, neighbours < 3) == 0) & ~twisted

@@ -47,7 +47,8 @@ def _in_closed_shells(surface: Surface) -> Mask:
 
 def _lids(surface: Surface) -> Mask:
     """Find whole faces that look down against most of their neighbours: a flipped top, tread or room's floor."""
-    patches, shell = surface.patches, surface.shells.label
+    patches = surface.patches
+    shell = surface.shells.label
     is_whole_face = _edges_of(surface, patches, surface.conflicts & surface.is_smooth) == 0
     all_hang = total_by(patches, ~_hangs(surface)) == 0
     everything = np.ones(len(patches), bool)
