@@ -50,7 +50,7 @@ __all__ = [
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        """Verification is built on the names above, and a program that only simulates need not load it."""
+        """Import verification and the report on first use, so that a program that only simulates need not load them."""
         if name == "write_report":
             from jolt_assets_runtime._report.run import write_report
 

@@ -26,12 +26,12 @@ class _Shot:
     time: float
     poses: dict[str, tuple[float, ...]]
     readings: dict[str, tuple[float, float, float, float]]
-    """Of each control: two for its value, and whether it is held, and pressed."""
+    """For each control: the two parts of its value, whether it is held, and whether it is pressed."""
 
 
 @dataclass
 class Camera:
-    """Call `shoot` before each step. A long run keeps every second frame, then every fourth, and so on."""
+    """Records a frame at each `shoot`. A long run keeps every second frame, then every fourth, and so on."""
 
     step_seconds: float
     origin: Floats = field(default_factory=lambda: np.zeros(3))
@@ -45,8 +45,9 @@ class Camera:
     def shoot(
         self, cast: Mapping[str, Body], props: Iterable[tuple[Body, str]], controls: Mapping[str, Control]
     ) -> None:
-        """`cast` and `controls` are the asset's, by pointer. `props` are other bodies, each with a label."""
-        step, self._steps = self._steps, self._steps + 1
+        """Record a frame, before a step. `cast` and `controls` are the asset's, by pointer; `props` have labels."""
+        step = self._steps
+        self._steps = self._steps + 1
         if step % self._stride:
             return
         bodies = dict(cast)
@@ -61,11 +62,14 @@ class Camera:
             self.frames, self._stride = self.frames[::2], self._stride * 2
 
     def readings(self, control: str) -> Floats:
-        """(frames, 4)"""
+        """Return a control's readings, with a row of four for each frame."""
         return np.array([frame.readings.get(control, _ABSENT[:4]) for frame in self.frames])
 
     def replay(self, drawing: Drawing, store: Store, focus: Floats | None = None) -> dict[str, Any]:
-        """Each body's track takes it from where it is drawn. `focus` is the box to look at, if not all that moves."""
+        """Return the recording as the page plays it, with each body's track relative to where it is drawn.
+
+        `focus` is the box to look at, if not all that moves.
+        """
         names = dict.fromkeys(name for frame in self.frames for name in frame.poses)
         tracks = {name: self._track(name, drawing.rests.get(name, Frame())) for name in names}
         moving = [name for name, track in tracks.items() if not (np.abs(track - track[0]) < 1e-7).all()]
@@ -126,7 +130,8 @@ def _reading(control: Control) -> tuple[float, float, float, float]:
 
 
 def _swept(piece: Piece, track: Floats) -> Piece:
-    """The corners of its bounds, in each frame that it is in."""
-    box, track = bounds([piece]), track[np.isfinite(track).all(axis=1)]
+    """Return the corners of a piece's bounds, in each frame that it is in."""
+    box = bounds([piece])
+    track = track[np.isfinite(track).all(axis=1)]
     corners = np.stack(np.meshgrid(*box.T), axis=-1).reshape(-1, 3)
     return Piece((corners @ to_matrix(track[:, 3:]).swapaxes(1, 2) + track[:, None, :3]).reshape(-1, 3))

@@ -24,7 +24,7 @@ _LONGEST_REST: Final = 2.5  # s
 
 
 def tour(asset: Asset, record: models.Control) -> Trial[None]:
-    """The moves of `verify` on one time line, with the control as it was authored."""
+    """Return a trial that makes the moves of `verify` on one time line, with the control as it was authored."""
     return control_trial(asset, record, _tour)
 
 
@@ -49,7 +49,7 @@ def _visit(hand: Handling, goal: complex, tolerance: float | None) -> Script[Non
 
 
 def _notches(travel: Travel, value: complex) -> Iterator[tuple[complex, float]]:
-    """Places that should draw the control in, each with a distance from which it should."""
+    """Yield the places that should draw the control in, each with a distance from which it should."""
     record = travel.record
     if isinstance(record, RotaryControl):
         if spring := record.periodic_detents:
@@ -65,8 +65,10 @@ def _notches(travel: Travel, value: complex) -> Iterator[tuple[complex, float]]:
 
 def curve(record: models.Control, readings: Floats, store: Store) -> dict[str, Any]:
     values = readings[:, :2][np.isfinite(readings[:, 0])]
-    is_stick, is_rotary = isinstance(record, models.Joystick), isinstance(record, RotaryControl)
-    span = [float(values[:, 0].min()), float(values[:, 0].max())] if is_rotary and len(values) else [-is_stick, 1]
+    is_stick = isinstance(record, models.Joystick)
+    is_rotary = isinstance(record, RotaryControl)
+    lowest = -1 if is_stick else 0
+    span = [float(values[:, 0].min()), float(values[:, 0].max())] if is_rotary and len(values) else [lowest, 1]
     notches = list(_notch_marks(Travel(record), *span))
     stride = max(math.ceil(len(notches) / MOST_MARKS), 1)
     return {
@@ -75,7 +77,7 @@ def curve(record: models.Control, readings: Floats, store: Store) -> dict[str, A
         "span": span,
         "readings": store.floats(readings.T),
         "marks": [*_marks(Travel(record)), *notches[::stride]],
-        "note": f"One detent in {stride} is marked." * (stride > 1),
+        "note": f"One detent in {stride} is marked." if stride > 1 else "",
     }
 
 

@@ -33,7 +33,7 @@ _DIMENSIONS: Final = ("size", "travel", "radius", "height", "handle_radius", "ha
 
 @dataclass
 class Drawing:
-    """Everything is in the asset's frame, and known by the JSON Pointer of its record."""
+    """An asset as 3D pieces in its own frame, each known by the JSON Pointer of its record."""
 
     pieces: list[Piece] = field(default_factory=list)
     rests: dict[str, Frame] = field(default_factory=dict)
@@ -41,7 +41,7 @@ class Drawing:
     stored: dict[str, tuple[jcol.Geometry, Frame]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     contents: str = ""
-    """What it has, in words."""
+    """A count of the asset's records, in words."""
 
 
 def draw_buffer(path: Path) -> Drawing:
@@ -49,9 +49,10 @@ def draw_buffer(path: Path) -> Drawing:
         geometry = jcol.read(path)
     except JoltAssetsError:
         return Drawing()
-    figure, kind = stored_figure(geometry), shape_type(geometry)
+    figure = stored_figure(geometry)
+    kind = shape_type(geometry)
     pieces = [figure.piece.named("static", "", kind, ROOT)] if figure.piece else []
-    notes = [f"The {kind} {figure.note}."] * bool(figure.note)
+    notes = [f"The {kind} {figure.note}."] if figure.note else []
     return Drawing(pieces, stored={"": (geometry, Frame())}, notes=notes, contents=f"A {kind} buffer")
 
 
@@ -67,7 +68,8 @@ def label_of(node: Node, noun: str) -> str:
 
 class _Draughtsman:
     def __init__(self, data: dict[str, Any], folder: Path) -> None:
-        self.drawing, self._folder = Drawing(), folder
+        self.drawing = Drawing()
+        self._folder = folder
         self._planes: list[tuple[Frame, tuple[str, str, str, str]]] = []
         self._missing: list[str] = []
         tree = read_tree(data, [])
@@ -102,14 +104,17 @@ class _Draughtsman:
         self._add([dots(position)], "missing", pointer(node.path), f"{label}, too broken to draw", body)
 
     def _body(self, body: BodyView) -> Site:
-        options, own, pose = body.options, pointer(body.options.path), pose_of(body.options)
+        options = body.options
+        own = pointer(body.options.path)
+        pose = pose_of(body.options)
         self.drawing.rests[own] = pose
         motion = options.get("motion") or "static"
         role = "sensor" if options.get("sensor") else motion
         whose = f"the {motion} {'root body' if own == ROOT else label_of(options, 'body')}"
         pieces, solids = [], []
         for node in body.shapes:
-            figure, inner = figure_of(node, self._folder), pose_of(node)
+            figure = figure_of(node, self._folder)
+            inner = pose_of(node)
             if self._shape(node, figure, pose @ inner, role, whose, own) and figure.piece:
                 pieces.append(figure.piece.placed(inner))
                 with suppress(JoltAssetsError):
@@ -123,8 +128,9 @@ class _Draughtsman:
         return Site(own, pose, bounds(pieces) if pieces else None)
 
     def _shape(self, node: Node, figure: Figure, pose: Frame, role: str, whose: str, body: str) -> bool:
-        """Returns whether it could be drawn."""
-        own, label = pointer(node.path), label_of(node, "shape")
+        """Draw a shape, and return whether that was possible."""
+        own = pointer(node.path)
+        label = label_of(node, "shape")
         names = role, own, f"{label}, on {whose}", body
         if figure.geometry is not None:
             self.drawing.stored[own] = figure.geometry, pose
@@ -132,14 +138,17 @@ class _Draughtsman:
             self._planes.append((pose, names))
         elif figure.piece and (piece := figure.piece.placed(pose)).is_drawable:
             self._add([piece], *names)
-            self.drawing.notes += [f"The {label} {figure.note}."] * bool(figure.note)
+            if figure.note:
+                self.drawing.notes.append(f"The {label} {figure.note}.")
         else:
             self._mark_missing(node, label, pose.position, body)
             return False
         return True
 
     def _control(self, node: Node) -> None:
-        own, label, mount = pointer(node.path), label_of(node, "control"), pose_of(node)
+        own = pointer(node.path)
+        label = label_of(node, "control")
+        mount = pose_of(node)
         record = None if node.model is AnyControl else record_of(node, _DIMENSIONS)
         try:
             layout = layout_of(record) if record else None
@@ -169,7 +178,8 @@ class _Draughtsman:
             self._add([piece], "joint", pointer(node.path), label, a.pointer or b.pointer, carriers)
 
     def _belt(self, node: Node) -> None:
-        host, label = self._sites.get(node.text("body")), label_of(node, "conveyor")
+        host = self._sites.get(node.text("body"))
+        label = label_of(node, "conveyor")
         if host and (piece := guides.belt_guide(node, host)):
             self._add([piece], "belt", pointer(node.path), f"{label}, {node.get('speed') or 0:g} m/s", host.pointer)
         else:

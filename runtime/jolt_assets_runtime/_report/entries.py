@@ -57,10 +57,10 @@ class Entry:
     layers: list[dict[str, Any]] = field(default_factory=list)
     highlights: dict[int, dict[str, Any]] = field(default_factory=dict)
     replays: dict[int, int] = field(default_factory=dict)
-    """With `highlights`: by place in `listed`. A replay is a place in `films`."""
+    """The index in `films` of each finding's replay. Like `highlights`, it is keyed by the index in `listed`."""
     films: list[dict[str, Any]] = field(default_factory=list)
     plots: list[tuple[int, int]] = field(default_factory=list)
-    """Those to show beneath the view: each a film, and one of its curves."""
+    """The plots to show beneath the view, each as the index of a film and of one of its curves."""
 
     @property
     def is_scenario(self) -> bool:
@@ -79,7 +79,7 @@ class _Shot:
     drawing: Drawing
     title: str
     findings: list[int] = field(default_factory=list)
-    """A tour has none."""
+    """The indices of the findings that it shows. A tour has none."""
     spots: Spots | None = None
 
 
@@ -88,7 +88,9 @@ class Entries:
 
     def __init__(self, store: Store, *, simulate: bool) -> None:
         self.all: list[Entry] = []
-        self._store, self._simulate, self._recordings = store, simulate, 0
+        self._store = store
+        self._simulate = simulate
+        self._recordings = 0
         self._overlays: dict[object, tuple[list[dict[str, Any]], str]] = {}
 
     def add(self, batch: Sequence[Examined]) -> None:
@@ -118,7 +120,8 @@ class Entries:
         return TRIANGLES_PER_VIEW if self._store.size < PAGE_BYTES else _TRIANGLES_ON_A_FULL_PAGE
 
     def _enter(self, file: Examined) -> list[_Shot]:
-        path, data = Path(file.report.path), file.source and file.source.data
+        path = Path(file.report.path)
+        data = file.source and file.source.data
         entry = Entry(file.report, Identity.of(path, data), most_deserving(file.report.findings))
         self.all.append(entry)
         if file.report.reported_on:
@@ -150,8 +153,11 @@ class Entries:
 
     def _draw(self, entry: Entry, drawing: Drawing) -> None:
         pieces, coarse = within(drawing.pieces, self._triangle_budget)
-        entry.layers, entry.contents = packed(pieces, self._store), drawing.contents
-        entry.notes += drawing.notes[:_MOST_NOTES] + [f"To keep the page light, it is {coarse}."] * bool(coarse)
+        entry.layers = packed(pieces, self._store)
+        entry.contents = drawing.contents
+        entry.notes += drawing.notes[:_MOST_NOTES]
+        if coarse:
+            entry.notes.append(f"To keep the page light, it is {coarse}.")
         if (more := len(drawing.notes) - _MOST_NOTES) > 0:
             entry.notes.append(f"{counted(more, 'more note')} left out.")
 
@@ -183,7 +189,8 @@ class Entries:
         data = Source.read(path.parent / scenario.asset.replace("\\", "/")).data
         drawing = draw_document(data, path.parent)
         self._draw(entry, drawing)
-        entry.name, entry.contents = scenario.name or "", f"A scenario of {scenario.duration:g} s for {scenario.asset}"
+        entry.name = scenario.name or ""
+        entry.contents = f"A scenario of {scenario.duration:g} s for {scenario.asset}"
         entry.was_tried = self._simulate
         if self._simulate and self._store.size >= PAGE_BYTES:
             entry.notes.append("To keep the page light, it lacks its replay.")
@@ -230,7 +237,7 @@ def _replays(entry: Entry, drawing: Drawing, verdicts: list[Verdict | None]) -> 
 
 
 def most_deserving(findings: Sequence[Finding]) -> list[Finding]:
-    """The first of each code, then the second, and so on; errors before the rest."""
+    """Return the findings to list: the first of each code, then the others, with errors first in both groups."""
     seen: Counter[str] = Counter()
     ranked = []
     for number, finding in enumerate(findings):

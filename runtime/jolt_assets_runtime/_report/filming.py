@@ -28,7 +28,8 @@ def filmed(trial: Trial[Any]) -> Trial[Camera]:
 
 
 def _film(trial: Trial[Any], take: Take) -> Script[Camera]:
-    camera, (cast, controls) = Camera(take.step_seconds, take.origin), _by_pointer(trial.asset.document, take.instance)
+    camera = Camera(take.step_seconds, take.origin)
+    (cast, controls) = _by_pointer(trial.asset.document, take.instance)
     for _ in itertools.chain(trial.script(take), take.wait(_TAIL)):
         camera.shoot(cast, ((prop, "part of the trial") for prop in take.props), controls)
         yield
@@ -44,7 +45,7 @@ class _FilmedWorld(World):
 
 
 def film_scenario(scenario: Scenario, asset: Document) -> Camera | None:
-    """None if it can't be set up. One that can't go on is filmed as far as it gets."""
+    """Return a recording of a scenario as far as it gets, or None if it can't be set up."""
     rate = frame_rate(asset)
     with _FilmedWorld() as world, suppress(JoltAssetsError):
         stage = Stage(world, scenario, asset)
@@ -63,7 +64,7 @@ def film_scenario(scenario: Scenario, asset: Document) -> Camera | None:
 
 
 def _by_pointer(document: Document, instance: Instance) -> tuple[dict[str, Body], dict[str, Control]]:
-    """The bodies and controls of an instance of the document, or of a part of it."""
+    """Return, by JSON Pointer, the bodies and controls of an instance of the document or of a part of it."""
     keys = {ROOT_KEY: ROOT} | {body.key: f"/bodies/{index}" for index, body in enumerate(document.bodies)}
     controls = {
         f"/controls/{index}": instance.controls[record.key]

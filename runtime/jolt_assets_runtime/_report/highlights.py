@@ -77,7 +77,8 @@ class Highlighter:
             found = self._mesh_faults[record] = {}
             for problem, numbers in faults:
                 found[problem.rule.code] = np.union1d(found.get(problem.rule.code, numbers), numbers)
-        faulty, vertices = triangles[self._mesh_faults[record].get(code, [])], mesh.vertices.astype(np.float64)
+        faulty = triangles[self._mesh_faults[record].get(code, [])]
+        vertices = mesh.vertices.astype(np.float64)
         if code == meshes.INDEX_OUT_OF_RANGE.code:
             corners = np.unique(faulty[faulty < len(vertices)])[:_MOST_MARKED]
             return dots(vertices[corners]), f"The corners that do exist, of {counted(len(faulty), 'triangle')}."
@@ -91,15 +92,18 @@ def _triangles(vertices: Floats, triangles: Indices, stalks: bool, which: str = 
     if len(triangles) > MOST_TRIANGLES:
         caption = f"The first {MOST_TRIANGLES:,} of {caption}"
     size = float(np.ptp(vertices[are_finite(vertices)], axis=0).max(initial=0)) if are_finite(vertices).any() else 0.0
-    return _marked(vertices, triangles[:MOST_TRIANGLES], size, stalks), f"{caption}{_STALKS * stalks}."
+    if stalks:
+        caption += _STALKS
+    return _marked(vertices, triangles[:MOST_TRIANGLES], size, stalks), f"{caption}."
 
 
 def _marked(vertices: Floats, triangles: Indices, size: float, stalks: bool) -> Piece:
-    """The triangles; and on some, an outline, a dot if they are too small to see, and perhaps their normal."""
+    """Return the triangles as a piece. Some get an outline, a dot if they are tiny, and with `stalks` a normal."""
     faces = solid(vertices, triangles)
     marked = faces.triangles[:: -(-len(triangles) // _MOST_MARKED)]
     a, b, c = faces.vertices[marked.T]
-    middles, normals = (a + b + c) / 3, cross(b - a, c - a)
+    middles = (a + b + c) / 3
+    normals = cross(b - a, c - a)
     widths = np.sqrt(length(normals))
     pieces = [replace(faces, edges=sides(marked)), dots(middles[widths <= _TOO_SMALL_TO_SEE * size])]
     if stalks:

@@ -59,12 +59,12 @@ def _resource(name: str) -> str:
 
 
 def _hash_source(script: str) -> str:
-    """What a Content-Security-Policy knows a script by."""
+    """Return the hash by which a Content-Security-Policy allows a script."""
     return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
 
 
 def _tag(name: str, /, *children: Element | str | None, **attributes: object) -> Element:
-    """Strings become text. In an attribute's name `_` stands for `-`, or avoids a keyword."""
+    """Return an element whose strings become text. In an attribute's name `_` stands for `-`, or avoids a keyword."""
     element = Element(name, {key.rstrip("_").replace("_", "-"): str(value) for key, value in attributes.items()})
     for child in children:
         if isinstance(child, Element):
@@ -83,7 +83,7 @@ def _html(elements: Iterable[Element]) -> str:
 
 
 def _allowance(counts: Sequence[int]) -> int:
-    """The most findings that each file may list."""
+    """Return the most findings that each file may list."""
     most = max(counts, default=0)
     while most > _LEAST_PER_FILE and sum(min(count, most) for count in counts) > FINDINGS_PER_PAGE:
         most -= 1
@@ -126,7 +126,8 @@ def _index_item(entry: Entry, number: int, strict: bool) -> Element:
 
 
 def _section(entry: Entry, number: int, strict: bool, most: int, buffers: list[str], store: Store) -> Element:
-    status, path = _status(entry, strict), entry.report.path
+    status = _status(entry, strict)
+    path = entry.report.path
     verdict = f"{'Simulated' if entry.was_tried else 'Validated'}: {_tally(entry.report.findings)}"
     facts = " · ".join(filter(None, [entry.name and path, entry.contents, verdict]))
     notes = [*entry.notes, *[f"Its buffers were checked with it: {listed(buffers, 'and', 4)}."] * bool(buffers)]
@@ -187,7 +188,7 @@ def _finding(entry: Entry, number: int, finding: Finding) -> Element:
 
 
 def _prose(text: str) -> list[Element | str]:
-    """Messages put the names of fields in backticks."""
+    """Return a message as text and elements, with what is in backticks set as code."""
     parts = re.split(r"`([\w .:/\[\]-]{1,80})`", text)
     return [_tag("code", part) if number % 2 else part for number, part in enumerate(parts)]
 
@@ -195,7 +196,8 @@ def _prose(text: str) -> list[Element | str]:
 def _excerpt(finding: Finding) -> Element | None:
     if finding.source_line is None or not finding.source_line.strip(" \t{["):  # a lone bracket tells nothing
         return None
-    line, at = finding.source_line.replace("\t", " "), finding.source_offset
+    line = finding.source_line.replace("\t", " ")
+    at = finding.source_offset
     return _tag("pre", line[:at].lstrip(), _tag("mark", line[at : at + 1] or " "), line[at + 1 :])
 
 

@@ -41,7 +41,7 @@ class Piece:
     role: str = ""
     """Its entry in the legend; `page/traces.js` lists them."""
     pointer: str = ""
-    """Of the record that it shows."""
+    """The JSON Pointer of the record that it shows."""
     label: str = ""
     body: str = ""
     """The pointer of the body or control with which it appears in a replay."""
@@ -82,14 +82,16 @@ def arrowhead(tip: Floats, direction: Floats, size: float) -> Piece:
 
 
 def solid(vertices: Floats, triangles: Indices) -> Piece:
-    """With lines along its rims and creases, and without the vertices that no triangle uses."""
+    """Return triangles as a piece, with lines along its rims and creases, and without unused vertices."""
     is_used = np.zeros(len(vertices), bool)
     is_used[triangles] = True
-    vertices, triangles = np.asarray(vertices[is_used], np.float64), (is_used.cumsum() - 1)[triangles]
+    vertices = np.asarray(vertices[is_used], np.float64)
+    triangles = (is_used.cumsum() - 1)[triangles]
     if not len(triangles):
         return Piece(vertices)
     a, b, c = vertices[triangles.T]
-    normals, edges = cross(b - a, c - a), find_edges(triangles)
+    normals = cross(b - a, c - a)
+    edges = find_edges(triangles)
     one, other = normals[edges.first // 3], normals[edges.second // 3]
     is_crease = np.abs(dot(one, other)) < _CREASE_COSINE * length(one) * length(other)
     shown = np.concatenate([edges.first[is_crease], edges.open])
@@ -97,14 +99,16 @@ def solid(vertices: Floats, triangles: Indices) -> Piece:
 
 
 def sides(triangles: Indices) -> Indices:
-    """(3m, 2)"""
+    """Return the three sides of each triangle, as pairs of vertex indices."""
     return triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
 
 
 def coarsened(piece: Piece, most: int) -> Piece:
-    """With at most so many triangles, by merging the vertices in each cell of an ever coarser grid."""
-    vertices, cells = piece.vertices, 2 * np.sqrt(most)
-    low, size = vertices.min(axis=0), np.ptp(vertices, axis=0).max() or 1.0
+    """Return a piece with at most so many triangles, by merging the vertices in each cell of an ever coarser grid."""
+    vertices = piece.vertices
+    cells = 2 * np.sqrt(most)
+    low = vertices.min(axis=0)
+    size = np.ptp(vertices, axis=0).max() or 1.0
     triangles = piece.triangles
     while len(triangles) > most:
         x, y, z = ((vertices - low) / size * cells).astype(np.int64).T
@@ -117,7 +121,7 @@ def coarsened(piece: Piece, most: int) -> Piece:
 
 
 def within(pieces: Sequence[Piece], budget: int) -> tuple[list[Piece], str]:
-    """The pieces with about `budget` triangles in all, the largest giving up the most, and a note if any had to."""
+    """Return the pieces cut to about `budget` triangles in all, and a note if any was. The largest lose most."""
     counts = np.sort([len(piece.triangles) for piece in pieces])
     if counts.sum() <= budget:
         return list(pieces), ""
@@ -128,14 +132,15 @@ def within(pieces: Sequence[Piece], budget: int) -> tuple[list[Piece], str]:
 
 
 def bounds(pieces: Iterable[Piece]) -> Floats:
-    """The least and the greatest corner. Nothing at all counts as a metre around the origin."""
+    """Return the least and the greatest corner of the pieces, or of a metre around the origin if there are none."""
     corners = [extreme(piece.vertices, axis=0) for piece in pieces if piece.is_drawable for extreme in (np.min, np.max)]
     return np.array([np.min(corners, axis=0), np.max(corners, axis=0)] if corners else [[-0.5] * 3, [0.5] * 3])
 
 
 def ground(point: Floats, normal: Floats, box: Floats) -> Piece:
-    """A square of an endless plane, below a box, with a stalk on the side that it faces."""
-    middle, half = box.mean(axis=0), float(length(box[1] - box[0])) * _GROUND_MARGIN or 0.5
+    """Return a square of an endless plane, below a box, with a stalk on the side that it faces."""
+    middle = box.mean(axis=0)
+    half = float(length(box[1] - box[0])) * _GROUND_MARGIN or 0.5
     middle = middle - normal * ((middle - point) @ normal)
     across = perpendicular(normal)
     corners = middle + half * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) @ [across, cross(normal, across)]
@@ -154,8 +159,9 @@ def joined(pieces: Sequence[Piece]) -> Piece:
 
 
 def packed(pieces: Iterable[Piece], store: Store) -> list[dict[str, Any]]:
-    """A layer for each role, since a view's cost grows with its number of traces."""
-    by_role, edges_left = defaultdict(list), _MOST_EDGES
+    """Return the pieces as one layer for each role, since a view's cost grows with its number of traces."""
+    by_role = defaultdict(list)
+    edges_left = _MOST_EDGES
     for piece in sorted(pieces, key=lambda piece: len(piece.edges)):
         edges_left -= len(piece.edges)
         if piece.is_drawable:

@@ -61,7 +61,8 @@ def write_report(
     without the extra `report`, for a path that names nothing or a model that can't be read, and for an output
     that is an input, or an existing file that is no earlier page.
     """
-    plotly, config = _plotly_script(), config or Config()
+    plotly = _plotly_script()
+    config = config or Config()
     paths = [os.fspath(one) for one in (path, *more)]
     sources = [sources] if isinstance(sources, str | os.PathLike) else sources
     found = discover(paths)
@@ -108,7 +109,7 @@ def _validated(paths: list[str], config: Config, on_progress: _Progress) -> Iter
 
 
 def _add_overlays(entries: Entries, models: list[SourceModel]) -> list[str]:
-    """Returns a remark for each model that belongs to no asset."""
+    """Draw each model over its assets, and return a remark for each that has none."""
     drawn = [entry for entry in entries.all if not entry.report.reported_on and not entry.is_scenario]
     paired = pair(models, [entry.identity for entry in drawn])
     for entry, model in zip(drawn, paired, strict=True):
@@ -120,12 +121,16 @@ def _add_overlays(entries: Entries, models: list[SourceModel]) -> list[str]:
 
 
 def _settings_in_words(config: Config, verify: bool) -> list[str]:
-    """So that a reader can tell a clean page from a lenient one."""
-    settings = [
-        "Validated only, not simulated." * (not verify),
-        "Warnings count as failures." * config.strict,
-        f"Profile: {config.profile}." * (config.profile != "default"),
-        f"Only these codes: {', '.join(sorted(set(config.select)))}." * bool(config.select),
-        f"Ignored: {', '.join(sorted(set(config.ignore)))}." * bool(config.ignore),
-    ]
-    return [" ".join(filter(None, settings))] * any(settings)
+    """Return a remark on the run's settings, so that a reader can tell a clean page from a lenient one."""
+    settings = []
+    if not verify:
+        settings.append("Validated only, not simulated.")
+    if config.strict:
+        settings.append("Warnings count as failures.")
+    if config.profile != "default":
+        settings.append(f"Profile: {config.profile}.")
+    if config.select:
+        settings.append(f"Only these codes: {', '.join(sorted(set(config.select)))}.")
+    if config.ignore:
+        settings.append(f"Ignored: {', '.join(sorted(set(config.ignore)))}.")
+    return [" ".join(settings)] if settings else []

@@ -12,18 +12,18 @@ from numpy.typing import ArrayLike
 
 
 class Store:
-    """Each method returns the number of a block. `page/data.js` reads them back."""
+    """The blocks of a page. Each method stores one and returns its number, and `page/data.js` reads them back."""
 
     def __init__(self) -> None:
         self.blocks: dict[str, int] = {}
-        """By their Base64, which no name of a user's can break out of."""
+        """The number of each block, by its Base64 text, which no name of a user's can break out of."""
         self.size = 0
 
     def floats(self, values: ArrayLike) -> int:
         return self._words(np.asarray(values, "<f4"))
 
     def indices(self, values: ArrayLike) -> int:
-        """As differences, which are small and so compress well."""
+        """Store indices as differences, which are small and so compress well."""
         return self._words(np.diff(np.ravel(values), prepend=0).astype("<i4"))
 
     def json(self, value: Any) -> int:

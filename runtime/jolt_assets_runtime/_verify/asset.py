@@ -47,7 +47,7 @@ class Asset:
         self.document = document
         self.settings = document.settings or models.Settings()
         self.shapes = ShapeCache()
-        """Its own, since two files may use one `cache_key` for different shapes."""
+        """The asset's own shape cache, since two files may use one `cache_key` for different shapes."""
         self.members: dict[str, Member] = {}
         if document.shapes:
             options = {name: getattr(document.body, name) for name in models.BodyOptions.model_fields}
@@ -66,7 +66,7 @@ class Asset:
         return [member.record for member in self.members.values()]
 
     def scene(self, *bodies: models.Body, **content: Any) -> Document:
-        """A document with only these bodies and `content`. It has no layers unless `content` brings some."""
+        """Return a document with only these bodies and `content`. It has no layers unless `content` brings some."""
         fields = {**_NOTHING, "layers": [], "settings": None, **content}
         if not fields["layers"]:
             bodies = tuple(body.model_copy(update={"layer": DEFAULT_LAYER}) for body in bodies)
@@ -97,15 +97,15 @@ class Asset:
         return not any({*pair} == {one, other} for pair in pairs)
 
     def center_of_mass(self, body: models.Body) -> Floats:
-        """In the asset's frame."""
+        """Return a body's centre of mass, in the asset's frame."""
         return placed(body, np.add(self.shape_of(body).center_of_mass, body.center_of_mass_offset))
 
     def extremes(self, body: models.Body, direction: Floats) -> Floats:
-        """Points of a body in the asset's frame, among which are all its farthest along a unit direction."""
+        """Return points of a body in the asset's frame, among which are all its farthest along a unit direction."""
         return placed(body, extreme_points(self.shape_of(body), direction @ frame_of(body)))
 
     def bounds(self, body: models.Body) -> Floats:
-        """The least and the greatest corner of a box around it, in the asset's frame."""
+        """Return the least and the greatest corner of a box around a body, in the asset's frame."""
         low, high = self._local_bounds[body.key]
         center, extent = placed(body, (low + high) / 2), np.abs(frame_of(body)) @ (high - low) / 2
         return np.array([center - extent, center + extent])
@@ -131,7 +131,7 @@ class Asset:
 
     @cached_property
     def reach(self) -> float:
-        """How far from its origin its bodies and mechanisms are, along any axis."""
+        """The greatest distance of its bodies and mechanisms from its origin, along any axis."""
         places = [self.bounds(body) for body in self.bodies]
         for control in self.document.controls:
             size = np.abs(layout_of(control).shape.bounds).max(axis=0).sum() + getattr(control, "travel", 0)
@@ -151,7 +151,7 @@ def frame_of(record: models.Body | models.Shape | models.Control) -> Floats:
 
 
 def placed(record: models.Body | models.Shape | models.Control, points: Floats) -> Floats:
-    """Points of a record's frame, in its parent's."""
+    """Return points that are given in a record's frame, in its parent's frame."""
     moved: Floats = points @ frame_of(record).T + record.position
     return moved
 
@@ -165,12 +165,12 @@ def at_rest(body: models.Body) -> models.Body:
 
 
 def turn_from_z(direction: Floats) -> Floats:
-    """The shortest rotation that takes +Z to a unit direction."""
+    """Return the shortest rotation that takes +Z to a unit direction."""
     return Frame(axes=turn_onto(2, direction)).quaternion()
 
 
 def _keyed(shapes: Sequence[models.Shape]) -> list[models.Shape]:
-    """With a key, a buffer is read once and not for each trial."""
+    """Return the shapes with a cache key on each costly one, so that its buffer is read only once."""
     return [
         shape.model_copy(update={"cache_key": shape.id})
         if isinstance(shape, _COSTLY_SHAPES) and not shape.cache_key

@@ -37,7 +37,7 @@ class Spots(NamedTuple):
 
     points: Floats
     corners: Floats
-    """(n, 3, 3): of the triangle that each is on."""
+    """The corners of the triangle that each point is on, as (n, 3, 3)."""
 
 
 class Verdict(NamedTuple):
@@ -57,11 +57,11 @@ class Fault:
     actual: str
     expected: str
     trial: Trial[Any] | None
-    """The one that shows it, if it takes a trial to see."""
+    """The trial that shows it, if it takes a trial to see."""
     cures: Sequence[Cure] = ()
     """Changes that may help, the mildest first."""
     at: JsonPath = ()
-    """Where to point, from the record that was examined."""
+    """The path to point at, relative to the record that was examined."""
     record: JsonPath | None = None
     """The record to blame, if several were examined as one."""
     spots: Spots | None = None
@@ -73,6 +73,7 @@ class Fault:
 
 
 def complete(check: Check[Result]) -> Result:
+    """Run a check and all the trials that it asks for, and return its result."""
     try:
         trials = next(check)
         while True:
@@ -83,7 +84,7 @@ def complete(check: Check[Result]) -> Result:
 
 
 def measure(trials: Iterable[Trial[Result]]) -> Check[list[Result]]:
-    """Raises BreakdownError."""
+    """Ask for trials, and return what they measured. Raises BreakdownError if one can't be simulated."""
     results = yield list(trials)
     for result in results:
         if isinstance(result, BreakdownError):
@@ -92,6 +93,7 @@ def measure(trials: Iterable[Trial[Result]]) -> Check[list[Result]]:
 
 
 def together(checks: Iterable[Check[Result]]) -> Check[list[Result]]:
+    """Run checks side by side, so that their trials share rounds, and return their results in order."""
     everyone: list[Check[Result]] = []
     results: dict[int, Result] = {}
 

@@ -33,7 +33,7 @@ class Cure:
         return Cure(self.edits + other.edits, self.phrases + other.phrases)
 
     def named(self, words: str) -> Cure:
-        """A cure of one field that is not in the record which the finding points at."""
+        """Return this cure with other words for its field, for one outside the record that the finding points at."""
         return Cure(self.edits, (self.phrases[0].replace(_field(self.edits[0][0]), words),))
 
     def applied_to(self, record: Edited) -> Edited:
@@ -60,19 +60,22 @@ def changed(path: JsonPath, value: Any) -> Cure:
 
 
 def spring_cures(path: JsonPath, spring: Any, effort: str, unit: str, load: float) -> list[Cure]:
-    """For a drive or detent that gives way under `load`: each change alone, and then together."""
-    present, frequency = getattr(spring, effort), max(spring.frequency, _LEAST_USEFUL_FREQUENCY)
+    """Return the cures for a drive or detent that gives way under `load`: each change alone, and then together."""
+    present = getattr(spring, effort)
+    frequency = max(spring.frequency, _LEAST_USEFUL_FREQUENCY)
     stiffer = [raised((*path, "frequency"), frequency * step, "Hz") for step in _STIFFER]
     stronger = [raised((*path, effort), max(present, load) * step, unit) for step in _STRONGER]
     is_odd = not _USUAL_DAMPING[0] <= spring.damping <= _USUAL_DAMPING[1]
     damped = changed((*path, "damping"), 1) if is_odd else NO_CHANGE
-    alone = [damped] * is_odd + (stronger + stiffer if present < load else stiffer + stronger)
+    alone = stronger + stiffer if present < load else stiffer + stronger
+    if is_odd:
+        alone.insert(0, damped)
     basis = (stronger[1] if present < 2 * load else NO_CHANGE) + damped
     return alone + ([basis + cure for cure in (NO_CHANGE, *stiffer)] if basis.edits else [])
 
 
 def rounded(values: Iterable[float], decimals: int = 4) -> tuple[float, ...]:
-    """Numbers as a person would type them."""
+    """Return numbers as a person would type them."""
     return tuple(_plain(round(float(value), decimals)) for value in values)
 
 
@@ -99,7 +102,8 @@ def _field(path: JsonPath) -> str:
 def _with(container: Any, path: JsonPath, value: Any) -> Any:
     if not path:
         return value
-    step, rest = path[0], path[1:]
+    step = path[0]
+    rest = path[1:]
     if isinstance(container, dict):
         return {**container, step: _with(container[step], rest, value)}
     if isinstance(step, int):

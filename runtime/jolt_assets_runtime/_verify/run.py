@@ -41,11 +41,11 @@ class Examined(NamedTuple):
 
     report: FileReport
     source: Source | None = None
-    """Of a document."""
+    """The file's text and data, if it is a document."""
     asset: Asset | None = None
-    """If it was tried."""
+    """The asset, if it was tried."""
     verdicts: Sequence[Verdict] = ()
-    """Before the config hides any."""
+    """What the trials found, before the config hides any of it."""
 
 
 def verify(target: StrPath | Document, /, *more: StrPath, config: Config | None = None) -> Report:
@@ -68,7 +68,10 @@ def verify_each(
     *,
     on_progress: Callable[[int, int], None] | None = None,
 ) -> Iterator[FileReport]:
-    """As `verify`, but yields each file's report as soon as its batch is done, like `jolt_assets.validate_each`."""
+    """Verify files, folders and patterns, and yield each file's report as soon as its batch is done.
+
+    It takes the arguments of `jolt_assets.validate_each`.
+    """
     batches = Verification(config or Config(), on_progress).over([os.fspath(path) for path in paths])
     # Through `map`, so that a batch is let go before the next is made.
     return (report for reports in map(_reports, batches) for report in reports)
@@ -80,12 +83,13 @@ def _reports(batch: list[Examined]) -> list[FileReport]:
 
 class Verification:
     def __init__(self, config: Config, on_progress: Callable[[int, int], None] | None) -> None:
-        self._run, self._on_progress = Run(config), on_progress
+        self._run = Run(config)
+        self._on_progress = on_progress
         self._batch: list[_File | FileReport] = []
         self._seen_scenarios: set[str] = set()
 
     def over(self, paths: list[str]) -> Iterator[list[Examined]]:
-        """A batch at a time."""
+        """Verify the files at these paths, and yield them a batch at a time."""
         size = 0
         try:
             for items in self._run.over(paths, self._visit, self._note_progress):
@@ -93,7 +97,8 @@ class Verification:
                 size += sum(item.size for item in items if isinstance(item, _File))
                 if len(self._batch) >= FILES_PER_BATCH or size >= _BYTES_PER_BATCH:
                     yield _finish(self._batch, self._run.config)
-                    self._batch, size = [], 0
+                    self._batch = []
+                    size = 0
         except InputError:  # a path that names nothing does not hide the others' reports
             yield _finish(self._batch, self._run.config)
             raise
@@ -116,7 +121,7 @@ class Verification:
                 yield run_scenario(path, self._run.config)
 
     def _note_progress(self, done: int, total: int) -> None:
-        """A file is done when its batch is, and the last batch follows the last file at once."""
+        """Report progress between batches and at the last file, since a file is done only when its batch is."""
         if self._on_progress and (not self._batch or done == total):
             self._on_progress(done, total)
 
@@ -127,7 +132,7 @@ class _File:
     source: Source
     problems: list[Problem]
     asset: Asset | None = None
-    """None if it can't be tried."""
+    """The asset to try, or None if it can't be tried."""
 
     @staticmethod
     def validated(run: Run, source: Source, path: Path, folder: Path) -> _File:
@@ -151,7 +156,7 @@ class _File:
 
     @property
     def size(self) -> int:
-        """About how many bytes it holds."""
+        """The rough number of bytes that it holds in memory."""
         shapes = self.asset.shapes.by_key.values() if self.asset else ()
         triangles = sum(map(triangle_count, shapes))
         return len(self.source.decoded.text) * _BYTES_PER_CHARACTER + triangles * _BYTES_PER_TRIANGLE

@@ -42,9 +42,9 @@ class Sight(NamedTuple):
     """Distances along rays. Each is infinite if there is no such face in reach."""
 
     front: Floats
-    """To the first face that is seen from its front."""
+    """The distance to the first face that is seen from its front."""
     back: Floats
-    """To the first that is seen from behind with no front to match: the ray began inside whatever that bounds."""
+    """The distance to the first face seen from behind with no front to match, which means the ray began inside."""
 
     @property
     def clear(self) -> Floats:
@@ -53,7 +53,7 @@ class Sight(NamedTuple):
 
 
 class Scenery:
-    """Everything is in the asset's frame."""
+    """Solid shapes in the asset's frame, indexed for rays and for finding neighbours."""
 
     def __init__(self, solids: Sequence[Solid]) -> None:
         self._solids = solids
@@ -89,7 +89,8 @@ class Scenery:
         Given the way up as `walls_by`, they see only faces steeper than 45°. They pass through the body `without`.
         """
         count = len(starts)
-        directions, reaches = np.broadcast_to(directions, starts.shape), np.broadcast_to(reach, count)
+        directions = np.broadcast_to(directions, starts.shape)
+        reaches = np.broadcast_to(reach, count)
         sight = Sight(np.full(count, np.inf), np.full(count, np.inf))
         for first in range(0, count, _RAYS_AT_ONCE):
             some = slice(first, first + _RAYS_AT_ONCE)
@@ -106,7 +107,7 @@ class Scenery:
     def look_far(
         self, starts: Floats, direction: Floats, reach: float, *, for_front: bool = False, without: str | None = None
     ) -> Sight:
-        """As `look`, but a ray that sees nothing, or with `for_front` no front, goes on to the scenery's end."""
+        """Return what rays see, going on to the scenery's end while they see nothing (with `for_front`, no front)."""
         sight = self.look(starts, direction, reach, without=without)
         while reach < self._span and (unmet := np.isinf(sight.front if for_front else sight.clear)).any():
             reach *= _FARTHER
@@ -120,7 +121,8 @@ class Scenery:
         """Yield, for each shape on the way, the segments that cross it, how far along, and the normals there."""
         rays, met = self._tree.crossed(starts, motions)
         for index in np.unique(met).tolist():
-            solid, own = self._solids[index], rays[met == index]
+            solid = self._solids[index]
+            own = rays[met == index]
             if solid.body.key == without:
                 continue
             mesh = self._surface(solid.shape)
@@ -138,9 +140,11 @@ class Scenery:
 def _crossings(mesh: TriangleMesh, starts: Floats, motions: Floats) -> tuple[Indices, Floats, Indices]:
     """Return each segment that crosses a triangle from either side, how far along it does so, and the triangle."""
     rows, triangles = mesh.tree.crossed(starts, motions)
-    corners, normals = mesh.corners(triangles) - starts[rows, None], mesh.normals[triangles]
+    corners = mesh.corners(triangles) - starts[rows, None]
+    normals = mesh.normals[triangles]
     sides = dot(cross(corners, corners[:, [1, 2, 0]]), motions[rows, None])
-    gaps, closing = dot(corners[:, 0], normals), dot(motions[rows], normals)
+    gaps = dot(corners[:, 0], normals)
+    closing = dot(motions[rows], normals)
     crosses = ((sides >= 0).all(axis=1) | (sides <= 0).all(axis=1)) & (gaps * closing >= 0)
     crosses &= np.abs(gaps) < np.abs(closing)
     return rows[crosses], gaps[crosses] / closing[crosses], triangles[crosses]

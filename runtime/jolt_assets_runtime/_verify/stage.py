@@ -24,7 +24,7 @@ _ROOM_FOR_BODIES: Final = 2**23
 
 Measured = TypeVar("Measured")
 Script: TypeAlias = Generator[None, None, Measured]
-"""Each `yield` lets one step pass."""
+"""A generator that drives a trial and returns what it measured. Each `yield` lets one step pass."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,8 @@ class Take:
     """One run of a trial."""
 
     def __init__(self, world: World, trial: Trial[Any], origin: Floats) -> None:
-        self.world, self.origin = world, origin
+        self.world = world
+        self.origin = origin
         self.step_seconds = 1 / trial.asset.settings.fixed_frame_rate
         use_shape_cache(world, trial.asset.shapes)
         self.instance: Instance = world.instantiate(trial.scene, origin)
@@ -60,7 +61,7 @@ class Take:
             yield
 
     def add(self, shape: Shape, position: Floats, rotation: Any = (0, 0, 0, 1), **options: Any) -> Body:
-        """A body that is not the asset's, such as a floor. `position` is in the asset's frame."""
+        """Add a body that is not the asset's, such as a floor. `position` is in the asset's frame."""
         self.props.append(self.world.create_body(shape, self.origin + position, rotation, **options))
         return self.props[-1]
 
@@ -71,7 +72,10 @@ class Take:
 
 
 def run_trials(trials: Sequence[Trial[Any]]) -> list[Any]:
-    """What each measured, or a BreakdownError. Trials share a world only if each would have had the same one alone."""
+    """Run trials, and return for each what it measured or a BreakdownError.
+
+    Trials share a world only if each would have had the same one alone.
+    """
     alike: dict[Hashable, list[Trial[Any]]] = defaultdict(list)
     for trial in dict.fromkeys(trials):
         alike[_conditions(trial)].append(trial)
@@ -102,14 +106,15 @@ def _batches(trials: list[Trial[Any]]) -> Iterator[list[Trial[Any]]]:
         size = trial.props + len(trial.scene.bodies) + len(trial.scene.controls)
         if batch and count + size > BODIES_PER_WORLD:
             yield batch
-            batch, count = [], 0
+            batch = []
+            count = 0
         batch.append(trial)
         count += size
     yield batch
 
 
 def _run_or_split(trials: list[Trial[Any]]) -> list[Any]:
-    """A breakdown spoils a whole world, so halve it until the trial that is to blame runs alone."""
+    """Run trials in one world. If it breaks down, halve it until the trial that is to blame runs alone."""
     try:
         with np.errstate(over="raise", invalid="raise", divide="raise"):
             return _run(trials)
@@ -143,7 +148,7 @@ def _run(trials: list[Trial[Any]]) -> list[Any]:
 
 
 def _places(count: int, spacing: float) -> Floats:
-    """A cube of places, which keeps coordinates small and so precise."""
+    """Return an origin for each trial. They fill a cube, which keeps coordinates small and so precise."""
     side = math.ceil(count ** (1 / 3) - 1e-9)
     steps = (np.arange(side) - side // 2) * spacing
     return np.array(list(itertools.product(steps, repeat=3)))[:count]

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def perform(action: actions.Action, stage: Stage) -> None:
-    """Raises PhysicsError if it can't be done. A force is performed once for each of its steps."""
+    """Perform an action, or one step of a force. Raises PhysicsError if it can't be done."""
     match action:
         case actions.PushAction():
             _taken_hold_of(stage, action).move(_in_disc(action.to), action.speed)
@@ -66,7 +66,7 @@ def _taken_hold_of(stage: Stage, action: actions.HandAction) -> Control:
 
 
 def _in_disc(value: float | tuple[float, float]) -> float | tuple[float, float]:
-    """A tilt on the rim is written with few digits, and may fall just outside."""
+    """Return a value with any tilt brought into the unit disc. One written with few digits may fall just outside."""
     if not isinstance(value, tuple) or (size := math.hypot(*value)) <= 1:
         return value
     return value[0] / size, value[1] / size

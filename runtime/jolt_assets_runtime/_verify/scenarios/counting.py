@@ -36,7 +36,7 @@ class EventLog:
                 self._of_bodies[other, collision.type].append((step, one))
 
     def steps(self, expected: Counted) -> list[int]:
-        """The step of each such event in the whole run."""
+        """Return the step of each such event in the whole run."""
         if isinstance(expected, EventExpectation):
             events = self._of_controls[expected.control, expected.event]
             return [step for step, index in events if expected.index in (None, index)]
@@ -45,7 +45,7 @@ class EventLog:
 
 
 def subject(expected: Counted) -> str:
-    """Such as `"start" raised pressed`."""
+    """Return the event in words, such as `"start" raised pressed`."""
     if isinstance(expected, EventExpectation):
         index = "" if expected.index is None else f" with index {expected.index}"
         return f"{show(expected.control)} raised {expected.event}{index}"

@@ -14,7 +14,7 @@ from jolt_assets._check.source import Source
 
 
 def scenarios_beside(asset: StrPath) -> list[Path]:
-    """The scenarios in an asset's folder that name it, in order of name.
+    """Return the scenarios in an asset's folder that name it, in order of name.
 
     One that is too broken to name any asset counts if it is called after this one or mentions it, so that a
     typo can't switch a test off.
@@ -32,7 +32,8 @@ def _belongs(scenario: Path, asset: Path) -> bool:
         status = scenario.stat()
         named, text = _subject(scenario.absolute(), status.st_mtime_ns, status.st_size)
     except OSError:
-        named, text = None, ""
+        named = None
+        text = ""
     if named is not None:
         try:
             return os.path.samefile(asset_path(scenario.parent, named), asset)
@@ -48,7 +49,7 @@ def _mentions(text: str, name: str) -> bool:
 
 @lru_cache(maxsize=1024)  # each asset of a folder asks about every scenario in it
 def _subject(scenario: Path, _changed: int, _size: int) -> tuple[str | None, str]:
-    """The file's `asset`, or else its whole text."""
+    """Return the file's `asset`, or else its whole text."""
     source = Source.read(scenario)
     named = source.data.get("asset") if isinstance(source.data, dict) else None
     return (named, "") if isinstance(named, str) else (None, source.decoded.text)

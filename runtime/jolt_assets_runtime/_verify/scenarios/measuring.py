@@ -24,7 +24,7 @@ class Miss(NamedTuple):
 
     field: str
     subject: str
-    """Such as `the value of "start"`."""
+    """What was measured, such as `the value of "start"`."""
     actual: str
     expected: str
 
@@ -33,7 +33,7 @@ Misses: TypeAlias = Iterator[Miss]
 
 
 def measure(expected: expect.TimedExpectation, stage: Stage) -> list[Miss]:
-    """Raises PhysicsError if what it names does not exist at this moment."""
+    """Return the fields of an expectation that do not hold. Raises PhysicsError if what it names is absent."""
     match expected:
         case expect.ValueExpectation():
             control = stage.control(expected.control)
@@ -68,12 +68,14 @@ def _bounded(
         nearest += 360 * round((expected.equals - value) / 360)  # −179° is 2° from 179°
     yield from _near("equals", subject, nearest, expected.equals, tolerance, unit)
     if isinstance(value, tuple):
-        subject, value = f"the tilt of {show(key)}", math.hypot(*value)
+        subject = f"the tilt of {show(key)}"
+        value = math.hypot(*value)
     yield from _within(subject, value, expected.at_least, expected.at_most, unit)
 
 
 def _state(expected: expect.StateExpectation, stage: Stage) -> Misses:
-    control, key = stage.control(expected.control), show(expected.control)
+    control = stage.control(expected.control)
+    key = show(expected.control)
     if expected.pressed is not None and control.is_pressed != expected.pressed:
         words = {True: "pressed", False: "released"}
         yield Miss("pressed", key, f"{words[control.is_pressed]}, at {_told(control.value)}", words[expected.pressed])
@@ -88,8 +90,10 @@ def _state(expected: expect.StateExpectation, stage: Stage) -> Misses:
 
 
 def _pose(expected: expect.PoseExpectation, stage: Stage) -> Misses:
-    body, key = stage.body(expected.body), show(expected.body)
-    subject, rotation = f"the position of {key}", np.array(body.rotation)
+    body = stage.body(expected.body)
+    key = show(expected.body)
+    subject = f"the position of {key}"
+    rotation = np.array(body.rotation)
     yield from _near("position", subject, body.position, expected.position, expected.tolerance, " m")
     yield from _within(subject, body.position, expected.at_least, expected.at_most, " m")
     yield from _along("up", f"the +Z axis of {key}", to_matrix(rotation)[:, 2], expected.up, expected.angle_tolerance)
@@ -102,7 +106,8 @@ def _pose(expected: expect.PoseExpectation, stage: Stage) -> Misses:
 
 
 def _motion(expected: expect.MotionExpectation, stage: Stage) -> Misses:
-    body, key = stage.body(expected.body), show(expected.body)
+    body = stage.body(expected.body)
+    key = show(expected.body)
     for name, unit in (("velocity", " m/s"), ("angular_velocity", " rad/s")):
         subject = f"the {name.replace('_', ' ')} of {key}"
         yield from _near(name, subject, getattr(body, name), getattr(expected, name), expected.tolerance, unit)
@@ -146,7 +151,7 @@ def _along(field: str, subject: str, direction: Any, wanted: Any, degrees: float
 
 
 def _told(value: Any, unit: str = "") -> str:
-    """A measurement, without the digits that are noise."""
+    """Return a measurement as text, without the digits that are noise."""
     if np.ndim(value):
         return f"[{', '.join(map(_told, value))}]{unit}"
     return f"{round(float(value), 5) + 0.0:.5g}{unit}"

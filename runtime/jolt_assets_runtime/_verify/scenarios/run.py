@@ -52,10 +52,12 @@ def _run(scenario: Scenario, asset: Document) -> Problems:
 
 
 class Performance:
-    """Moment n comes after n steps. Its actions are performed, and then its expectations are checked."""
+    """One run of a scenario. At moment n, after n steps, its actions are performed and its expectations checked."""
 
     def __init__(self, scenario: Scenario, stage: Stage, rate: float) -> None:
-        self._scenario, self._stage, self._rate = scenario, stage, rate
+        self._scenario = scenario
+        self._stage = stage
+        self._rate = rate
         self._log = counting.EventLog(stage, scenario.expectations)
         self._actions_due = _by_moment(self._action_spans())
         self._checks_due = _by_moment(self._check_spans())
@@ -95,7 +97,8 @@ class Performance:
                 yield index, range(first, last + 1)
 
     def _check(self, index: int, moment: int) -> list[Problem]:
-        path, expected = ("expectations", index), self._scenario.expectations[index]
+        path = ("expectations", index)
+        expected = self._scenario.expectations[index]
         assert isinstance(expected, TimedExpectation)
         try:
             misses = measure(expected, self._stage)

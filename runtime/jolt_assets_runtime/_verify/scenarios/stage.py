@@ -14,14 +14,14 @@ if TYPE_CHECKING:
 
 
 class Stage:
-    """A lookup raises a PhysicsError for what has yet to be dropped, or has been removed."""
+    """A scenario's objects, by key. A lookup raises PhysicsError for one that is removed or not yet dropped."""
 
     def __init__(self, world: World, scenario: Scenario, asset: Document) -> None:
         self.world = world
         self.instance = world.instantiate(asset, scenario.position, scenario.rotation)
         self._bodies: dict[str, Body] = {}
         self.keys: dict[Body, str] = {}
-        """Of every body, even one that has been removed."""
+        """The key of every body, even one that has been removed."""
         self.control_keys = {control: key for key, control in self.instance.controls.items()}
         for key, control in self.instance.controls.items():
             self.add(key, control.body)
@@ -31,10 +31,11 @@ class Stage:
             self.add(floor.key, world.create_body(Shape.plane(), (0, 0, floor.height), friction=floor.friction))
 
     def add(self, key: str, body: Body) -> None:
-        self._bodies[key], self.keys[body] = body, key
+        self._bodies[key] = body
+        self.keys[body] = key
 
     def is_called(self, body: Body, key: str) -> bool:
-        """Where a control shares a key with a body, the key means the body."""
+        """Return whether a key means this body. One that a control shares with a body means the body."""
         return self._bodies.get(key) == body
 
     def body(self, key: str) -> Body:

@@ -58,7 +58,8 @@ def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
 
 
 def _examine(asset: Asset, conveyor: models.Conveyor, host: models.Body) -> Check[Fault | None]:
-    belt, wanted = f"the belt on {label(host)}", f"{abs(conveyor.speed):g} m/s"
+    belt = f"the belt on {label(host)}"
+    wanted = f"{abs(conveyor.speed):g} m/s"
     layers = (
         [DEFAULT_LAYER, *(layer.key for layer in asset.document.layers)] if conveyor.layers is None else conveyor.layers
     )
@@ -94,7 +95,8 @@ def _examine(asset: Asset, conveyor: models.Conveyor, host: models.Body) -> Chec
     slope = math.degrees(math.acos(min(float(spot.normal @ asset.up), 1)))
     allowed = metres(run_up) if ran_out else f"{RUN_UP_TIME:g} s"
     message = f"after {allowed} on {belt}, a test box moves at {found} of {full:.3g} m/s"
-    message += f", on a slope of {slope:.0f}°" * (slope >= 1)
+    if slope >= 1:
+        message += f", on a slope of {slope:.0f}°"
     return Fault(CONVEYOR_STALLS, message, found, f"{UP_TO_SPEED * full:.3g} m/s or more", trial, _cures(host))
 
 
@@ -107,11 +109,14 @@ def _cures(host: models.Body) -> list[Cure]:
 
 
 def _top(asset: Asset, host: models.Body) -> _Spot | None:
-    shape, frame = asset.shape_of(host), frame_of(host)
-    (low, high), margin = local_bounds(shape), 1.0
+    shape = asset.shape_of(host)
+    frame = frame_of(host)
+    (low, high) = local_bounds(shape)
+    margin = 1.0
     width = min(_BOX_WIDTH, float((high - low)[:2].min()) / 2)
     for x, y in itertools.product(_PLACES, repeat=2):
-        start, motion = low + (high - low) * (x, y, 1) + margin * UP, -(high[2] - low[2] + 2 * margin) * UP
+        start = low + (high - low) * (x, y, 1) + margin * UP
+        motion = -(high[2] - low[2] + 2 * margin) * UP
         hits = ray_entries(shape, start, motion)
         fraction, normal = min(hits, key=lambda hit: hit[0], default=(0.0, -UP))
         if normal[2] >= _TOP_COSINE:
@@ -120,7 +125,7 @@ def _top(asset: Asset, host: models.Body) -> _Spot | None:
 
 
 def _ride(spot: _Spot, velocity: Floats, run_up: float, take: Take) -> Script[tuple[float, bool]]:
-    """Returns the box's speed as a share of the belt's, and whether the belt ended before the time did."""
+    """Return the box's speed as a share of the belt's, and whether the belt ended before the time did."""
     size = np.array([1, 1, _BOX_FLATNESS]) * spot.width
     start = spot.point + spot.normal * size[2] / 2
     options = {"motion": "dynamic", "friction": BOX_FRICTION, "linear_damping": 0, "allow_sleeping": False}

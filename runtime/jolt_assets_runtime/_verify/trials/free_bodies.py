@@ -86,7 +86,7 @@ def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
 
 
 def _add_floor(take: Take, up: Floats, point: Floats) -> None:
-    """A level mesh: of all floors, the easiest to fall through."""
+    """Add a level mesh floor, which of all floors is the easiest to fall through."""
     take.add(level_floor(), point, turn_from_z(up), friction=FLOOR_FRICTION)
 
 
@@ -97,7 +97,7 @@ def level_floor() -> Shape:
 
 
 def _foot(asset: Asset, body: models.Body) -> Floats:
-    """The middle of its lowest points."""
+    """Return the middle of a body's lowest points."""
     points = asset.extremes(body, -asset.up)
     heights = points @ asset.up
     middle = points[heights <= heights.min() + _BASE_HEIGHT].mean(axis=0)
@@ -157,7 +157,7 @@ def _moved_center(body: models.Body, shift: Floats) -> Cure:
 
 
 def _is_held_up(asset: Asset, body: models.Body) -> Check[bool]:
-    """A plank that leans on a wall of its own asset is not meant to stand alone."""
+    """Return whether a body stands with its neighbours there, as a plank does that leans on a wall."""
     low, high = asset.bounds(body) + np.array([[-SPECULATIVE_DISTANCE], [SPECULATIVE_DISTANCE]])
     supports = [
         other
@@ -172,7 +172,7 @@ def _is_held_up(asset: Asset, body: models.Body) -> Check[bool]:
 
 
 def _stand(key: str, up: Floats, foot: Floats, take: Take) -> Script[float]:
-    """Returns the greatest tilt, in degrees."""
+    """Set a body on a floor, and return its greatest tilt, in degrees."""
     _add_floor(take, up, foot)
     state = BodyState(take.world, take.instance.bodies[key])
     own_up = up @ state.frame
@@ -197,7 +197,7 @@ def _examine_drop(asset: Asset, body: models.Body) -> Check[Fault | None]:
         stride = metres(speed / asset.settings.fixed_frame_rate)
         message = f"{dropped} falls through a mesh floor: it arrives at {speed:.1f} m/s, or {stride} a step"
         cures = [changed(("ccd",), True)] if not body.ccd and asset.shape_of(body).inner_radius > 0 else []
-        return Fault(BODY_TUNNELS, message, "it ends below the floor", "it lands", trial, cures)
+        return Fault(BODY_TUNNELS, message, "a fall through the floor", "a landing on it", trial, cures)
     if landing.bounce:
         message = f"{dropped} still moves up and down by {metres(landing.bounce)} after {SETTLING_TIME:g} s"
         cures = [lowered(("restitution",), value) for value in (0.8, 0.5) if value < body.restitution]
@@ -208,13 +208,15 @@ def _examine_drop(asset: Asset, body: models.Body) -> Check[Fault | None]:
 
 
 def _worst_drop(asset: Asset, body: models.Body) -> tuple[float, float]:
-    """A height near DROP_HEIGHT, and the speed of arrival from it.
+    """Return the height near DROP_HEIGHT from which a body tunnels most easily, and its speed of arrival.
 
     Whether a body tunnels depends on where its last free step ends. From this height that is just too far
     from the floor for a contact, so the verdict is no matter of luck.
     """
-    seconds, gravity = 1 / asset.settings.fixed_frame_rate, -float(asset.gravity_on(body) @ asset.up)
-    kept, gap = max(1 - body.linear_damping * seconds, 0), SPECULATIVE_DISTANCE * 1.01
+    seconds = 1 / asset.settings.fixed_frame_rate
+    gravity = -float(asset.gravity_on(body) @ asset.up)
+    kept = max(1 - body.linear_damping * seconds, 0)
+    gap = SPECULATIVE_DISTANCE * 1.01
     fallen = speed = 0.0
     for _ in range(round(SETTLING_TIME / 2 / seconds)):
         speed = (speed + gravity * seconds) * kept

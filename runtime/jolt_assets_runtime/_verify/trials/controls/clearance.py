@@ -49,7 +49,7 @@ class _Hit(NamedTuple):
     value: complex
     depth: float
     away: Floats
-    """From the obstacle towards the control."""
+    """The direction from the obstacle towards the control."""
     is_at_rest: bool = False
 
 
@@ -86,7 +86,8 @@ def _at_home(travel: Travel) -> models.Control:
 
 
 def _examine(surroundings: _Surroundings, record: models.Control) -> Check[Fault | None]:
-    travel, asset = Travel(record), surroundings.asset
+    travel = Travel(record)
+    asset = surroundings.asset
     bodies, others = surroundings.near(travel)
     if not bodies and not others:
         return None
@@ -94,7 +95,8 @@ def _examine(surroundings: _Surroundings, record: models.Control) -> Check[Fault
     loose = without_detents(_at_home(travel)).model_copy(update={"resistance": 0.0})
     if travel.home is not None:
         loose = loose.model_copy(update={"auto_return": False})
-    scene, routes = asset.scene(*bodies, controls=[loose, *others]), _routes(Travel(loose))
+    scene = asset.scene(*bodies, controls=[loose, *others])
+    routes = _routes(Travel(loose))
     names = {body.key: label(body) for body in bodies}
     trials = [Trial(asset, scene, partial(_sweep, Travel(loose), names, route)) for route in routes]
     hits = yield from measure(trials)
@@ -102,13 +104,21 @@ def _examine(surroundings: _Surroundings, record: models.Control) -> Check[Fault
     if not blocked:
         return None
     hit, end, trial = blocked[0]
-    found, shortening = travel.words(hit.value), []
+    found = travel.words(hit.value)
+    shortening = []
     if hit.is_at_rest:
         message = f"at {found}, {travel.label} is {metres(hit.depth)} inside {hit.obstacle}"
     else:
         message = f"{travel.label} hits {hit.obstacle} at {found}, on its way to {travel.words(end)}"
         shortening = _shortening(record, [(one.value, goal) for one, goal, _ in blocked])
-    return Fault(CONTROL_BLOCKED, message, found, "a clear way to each end", trial, shortening + _moving(record, hit))
+    return Fault(
+        CONTROL_BLOCKED,
+        message,
+        f"an obstacle at {found}",
+        "a clear way to each end",
+        trial,
+        shortening + _moving(record, hit),
+    )
 
 
 def _routes(travel: Travel) -> list[list[complex]]:
@@ -153,7 +163,7 @@ def _touches(hand: Handling, obstacles: dict[int, str]) -> list[_Hit]:
 
 
 def _shortening(record: models.Control, stops: list[tuple[complex, complex]]) -> list[Cure]:
-    """`stops` are where it was stopped, each with the end that it was going to."""
+    """Return a cure that shortens the travel. Each of `stops` is where it was stopped, and where it was going."""
     if isinstance(record, LinearControl | models.Joystick):
         part = part_of(record)
         middle = -part.offset / part.scale  # the value at which it is at its position
@@ -162,7 +172,8 @@ def _shortening(record: models.Control, stops: list[tuple[complex, complex]]) ->
         return [lowered((name,), getattr(record, name) * free * _SHORTENED, unit_name)] if free > _LEAST_KEPT else []
     if record.min_angle is None or record.max_angle is None:
         return []
-    cure, span = NO_CHANGE, record.max_angle - record.min_angle
+    cure = NO_CHANGE
+    span = record.max_angle - record.min_angle
     for value, end in stops:
         angle = value.real if isinstance(record, RotaryControl) else record.min_angle + value.real * span
         margin = min(span, 90) * (1 - _SHORTENED) / 2
@@ -179,8 +190,10 @@ def _shortening(record: models.Control, stops: list[tuple[complex, complex]]) ->
 
 
 def _moving(record: models.Control, hit: _Hit) -> list[Cure]:
-    """Along the surface that it is mounted on: away from the obstacle, or to either side."""
+    """Return cures that shift a control along its mounting surface: away from the obstacle, or to either side."""
     frame = frame_of(record)
     away = hit.away @ frame * (1, 1, 0)
-    ways = [unit(away)] * bool(length(away) > 0.1) + [np.array([side, 0.0, 0.0]) for side in (1, -1)]
+    ways = [np.array([side, 0.0, 0.0]) for side in (1, -1)]
+    if length(away) > 0.1:
+        ways.insert(0, unit(away))
     return [changed(("position",), rounded(record.position + frame @ way * shift)) for shift in _SHIFTS for way in ways]

@@ -59,7 +59,7 @@ class _Notch(NamedTuple):
     """A detent of any kind."""
 
     number: int
-    """As `Control.detent` gives it."""
+    """Its index, as `Control.detent` gives it."""
     point: complex
     capture: float
     release: float
@@ -76,7 +76,8 @@ class _Outcome(NamedTuple):
 
 def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
     for index, record in enumerate(asset.document.controls):
-        path, travel = ("controls", index), Travel(record)
+        path = ("controls", index)
+        travel = Travel(record)
         if isinstance(record, RotaryControl):
             if record.periodic_detents:
                 yield diagnose(path, record, partial(_examine_periodic, asset))
@@ -108,7 +109,8 @@ def _examine_listed(asset: Asset, number: int, record: Any) -> Check[Fault | Non
 
 
 def _examine_periodic(asset: Asset, record: Any) -> Check[Fault | None]:
-    travel, spring = Travel(record), record.periodic_detents
+    travel = Travel(record)
+    spring = record.periodic_detents
     step = 360 / spring.count
     # A wheel is balanced, so its notches are all alike. Gravity pulls a crank hardest at some angle.
     low = max(travel.low, min(travel.initial.real, travel.high - 360))
@@ -138,8 +140,10 @@ def _examine_notch(asset: Asset, travel: Travel, notch: _Notch, others: list[_No
     if outcome.rule is None:
         return None
 
-    detent, found = f"the detent at {travel.words(notch.point)}", travel.words(outcome.value)
-    cures, expected = travel.stiffening(asset, notch.spring, *notch.path), f"held at {travel.words(notch.point)}"
+    detent = f"the detent at {travel.words(notch.point)}"
+    found = travel.words(outcome.value)
+    cures = travel.stiffening(asset, notch.spring, *notch.path)
+    expected = f"a rest at {travel.words(notch.point)}"
     holder = next((other for other in others if other.number == outcome.holder), None)
     if outcome.rule is DETENT_SLIPS:
         message = f"{travel.label} falls out of {detent} under its own weight, and goes on to {found}"
@@ -151,7 +155,8 @@ def _examine_notch(asset: Asset, travel: Travel, notch: _Notch, others: list[_No
     elif outcome.rule is DETENT_MISSED:
         message = f"{detent} does not draw {travel.label} in: it stays at {found}"
     else:
-        room, expected = abs(way_out - notch.point), "released"
+        room = abs(way_out - notch.point)
+        expected = "a value beyond the release range"
         if room <= notch.release:
             message = f"{detent} never lets go of {travel.label}: its release range covers all of the travel"
             cures = [_narrowed(notch, room / 2)]
@@ -162,7 +167,7 @@ def _examine_notch(asset: Asset, travel: Travel, notch: _Notch, others: list[_No
 
 
 def _narrowed(notch: _Notch, room: float) -> Cure:
-    """Makes a detent let go well within some distance."""
+    """Return the cure that makes a detent let go well within some distance."""
     names = (
         ("release_angle", "capture_angle")
         if notch.path == ("periodic_detents",)
@@ -173,13 +178,16 @@ def _narrowed(notch: _Notch, room: float) -> Cure:
 
 
 def _work(hand: Handling, notch: _Notch, nudges: list[complex], way_out: complex) -> Script[_Outcome]:
-    control, tolerance = hand.control, notch.capture / 10
+    control = hand.control
+    tolerance = notch.capture / 10
     if not (yield from hand.move(notch.point, tolerance)) and control.detent != notch.number:
         return _Outcome()  # what stops the hand has a finding of its own
     if control.detent != notch.number:
         return _Outcome(DETENT_MISSED, hand.value, control.detent)
 
-    starts, rests, asleep = [], [], _Outcome()
+    starts = []
+    rests = []
+    asleep = _Outcome()
     for nudge in dict.fromkeys(nudges):
         yield from hand.move(nudge, tolerance)
         starts.append(hand.value)
@@ -200,7 +208,8 @@ def _work(hand: Handling, notch: _Notch, nudges: list[complex], way_out: complex
 
 
 def _examine_switch(asset: Asset, switch: Any) -> Check[Fault | None]:
-    travel, spacing = Travel(switch), 1 / (switch.positions - 1)
+    travel = Travel(switch)
+    spacing = 1 / (switch.positions - 1)
     starts = [
         (number * spacing, start)
         for number in range(switch.positions)
@@ -212,9 +221,11 @@ def _examine_switch(asset: Asset, switch: Any) -> Check[Fault | None]:
     ]
     trials = [control_trial(asset, travel.starting_at(start), _snap, spacing) for _, start in starts]
     rests = yield from measure(trials)
-    cures, asleep = travel.stiffening(asset, switch.drive, "drive"), None
+    cures = travel.stiffening(asset, switch.drive, "drive")
+    asleep = None
     for (position, start), trial, rest in zip(starts, trials, rests, strict=True):
-        released, expected = f"let go at {travel.words(start)}, {travel.label}", travel.words(position)
+        released = f"let go at {travel.words(start)}, {travel.label}"
+        expected = travel.words(position)
         if abs((farthest := rest.farthest_from(position)) - position) > _SWITCH_NUDGE * spacing * 0.9:
             message = f"{released} ends at {travel.words(farthest)}, and not in its position at {expected}"
             return Fault(DETENT_SLIPS, message, travel.words(farthest), expected, trial, cures)

@@ -19,7 +19,9 @@ REACHED: Final = 0.02  # of the travel
 _QUIET_TIME: Final = 0.15  # s
 _QUIET: Final = 1e-3  # of the distance that matters to the trial
 _STALL_TIME: Final = 0.25  # s
-_LONGEST_MOVE: Final = 30.0  # s
+_CRAWL: Final = 0.002  # of the hand's speed
+_LONGEST_FREE_MOVE: Final = 20.0  # s, if nothing works against the hand
+_LONGEST_MOVE: Final = 60.0  # s
 
 
 class Rest(NamedTuple):
@@ -36,7 +38,7 @@ class Rest(NamedTuple):
 
 
 class Handling:
-    """The control that a take is about."""
+    """A hand on the control that a trial is about."""
 
     def __init__(self, take: Take, travel: Travel) -> None:
         self.take = take
@@ -54,22 +56,38 @@ class Handling:
             self.after_step()
 
     def move(self, goal: complex, tolerance: float | None = None) -> Script[bool]:
-        """Push by hand until it is there, or gets no nearer. Returns whether it is there, and keeps hold of it."""
+        """Push it towards a goal by hand, keep hold of it, and return whether it got there.
+
+        The push ends when it arrives, when it gets no nearer, or when the time runs out.
+        """
         tolerance = tolerance or REACHED * self.travel.span
-        if not self.control.is_grabbed:
-            self.control.grab()
-        self.control.move(self.travel.as_value(goal))
-        nearest, patience = math.inf, 0
+        self._aim_at(goal)
+        # On a long way, a share of the travel would be more than a free hand covers.
+        least_progress = min(tolerance / 10, _CRAWL * self._state.hand_speed * _STALL_TIME)
+        nearest = math.inf
+        stalled_steps = 0
         for _ in range(self.take.steps(_LONGEST_MOVE)):
             before = self.value
             yield from self.step()
             distance = abs(self.value - goal)
             if distance <= tolerance and abs(self.value - before) <= tolerance / 10:
                 return True
-            nearest, patience = (distance, 0) if distance < nearest - tolerance / 10 else (nearest, patience + 1)
-            if patience > max(self.take.steps(_STALL_TIME), 3):
-                return distance <= tolerance
-        return True  # it is a long way, and nothing has stopped it
+            if distance < nearest - least_progress:
+                nearest = distance
+                stalled_steps = 0
+            else:
+                stalled_steps += 1
+            if stalled_steps > max(self.take.steps(_STALL_TIME), 3):
+                break
+        return abs(self.value - goal) <= tolerance
+
+    def _aim_at(self, goal: complex) -> None:
+        """Set the hand moving to a goal: at its usual speed, or faster if the way is too long for that."""
+        if not self.control.is_grabbed:
+            self.control.grab()
+        self.control.move(self.travel.as_value(goal))
+        if (needed_speed := abs(goal - self.value) / _LONGEST_FREE_MOVE) > self._state.hand_speed:
+            self.control.move(self.travel.as_value(goal), needed_speed)
 
     def settle(self, scale: float, *, seconds: float = SETTLING_TIME, watch_sleep: bool = False) -> Script[Rest]:
         """Let go, and wait until it is still, as measured against `scale`.
@@ -82,7 +100,9 @@ class Handling:
         frozen = None
         self._state.keep_awake(not watch_sleep)
         latest: deque[complex] = deque(maxlen=self.take.steps(1))
-        anchor, still, window = self.value, 0, max(self.take.steps(_QUIET_TIME), 2)
+        anchor = self.value
+        still = 0
+        window = max(self.take.steps(_QUIET_TIME), 2)
         for _ in range(self.take.steps(seconds)):
             yield from self.step()
             if watch_sleep and frozen is None and not self._body.is_awake:
@@ -90,21 +110,28 @@ class Handling:
                 self._state.keep_awake(True)
                 self.control.body.activate()
             latest.append(self.value)
-            anchor, still = (anchor, still + 1) if abs(self.value - anchor) <= _QUIET * scale else (self.value, 0)
+            if abs(self.value - anchor) <= _QUIET * scale:
+                still += 1
+            else:
+                anchor = self.value
+                still = 0
             if still >= window:
                 return Rest(self.value, (self.value,), frozen)
         return Rest(self.value, tuple(latest), frozen)
 
     @property
     def events(self) -> tuple[int, int]:
-        """How many presses and releases it has fired."""
+        """The numbers of presses and releases that it has fired."""
         return self._state.event_counts
 
 
 def control_trial(
     asset: Asset, record: models.Control, script: Callable[..., Script[Measured]], *arguments: Any
 ) -> Trial[Measured]:
-    """A control alone, on a parent that is held still. The script gets a `Handling`, and then the arguments."""
+    """Return a trial of one control, on a parent that is held still.
+
+    The script gets a `Handling`, and then the arguments.
+    """
     return Trial(asset, asset.scene(controls=[record]), partial(_handled, Travel(record), script, arguments))
 
 

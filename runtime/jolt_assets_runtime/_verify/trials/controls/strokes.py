@@ -92,7 +92,7 @@ _AT_THE_STOP: Final = 1e-7  # a threshold may be 0 or 1
 
 
 class _Stroke(NamedTuple):
-    """To an end by hand, and back by auto-return if it has that."""
+    """The outcome of moving a control to an end by hand, and back by auto-return if it has that."""
 
     stuck_at: complex | None
     rest: Rest | None = None
@@ -113,7 +113,7 @@ def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
 
 
 def _examine(asset: Asset, record: models.Control) -> Check[Fault | None]:
-    """One cause often shows in several trials, so only the gravest fault is reported."""
+    """Return a control's gravest fault, since one cause often shows in several trials."""
     travel = Travel(record)
     idle = _examine_button(asset, travel, record) if isinstance(record, models.Button) else _examine_rest(asset, travel)
     found = yield from together([idle, *(_examine_stroke(asset, travel, end) for end in travel.ends)])
@@ -137,7 +137,7 @@ def _drive_cures(asset: Asset, travel: Travel) -> list[Cure]:
 
 
 def _holding_cures(asset: Asset, travel: Travel) -> list[Cure]:
-    """For a control that sinks under its own weight."""
+    """Return the cures for a control that sinks under its own weight."""
     if travel.home is not None:
         return _drive_cures(asset, travel)
     load = travel.load(asset)
@@ -162,12 +162,11 @@ def _judge_rest(asset: Asset, travel: Travel, rest: Rest, trial: Trial[Any]) -> 
         return None
     found, expected = travel.words(rest.value), f"within {FAR_FROM_TARGET} of {travel.words(wanted)}"
     if travel.home is None:
-        rule, message = CONTROL_DRIFTS, f"left alone, {travel.label} moves from {travel.words(wanted)} to {found}"
+        rule = CONTROL_DRIFTS
+        message = f"left alone, {travel.label} moves from {travel.words(wanted)} to {found}"
     else:
-        rule, message = (
-            RESTS_OFF_TARGET,
-            f"{travel.label} rests at {found}, but its target is {travel.words(wanted)}",
-        )
+        rule = RESTS_OFF_TARGET
+        message = f"{travel.label} rests at {found}, but its target is {travel.words(wanted)}"
     return Fault(rule, message, found, expected, trial, _holding_cures(asset, travel))
 
 
@@ -178,9 +177,10 @@ def _examine_stroke(asset: Asset, travel: Travel, end: complex) -> Check[Fault |
     if stroke.stuck_at is not None:
         found = travel.words(stroke.stuck_at)
         hand = f"a hand of {DEFAULT_HAND_FORCE:g} N"
-        message = f"{hand} can't move {travel.label} to {travel.words(end)}: it stops at {found}"
+        message = f"{hand} can't move {travel.label} to {travel.words(end)}: it gets no farther than {found}"
         return Fault(CONTROL_STUCK, message, found, travel.words(end), trial, _loosening_cures(asset, travel))
-    home, rest = travel.home, stroke.rest
+    home = travel.home
+    rest = stroke.rest
     if home is None or rest is None:
         return None
     released = f"let go at {travel.words(end)}, {travel.label}"
@@ -199,7 +199,8 @@ def _examine_stroke(asset: Asset, travel: Travel, end: complex) -> Check[Fault |
 
 
 def _loosening_cures(asset: Asset, travel: Travel) -> list[Cure]:
-    record, hand = travel.record, DEFAULT_HAND_FORCE * travel.grip_arm
+    record = travel.record
+    hand = DEFAULT_HAND_FORCE * travel.grip_arm
     cures = travel.easing(record.resistance, "resistance")
     if not isinstance(record, RotaryControl):
         cures += travel.easing(getattr(record.drive, travel.effort), "drive", travel.effort)
@@ -236,7 +237,8 @@ def _examine_button(asset: Asset, travel: Travel, button: models.Button) -> Chec
     if (push.presses, push.releases) == (1, 1) or (fault and fault.rule is RESTS_OFF_TARGET):
         return fault
     found = f"{counted(push.presses, 'press', 'presses')} and {counted(push.releases, 'release')}"
-    message, cures = f"one push of {travel.label} fires {found}", _holding_cures(asset, travel)
+    message = f"one push of {travel.label} fires {found}"
+    cures = _holding_cures(asset, travel)
     if not push.presses:
         message += f": it goes in to {push.deepest.real:.4g}, and `pressed_threshold` is {button.pressed_threshold:g}"
         cures = [changed(("pressed_threshold",), round((button.released_threshold + push.deepest.real) / 2, 2))]

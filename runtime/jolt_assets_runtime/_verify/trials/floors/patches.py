@@ -22,7 +22,7 @@ class Patches:
     is_against: Mask
     """For each of those, whether the face beyond it is wound the other way."""
     is_loose: Mask
-    """Whether no single face is beyond it."""
+    """For each of those, whether it lacks a single face beyond it."""
 
 
 def find_patches(mesh: TriangleMesh, faces_down: Mask) -> Patches:
@@ -34,7 +34,8 @@ def find_patches(mesh: TriangleMesh, faces_down: Mask) -> Patches:
     inner = chosen[one] & chosen[other]
 
     is_rim = chosen.repeat(3)
-    is_against, is_loose = np.zeros_like(is_rim), np.ones_like(is_rim)
+    is_against = np.zeros_like(is_rim)
+    is_loose = np.ones_like(is_rim)
     for halves in (edges.first, edges.second):
         is_rim[halves[inner]] = False
         is_against[halves] = edges.same_way

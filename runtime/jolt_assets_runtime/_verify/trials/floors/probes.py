@@ -57,7 +57,7 @@ _PROBE_LAYER: Final = "probe"
 class _Targets(NamedTuple):
     points: Floats
     normals: Floats
-    """On the upper side."""
+    """The normals of the upper side."""
     triangles: Indices
     corners: Floats
     faces_down: Mask
@@ -85,11 +85,12 @@ def _examine(asset: Asset, body: models.Body, shape: models.Mesh | models.Height
     fell &= fell_again
     if not fell.any():
         return None
-    count, first = int(fell.sum()), show(rounded(spots.points[fell][0], 2))
+    count = int(fell.sum())
+    first = show(rounded(spots.points[fell][0], 2))
     message = f"{count} of {counted(len(fell), 'probe')} fell through the {shape.type}, the first at {first}"
     message += ": " + _cause(shape, spots.triangles[fell & spots.faces_down].tolist())
     leaks = Spots(spots.points[fell], spots.corners[fell])
-    return Fault(FLOOR_LEAKS, message, f"{count} fell through", "none", trial, spots=leaks)
+    return Fault(FLOOR_LEAKS, message, f"{counted(count, 'probe')} below the floor", "none", trial, spots=leaks)
 
 
 def _trial(asset: Asset, spots: _Targets, bodies: list[models.Body]) -> Trial[Mask]:
@@ -104,8 +105,9 @@ def _cause(shape: models.Mesh | models.HeightField, reversed_triangles: list[int
             return "it is upside down; change `rotation` so that its +Z side is up"
         return "Jolt stores other heights there; remove the spike or cliff that costs them their precision"
     if reversed_triangles:
-        which = f"triangle{'s' * (len(reversed_triangles) > 1)} {listed(reversed_triangles, 'and', 6)}"
-        return f"the floor faces down at {which}; reverse the corners of each floor triangle that does"
+        which = "triangles" if len(reversed_triangles) > 1 else "triangle"
+        numbers = listed(reversed_triangles, "and", 6)
+        return f"the floor faces down at {which} {numbers}; reverse the corners of each floor triangle that does"
     return "Jolt drops the triangles there; model that floor with larger ones"
 
 
@@ -113,19 +115,22 @@ def _as_authored(asset: Asset, body: models.Body, shape: models.Mesh | models.He
     """Return the triangles in the asset's frame as they were authored, which is how they look, not as Jolt has them."""
     geometry = shape_geometry(shape, asset.document.folder)
     if isinstance(geometry, jcol.MeshGeometry):
-        vertices, triangles = geometry.vertices.astype(np.float64), geometry.triangles.astype(np.intp)
+        vertices = geometry.vertices.astype(np.float64)
+        triangles = geometry.triangles.astype(np.intp)
     else:
         assert isinstance(geometry, jcol.HeightFieldGeometry)
         mesh = height_field_triangles(geometry)
         heights = np.where(geometry.holes, 0, geometry.heights).ravel()
-        vertices, triangles = np.column_stack([mesh.vertices[:, :2], heights]), mesh.triangles
+        vertices = np.column_stack([mesh.vertices[:, :2], heights])
+        triangles = mesh.triangles
     return TriangleMesh(placed(body, placed(shape, vertices)), triangles)
 
 
 def _choose_spots(asset: Asset, mesh: TriangleMesh) -> _Targets:
     corners = mesh.vertices[mesh.triangles]
     areas = length(cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])) / 2
-    rise, level = mesh.normals @ asset.up, math.cos(math.radians(STEEPEST_FLOOR))
+    rise = mesh.normals @ asset.up
+    level = math.cos(math.radians(STEEPEST_FLOOR))
     suspects, places = reversed_floors(asset.fixed_scenery, asset.up, mesh, areas, rise <= -level)
     down, up = spread(suspects, areas, PROBES), spread(np.flatnonzero(rise >= level), areas, PROBES)
     chosen = np.concatenate([down, up])
@@ -135,7 +140,7 @@ def _choose_spots(asset: Asset, mesh: TriangleMesh) -> _Targets:
 
 
 def _probe(spots: _Targets, take: Take) -> Script[Mask]:
-    """Returns which probes fell through. They glide in square to the surface, so that none rolls off a slope."""
+    """Return which probes fell through. They glide in square to the surface, so that none rolls off a slope."""
     speed = min(_PROBE_SPEED, _PROBE_GAP / take.step_seconds)
     starts = spots.points + spots.normals * (PROBE_RADIUS + _PROBE_GAP)
     options = {"motion": "dynamic", "gravity_factor": 0, "linear_damping": 0, "allow_sleeping": False}

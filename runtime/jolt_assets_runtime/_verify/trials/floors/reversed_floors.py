@@ -67,24 +67,30 @@ def _spots(mesh: TriangleMesh, areas: Floats, patches: Patches) -> tuple[Indices
 
 
 class _Survey:
-    """What is to be seen from the patches of one mesh."""
+    """Looks around from the patches of one mesh, to decide which are floor."""
 
     def __init__(self, scenery: Scenery, up: Floats, mesh: TriangleMesh, patches: Patches) -> None:
-        self._scenery, self._up, self._mesh, self._patches = scenery, up, mesh, patches
+        self._scenery = scenery
+        self._up = up
+        self._mesh = mesh
+        self._patches = patches
         self._level = np.array([perpendicular(up), cross(up, perpendicular(up))])
         angles = (np.arange(_DIRECTIONS) + 0.01) * math.tau / _DIRECTIONS  # never quite along a wall
         self._compass = np.column_stack([np.cos(angles), np.sin(angles)]) @ self._level
 
     def is_floor(self, faces: Indices, points: Floats) -> Mask:
         """Return which spots are on floor. Each test is made only on those that the cheaper ones leave."""
-        scenery, up, is_floor = self._scenery, self._up, np.zeros(len(points), bool)
+        scenery = self._scenery
+        up = self._up
+        is_floor = np.zeros(len(points), bool)
         starts = points + _OFF_THE_FACE * up
         spots = np.flatnonzero(np.isinf(scenery.look(starts, up, HEADROOM).clear))
         drop = scenery.look_far(starts[spots], -up, 2 * STOREY, for_front=True).front
         spots, drop = spots[drop > _FLUSH], drop[drop > _FLUSH]
         if not len(spots):
             return is_floor
-        points, labels = points[spots], self._patches.label[faces[spots]]
+        points = points[spots]
+        labels = self._patches.label[faces[spots]]
         above = scenery.look_far(starts[spots], up, _FIRST_REACH)
 
         is_overhead = np.where(np.isfinite(drop), drop, points @ up - self._ground()) >= HEADROOM
@@ -109,7 +115,8 @@ class _Survey:
         asked = np.isin(patches.label[patches.rim // 3], labels)
         faces, corner = np.divmod(patches.rim[asked], 3)
         starts, ends = (self._mesh.vertices[self._mesh.triangles[faces, (corner + step) % 3]] for step in (0, 1))
-        is_joined, is_loose = patches.is_against[asked], patches.is_loose[asked]
+        is_joined = patches.is_against[asked]
+        is_loose = patches.is_loose[asked]
         outward = unit(cross(ends - starts, self._mesh.normals[faces]))
         is_joined[is_loose] = self._goes_on_as_floor((0.47 * starts + 0.53 * ends)[is_loose], outward[is_loose])
         sides = length(ends - starts)
@@ -117,7 +124,8 @@ class _Survey:
 
     def _goes_on_as_floor(self, rim: Floats, outward: Floats) -> Mask:
         """Return where a bare floor lies just beyond a rim: one that has no wall at its edge, and no underside."""
-        look, step = self._scenery.look, _FLUSH * self._up
+        look = self._scenery.look
+        step = _FLUSH * self._up
         goes_on: Mask = np.isfinite(look(rim + _FLUSH * outward + step, -self._up, 2 * _FLUSH).front)
         rim, outward = rim[goes_on], outward[goes_on]
         is_bare = np.isinf(look(rim + _FLUSH * outward - step, self._up, 2 * _FLUSH).front)
@@ -133,7 +141,8 @@ class _Survey:
         low, high = np.full((2, len(self._mesh.triangles), 2), [[[np.inf]], [[-np.inf]]])
         np.minimum.at(low, self._patches.label[faces], corners.min(axis=1))
         np.maximum.at(high, self._patches.label[faces], corners.max(axis=1))
-        ways, places = self._compass @ self._level.T, (points @ self._level.T)[:, None]
+        ways = self._compass @ self._level.T
+        places = (points @ self._level.T)[:, None]
         edges = np.where(ways > 0, high[labels, None] + _BEHIND_A_WALL, low[labels, None] - _BEHIND_A_WALL)
         sight = self._look_around(points + (STOREY - _FLUSH) * self._up, ((edges - places) / ways).min(axis=2))
         is_walled: Mask = (sight.front < sight.back).mean(axis=1) >= _LEAST_WALLED
@@ -143,7 +152,8 @@ class _Survey:
         """Return which spots are inside a wall, a pillar or a tower that has no top."""
         is_inside = np.zeros(len(points), bool)
         for height in _BASE_HEIGHTS:
-            asked, widest = ~is_inside & (headroom > height), max(NARROWEST_ROOM, height)
+            asked = ~is_inside & (headroom > height)
+            widest = max(NARROWEST_ROOM, height)
             backs = self._look_around(points[asked] + height * self._up, widest).back
             is_inside[asked] = (backs + np.roll(backs, _DIRECTIONS // 2, axis=1)).min(axis=1) < widest
             if height == _WALL_HEIGHT:
@@ -153,7 +163,8 @@ class _Survey:
     def _look_around(self, points: Floats, reach: Floats | float) -> Sight:
         """Return the walls that each point sees, with a column for each direction."""
         table = len(points), _DIRECTIONS
-        starts, ways = points.repeat(_DIRECTIONS, axis=0), np.tile(self._compass, (len(points), 1))
+        starts = points.repeat(_DIRECTIONS, axis=0)
+        ways = np.tile(self._compass, (len(points), 1))
         sight = self._scenery.look(starts, ways, np.broadcast_to(reach, table).ravel(), walls_by=self._up)
         return Sight(sight.front.reshape(table), sight.back.reshape(table))
 

@@ -25,14 +25,14 @@ _SURROUNDINGS: Final = 10.0  # m beyond its own size, within which an assembly m
 @dataclass(frozen=True)
 class Assembly:
     joints: dict[int, models.Joint]
-    """By their places in the document."""
+    """Its joints, by their index in the document."""
     bodies: dict[str, models.Body]
-    """The dynamic ones, by key."""
+    """Its dynamic bodies, by key."""
     scenery: tuple[models.Body, ...]
-    """Those that it is fixed to, or may touch."""
+    """The bodies that it is fixed to, or may touch."""
 
     def model_copy(self, *, update: dict[str, Any]) -> Assembly:
-        """So that a cure can edit it as it does a record."""
+        """Return a copy with some fields replaced. A cure edits it through this, as it does a record."""
         return replace(self, **update)
 
     def masses(self, asset: Asset) -> dict[str, float]:
@@ -47,7 +47,7 @@ class Assembly:
         return Trial(asset, scene, partial(_on_floor, asset.up, self._floor(asset), script))
 
     def _floor(self, asset: Asset) -> Floats | None:
-        """Falling freely, an assembly would bear no load. One that nothing pins gets a floor below everything."""
+        """Return a point for a floor below it, or None if it is pinned. In free fall it would bear no load."""
         if any(key not in self.bodies for joint in self.joints.values() for key in (joint.body_a, joint.body_b)):
             return None
         bodies = [*self.bodies.values(), *self.scenery]

@@ -56,7 +56,7 @@ _COLLIDING_JOINTS_TRIED: Final = 4
 
 
 class _Strain(NamedTuple):
-    """By how much a joint fails to hold, on average."""
+    """The mean distance and angle by which a joint fails to hold."""
 
     metres: float
     degrees: float
@@ -118,7 +118,8 @@ def _misfit(asset: Asset, joint: models.Joint) -> Fault | None:
     kept, moved, side = (a, b, "b") if a.is_dynamic else (b, a, "a")
     gap = float(length(a.anchor - b.anchor))
     angle = float(_degrees(a.axis @ b.axis)) if isinstance(joint, models.HingeJoint) else 0.0
-    faults, cure = [], NO_CHANGE
+    faults = []
+    cure = NO_CHANGE
     if gap > APART:
         faults.append(("anchor", "anchors", metres(gap), metres(APART)))
         cure += changed((f"anchor_{side}",), rounded((kept.anchor - moved.origin) @ moved.frame))
@@ -135,7 +136,10 @@ def _misfit(asset: Asset, joint: models.Joint) -> Fault | None:
 
 
 def _examine_hold(asset: Asset, assembly: Assembly) -> Check[Fault | None]:
-    """A swinging assembly is chaotic, so the fine limit is for a damped copy, and the coarse one for it as authored."""
+    """Return the fault of the joint that gives way most, if any does.
+
+    A swinging assembly is chaotic, so the fine limit is for a damped copy, and the coarse one for it as authored.
+    """
     calm = replace(
         assembly,
         bodies={key: _calmed(body) for key, body in assembly.bodies.items()},
@@ -148,7 +152,8 @@ def _examine_hold(asset: Asset, assembly: Assembly) -> Check[Fault | None]:
         shares = [strain.share_of(allowed) for strain in strains]
         if max(shares) <= 1:
             continue
-        index, worst = list(assembly.joints)[np.argmax(shares)], strains[np.argmax(shares)]
+        index = list(assembly.joints)[np.argmax(shares)]
+        worst = strains[np.argmax(shares)]
         if worst.metres > allowed.metres:
             verb, found, most = "opens", metres(worst.metres), metres(allowed.metres)
         else:
@@ -194,11 +199,12 @@ def _holding_cures(asset: Asset, assembly: Assembly) -> list[Cure]:
 
 
 def _slackened(asset: Asset, index: int, joint: models.Joint) -> Cure | None:
-    """For a rope or spring whose ends start outside its length."""
+    """Return the cure for a rope or spring whose ends start outside its length."""
     if not isinstance(joint, models.RopeJoint | models.SpringJoint) or not joint.length:
         return None
     a, b = _ends(asset, joint)
-    (low, high), distance = joint.length, float(length(a.anchor - b.anchor))
+    (low, high) = joint.length
+    distance = float(length(a.anchor - b.anchor))
     if low - APART <= distance <= high + APART:
         return None
     span = rounded([min(low, distance), max(high, distance)])
@@ -223,7 +229,7 @@ def _strains(take: Take) -> Script[list[_Strain]]:
 
 
 def _opening(joint: models.Joint, origins: Floats, frames: Floats) -> float:
-    """`origins` and `frames` are those of the two ends at each step."""
+    """Return the mean gap in a joint, given the origins and frames of its two ends at each step."""
     offsets = origins[:, 0] + frames[:, 0] @ joint.anchor_a - origins[:, 1] - frames[:, 1] @ joint.anchor_b
     if isinstance(joint, models.SliderJoint):
         axes = unit(frames[:, 1] @ joint.axis_b)
@@ -240,7 +246,8 @@ def _bending(joint: models.Joint, frames: Floats, first_frames: Floats) -> float
     if isinstance(joint, models.HingeJoint | models.SliderJoint):
         cosines = dot(unit(frames[:, 0] @ joint.axis_a), unit(frames[:, 1] @ joint.axis_b))
     elif isinstance(joint, models.WeldJoint):
-        turns, first = transposed(frames[:, 0]) @ frames[:, 1], first_frames[0].T @ first_frames[1]
+        turns = transposed(frames[:, 0]) @ frames[:, 1]
+        first = first_frames[0].T @ first_frames[1]
         cosines = ((turns * first).sum(axis=(1, 2)) - 1) / 2  # the trace of a rotation is 1 + 2·cos
     else:
         return 0.0

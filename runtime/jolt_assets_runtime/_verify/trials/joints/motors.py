@@ -46,11 +46,11 @@ _Powered: TypeAlias = models.HingeJoint | models.SliderJoint
 
 
 class _Motion(NamedTuple):
-    """In a hinge's degrees, counted through its turns, or a slider's metres."""
+    """A joint's values in a trial: a hinge's degrees, counted through its turns, or a slider's metres."""
 
     first: float
     values: Floats
-    """In the judged time."""
+    """Its value at each step of the judged time."""
     is_touching: bool
     """Whether one of its bodies ends up against another body."""
 
@@ -75,7 +75,8 @@ def _examine(
             return as_authored
         return replace(assembly, joints={**assembly.joints, index: variant}).trial(asset, _motions)
 
-    trial, name = trial_of(joint), joint.key or joint.id
+    trial = trial_of(joint)
+    name = joint.key or joint.id
     motion = (yield from measure([trial]))[0][name]
     weight = sum(assembly.masses(asset).values()) * asset.gravity
     if joint.motor:
@@ -84,7 +85,9 @@ def _examine(
     assert joint.drive
     low, high = joint.limits or (-math.inf, math.inf)
     target = min(max(joint.drive.target, low), high)
-    near, way, miss = _NEAR_TARGET[joint.type], abs(motion.first - target), _miss(joint, motion, target)
+    near = _NEAR_TARGET[joint.type]
+    way = abs(motion.first - target)
+    miss = _miss(joint, motion, target)
     has_a_way = way > near / 5
     if miss <= (min(near, way / 2) if has_a_way else near):
         return None
@@ -117,13 +120,14 @@ def _judge_motor(
 
 
 def _has_arrived(joint: _Powered, motion: _Motion, sign: float) -> bool:
-    """Whether a motor has taken its load to the limit, or a good way and then up against something."""
+    """Return whether a motor has taken its load to the limit, or a good way and then up against something."""
     if joint.limits:
         low, high = joint.limits
         if (high - motion.last if sign > 0 else motion.last - low) <= _AT_LIMIT * (high - low) + 1e-6:
             return True
     # A wheel touches the ground all the time, so one that is still crawling has not arrived.
-    near, last_quarter = _NEAR_TARGET[joint.type], motion.values[len(motion.values) * 3 // 4 :]
+    near = _NEAR_TARGET[joint.type]
+    last_quarter = motion.values[len(motion.values) * 3 // 4 :]
     has_stopped = bool(np.ptp(last_quarter) < near / 10)
     return motion.is_touching and has_stopped and (motion.last - motion.first) * sign > 2 * near
 
@@ -138,12 +142,13 @@ def _place(joint: _Powered, value: float) -> str:
 
 
 def _stronger(joint: _Powered, field: str, effort: float, weight: float) -> list[Cure]:
-    least, effort_unit = max(effort, weight * _LEAST_EFFORT), "N·m" if joint.type == "hinge" else "N"
+    least = max(effort, weight * _LEAST_EFFORT)
+    effort_unit = "N·m" if joint.type == "hinge" else "N"
     return [raised((field, "max_effort"), least * step, effort_unit) for step in _STRONGER]
 
 
 def _motions(take: Take) -> Script[dict[str, _Motion]]:
-    """By key or id, for each joint with a motor or drive."""
+    """Return the motion of each joint that has a motor or drive, by key or id."""
     joints = {
         name: joint
         for name, joint in take.instance.joints.items()
