@@ -8,7 +8,8 @@ from tests.verify.cases import panel, slider
 
 
 def codes(folder, **fields):
-    path = write(folder / "rail.json", panel(slider(**fields)))
+    # Few steps a second keep a minute of simulation quick.
+    path = write(folder / "rail.json", panel(slider(**fields), settings={"fixed_frame_rate": 15}))
     return [finding.code for finding in verify(path).findings if finding.severity == "error"]
 
 
