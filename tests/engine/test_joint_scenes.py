@@ -14,6 +14,7 @@ from tests.engine.test_scenes import replay
 from tests.support.real_jolt import recorded, run_script
 
 SCENES = [scene for scene in recorded("scenes") if scene["joints"]]
+KNOWN_MISSES = {2: [], 3: []}  # the ids of the scenes that differ from Jolt, by seed
 OPTIONS = {
     "ball": [{}],
     "weld": [{}],
@@ -60,7 +61,7 @@ def test_scenes_of_another_seed(seed, tmp_path):
     ]
     failed = [scene["id"] for scene in scenes if misses(scene)]
     assert len(scenes) == 27
-    assert len(failed) <= 0.04 * len(scenes), failed
+    assert failed == KNOWN_MISSES[seed]
 
 
 def _tumbling_pair(chance, kind, options, motion, apart):

@@ -13,6 +13,7 @@ from tests.engine.scenes import misses, scene_document, without_mechanisms
 from tests.support.real_jolt import recorded, run_script
 
 SCENES = without_mechanisms(recorded("scenes"))
+KNOWN_MISSES = {2: [], 3: []}  # the ids of the scenes that differ from Jolt, by seed
 
 
 def replay(scenes):
@@ -41,7 +42,7 @@ def test_scenes_of_another_seed(seed, tmp_path):
     scenes = without_mechanisms(map(json.loads, (tmp_path / "scenes.jsonl").read_text().splitlines()))
     failed = [scene["id"] for scene in scenes if misses(scene)]
     assert len(scenes) == 54
-    assert len(failed) <= 0.04 * len(scenes), failed
+    assert failed == KNOWN_MISSES[seed]
 
 
 def _collision_scene(chance, mover, target):

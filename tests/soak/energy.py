@@ -26,7 +26,10 @@ STEERING = 0.5  # m/s, and with π rad/s the fastest that a belt centres and ali
 
 
 class EnergyAudit:
-    """Watches every step of a world from now on. `worst` is the greatest ratio of energy to budget, and its step."""
+    """Watches every step of a world from now on. `worst` is the greatest ratio of energy to budget, and its step.
+
+    `worst_without_joints` is the greatest ratio of the pools that hold no joint.
+    """
 
     def __init__(self, world):
         self.world = world
@@ -48,6 +51,7 @@ class EnergyAudit:
             self._coordinates[rows] = JointPoses.of(joints, rows).coordinate
         self.steps = []
         self.worst = (0.0, 0)
+        self.worst_without_joints = 0.0
         self.engine, self._simulation.step = self._simulation.step, self._audited_step
 
     def _audited_step(self, seconds):
@@ -75,6 +79,8 @@ class EnergyAudit:
             thrown = self.mass[members].sum() * speed**2 + np.einsum("nii->", self.inertia[members]) * spin**2
             ratio = energy[members].sum() / (self._budget[members].sum() + thrown / 2)
             self.worst = max(self.worst, (float(ratio), len(self.steps)))
+            if not members[joints.ends[joints.listing.rows]].any():
+                self.worst_without_joints = max(self.worst_without_joints, float(ratio))
         return touches
 
     def _energy(self, matrices):

@@ -7,11 +7,12 @@ from jolt_assets_runtime._engine.dynamics import contact_rows, simulation
 from tests.engine.helpers import add_cube, add_floor, run
 from tests.soak.assets import GROUNDS, JOINTS, SOLIDS, random_asset
 from tests.soak.energy import RUNAWAY, EnergyAudit
-from tests.soak.run import replayed, soak
+from tests.soak.run import converged, cooked_world, excuse, replayed, soak
 from tests.support.documents import CONTROLS, findings
 
 WELDED_TWICE = 361  # a body is welded to the world, and to a kinematic body that leaves
 STABLE, UNSTABLE = 3, 442  # mechanisms
+SLIDER_LOOP = 329  # three sliders in a loop, at 20 steps a second
 
 
 @pytest.mark.parametrize("seed", [*range(6), WELDED_TWICE])
@@ -45,6 +46,7 @@ def test_the_audit_sees_a_bounce_that_gains_speed_beside_a_far_heavier_body(monk
         audit = EnergyAudit(world)
         run(world, 40)
     assert (audit.worst[0] > RUNAWAY) == runs_away
+    assert audit.worst_without_joints == audit.worst[0]
 
 
 @pytest.mark.jolt
@@ -54,12 +56,24 @@ def test_a_mechanism_that_runs_away_does_so_in_jolt():
     assert replayed(UNSTABLE, audit, sound_steps) > RUNAWAY
 
 
-@pytest.mark.jolt
-def test_jolt_is_no_excuse_for_a_fault_of_the_runtime(monkeypatch):
-    def solve(velocity, *arguments, real=simulation.solve):
-        real(velocity, *arguments)
-        velocity *= 1.1
+def test_a_mechanism_that_needs_more_passes_keeps_its_budget_with_them():
+    audit, _ = soak(SLIDER_LOOP, 15)
+    assert audit.worst_without_joints <= RUNAWAY < audit.worst[0]
+    assert converged(SLIDER_LOOP, audit) <= RUNAWAY
 
-    monkeypatch.setattr(simulation, "solve", solve)
-    audit, sound_steps = soak(STABLE, 60)
-    assert replayed(STABLE, audit, sound_steps) <= RUNAWAY < audit.worst[0]
+
+@pytest.mark.jolt
+def test_a_runtime_that_gains_speed_has_no_excuse(monkeypatch):
+    """The gain goes by time, so that shorter steps don't make it easier to see."""
+    rate = cooked_world(STABLE).settings.fixed_frame_rate
+
+    def accelerate(bodies, slots, gravities, seconds, real=simulation.accelerate):
+        gained = real(bodies, slots, gravities, seconds)
+        bodies.velocity[slots] *= 1.2 ** (seconds * rate)
+        return gained
+
+    monkeypatch.setattr(simulation, "accelerate", accelerate)
+    audit, sound_steps = soak(STABLE, 30)
+    audit.worst_without_joints = 0  # so that both replays are tried
+    assert audit.worst[0] > RUNAWAY
+    assert excuse(STABLE, audit, sound_steps) is None

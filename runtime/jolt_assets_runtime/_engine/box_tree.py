@@ -1,4 +1,7 @@
-"""A bounding-volume tree that answers many queries at once, one level at a time."""
+"""A bounding-volume tree that answers many queries at once, one level at a time.
+
+scipy's KDTree holds only points: it can't tell which boxes of very different sizes overlap, follow a ray, or refit.
+"""
 
 from __future__ import annotations
 

@@ -1,7 +1,7 @@
 """Rotations, as quaternions [x, y, z, w] and as matrices. The components of a batch run along its last axes.
 
-scipy's `Rotation` does what is asked for now and then. The rest is written out because every step of the runtime or
-every command uses it: see "Keeping it fast" in docs/runtime-internals.md.
+scipy's `Rotation` converts Euler angles and rotation vectors. The rest is written out because the runtime's step needs
+the speed, and most commands would otherwise import scipy: see "Keeping it fast" in docs/runtime-internals.md.
 """
 
 from __future__ import annotations

@@ -77,7 +77,7 @@ class Control(RowHandle):
 
     @property
     def authoring_configuration_id(self) -> str | None:
-        """The id of the asset that the control came from, or None if it was made from a record alone."""
+        """The `configuration_id` of the control's asset, or None if it was made from a record alone."""
         return self._spec.configuration_id
 
     @property

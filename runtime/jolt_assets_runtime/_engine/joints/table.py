@@ -142,7 +142,7 @@ class JointTable:
     def wake_joined(self) -> None:
         """Wake the dynamic bodies that joints lead to from awake ones."""
         bodies = self.bodies
-        while len(self):
+        while len(self):  # nearly always one round, which costs far less than scipy's connected components
             a, b = self.listing.a, self.listing.b
             ends = np.concatenate([a[bodies.active[b]], b[bodies.active[a]]])
             sleepers = ends[~bodies.active[ends] & (bodies.motion[ends] == DYNAMIC)]
