@@ -31,7 +31,7 @@ def primitive_triangles(kind: str, dimensions: Mapping[str, Any]) -> Triangles:
 
 
 def solid_triangles(solid: Solid) -> Triangles:
-    if isinstance(solid, Block):
+    if isinstance(solid, Block):  # from the corners, so that an asset of boxes does not import trimesh
         return _BOX_CORNERS * solid.size, _BOX_FACES[:, _HALVES].reshape(-1, 3)
     top, bottom, height = solid.top_radius, solid.bottom_radius, solid.height
     if isinstance(solid, Discs):
