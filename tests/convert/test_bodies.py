@@ -25,7 +25,7 @@ def test_bodies_have_their_objects_frames_and_shapes_stay_in_place(document):
     parts = {"at": (1, 2, 3), "turn": (10, 20, 30), "scale": (2, 2, 2)}
     child = thing("UBX_Part", box(), at=(1, 0, 0), turn=(0, 0, 40))
     made = document(
-        thing("Big Barrel", None, child, motion="Dynamic", **parts), thing("Floor-col", box()), mirror_x=True
+        thing("Big Barrel", None, child, motion="Dynamic", mass=90, **parts), thing("Floor-col", box()), mirror_x=True
     )
     still = document(thing("Big Barrel", None, child, **parts), mirror_x=True)
     (body,) = made.bodies
@@ -111,7 +111,7 @@ def test_static_content_past_64_shapes_is_spread_over_bodies(document):
 
 
 def test_dynamic_content_past_64_shapes_is_an_error_with_a_way_out(converted):
-    (finding,) = converted(thing("Fence", None, *posts(65), motion="dynamic")).findings
+    (finding,) = converted(thing("Fence", None, *posts(65), motion="dynamic", mass=80)).findings
     assert finding.message == '"Fence": the dynamic body has 65 shapes, and the limit is 64'
     assert "make the body static" in finding.hint
 

@@ -262,7 +262,7 @@ def test_decomposed_objects_share_a_moving_bodys_shapes(document):
     pytest.importorskip("coacd")
     row = joined(*(box((0.1,) * 3, (index, 0, 0)) for index in range(40)))
     rows = [thing(name, row, at=(0, y, 0), shape="decompose") for y, name in enumerate("AB")]
-    made = document(thing("Cart", None, *rows, thing("UBX_Cart", box()), motion="dynamic"))
+    made = document(thing("Cart", None, *rows, thing("UBX_Cart", box()), motion="dynamic", mass=40))
     assert [sum(shape.name == name for shape in made.shapes) for name in ("A", "B", "UBX_Cart")] == [31, 31, 1]
 
 

@@ -10,7 +10,7 @@ from jolt_assets_cli._console.progress import ProgressBar
 from jolt_assets_cli._reporters import Format
 from jolt_assets_cli._shared import options
 from jolt_assets_cli._shared.groups import Group
-from jolt_assets_cli._shared.models import ModelFlags, Shape
+from jolt_assets_cli._shared.models import BodyFlags, ModelFlags, Shape
 from jolt_assets_cli._shared.outcome import report_conversion
 from jolt_assets_cli._shared.settings import OutputSettings, Settings
 
@@ -33,6 +33,7 @@ def convert(
         Shape | None, typer.Option("--as", help="What each mesh becomes if none is marked. Left out: mesh.")
     ] = None,
     model: Annotated[ModelFlags, Group()],
+    bodies: Annotated[BodyFlags, Group()],
     split: Annotated[bool, typer.Option("--split", help="Write a document for each prop.")] = False,
     cook: Annotated[bool, typer.Option("--cook", help="Put geometry in .jcol buffers.")] = False,
     max_vertices: Annotated[int, typer.Option(help="The most vertices of a hull.")] = limits.MAX_HULL_VERTICES,
@@ -61,6 +62,7 @@ def convert(
                 config=config,
                 force=force,
                 **model.given(),
+                **bodies.given(),
             )
         return report_conversion(result, output_format, strict=config.strict)
 

@@ -25,6 +25,17 @@ class Hints(StrEnum):
     NONE = "none"
 
 
+class Motion(StrEnum):
+    STATIC = "static"
+    KINEMATIC = "kinematic"
+    DYNAMIC = "dynamic"
+
+
+class Origin(StrEnum):
+    WORLD = "world"
+    PROP = "prop"
+
+
 class ModelFlags(NamedTuple):
     """How to read a model."""
 
@@ -53,8 +64,35 @@ class ModelFlags(NamedTuple):
 
     def given(self) -> dict[str, Any]:
         """Return the flags that were given, as keyword arguments for the library."""
-        return {
-            name: value.value if isinstance(value, StrEnum) else value
-            for name, value in self._asdict().items()
-            if value is not self._field_defaults[name]
-        }
+        return _given(self)
+
+
+class BodyFlags(NamedTuple):
+    """What bodies to make of a model."""
+
+    motion: Annotated[
+        Motion | None, typer.Option(case_sensitive=False, help="How each prop moves. Left out: as the model says.")
+    ] = None
+    mass: Annotated[float | None, typer.Option(metavar="KG", help="The mass of each dynamic body.")] = None
+    density: Annotated[
+        float | None, typer.Option(metavar="KG_M3", help="Give each dynamic body a mass by its volume.")
+    ] = None
+    origin: Annotated[
+        Origin | None,
+        typer.Option(case_sensitive=False, help="prop puts a document at its object's origin. Left out: world."),
+    ] = None
+    merge_static: Annotated[
+        bool, typer.Option("--merge-static", help="Join touching static meshes and boxes into one seamless surface.")
+    ] = False
+
+    def given(self) -> dict[str, Any]:
+        """Return the flags that were given, as keyword arguments for the library."""
+        return _given(self)
+
+
+def _given(flags: ModelFlags | BodyFlags) -> dict[str, Any]:
+    return {
+        name: value.value if isinstance(value, StrEnum) else value
+        for name, value in flags._asdict().items()
+        if value is not flags._field_defaults[name]
+    }

@@ -13,8 +13,11 @@ from jolt_assets._cook.options import CookOptions
 
 UnmarkedShape: TypeAlias = Literal["mesh", "convex", "box", "decompose", "heightfield"]
 Hints: TypeAlias = Literal["standard", "godot", "none"]
+Motion: TypeAlias = Literal["static", "kinematic", "dynamic"]
+Origin: TypeAlias = Literal["world", "prop"]
 
 _MOST_SCALE = 1e6
+_MOST_MASS = 1e9
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,12 +34,30 @@ class Options:
     blender: StrPath | None = None
     hints: Hints = "standard"
     islands: bool = False
+    motion: Motion | None = None
+    mass: float | None = None
+    density: float | None = None
+    origin: Origin = "world"
+    merge_static: bool = False
 
     def __post_init__(self) -> None:
-        choices = (("--as", self.shape, UnmarkedShape), ("--up", self.up, UpAxis), ("--hints", self.hints, Hints))
+        choices = (
+            ("--as", self.shape, UnmarkedShape),
+            ("--up", self.up, UpAxis),
+            ("--hints", self.hints, Hints),
+            ("--motion", self.motion, Motion),
+            ("--origin", self.origin, Origin),
+        )
         for name, value, kind in choices:
             if value is not None and value not in get_args(kind):
                 raise InputError("bad-option", f"{name} must be {listed(get_args(kind))}, not {show(value)}")
-        if self.scale is not None and not 1 / _MOST_SCALE <= self.scale <= _MOST_SCALE:
-            span = f"{1 / _MOST_SCALE:g} to {_MOST_SCALE:g}"
-            raise InputError("bad-option", f"--scale must be from {span}, not {self.scale:g}")
+        numbers = (
+            ("--scale", self.scale, _MOST_SCALE),
+            ("--mass", self.mass, _MOST_MASS),
+            ("--density", self.density, _MOST_MASS),
+        )
+        for name, number, most in numbers:
+            if number is not None and not 1 / most <= number <= most:
+                raise InputError("bad-option", f"{name} must be from {1 / most:g} to {most:g}, not {number:g}")
+        if self.mass is not None and self.density is not None:
+            raise InputError("bad-option", "give --mass or --density, not both")

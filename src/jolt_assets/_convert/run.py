@@ -14,12 +14,13 @@ from jolt_assets._base.errors import InputError
 from jolt_assets._base.files import StrPath
 from jolt_assets._base.inputs import model_files
 from jolt_assets._base.rule import ERROR, PROJECT, Rules
-from jolt_assets._convert.documents import contents, lone_buffer
+from jolt_assets._convert.documents import contents, lone_buffer, masses
 from jolt_assets._convert.documents.output import Output, build, is_one_file
 from jolt_assets._convert.documents.replacing import conversion
 from jolt_assets._convert.log import NOT_CONVERTED, Log
+from jolt_assets._convert.objects.motion import apply_motion
 from jolt_assets._convert.objects.roles import assign_roles
-from jolt_assets._convert.options import Hints, Options, UnmarkedShape
+from jolt_assets._convert.options import Hints, Motion, Options, Origin, UnmarkedShape
 from jolt_assets._convert.placement import check_size
 from jolt_assets._convert.result import Conversion
 from jolt_assets._cook.options import CookOptions
@@ -64,6 +65,11 @@ def convert(
     thicken: float | None = None,
     hints: Hints = "standard",
     islands: bool = False,
+    motion: Motion | None = None,
+    mass: float | None = None,
+    density: float | None = None,
+    origin: Origin = "world",
+    merge_static: bool = False,
     blender: StrPath | None = None,
     config: Config | None = None,
     force: bool = False,
@@ -73,7 +79,7 @@ def convert(
     Args:
         source: The model's file.
         output: A .json, a folder, which `split` needs, or a .jcol for one lone shape. None writes nothing.
-        shape: What every mesh becomes if the file marks no collider. Left out: "mesh".
+        shape: What every mesh becomes if the file marks no collider. Left out: "mesh", unless `motion` moves it.
         up: The file's up axis. Left out: as Blender exports that format.
         scale: Metres per unit of the file. Left out: 1, or a .blend's unit scale.
         mirror_x: Whether to mirror X, as the upstream add-on does. Left out: as `config` says, which is yes.
@@ -84,6 +90,11 @@ def convert(
             a warning, and is an error if the whole model is flat.
         hints: Which names are marks: the "standard" ones, also every spelling that "godot" takes, or "none".
         islands: Give each separate piece of a mesh a hull or primitive of its own.
+        motion: How each prop moves, whatever the model says. Without `split` the whole model is one prop.
+        mass: The mass of each dynamic body in kilograms, whatever the model says.
+        density: In place of `mass`, the kilograms in each cubic metre of a dynamic body's colliders.
+        origin: Whether a document's origin is the "world" origin of the model, or that of its "prop".
+        merge_static: Join static meshes and boxes that touch into one surface, which has no seams to bump on.
         blender: Blender, or a Python that has `bpy`, for .blend and FBX. Left out: `blender` on PATH.
         config: Supplies `mirror_x`, and the warnings to ignore.
         force: Replace a file that is neither an earlier conversion nor the same asset.
@@ -104,6 +115,11 @@ def convert(
         blender=blender,
         hints=hints,
         islands=islands,
+        motion=motion,
+        mass=mass,
+        density=density,
+        origin=origin,
+        merge_static=merge_static,
     )
     return run_conversion(Path(source), None if output is None else Path(output), options, config, force=force)
 
@@ -160,6 +176,8 @@ def _build(path: Path, target: Path | None, options: Options, log: Log) -> Outpu
         made = Output(files=lone_buffer.build(assign_roles(scene, None, options.hints, log), target, options, log))
     else:
         parts = assign_roles(scene, options.shape, options.hints, log)
+        apply_motion(parts, options, log)
+        masses.report_idle_flag(parts, options, log)
         name = printable(unicodedata.normalize("NFC", path.name))  # macOS may store accents apart
         made = build(contents.build_content(parts, options, log), name, target, options, log)
         contents.report_unused_properties(parts)
@@ -185,4 +203,7 @@ def _check_output(target: Path | None, options: Options) -> None:
             raise InputError("bad-option", "the output must end in .json or .jcol, or be a folder", str(target))
     elif suffix == ".jcol" and options.shape in ("box", "decompose"):
         message = f"a .jcol holds one mesh, hull or height field, so --as {options.shape} needs a .json"
+        raise InputError("bad-option", message, str(target))
+    elif suffix == ".jcol" and (options.motion not in (None, "static") or options.mass or options.density):
+        message = "a .jcol holds only geometry, so --motion, --mass and --density need a .json"
         raise InputError("bad-option", message, str(target))

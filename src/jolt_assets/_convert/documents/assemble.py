@@ -14,11 +14,14 @@ from jolt_assets._convert.colliders.collider import Collider
 from jolt_assets._convert.documents.asset_properties import Asset, conveyor_fields, typed_name
 from jolt_assets._convert.documents.keys import CacheKeys, Keys
 from jolt_assets._convert.documents.layers import layer_records
+from jolt_assets._convert.documents.masses import settle_mass
+from jolt_assets._convert.documents.origin import document_frame
 from jolt_assets._convert.gltf_physics.motion import add_motion, moving_mass, solid_mass
 from jolt_assets._convert.joints.links import Link
 from jolt_assets._convert.joints.records import joint_fields
 from jolt_assets._convert.log import NOT_CONVERTED, Log, quoted
 from jolt_assets._convert.objects.parts import Part
+from jolt_assets._convert.options import Options
 from jolt_assets._convert.placement import pose_fields, rounded
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.mass import MassProperties
@@ -69,8 +72,8 @@ class Assembly:
     """The `configuration_id` and `name` that an exported document had."""
 
 
-def assemble(content: Content, mirror_x: bool, log: Log) -> Assembly:
-    return _Assembler(content, mirror_x, log).assemble()
+def assemble(content: Content, options: Options, log: Log) -> Assembly:
+    return _Assembler(content, options, log).assemble()
 
 
 def _place(body: Part | None) -> tuple[float, str]:
@@ -79,9 +82,11 @@ def _place(body: Part | None) -> tuple[float, str]:
 
 
 class _Assembler:
-    def __init__(self, content: Content, mirror_x: bool, log: Log) -> None:
+    def __init__(self, content: Content, options: Options, log: Log) -> None:
         self._content = content
-        self._mirror_x = mirror_x
+        self._flags = options
+        self._mirror_x = options.mirror_x
+        self._origin = document_frame([*(c.part for c in content.colliders), *content.controls], options)
         self._log = log
         self._groups: defaultdict[Part | None, list[Collider]] = defaultdict(list)
         for collider in content.colliders:
@@ -107,13 +112,15 @@ class _Assembler:
         for body, colliders in sorted(self._groups.items(), key=lambda group: _place(group[0])):
             for index, batch in enumerate(self._batches(body, colliders)):
                 if body is root and not index:
-                    fields |= {"body": self._options(body, Frame()), "shapes": self._shapes(batch, ROOT_KEY, Frame())}
-                    self._placed[body] = (ROOT_KEY, Frame())
+                    fields["body"] = self._options(body, self._origin)
+                    fields["shapes"] = self._shapes(batch, ROOT_KEY, self._origin)
+                    self._placed[body] = (ROOT_KEY, self._origin)
                     continue
                 key = body_keys.next_for(body, body.plain_name if body else _STATIC_NAME)
-                frame = body.frame if body else Frame()
+                frame = body.frame if body else self._origin
                 self._placed.setdefault(body, (key, frame))
-                record = {**self._record("body", body, key), **pose_fields(frame), **self._options(body, frame)}
+                pose = pose_fields(self._origin.inverse() @ frame)
+                record = {**self._record("body", body, key), **pose, **self._options(body, frame)}
                 fields["bodies"].append({**record, "shapes": self._shapes(batch, key, frame)})
         if root:
             root.properties.key()  # the root body's key is always `root`
@@ -183,6 +190,7 @@ class _Assembler:
                 body.frame.axes @ mirrored(offset, self._mirror_x) @ frame.axes
             ).tolist()
         add_motion(body, self._groups[body], frame, options, self._log)
+        settle_mass(body, self._groups[body], options, self._flags, self._log)
         self._options_of.setdefault(body, options)
         return options
 
@@ -209,7 +217,7 @@ class _Assembler:
         keys = Keys([link.part for link in links], self._log)
         return [
             self._record("joint", link.part, keys.next_for(link.part, link.part.label))
-            | joint_fields(link, self._placed, self._mass_of, self._mirror_x, self._log)
+            | joint_fields(link, self._placed, self._origin, self._mass_of, self._mirror_x, self._log)
             for link in links
         ]
 
@@ -219,7 +227,8 @@ class _Assembler:
         for part, fields in self._content.controls.items():
             if fields is not None:
                 key = keys.next_for(part, part.plain_name)
-                controls.append(self._record("control", part, key) | fields)
+                position = rounded(fields["position"] - self._origin.position).tolist()
+                controls.append(self._record("control", part, key) | fields | {"position": position})
                 self._log.used(part.label, f"{fields['type']} {key}", f"it has a {PREFIX}type")
         return controls
 
@@ -248,6 +257,8 @@ class _Assembler:
             if body is not None:
                 is_rigid = body.item.rigid_body or not body.properties
                 reason = "it is a rigid body" if is_rigid else "it has body options"
+                if self._flags.motion == body.options.get("motion", ""):
+                    reason = f"--motion says {self._flags.motion}"
                 self._log.used(body.label, f"{body.options.get('motion', 'static')} body {key}", reason)
         for part, keys in self._body_keys_of.items():
             shapes = types[part] if len(keys) == 1 else counted(len(keys), f"{types[part]} shape")

@@ -9,6 +9,7 @@ from jolt_assets import jcol
 from jolt_assets._base.rule import ERROR, PROJECT, Rules
 from jolt_assets._base.wording import counted, show
 from jolt_assets._convert.colliders.builder import colliders_in_place
+from jolt_assets._convert.documents.origin import document_frame
 from jolt_assets._convert.documents.storage import GeometryChecks
 from jolt_assets._convert.log import NOT_CONVERTED, Log
 from jolt_assets._convert.objects.parts import Part
@@ -46,7 +47,8 @@ def build(parts: list[Part], target: Path, options: Options, log: Log) -> dict[P
         return {}
     for part, (mark, _) in marked.items():
         log.used(part.label, kind if len(marked) == 1 else f"part of the {kind}", mark.source)
-    surface = joined(surface.transformed(part.item.matrix) for part, (_, surface) in marked.items())
+    to_buffer = document_frame(marked, options).inverse().matrix()
+    surface = joined(surface.transformed(to_buffer @ part.item.matrix) for part, (_, surface) in marked.items())
     first = next(iter(marked))
     colliders = colliders_in_place(first, surface, kind, replace(options, cook=True), log)
     if len(colliders) > 1:

@@ -53,7 +53,7 @@ def build(content: Content, source_name: str, target: Path | None, options: Opti
         if is_empty:  # only now, so that no other prop takes the name of its file
             continue
         with log.recording() as entries:
-            assembly = assemble(part, options.mirror_x, log)
+            assembly = assemble(part, options, log)
             data = _document_data(assembly, name, derived_id("document", source_name, prop))
             cooks = options.cook or is_too_large_inline(part.colliders)
             buffers = Buffers(path, options.geometry) if path and cooks else None

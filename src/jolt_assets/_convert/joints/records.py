@@ -20,11 +20,15 @@ from jolt_assets._scene.scene import Constraint
 def joint_fields(
     link: Link,
     placed: Mapping[Part | None, tuple[str, Frame]],
+    world: Frame,
     mass_of: Callable[[Part], MassProperties | None],
     mirror_x: bool,
     log: Log,
 ) -> dict[str, Any]:
-    """Return all the fields of a joint but its id, key and name. `placed` has each body's key and frame."""
+    """Return all the fields of a joint but its id, key and name.
+
+    `placed` has each body's key and frame, and `world` is the frame of an end that is on no body.
+    """
     kind = link.type
     source = link.source
     physics = link.part.item.physics
@@ -45,7 +49,7 @@ def joint_fields(
         fields = joint.fields(lambda: [mass_of(body) if body else None for body in (link.a, link.b)])
         anchors = joint.anchors
         axes = joint.axes
-    bodies = [placed[body] if body else (None, Frame()) for body in (link.a, link.b)]
+    bodies = [placed[body] if body else (None, world) for body in (link.a, link.b)]
     return {"type": kind, **end_fields(kind, bodies, anchors, axes), **fields}
 
 

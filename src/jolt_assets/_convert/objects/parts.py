@@ -73,6 +73,10 @@ class Part:
         return any(self.uuid(name) for name in ("id", "configuration_id", "end_of"))
 
     @property
+    def is_conveyor(self) -> bool:
+        return self.is_exported and self.properties.has_any(["conveyor"])
+
+    @property
     def is_explicit(self) -> bool:
         """Whether the file says what it is in other ways, so that its name means nothing."""
         return self.item.physics is not None or self.is_exported

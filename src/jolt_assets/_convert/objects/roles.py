@@ -12,7 +12,7 @@ from jolt_assets._convert.log import NOT_CONVERTED, Log, quoted
 from jolt_assets._convert.objects.detail_levels import later_level_marks
 from jolt_assets._convert.objects.marks import NO_SHAPE, Mark, name_mark
 from jolt_assets._convert.objects.parts import Part
-from jolt_assets._convert.objects.properties import UNUSED_PROPERTY, Properties
+from jolt_assets._convert.objects.properties import Properties
 from jolt_assets._convert.options import Hints
 from jolt_assets._geometry.primitive_fit import PRIMITIVES
 from jolt_assets._scene.names import PREFIX, printable, unique_labels
@@ -191,10 +191,6 @@ def _body_of(part: Part, log: Log) -> Part | None:
     if motion:
         is_immovable = motion.is_kinematic or motion.mass == 0
         overlay(part, part.options, {"motion": "kinematic" if is_immovable else "dynamic"}, log)
-    if "mass" in typed and "motion" not in part.options and not properties.failed:
-        message = f"{PREFIX}mass has no effect on a static body"
-        hint = f"Set {PREFIX}motion, or {PREFIX}type."
-        log.report(UNUSED_PROPERTY, part.label, message, hint)
     return part
 
 
