@@ -9,7 +9,7 @@ from jolt_assets_cli._console.exit_status import CLEAN, FAILED
 from jolt_assets_cli._console.terminal import visible, write_exactly
 from jolt_assets_cli._shared import options
 from jolt_assets_cli._shared.groups import Group
-from jolt_assets_cli._shared.settings import Settings
+from jolt_assets_cli._shared.settings import VEHICLE, Settings
 
 
 def fix(
@@ -19,7 +19,7 @@ def fix(
         bool, typer.Option("--check", help="Change nothing; fail if there is something to repair.")
     ] = False,
     diff: Annotated[bool, typer.Option("--diff", help="As --check, and print the changes as a patch.")] = False,
-    settings: Annotated[Settings, Group(without=("strict", "schema"))],
+    settings: Annotated[Settings, Group(without=("strict", "schema", *VEHICLE))],
 ) -> None:
     """Apply the repairs that keep the meaning: normalise rounded quaternions, add missing ids, set the version.
 

@@ -12,7 +12,7 @@ import jolt_assets
 from jolt_assets_cli._console.exit_status import CLEAN, FAILED
 from jolt_assets_cli._console.terminal import visible
 from jolt_assets_cli._shared.groups import Group
-from jolt_assets_cli._shared.settings import Settings
+from jolt_assets_cli._shared.settings import VEHICLE, Settings
 
 if TYPE_CHECKING:
     from jolt_assets import Summary
@@ -29,7 +29,7 @@ def inspect(
     *,
     path: Annotated[Path, typer.Argument(metavar="PATH", help="A document or a .jcol buffer.", show_default=False)],
     output_format: Annotated[SummaryFormat, typer.Option("--format", help="How to print it.")] = SummaryFormat.TEXT,
-    settings: Annotated[Settings, Group(without=("strict", "select", "ignore", "schema"))],
+    settings: Annotated[Settings, Group(without=("strict", "select", "ignore", "schema", *VEHICLE))],
 ) -> None:
     """Summarise a document or buffer, and show how near it comes to each limit."""
     config = settings.config([str(path)])

@@ -7,9 +7,10 @@ import jolt_assets
 from jolt_assets_cli._shared import options
 from jolt_assets_cli._shared.checking import Check
 from jolt_assets_cli._shared.groups import Group
+from jolt_assets_cli._shared.settings import VEHICLE
 
 
-def validate(check: Annotated[Check, Group()], watch: options.Watch = False) -> None:
+def validate(check: Annotated[Check, Group(without=VEHICLE)], watch: options.Watch = False) -> None:
     """Check documents and .jcol buffers for all that the loader or Jolt would reject, or silently change."""
     if watch:
         _watch(check)

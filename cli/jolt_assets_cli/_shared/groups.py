@@ -9,7 +9,7 @@ class Group(NamedTuple):
     """Marks a class whose fields are options, as in `Annotated[Settings, Group()]`."""
 
     without: tuple[str, ...] = ()
-    """The fields that the command does not offer. They keep their defaults."""
+    """The fields that the command does not offer, here or in a group within. They keep their defaults."""
 
 
 def flattened(function: Callable[..., Any], without: tuple[str, ...] = ()) -> Callable[..., Any]:
@@ -22,7 +22,7 @@ def flattened(function: Callable[..., Any], without: tuple[str, ...] = ()) -> Ca
             continue
         hint = hints[name]
         if get_origin(hint) is Annotated and isinstance(group := get_args(hint)[1], Group):
-            builders[name] = flattened(get_args(hint)[0], group.without)
+            builders[name] = flattened(get_args(hint)[0], (*without, *group.without))
             parameters += inspect.signature(builders[name]).parameters.values()
         else:
             parameters.append(parameter.replace(kind=parameter.KEYWORD_ONLY, annotation=hint))

@@ -43,6 +43,14 @@ class Settings(NamedTuple):
     schema: Annotated[
         list[Path] | None, typer.Option(metavar="FILE", help="A JSON Schema of your own that documents must meet too.")
     ] = None
+    acceleration: Annotated[
+        float | None,
+        typer.Option(metavar="M_S2", help="Also try the controls on a vehicle that accelerates this hard, each way."),
+    ] = None
+    tilt: Annotated[
+        float | None,
+        typer.Option(metavar="DEGREES", help="Also try the controls on a vehicle that leans this far, each way."),
+    ] = None
     config_file: Annotated[
         Path | None, typer.Option("--config", help="Use this file, not the nearest jolt-assets.toml.")
     ] = None
@@ -73,6 +81,10 @@ class Settings(NamedTuple):
     def _with_flags(self, config: Config) -> Config:
         """Return a config with the flags applied. They win over it, except that ignores and schemas add up."""
         changes: dict[str, Any] = {"strict": self.strict, "profile": self.profile and self.profile.value}
+        if self.acceleration is not None:
+            changes |= {"acceleration": self.acceleration, "per_path_acceleration": {}}
+        if self.tilt is not None:
+            changes |= {"tilt": self.tilt, "per_path_tilt": {}}
         selected = _codes(self.select)
         return replace(
             config,
@@ -87,6 +99,8 @@ def _codes(options: list[str] | None) -> list[str]:
     return [code for option in options or () for code in option.replace(",", " ").split()]
 
 
+VEHICLE = ("acceleration", "tilt")
+"""The settings that only trials read."""
 AllSettings = Annotated[Settings, Group()]
-OutputSettings = Annotated[Settings, Group(without=("profile", "select", "schema"))]
+OutputSettings = Annotated[Settings, Group(without=("profile", "select", "schema", *VEHICLE))]
 """The settings of the commands that make assets."""

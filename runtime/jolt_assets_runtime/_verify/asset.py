@@ -17,6 +17,7 @@ from jolt_assets._geometry.rotations import turn_onto
 from jolt_assets.models._bodies import ROOT_KEY
 from jolt_assets.models._values import ORIGIN
 from jolt_assets.models._world import DEFAULT_LAYER
+from jolt_assets_runtime._verify.coverage import Coverage
 from jolt_assets_runtime._verify.engine import (
     Floats,
     Shape,
@@ -43,8 +44,13 @@ class Member(NamedTuple):
 
 
 class Asset:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, acceleration: float = 0.0, tilt: float = 0.0) -> None:
         self.document = document
+        self.acceleration = acceleration
+        """How hard the parent of its controls may accelerate in any direction, in m/s². 0 if it stands still."""
+        self.tilt = tilt
+        """How far the parent of its controls may lean in any direction, in degrees."""
+        self.coverage = Coverage()
         self.settings = document.settings or models.Settings()
         self.shapes = ShapeCache()
         """The asset's own shape cache, since two files may use one `cache_key` for different shapes."""
@@ -76,6 +82,13 @@ class Asset:
                 # A root's options can't hold a pose, which is why trials move the floor and never the body.
                 fields |= {"body": root, "shapes": root.shapes}
         return self.document.model_copy(update=fields)
+
+    def path_in_document(self, path: JsonPath) -> JsonPath:
+        """Return a path with a leading `("bodies", key)` replaced by where the document keeps that body's field."""
+        if path[0] != "bodies" or isinstance(path[1], int):
+            return path
+        member = self.members[path[1]]
+        return (*member.shapes_path, *path[3:]) if path[2] == "shapes" else (*member.options_path, *path[2:])
 
     def shape_of(self, body: models.Body) -> Shape:
         return self.shapes.for_body(body.shapes, self.document.folder)

@@ -9,6 +9,9 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
+from pydantic import BaseModel
+
+from jolt_assets import Document, models
 from jolt_assets._base.rule import PROJECT, WARNING, JsonPath, Problem, Rule, Rules
 from jolt_assets_runtime._verify.cures import Cure
 from jolt_assets_runtime._verify.engine import Floats
@@ -46,6 +49,8 @@ class Verdict(NamedTuple):
     problem: Problem
     trial: Trial[Any] | None = None
     spots: Spots | None = None
+    cure: Cure | None = None
+    """The cure that was tried and is advised, with paths that start at the document."""
 
 
 @dataclass(frozen=True)
@@ -66,10 +71,11 @@ class Fault:
     """The record to blame, if several were examined as one."""
     spots: Spots | None = None
 
-    def verdict(self, path: JsonPath, cure: Cure | None = None) -> Verdict:
+    def verdict(self, path: JsonPath, cure: Cure | None = None, *, cured: JsonPath | None = None) -> Verdict:
+        """Return the verdict on the record at `path`. The cure's paths start at `cured`, or else at that record."""
         message = f"{self.message}; {cure.advice}" if cure else self.message
         problem = self.rule.at((*(self.record or path), *self.at), message, self.actual, self.expected)
-        return Verdict(problem, self.trial, self.spots)
+        return Verdict(problem, self.trial, self.spots, cure and cure.under(path if cured is None else cured))
 
 
 def complete(check: Check[Result]) -> Result:
@@ -135,7 +141,15 @@ def diagnose(
     healing = [cure for cure, left in zip(fault.cures, outcomes, strict=True) if left is None]
     # A record with two faults may need two rounds of advice.
     helping = [cure for cure, left in zip(fault.cures, outcomes, strict=True) if left and left.rule is not fault.rule]
-    return [fault.verdict(path, next(iter(healing or helping), None))]
+    return [fault.verdict(path, next(iter(healing or helping), None), cured=_place_of(subject, path))]
+
+
+def _place_of(subject: object, path: JsonPath) -> JsonPath:
+    """Return where in the document the paths of a subject's cures start."""
+    if isinstance(subject, models.Body):
+        return ("bodies", subject.key)
+    is_one_record = isinstance(subject, BaseModel) and not isinstance(subject, Document)
+    return path if is_one_record else ()
 
 
 def not_verified(path: JsonPath, cause: str) -> Problem:

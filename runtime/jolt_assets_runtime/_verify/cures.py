@@ -22,6 +22,12 @@ _LEAST_USEFUL_FREQUENCY: Final = 1.0  # Hz
 
 @dataclass(frozen=True)
 class Cure:
+    """Values to set, and the advice that says so.
+
+    A path starts at the subject that was examined. A subject that is not one record lays its records out as a
+    document does, though it may keep bodies by key: `("joints", 2, "collide")`, `("bodies", "door", "mass")`.
+    """
+
     edits: tuple[tuple[JsonPath, Any], ...]
     phrases: tuple[str, ...]
 
@@ -35,6 +41,10 @@ class Cure:
     def named(self, words: str) -> Cure:
         """Return this cure with other words for its field, for one outside the record that the finding points at."""
         return Cure(self.edits, (self.phrases[0].replace(_field(self.edits[0][0]), words),))
+
+    def under(self, record: JsonPath) -> Cure:
+        """Return this cure of one record as a cure of what holds the record at a path."""
+        return Cure(tuple(((*record, *path), value) for path, value in self.edits), self.phrases)
 
     def applied_to(self, record: Edited) -> Edited:
         for path, value in self.edits:

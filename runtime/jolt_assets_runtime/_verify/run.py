@@ -143,7 +143,8 @@ class _File:
                 file.problems.append(not_verified((), f"the config hides its error {fatal[0].rule.code}"))
             return file
         try:
-            file.asset = Asset(Document.model_validate(source.data, by_name=False).in_folder(folder))
+            document = Document.model_validate(source.data, by_name=False).in_folder(folder)
+            file.asset = Asset(document, run.config.acceleration_of(path), run.config.tilt_of(path))
         except JoltAssetsError as error:
             file.problems.append(not_verified((), str(error)))
         return file

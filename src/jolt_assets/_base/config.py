@@ -18,11 +18,13 @@ from jolt_assets._base.wording import listed, show
 
 CONFIG_NAME = "jolt-assets.toml"
 PROFILES = ("default", "upstream")
+_GREATEST_ACCELERATION = 1000  # m/s²; about 100 g
+_GREATEST_TILT = 180  # degrees; upside down
 
 
 @dataclass(frozen=True, kw_only=True)
 class Config:
-    """The settings of a run. An unknown profile or finding code raises InputError."""
+    """The settings of a run. An unknown profile or finding code, or a number out of range, raises InputError."""
 
     strict: bool = False
     """Whether warnings fail the run."""
@@ -38,6 +40,14 @@ class Config:
     """JSON Schemas that documents must also meet."""
     mirror_x: bool = True
     """Whether `convert` mirrors X, as the upstream add-on does."""
+    acceleration: float = 0.0
+    """The acceleration of a vehicle, in m/s² and in any direction, under which `verify` also tries controls."""
+    tilt: float = 0.0
+    """The lean of a vehicle, in degrees and in any direction, under which `verify` also tries controls."""
+    per_path_acceleration: Mapping[str, float] = field(default_factory=dict)
+    """The acceleration for the files that match a pattern. The last match wins."""
+    per_path_tilt: Mapping[str, float] = field(default_factory=dict)
+    """The tilt for the files that match a pattern. The last match wins."""
     root: Path = Path()
     """The folder that patterns and schema paths start from."""
 
@@ -51,6 +61,10 @@ class Config:
         for codes in (self.select, self.ignore, *self.per_path_ignores.values()):
             for code in codes:
                 find_rule(code)
+        for acceleration in (self.acceleration, *self.per_path_acceleration.values()):
+            _check_range("acceleration", acceleration, _GREATEST_ACCELERATION, "m/s²")
+        for tilt in (self.tilt, *self.per_path_tilt.values()):
+            _check_range("tilt", tilt, _GREATEST_TILT, "degrees")
 
     @classmethod
     def load(cls, path: StrPath) -> Config:
@@ -77,9 +91,21 @@ class Config:
         matching = (codes for pattern, codes in self.per_path_ignores.items() if self._matches(pattern, path))
         return frozenset(self.ignore).union(*matching)
 
+    def acceleration_of(self, path: StrPath) -> float:
+        """Return the acceleration under which a file's controls are tried, in m/s²."""
+        return self._last_match(self.per_path_acceleration, path, self.acceleration)
+
+    def tilt_of(self, path: StrPath) -> float:
+        """Return the tilt under which a file's controls are tried, in degrees."""
+        return self._last_match(self.per_path_tilt, path, self.tilt)
+
     def excludes(self, path: StrPath) -> bool:
         """Return whether a file that is found in a folder is passed over."""
         return any(self._matches(pattern, path) for pattern in self.exclude)
+
+    def _last_match(self, values: Mapping[str, float], path: StrPath, default: float) -> float:
+        matching = [value for pattern, value in values.items() if self._matches(pattern, path)]
+        return float(matching[-1] if matching else default)
 
     def _matches(self, pattern: str, path: StrPath) -> bool:
         pattern = unicodedata.normalize("NFC", pattern)  # macOS may store accents apart
@@ -91,6 +117,11 @@ class Config:
         # As in .gitignore: a bare name matches at any depth, and a folder matches all that is in it.
         is_bare = not re.search(r"[\\/].", pattern)
         return match_parts(["**", *wanted, "**"] if is_bare else [*wanted, "**"], parts)
+
+
+def _check_range(name: str, value: float, most: float, unit: str) -> None:
+    if not 0 <= value <= most:
+        raise InputError("bad-config", f"the {name} must be from 0 to {most} {unit}, but it is {value}")
 
 
 def _config_in(folder: Path) -> Path | None:

@@ -16,6 +16,7 @@ from jolt_assets._base.text_damage import damage_at
 from jolt_assets._base.wording import did_you_mean, listed, shorten, show
 
 _STRINGS = "an array of strings"
+_NUMBERS = "a table of numbers"
 _SETTINGS = {
     "strict": "true or false",
     "profile": "a string",
@@ -25,7 +26,12 @@ _SETTINGS = {
     "schemas": _STRINGS,
     "per-path-ignores": "a table of arrays of strings",
     "mirror-x": "true or false",
+    "acceleration": "a number",
+    "tilt": "a number",
+    "per-path-acceleration": _NUMBERS,
+    "per-path-tilt": _NUMBERS,
 }
+_PER_PATH = tuple(name for name in _SETTINGS if name.startswith("per-path-"))
 _BACKSLASH_ADVICE = "Between double quotes a backslash starts an escape, so write a path with /."
 _LONGEST_COMPLAINT = 200
 # tomllib's time and memory grow with the square of the number of parts in a key.
@@ -40,19 +46,19 @@ def read_settings(path: Path) -> dict[str, Any]:
         raise _bad(f"cannot read the config: {reason(error)}") from error
     text = decoded.plain + "\n"
     settings = _parse(text)
-    ignores = settings.get("per-path-ignores", {})
-    for name in ignores if isinstance(ignores, dict) else ():
+    tables = [table for table in _PER_PATH if isinstance(settings.get(table), dict)]
+    for table, name in ((table, name) for table in tables for name in settings[table]):
         # All that follows a table's heading is in the table, so a setting added at the end reads as a pattern.
         is_bare_setting = name in _SETTINGS and re.search(rf"(?m)^[ \t]*{name}[ \t]*=", text)
         if is_bare_setting and name not in settings and not os.path.lexists(path.parent / name):
-            raise _bad(f"`{name}` stands below [per-path-ignores]. Move it above that, or quote it if it is a pattern.")
+            raise _bad(f"`{name}` stands below [{table}]. Move it above that, or quote it if it is a pattern.")
     for name, value in settings.items():
         if name not in _SETTINGS:
             advice = did_you_mean(name, _SETTINGS) or f"The settings are {listed(_SETTINGS, 'and')}."
             raise _bad(f"unknown setting {show(name)}. {advice}".strip())
-        if _kind_of(value) != _SETTINGS[name]:
+        if _kind_of(value) != _SETTINGS[name] and not (name in tables and not value):
             raise _bad(f"`{name}` must be {_SETTINGS[name]}")
-    for name in ("exclude", "schemas", "per-path-ignores"):
+    for name in ("exclude", "schemas", *_PER_PATH):
         for written in settings.get(name, ()):
             _check_path(name, written, is_garbled=bool(decoded.bad_bytes))
     if "schemas" in settings:  # so that what works on Windows works in CI
@@ -112,10 +118,14 @@ def _kind_of(value: Any) -> str | None:
         return "true or false"
     if isinstance(value, str):
         return "a string"
+    if isinstance(value, int | float):
+        return "a number"
     if _is_strings(value):
         return _STRINGS
     if isinstance(value, dict) and all(map(_is_strings, value.values())):
         return "a table of arrays of strings"
+    if isinstance(value, dict) and all(_kind_of(item) == "a number" for item in value.values()):
+        return _NUMBERS
     return None
 
 
