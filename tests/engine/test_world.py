@@ -216,7 +216,7 @@ def fingerprint():
 
 
 def test_the_same_input_gives_the_same_bits_in_any_process():
-    code = "from tests.runtime.test_world import fingerprint; print(fingerprint())"
+    code = "from tests.engine.test_world import fingerprint; print(fingerprint())"
     other = python_process("-c", code, cwd=ROOT, env={"PYTHONHASHSEED": "7"})
     assert other.stdout.decode().strip() == fingerprint()
 
