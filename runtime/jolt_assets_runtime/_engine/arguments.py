@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from jolt_assets import Document
 from jolt_assets._base import limits
-from jolt_assets.models._values import UUID_PATTERN
+from jolt_assets.models._shared import UUID_PATTERN
 from jolt_assets_runtime._engine.errors import InvalidValueError
 from jolt_assets_runtime._engine.math import Floats, from_euler
 

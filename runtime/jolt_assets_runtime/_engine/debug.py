@@ -8,7 +8,7 @@ from typing import Final
 
 import numpy as np
 
-from jolt_assets.models._values import Motion
+from jolt_assets.models._shared import Motion
 from jolt_assets_runtime._engine.bodies.body import Body
 from jolt_assets_runtime._engine.math import Floats, Indices
 from jolt_assets_runtime._engine.shapes.shape import Shape

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from jolt_assets.models._values import ORIGIN
+from jolt_assets.models._shared import ORIGIN
 from jolt_assets_runtime._engine.arguments import Vector
 from jolt_assets_runtime._engine.dynamics.simulation import Touches
 

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from jolt_assets import Document, JoltAssetsError, models
-from jolt_assets.models._bodies import ROOT_KEY
-from jolt_assets.models._values import IDENTITY, ORIGIN
+from jolt_assets.models._shared import IDENTITY, ORIGIN, ROOT_KEY
 from jolt_assets_runtime._engine import arguments as check
 from jolt_assets_runtime._engine.bodies.body import Body
 from jolt_assets_runtime._engine.bodies.spec import BodySpec

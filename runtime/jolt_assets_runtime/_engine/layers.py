@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 
 from jolt_assets._base import limits
-from jolt_assets.models._world import DEFAULT_LAYER
+from jolt_assets.models._shared import DEFAULT_LAYER
 from jolt_assets_runtime._engine import arguments as check
 from jolt_assets_runtime._engine.dynamics.simulation import Simulation
 from jolt_assets_runtime._engine.errors import InvalidOperationError, InvalidValueError

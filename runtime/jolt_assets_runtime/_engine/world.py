@@ -10,8 +10,7 @@ from pydantic import ValidationError
 
 from jolt_assets import Document, models
 from jolt_assets.models import Settings
-from jolt_assets.models._values import IDENTITY, ORIGIN, Motion
-from jolt_assets.models._world import DEFAULT_LAYER
+from jolt_assets.models._shared import DEFAULT_LAYER, IDENTITY, ORIGIN, Motion
 from jolt_assets_runtime._engine import arguments as check
 from jolt_assets_runtime._engine.arguments import VectorLike
 from jolt_assets_runtime._engine.bodies.body import Body

@@ -8,7 +8,7 @@ from typing import Any, Final
 
 import numpy as np
 
-from jolt_assets._geometry.frames import Frame
+from jolt_assets._geometry.toolkit import Frame
 from jolt_assets_runtime._report.drawing import ROOT, Drawing
 from jolt_assets_runtime._report.pieces import FARTHEST, Piece, bounds, ground, packed, solid
 from jolt_assets_runtime._report.store import Store

@@ -9,7 +9,7 @@ from typing import Any, Final
 import numpy as np
 
 from jolt_assets import models
-from jolt_assets.models._controls import RotaryControl
+from jolt_assets.models._shared import RotaryControl
 from jolt_assets_runtime._report.store import Store
 from jolt_assets_runtime._verify.asset import Asset
 from jolt_assets_runtime._verify.engine import Floats

@@ -12,13 +12,10 @@ import numpy as np
 
 from jolt_assets import JoltAssetsError, jcol, models
 from jolt_assets._base.wording import counted, listed, shorten
-from jolt_assets._check.rules.structure import read_tree
-from jolt_assets._check.rules.tree import BodyView, Node
-from jolt_assets._format.jsontext.positions import pointer
+from jolt_assets._check.toolkit import BodyView, Node, pointer, read_tree
 from jolt_assets._format.shape_geometry import shape_type
-from jolt_assets._geometry.frames import Frame
-from jolt_assets.models._controls import AnyControl
-from jolt_assets.models._values import ORIGIN
+from jolt_assets._geometry.toolkit import Frame
+from jolt_assets.models._shared import ORIGIN, AnyControl
 from jolt_assets_runtime._report import guides
 from jolt_assets_runtime._report.guides import Site
 from jolt_assets_runtime._report.pieces import Piece, bounds, dots, ground, solid

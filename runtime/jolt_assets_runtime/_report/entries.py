@@ -11,13 +11,9 @@ from typing import Any, Final
 import numpy as np
 
 from jolt_assets import FileReport, Finding, Severity, models
-from jolt_assets._base.formats import is_scenario
 from jolt_assets._base.wording import counted
-from jolt_assets._check.rules.scenarios import SCENARIO_IMPOSSIBLE
-from jolt_assets._check.scenario_file import read_scenario
-from jolt_assets._check.source import Source
+from jolt_assets._check.toolkit import SCENARIO_IMPOSSIBLE, Source, is_scenario, pointer, read_scenario
 from jolt_assets._convert.source_model import Identity, SourceModel
-from jolt_assets._format.jsontext.positions import pointer
 from jolt_assets_runtime._report import curves
 from jolt_assets_runtime._report.camera import Camera
 from jolt_assets_runtime._report.drawing import Drawing, draw_buffer, draw_document

@@ -9,10 +9,10 @@ from functools import partial
 from typing import Any, Final
 
 from jolt_assets import Document, JoltAssetsError
-from jolt_assets._check.rules.scenarios import frame_rate
-from jolt_assets._format.scenarios.scenario import Scenario
-from jolt_assets._geometry.frames import Frame
-from jolt_assets.models._bodies import ROOT_KEY
+from jolt_assets._check.toolkit import frame_rate
+from jolt_assets._format.scenarios import Scenario
+from jolt_assets._geometry.toolkit import Frame
+from jolt_assets.models._shared import ROOT_KEY
 from jolt_assets_runtime._report.camera import Camera
 from jolt_assets_runtime._report.drawing import ROOT
 from jolt_assets_runtime._verify.engine import Body, Control, Instance, World, as_quaternion

@@ -10,10 +10,10 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from jolt_assets import models
-from jolt_assets._check.rules.tree import Node
-from jolt_assets._geometry.frames import Frame
+from jolt_assets._check.toolkit import Node
+from jolt_assets._geometry.toolkit import Frame
 from jolt_assets._parts.controls import Arm, Motion, Sliding, Z
-from jolt_assets.models._values import ALONG_Y, ORIGIN
+from jolt_assets.models._shared import ALONG_Y, ORIGIN
 from jolt_assets_runtime._report.pieces import Piece, arrowhead, dots, joined, path, segments
 from jolt_assets_runtime._verify.engine import Floats, Layout, cross, length, perpendicular, unit
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from jolt_assets import Finding, jcol
 from jolt_assets._base.wording import counted
-from jolt_assets._check.rules import heightfields, hulls, meshes
+from jolt_assets._check.toolkit import heightfields, hulls, meshes
 from jolt_assets_runtime._report.drawing import ROOT, Drawing
 from jolt_assets_runtime._report.pieces import Piece, dots, joined, segments, sides, solid
 from jolt_assets_runtime._report.shapes import are_finite, authored_hull, grid_surface

@@ -10,8 +10,7 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import ArrayLike
 
-from jolt_assets._geometry.frames import Frame
-from jolt_assets._geometry.mesh_topology import find_edges
+from jolt_assets._geometry.toolkit import Frame, find_edges
 from jolt_assets_runtime._report.store import Store
 from jolt_assets_runtime._verify.engine import (
     Floats,

@@ -9,14 +9,19 @@ from pathlib import Path
 from typing import Literal
 
 from jolt_assets import Config, InputError, Report
-from jolt_assets._base.files import StrPath
-from jolt_assets._base.inputs import model_files, schema_files
-from jolt_assets._base.writing.guard import Guard, Output
-from jolt_assets._base.writing.kinds import written_by
-from jolt_assets._check.discovery import Candidate, discover
-from jolt_assets._check.inputs import validated_files
-from jolt_assets._check.run import Run
-from jolt_assets._check.source import Source
+from jolt_assets._check.toolkit import (
+    Candidate,
+    Guard,
+    Output,
+    Run,
+    Source,
+    StrPath,
+    discover,
+    model_files,
+    schema_files,
+    validated_files,
+    written_by,
+)
 from jolt_assets._convert.source_model import SourceModel, pair, read_models
 from jolt_assets_runtime._report.entries import Entries
 from jolt_assets_runtime._report.markup import page

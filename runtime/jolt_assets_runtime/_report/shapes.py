@@ -10,12 +10,11 @@ from typing import Any, Final, NamedTuple
 import numpy as np
 
 from jolt_assets import JoltAssetsError, jcol
-from jolt_assets._check.rules.tree import Node
+from jolt_assets._check.toolkit import Node
 from jolt_assets._format.shape_geometry import shape_geometry
-from jolt_assets._geometry.frames import Frame
-from jolt_assets._geometry.hull import exact_hull, find_seed
+from jolt_assets._geometry.toolkit import Frame, exact_hull, find_seed
 from jolt_assets._parts.shapes import PRIMITIVE_TYPES, STORED_TYPES, dimensions_of
-from jolt_assets.models._values import IDENTITY, ORIGIN
+from jolt_assets.models._shared import IDENTITY, ORIGIN
 from jolt_assets_runtime._report.pieces import FARTHEST, Piece, dots, joined, path, solid
 from jolt_assets_runtime._verify.engine import Floats, Indices, Shape, whole_surface
 

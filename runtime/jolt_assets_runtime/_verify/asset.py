@@ -12,11 +12,9 @@ import numpy as np
 from jolt_assets import Document, models
 from jolt_assets._base.rule import JsonPath
 from jolt_assets._base.wording import show
-from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.rotations import turn_onto
-from jolt_assets.models._bodies import ROOT_KEY
-from jolt_assets.models._values import ORIGIN
-from jolt_assets.models._world import DEFAULT_LAYER
+from jolt_assets._geometry.toolkit import Frame
+from jolt_assets.models._shared import DEFAULT_LAYER, ORIGIN, ROOT_KEY
 from jolt_assets_runtime._verify.engine import (
     Floats,
     Shape,

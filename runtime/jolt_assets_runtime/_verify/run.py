@@ -9,15 +9,19 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from jolt_assets import Config, Document, FileReport, InputError, JoltAssetsError, Report, Severity
-from jolt_assets._base.files import StrPath
 from jolt_assets._base.progress import tracked
 from jolt_assets._base.rule import Problem
-from jolt_assets._check.discovery import Candidate, file_identity
-from jolt_assets._check.policy import file_report
-from jolt_assets._check.rules.studio_schema import SCHEMA_VIOLATION
-from jolt_assets._check.run import Run
-from jolt_assets._check.source import IN_MEMORY, Source
-from jolt_assets._format.serialization import document_bytes
+from jolt_assets._check.toolkit import (
+    IN_MEMORY,
+    SCHEMA_VIOLATION,
+    Candidate,
+    Run,
+    Source,
+    StrPath,
+    document_bytes,
+    file_identity,
+    file_report,
+)
 from jolt_assets_runtime._verify.asset import Asset
 from jolt_assets_runtime._verify.checks import Check, Verdict, all_verdicts, complete, not_verified, together
 from jolt_assets_runtime._verify.engine import triangle_count

@@ -59,8 +59,9 @@ def to_matrix(quaternions: Floats) -> Floats:
 
 
 def rotation_matrix(quaternion: ArrayLike) -> Floats:
-    """Return the matrix of one quaternion of any length."""
-    return np.ascontiguousarray(to_matrix(unit(np.asarray(quaternion, np.float64))))
+    """Return the matrix of one quaternion of any length. That of a zero one is not a number."""
+    values = np.asarray(quaternion, np.float64)
+    return np.ascontiguousarray(to_matrix(values / length(values)))
 
 
 def from_matrix(matrices: Floats) -> Floats:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast, overload
 
 import numpy as np
 
-from jolt_assets.models._values import Motion as MotionName
+from jolt_assets.models._shared import Motion as MotionName
 from jolt_assets_runtime._engine import arguments as check
 from jolt_assets_runtime._engine.bodies.motion import MovingBody
 from jolt_assets_runtime._engine.bodies.spec import PLAIN_OPTIONS, motion_named, require_possible

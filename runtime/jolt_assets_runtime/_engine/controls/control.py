@@ -11,8 +11,7 @@ import numpy as np
 
 from jolt_assets import models
 from jolt_assets._base import limits
-from jolt_assets.models._controls import RotaryControl
-from jolt_assets.models._world import DEFAULT_LAYER
+from jolt_assets.models._shared import DEFAULT_LAYER, RotaryControl
 from jolt_assets_runtime._engine import arguments as check
 from jolt_assets_runtime._engine.arguments import Quaternion, Vector, VectorLike
 from jolt_assets_runtime._engine.bodies.body import Body

@@ -9,7 +9,7 @@ import numpy as np
 
 from jolt_assets import models
 from jolt_assets._base import limits
-from jolt_assets.models._controls import RotaryControl
+from jolt_assets.models._shared import RotaryControl
 from jolt_assets_runtime._engine.arrays import Columns, Runs, expand
 from jolt_assets_runtime._engine.math import Floats, Indices, Mask, dot, length
 

@@ -7,7 +7,7 @@ from typing import Any, Final, get_args
 
 from jolt_assets import Document, models
 from jolt_assets._base import limits
-from jolt_assets._check.rules.controls import is_below
+from jolt_assets._check.records import is_below
 from jolt_assets_runtime._engine import arguments as check
 from jolt_assets_runtime._engine import records
 from jolt_assets_runtime._engine.errors import InvalidValueError

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Final, Literal, TypeAlias
 import numpy as np
 
 from jolt_assets import models
-from jolt_assets.models._controls import RotaryControl
+from jolt_assets.models._shared import RotaryControl
 from jolt_assets_runtime._engine.arrays import clear_row, make_room
 from jolt_assets_runtime._engine.controls.detents import NO_DETENT, Detents, motor_of
 from jolt_assets_runtime._engine.joints.table import JointTable, Kind, Power

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from jolt_assets._geometry.clusters import label_components
+from jolt_assets._geometry.toolkit import label_components
 from jolt_assets_runtime._engine.bodies.table import DYNAMIC, Bodies
 from jolt_assets_runtime._engine.constants import SLEEP_RADIUS, SLEEP_TIME
 from jolt_assets_runtime._engine.math import TINY, Indices, length

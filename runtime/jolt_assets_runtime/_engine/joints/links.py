@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Final, TypeAlias
 
 from jolt_assets import models
-from jolt_assets.models._base import new_id
-from jolt_assets.models._joints import DEFAULT_JOINT_TYPE
+from jolt_assets.models._shared import DEFAULT_JOINT_TYPE, new_id
 from jolt_assets_runtime._engine import arguments as check
 from jolt_assets_runtime._engine import records
 from jolt_assets_runtime._engine.bodies.body import Body

@@ -9,7 +9,7 @@ from typing import Final
 import numpy as np
 
 from jolt_assets import models
-from jolt_assets.models._joints import AxisJoint, DistanceJoint
+from jolt_assets.models._shared import AxisJoint, DistanceJoint
 from jolt_assets_runtime._engine import arguments as check
 from jolt_assets_runtime._engine import records
 from jolt_assets_runtime._engine.errors import InvalidOperationError

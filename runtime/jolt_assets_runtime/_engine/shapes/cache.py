@@ -13,7 +13,7 @@ from jolt_assets import jcol, models
 from jolt_assets._base import limits
 from jolt_assets._format.shape_geometry import shape_geometry
 from jolt_assets._parts.shapes import dimensions_of
-from jolt_assets.models._values import IDENTITY, ORIGIN
+from jolt_assets.models._shared import IDENTITY, ORIGIN
 from jolt_assets_runtime._engine import arguments as check
 from jolt_assets_runtime._engine.shapes.shape import Shape, require_shape
 

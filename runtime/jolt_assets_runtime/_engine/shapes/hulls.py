@@ -8,7 +8,7 @@ from typing import Final
 
 import numpy as np
 
-from jolt_assets._geometry.hull import Hull
+from jolt_assets._geometry.toolkit import Hull
 from jolt_assets_runtime._engine.constants import CONVEX_RADIUS, MAX_ROUNDING_ERROR
 from jolt_assets_runtime._engine.math import TINY, Floats, cross, length, perpendicular, unit
 from jolt_assets_runtime._engine.shapes.parts import Polytope

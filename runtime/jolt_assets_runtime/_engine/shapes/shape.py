@@ -11,12 +11,10 @@ from numpy.typing import ArrayLike
 
 from jolt_assets import InputError, jcol
 from jolt_assets._base import limits
-from jolt_assets._geometry import mass as masses
-from jolt_assets._geometry.hull import engine_hull, find_seed
-from jolt_assets._geometry.mass import MassProperties
-from jolt_assets._geometry.mesh_sanitize import collapsed_triangles
+from jolt_assets._geometry.toolkit import MassProperties, collapsed_triangles, engine_hull, find_seed
+from jolt_assets._geometry.toolkit import mass as masses
 from jolt_assets._parts.shapes import Balls, Block, Discs
-from jolt_assets.models._values import IDENTITY, ORIGIN
+from jolt_assets.models._shared import IDENTITY, ORIGIN
 from jolt_assets_runtime._engine import arguments as check
 from jolt_assets_runtime._engine.arguments import Vector, VectorLike, as_vector
 from jolt_assets_runtime._engine.errors import InvalidValueError

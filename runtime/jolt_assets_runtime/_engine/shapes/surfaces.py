@@ -6,7 +6,7 @@ from typing import Final
 
 import numpy as np
 
-from jolt_assets._geometry.tessellation import lathe, two_balls, two_discs
+from jolt_assets._geometry.toolkit import lathe, two_balls, two_discs
 from jolt_assets_runtime._engine.math import Floats, Indices
 from jolt_assets_runtime._engine.shapes.parts import Polytope, Round
 from jolt_assets_runtime._engine.shapes.shape import Part

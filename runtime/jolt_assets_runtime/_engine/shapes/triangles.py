@@ -7,9 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from jolt_assets._geometry.heightfield import stored_heights
-from jolt_assets._geometry.mesh_sanitize import sanitize
-from jolt_assets._geometry.mesh_topology import find_edges
+from jolt_assets._geometry.toolkit import find_edges, sanitize, stored_heights
 from jolt_assets.jcol import HeightFieldGeometry, MeshGeometry
 from jolt_assets_runtime._engine.box_tree import BoxTree
 from jolt_assets_runtime._engine.constants import ACTIVE_EDGE_COSINE, FOLDED_EDGE_COSINE

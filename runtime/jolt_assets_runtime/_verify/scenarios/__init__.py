@@ -1,6 +1,6 @@
 """Runs a team's own scenario files."""
 
-from jolt_assets._base.formats import is_scenario
+from jolt_assets._check.toolkit import is_scenario
 from jolt_assets_runtime._verify.scenarios.finding import scenarios_beside
 from jolt_assets_runtime._verify.scenarios.run import run_scenario
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, assert_never
 
 import numpy as np
 
-from jolt_assets._format.scenarios import actions
+from jolt_assets._format import scenarios as actions
 from jolt_assets._parts.controls import part_of
-from jolt_assets.models._values import ORIGIN
+from jolt_assets.models._shared import ORIGIN
 from jolt_assets_runtime._verify.engine import InvalidOperationError, Shape, Vector, as_vector, to_matrix
 from jolt_assets_runtime._verify.scenarios.stage import Stage
 

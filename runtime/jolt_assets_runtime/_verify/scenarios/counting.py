@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Final
 
 from jolt_assets._base.wording import listed, show
-from jolt_assets._format.scenarios.expectations import CollisionExpectation, EventExpectation, ExpectationBase
+from jolt_assets._format.scenarios import CollisionExpectation, EventExpectation, ExpectationBase
 from jolt_assets_runtime._verify.scenarios.stage import Stage
 
 _MOST_TIMES_TOLD: Final = 5

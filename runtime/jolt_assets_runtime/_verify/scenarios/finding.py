@@ -6,11 +6,7 @@ import os
 from functools import lru_cache
 from pathlib import Path
 
-from jolt_assets._base.buffer_paths import BufferPathError
-from jolt_assets._base.files import StrPath
-from jolt_assets._base.formats import is_scenario
-from jolt_assets._check.scenario_file import asset_path
-from jolt_assets._check.source import Source
+from jolt_assets._check.toolkit import BufferPathError, Source, StrPath, asset_path, is_scenario
 
 
 def scenarios_beside(asset: StrPath) -> list[Path]:

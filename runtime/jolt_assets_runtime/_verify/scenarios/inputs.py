@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from jolt_assets._check.inputs import validated_files
+from jolt_assets._check.toolkit import validated_files
 from jolt_assets_runtime._verify.scenarios.finding import scenarios_beside
 
 

@@ -9,7 +9,7 @@ from typing import Any, Final, NamedTuple, TypeAlias
 import numpy as np
 
 from jolt_assets._base.wording import show
-from jolt_assets._format.scenarios import expectations as expect
+from jolt_assets._format import scenarios as expect
 from jolt_assets._parts.controls import CONTROL_PARTS, Rotary
 from jolt_assets_runtime._verify.engine import as_quaternion, cross, to_matrix, turn_between
 from jolt_assets_runtime._verify.scenarios.stage import Stage

@@ -7,15 +7,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from jolt_assets import Config, Document, FileReport, JoltAssetsError
-from jolt_assets._base.files import StrPath
 from jolt_assets._base.rule import ERROR, PROJECT, JsonPath, Problem, Problems, Rules
 from jolt_assets._base.wording import show
-from jolt_assets._check.rules.scenarios import SCENARIO_IMPOSSIBLE, frame_rate
-from jolt_assets._check.scenario_file import read_scenario
-from jolt_assets._format.scenarios.actions import ForceAction
-from jolt_assets._format.scenarios.expectations import ExpectationBase, TimedExpectation
-from jolt_assets._format.scenarios.scenario import Scenario
-from jolt_assets._format.scenarios.values import step_at
+from jolt_assets._check.toolkit import SCENARIO_IMPOSSIBLE, StrPath, frame_rate, read_scenario
+from jolt_assets._format.scenarios import ExpectationBase, ForceAction, Scenario, TimedExpectation, step_at
 from jolt_assets_runtime._verify.engine import World
 from jolt_assets_runtime._verify.scenarios import counting
 from jolt_assets_runtime._verify.scenarios.acting import perform

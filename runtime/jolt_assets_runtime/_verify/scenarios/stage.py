@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from jolt_assets import Document
 from jolt_assets._base.wording import show
-from jolt_assets._format.scenarios.scenario import Scenario
+from jolt_assets._format.scenarios import Scenario
 from jolt_assets_runtime._verify.engine import InvalidOperationError, Shape
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from jolt_assets import models
 from jolt_assets._base.rule import ENGINE, ERROR, Rules
 from jolt_assets._base.wording import length as metres
 from jolt_assets._base.wording import show
-from jolt_assets.models._world import DEFAULT_LAYER
+from jolt_assets.models._shared import DEFAULT_LAYER
 from jolt_assets_runtime._verify.asset import UP, Asset, frame_of, held_still, label, placed, turn_from_z
 from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure
 from jolt_assets_runtime._verify.cures import Cure, raised

@@ -14,9 +14,7 @@ from jolt_assets import models
 from jolt_assets._base.rule import ENGINE, ERROR, Rules
 from jolt_assets._base.wording import length as metres
 from jolt_assets._parts.controls import Disc, part_of
-from jolt_assets.models._bodies import ROOT_KEY
-from jolt_assets.models._controls import LinearControl, RotaryControl
-from jolt_assets.models._world import DEFAULT_LAYER
+from jolt_assets.models._shared import DEFAULT_LAYER, ROOT_KEY, LinearControl, RotaryControl
 from jolt_assets_runtime._verify.asset import Asset, frame_of, held_still, label
 from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure
 from jolt_assets_runtime._verify.cures import NO_CHANGE, Cure, changed, lowered, raised, rounded

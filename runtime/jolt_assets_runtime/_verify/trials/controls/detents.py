@@ -10,7 +10,7 @@ import numpy as np
 
 from jolt_assets import models
 from jolt_assets._base.rule import ENGINE, ERROR, JsonPath, Rule, Rules
-from jolt_assets.models._controls import RotaryControl
+from jolt_assets.models._shared import RotaryControl
 from jolt_assets_runtime._verify.asset import Asset
 from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure, together
 from jolt_assets_runtime._verify.cures import NO_CHANGE, Cure, lowered

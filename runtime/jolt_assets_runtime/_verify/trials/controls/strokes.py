@@ -11,7 +11,7 @@ from jolt_assets import models
 from jolt_assets._base import limits
 from jolt_assets._base.rule import ENGINE, ERROR, NOTE, WARNING, Rules
 from jolt_assets._base.wording import counted
-from jolt_assets.models._controls import RotaryControl
+from jolt_assets.models._shared import RotaryControl
 from jolt_assets_runtime._verify.asset import Asset
 from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure, together
 from jolt_assets_runtime._verify.cures import Cure, changed, lowered, raised

@@ -13,7 +13,7 @@ import numpy as np
 from jolt_assets import models
 from jolt_assets._base.wording import show
 from jolt_assets._parts.controls import Disc, Motion, Rotary, part_of
-from jolt_assets.models._controls import RotaryControl
+from jolt_assets.models._shared import RotaryControl
 from jolt_assets_runtime._verify.asset import Asset, frame_of, placed
 from jolt_assets_runtime._verify.cures import Cure, lowered, rounded, spring_cures
 from jolt_assets_runtime._verify.engine import DEFAULT_HAND_FORCE, Floats

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from jolt_assets._base import limits
-from jolt_assets._geometry.clusters import coincident_leaders, label_components
-from jolt_assets._geometry.mesh_topology import Edges, find_edges, measure_triangles
+from jolt_assets._geometry.toolkit import Edges, coincident_leaders, find_edges, label_components, measure_triangles
 from jolt_assets_runtime._verify.engine import Floats, Indices, Mask, TriangleMesh
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from jolt_assets import models
 from jolt_assets._base.wording import show
-from jolt_assets._geometry.clusters import label_components
+from jolt_assets._geometry.toolkit import label_components
 from jolt_assets_runtime._verify.asset import Asset, held_still, turn_from_z
 from jolt_assets_runtime._verify.engine import Floats, Shape, length
 from jolt_assets_runtime._verify.stage import Measured, Script, Take, Trial

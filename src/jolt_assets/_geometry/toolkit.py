@@ -1,0 +1,11 @@
+"""What the runtime takes from this layer, beside vectors and rotations."""
+
+from jolt_assets._geometry import mass
+from jolt_assets._geometry.clusters import coincident_leaders, label_components
+from jolt_assets._geometry.frames import Frame
+from jolt_assets._geometry.heightfield import stored_heights
+from jolt_assets._geometry.hull import Hull, engine_hull, exact_hull, find_seed
+from jolt_assets._geometry.mass import MassProperties
+from jolt_assets._geometry.mesh_sanitize import collapsed_triangles, sanitize
+from jolt_assets._geometry.mesh_topology import Edges, find_edges, measure_triangles
+from jolt_assets._geometry.tessellation import lathe, two_balls, two_discs
