@@ -47,7 +47,8 @@ def read_settings(path: Path) -> dict[str, Any]:
     text = decoded.plain + "\n"
     settings = _parse(text)
     tables = [table for table in _PER_PATH if isinstance(settings.get(table), dict)]
-    for table, name in ((table, name) for table in tables for name in settings[table]):
+    patterns = {name: table for table in tables for name in settings[table]}
+    for name, table in patterns.items():
         # All that follows a table's heading is in the table, so a setting added at the end reads as a pattern.
         is_bare_setting = name in _SETTINGS and re.search(rf"(?m)^[ \t]*{name}[ \t]*=", text)
         if is_bare_setting and name not in settings and not os.path.lexists(path.parent / name):
