@@ -61,7 +61,7 @@ def test_recorded_shape(case):
 
 
 @pytest.mark.jolt
-@pytest.mark.parametrize("seed", [2, 3, pytest.param(4, marks=pytest.mark.further)])
+@pytest.mark.parametrize("seed", [2, 3, 4])
 def test_fresh_shapes(seed, subtests):
     for case in map(json.loads, run_script("make_shapes.mjs", seed).splitlines()):
         with subtests.test(case["id"]):

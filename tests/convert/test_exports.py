@@ -193,7 +193,6 @@ def test_flat_hulls_are_named_and_can_be_thickened(ending):
 
 
 @pytest.mark.coacd
-@pytest.mark.further
 def test_decomposed_props_keep_their_openings():
     pytest.importorskip("coacd")
     result = convert(FOLDER / "concave_props.glb", shape="decompose", split=True)

@@ -39,7 +39,7 @@ def test_recorded_scene(scene):
     assert misses(scene) == []
 
 
-@pytest.mark.parametrize("seed", [2, pytest.param(3, marks=pytest.mark.further)])
+@pytest.mark.parametrize("seed", [2, 3])
 def test_scenes_of_another_seed(seed):
     """These are the scenes with a conveyor that tests/jolt/run_scenes.mjs writes for the seed."""
     assert [misses(scene) for scene in recorded("conveyor_scenes") if scene["seed"] == seed] == [[]] * 6

@@ -36,7 +36,7 @@ def test_recorded_scene(scene):
 
 
 @pytest.mark.jolt
-@pytest.mark.parametrize("seed", [2, pytest.param(3, marks=pytest.mark.further)])
+@pytest.mark.parametrize("seed", [2, 3])
 def test_scenes_of_another_seed(seed, tmp_path):
     run_script("run_scenes.mjs", seed, tmp_path / "scenes.jsonl")
     scenes = without_mechanisms(map(json.loads, (tmp_path / "scenes.jsonl").read_text().splitlines()))
