@@ -4,9 +4,9 @@ It reads names, help and defaults, and none of typer's layout, which varies with
 """
 
 import inspect
-from enum import Enum
+from enum import StrEnum
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, Literal, get_args, get_origin
 
 import typer
 
@@ -72,13 +72,13 @@ def _spelling(parameter: Any, annotation: Any) -> str:
     kind, info = get_args(annotation)
     if not parameter.opts[0].startswith("-"):
         return str(info.metavar)
-    while get_args(kind):  # from `list[Path] | None` to `Path`
+    while get_origin(kind) not in (None, Literal):  # from `list[Path] | None` to `Path`
         kind = get_args(kind)[0]
     names = ", ".join([*sorted(parameter.opts, key=len), *parameter.secondary_opts])
     if kind is bool:
         return names
-    if issubclass(kind, Enum):
-        return f"{names} {'|'.join(choice.value for choice in kind)}"
+    if get_origin(kind) is Literal or issubclass(kind, StrEnum):
+        return f"{names} {'|'.join(get_args(kind) or kind)}"
     return f"{names} {info.metavar or _PLACEHOLDERS[kind]}"
 
 

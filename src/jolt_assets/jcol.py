@@ -98,10 +98,12 @@ def encode(geometry: Geometry) -> bytes:
         counts = (len(geometry.points), 0)
         arrays = [geometry.points]
     elif isinstance(geometry, MeshGeometry):
-        kind, counts = Kind.MESH, (len(geometry.vertices), len(geometry.triangles))
+        kind = Kind.MESH
+        counts = (len(geometry.vertices), len(geometry.triangles))
         arrays = [geometry.vertices, geometry.triangles]
     else:
-        kind, counts = Kind.HEIGHTFIELD, (len(geometry.heights), 0)
+        kind = Kind.HEIGHTFIELD
+        counts = (len(geometry.heights), 0)
         arrays = [np.array(geometry.cell_size, np.float32), geometry.heights]
     payload_size = sum(array.nbytes for array in arrays)
     if HEADER.size + payload_size + 4 > limits.MAX_BUFFER_BYTES:

@@ -31,6 +31,5 @@ def explain(
     else:
         width = min(shutil.get_terminal_size().columns, _WIDEST_TEXT)
         for line in jolt_assets.explain(code).splitlines():
-            print(
-                line if line.startswith(" ") else textwrap.fill(line.removeprefix("# "), width, break_on_hyphens=False)
-            )
+            is_example = line.startswith(" ")
+            print(line if is_example else textwrap.fill(line.removeprefix("# "), width, break_on_hyphens=False))

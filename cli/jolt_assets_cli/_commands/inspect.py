@@ -2,9 +2,8 @@ from __future__ import annotations
 
 import json
 from dataclasses import asdict
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -14,34 +13,26 @@ from jolt_assets_cli._console.terminal import visible
 from jolt_assets_cli._shared.groups import Group
 from jolt_assets_cli._shared.settings import Settings
 
-if TYPE_CHECKING:
-    from jolt_assets import Summary
-
 _ERRORS_SHOWN = 5
-
-
-class SummaryFormat(StrEnum):
-    TEXT = "text"
-    JSON = "json"
 
 
 def inspect(
     *,
     path: Annotated[Path, typer.Argument(metavar="PATH", help="A document or a .jcol buffer.", show_default=False)],
-    output_format: Annotated[SummaryFormat, typer.Option("--format", help="How to print it.")] = SummaryFormat.TEXT,
+    output_format: Annotated[Literal["text", "json"], typer.Option("--format", help="How to print it.")] = "text",
     settings: Annotated[Settings, Group(without=("strict", "select", "ignore", "schema"))],
 ) -> None:
     """Summarise a document or buffer, and show how near it comes to each limit."""
     config = settings.config([str(path)])
     summary = jolt_assets.inspect(path, config)
-    if output_format is SummaryFormat.JSON:
+    if output_format == "json":
         _print_json(summary)
     else:
         _print_text(summary)
     raise typer.Exit(CLEAN if summary.report.passes() else FAILED)
 
 
-def _print_json(summary: Summary) -> None:
+def _print_json(summary: jolt_assets.Summary) -> None:
     from jolt_assets_cli._reporters.json_report import file_data
 
     records = {
@@ -49,14 +40,11 @@ def _print_json(summary: Summary) -> None:
         for category, entries in summary.records.items()
     }
     limits = [asdict(use) for use in summary.limits]
-    print(
-        json.dumps(
-            {**file_data(summary.report), "facts": summary.facts, "records": records, "limits": limits}, indent=2
-        )
-    )
+    data = {**file_data(summary.report), "facts": summary.facts, "records": records, "limits": limits}
+    print(json.dumps(data, indent=2))
 
 
-def _print_text(summary: Summary) -> None:
+def _print_text(summary: jolt_assets.Summary) -> None:
     from jolt_assets_cli._reporters.base import Tally, location
 
     _print_table(summary.report.path, list(summary.facts.items()))

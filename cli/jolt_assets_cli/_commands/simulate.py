@@ -6,9 +6,8 @@ import json
 import math
 import re
 from collections.abc import Iterator
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -19,7 +18,7 @@ from jolt_assets_cli._console.progress import ProgressBar
 from jolt_assets_cli._shared import options
 
 if TYPE_CHECKING:
-    from jolt_assets_runtime import Body, Control, Instance, World
+    from jolt_assets_runtime import Body, Instance, World
 
 _MAX_SECONDS = 3600
 _MAX_STATES = 1_000_000  # of a trajectory, which is put together in memory
@@ -33,12 +32,6 @@ _OUR_STATES = re.compile(
 )
 
 
-class StateFormat(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    CSV = "csv"
-
-
 def simulate(
     path: Annotated[Path, typer.Argument(metavar="DOC", help="A document.", show_default=False)],
     seconds: Annotated[float, typer.Option("--seconds", "-t", help="How long to simulate.")] = 5.0,
@@ -46,7 +39,7 @@ def simulate(
         float | None, typer.Option("--floor", metavar="METRES", help="Add a floor this far below the lowest point.")
     ] = None,
     output_format: Annotated[
-        StateFormat | None,
+        Literal["text", "json", "csv"] | None,
         typer.Option("--format", help="text: the final state. json, csv: the trajectory. Left out: by -o's suffix."),
     ] = None,
     output: options.Output = None,
@@ -70,23 +63,23 @@ def simulate(
     if output:
         guard.check(output, kind)
     suffix = output.suffix[1:].lower() if output else ""
-    output_format = output_format or (StateFormat(suffix) if suffix in tuple(StateFormat) else StateFormat.TEXT)
+    form = output_format or (suffix if suffix in ("json", "csv") else "text")
 
     with ProgressBar("Simulating") as progress, World() as world:
         instance = _instantiate(world, path, bodies_only, progress)
         if floor is not None and world.bodies:
             _add_floor(world, floor)
         steps = round(seconds * world.settings.fixed_frame_rate)
-        if output_format is StateFormat.TEXT:
+        if form == "text":
             text = _as_text(next(_frames(world, instance, steps, [steps], progress)))
         else:
             mechanisms = len(instance.controls) + len(instance.joints)
             recorded = _recorded_steps(steps, every, len(instance.bodies) + mechanisms)
             frames = _frames(world, instance, steps, recorded, progress)
-            text = _as_json(frames) if output_format is StateFormat.JSON else _as_csv(frames, mechanisms > 0)
+            text = _as_json(frames) if form == "json" else _as_csv(frames, mechanisms > 0)
     if output:
         guard.write(Output(output, text.encode(), kind))
-    elif output_format is StateFormat.TEXT:
+    elif form == "text":
         print(text, end="")
     else:
         terminal.write_exactly(text)
@@ -142,14 +135,13 @@ def _frames(
 def _states(instance: Instance) -> dict[str, Any]:
     states = {"bodies": {key: _state(body) for key, body in instance.bodies.items()}}
     if instance.controls:
-        states["controls"] = {key: _control_state(control) for key, control in instance.controls.items()}
+        states["controls"] = {
+            key: {name: getattr(control, name) for name in _READINGS} | _state(control.body)
+            for key, control in instance.controls.items()
+        }
     if instance.joints:
         states["joints"] = {key: {"type": joint.type, "value": joint.value} for key, joint in instance.joints.items()}
     return states
-
-
-def _control_state(control: Control) -> dict[str, Any]:
-    return {name: getattr(control, name) for name in _READINGS} | _state(control.body)
 
 
 def _state(body: Body) -> dict[str, Any]:

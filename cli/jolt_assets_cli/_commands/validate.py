@@ -17,7 +17,7 @@ def validate(check: Annotated[Check, Group()], watch: options.Watch = False) -> 
 
 
 def _run(check: Check) -> int:
-    from jolt_assets._check.inputs import validated_files
+    from jolt_assets._check.run import validated_files
 
     return check.run("Validating", jolt_assets.validate_each, validated_files)
 

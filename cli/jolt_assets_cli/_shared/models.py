@@ -1,9 +1,11 @@
 """The options for reading a model, which `convert`, `cook` and `report` share."""
 
 from enum import StrEnum
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import typer
+
+from jolt_assets._base.formats import UpAxis
 
 
 class Shape(StrEnum):
@@ -14,22 +16,11 @@ class Shape(StrEnum):
     HEIGHTFIELD = "heightfield"
 
 
-class Up(StrEnum):
-    Y = "y"
-    Z = "z"
-
-
-class Hints(StrEnum):
-    STANDARD = "standard"
-    GODOT = "godot"
-    NONE = "none"
-
-
 class ModelFlags(NamedTuple):
     """How to read a model."""
 
     up: Annotated[
-        Up | None, typer.Option(case_sensitive=False, help="A model's up axis. Left out: as Blender exports it.")
+        UpAxis | None, typer.Option(case_sensitive=False, help="A model's up axis. Left out: as Blender exports it.")
     ] = None
     scale: Annotated[float | None, typer.Option(help="Metres per unit of a model: 0.01 for centimetres.")] = None
     mirror_x: Annotated[
@@ -39,7 +30,7 @@ class ModelFlags(NamedTuple):
         ),
     ] = None
     hints: Annotated[
-        Hints | None,
+        Literal["standard", "godot", "none"] | None,
         typer.Option(
             case_sensitive=False, help="Which names are marks: godot adds its other spellings. Left out: standard."
         ),
@@ -53,8 +44,4 @@ class ModelFlags(NamedTuple):
 
     def given(self) -> dict[str, Any]:
         """Return the flags that were given, as keyword arguments for the library."""
-        return {
-            name: value.value if isinstance(value, StrEnum) else value
-            for name, value in self._asdict().items()
-            if value is not self._field_defaults[name]
-        }
+        return {name: value for name, value in self._asdict().items() if value is not self._field_defaults[name]}

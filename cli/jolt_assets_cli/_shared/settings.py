@@ -1,19 +1,13 @@
 """The options that make a config."""
 
 from dataclasses import replace
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import typer
 
 from jolt_assets import Config
 from jolt_assets_cli._shared.groups import Group
-
-
-class Profile(StrEnum):
-    DEFAULT = "default"
-    UPSTREAM = "upstream"
 
 
 def complete_codes(incomplete: str) -> list[str]:
@@ -35,7 +29,7 @@ class Settings(NamedTuple):
         bool | None, typer.Option("--strict/--no-strict", help="Fail on warnings too.", show_default=False)
     ] = None
     profile: Annotated[
-        Profile | None,
+        Literal["default", "upstream"] | None,
         typer.Option(help="upstream: for the upstream add-on's files; rules of our own only give notes."),
     ] = None
     select: Annotated[list[str] | None, _codes_option("Report only these codes, separated by commas.")] = None
@@ -72,7 +66,7 @@ class Settings(NamedTuple):
 
     def _with_flags(self, config: Config) -> Config:
         """Return a config with the flags applied. They win over it, except that ignores and schemas add up."""
-        changes: dict[str, Any] = {"strict": self.strict, "profile": self.profile and self.profile.value}
+        changes: dict[str, Any] = {"strict": self.strict, "profile": self.profile}
         selected = _codes(self.select)
         return replace(
             config,

@@ -41,7 +41,7 @@ def keep_running(command: Callable[[], object], inputs: Callable[[], Iterable[Pa
 
 
 def _redirections() -> list[int]:
-    """A shell may send the output to a file in the watched folder."""
+    """Return the descriptors of our own output, which a shell may send to a file in the watched folder."""
     with suppress(OSError):
         return [sys.stdout.fileno(), sys.stderr.fileno()]
     return []

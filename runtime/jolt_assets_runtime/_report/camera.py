@@ -47,7 +47,7 @@ class Camera:
     ) -> None:
         """Record a frame, before a step. `cast` and `controls` are the asset's, by pointer; `props` have labels."""
         step = self._steps
-        self._steps = self._steps + 1
+        self._steps += 1
         if step % self._stride:
             return
         bodies = dict(cast)
@@ -59,7 +59,8 @@ class Camera:
         readings = {name: _reading(control) for name, control in controls.items() if control.is_valid}
         self.frames.append(_Shot(step * self.step_seconds, poses, readings))
         if len(self.frames) > max(min(MOST_FRAMES, _MOST_POSES // max(len(poses), 1)), _FEWEST_FRAMES):
-            self.frames, self._stride = self.frames[::2], self._stride * 2
+            self.frames = self.frames[::2]
+            self._stride *= 2
 
     def readings(self, control: str) -> Floats:
         """Return a control's readings, with a row of four for each frame."""
@@ -109,9 +110,7 @@ class Camera:
             if _is_floor(shape):
                 first = np.array(next(frame.poses[name] for frame in self.frames if name in frame.poses))
                 pose = Frame.at(first[:3] - self.origin, first[3:])
-                yield ground(pose.position, pose.turn((0, 0, 1)), sweep).named(
-                    "floor", name, "test floor", name, ["nothing"]
-                )
+                yield ground(pose, sweep).named("floor", name, "test floor", name, ["nothing"])
 
 
 def _is_floor(shape: Shape) -> bool:

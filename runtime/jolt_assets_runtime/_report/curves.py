@@ -99,17 +99,16 @@ def _notch_marks(travel: Travel, low: float, high: float) -> Iterator[dict[str, 
     if not isinstance(record, RotaryControl):
         for detent in record.detents:
             for part in _parts(travel, place_of(detent)):
-                yield {"kind": "detent", "at": part, "capture": detent.capture_range, "release": detent.release_range}
+                yield _detent_mark(part, detent.capture_range, detent.release_range)
     elif spring := record.periodic_detents:
         step = 360 / spring.count
         first = math.ceil(low / step - 0.5)
         for number in range(first, min(math.floor(high / step + 0.5), first + 100_000) + 1):
-            yield {
-                "kind": "detent",
-                "at": number * step,
-                "capture": spring.capture_angle,
-                "release": spring.release_angle,
-            }
+            yield _detent_mark(number * step, spring.capture_angle, spring.release_angle)
+
+
+def _detent_mark(at: float, capture: float, release: float) -> dict[str, Any]:
+    return {"kind": "detent", "at": at, "capture": capture, "release": release}
 
 
 def _parts(travel: Travel, point: complex) -> list[float]:

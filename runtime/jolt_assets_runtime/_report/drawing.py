@@ -81,7 +81,7 @@ class _Draughtsman:
             self._belt(belt)
         box = bounds(self.drawing.pieces)
         for pose, names in self._planes:
-            self._add([ground(pose.position, pose.turn((0, 0, 1)), box)], *names)
+            self._add([ground(pose, box)], *names)
         if self._missing:
             self.drawing.notes.insert(0, f"Too broken to draw: {listed(self._missing, 'and', 5)}.")
         counts = [
@@ -146,12 +146,11 @@ class _Draughtsman:
         own = pointer(node.path)
         label = label_of(node, "control")
         mount = pose_of(node)
-        record = None if node.model is AnyControl else record_of(node, _DIMENSIONS)
-        try:
-            layout = layout_of(record) if record else None
-        except JoltAssetsError:
-            layout = None
-        if record is None or layout is None:
+        layout = None
+        if node.model is not AnyControl and (record := record_of(node, _DIMENSIONS)):
+            with suppress(JoltAssetsError):
+                layout = layout_of(record)
+        if layout is None:
             self._mark_missing(node, label, mount.position, own)
             return
         part = solid(*whole_surface(layout.shape))

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Final
 
 import numpy as np
 
-from jolt_assets import FileReport, Finding, Severity, models
+from jolt_assets import Document, FileReport, Finding, Severity
 from jolt_assets._base.wording import counted
 from jolt_assets._check.toolkit import SCENARIO_IMPOSSIBLE, Source, is_scenario, pointer, read_scenario
 from jolt_assets._convert.source_model import Identity, SourceModel
@@ -19,8 +19,7 @@ from jolt_assets_runtime._report.camera import Camera
 from jolt_assets_runtime._report.drawing import Drawing, draw_buffer, draw_document
 from jolt_assets_runtime._report.filming import film_scenario, filmed
 from jolt_assets_runtime._report.highlights import Highlighter
-from jolt_assets_runtime._report.overlay import source_pieces
-from jolt_assets_runtime._report.pieces import packed, within
+from jolt_assets_runtime._report.pieces import Piece, dots, packed, solid, within
 from jolt_assets_runtime._report.store import Store
 from jolt_assets_runtime._verify.checks import Spots, Verdict
 from jolt_assets_runtime._verify.engine import Floats
@@ -36,6 +35,7 @@ RECORDINGS_PER_PAGE: Final = 2500
 PAGE_BYTES: Final = 48 * 2**20
 _TRIANGLES_ON_A_FULL_PAGE: Final = 4000
 _MOST_NOTES: Final = 10
+_MOST_POINTS: Final = 2000  # of a point cloud
 _STIRRED: Final = 0.15  # in value units; a sound button sags by less
 _LEAK_VIEW: Final = 0.4  # m to each side
 
@@ -80,7 +80,7 @@ class _Shot:
 
 
 class Entries:
-    """Takes files a batch at a time, and keeps only what the page needs of them."""
+    """The entries of a page. It takes files a batch at a time, and keeps only what the page needs of them."""
 
     def __init__(self, store: Store, *, simulate: bool) -> None:
         self.all: list[Entry] = []
@@ -105,7 +105,7 @@ class Entries:
     def overlay(self, entry: Entry, model: SourceModel) -> None:
         props = model.props_of(entry.identity)
         if (model, props) not in self._overlays:
-            pieces, coarse = within(source_pieces(model, props), self._triangle_budget)
+            pieces, coarse = within(_source_pieces(model, props), self._triangle_budget)
             self._overlays[model, props] = packed(pieces, self._store), coarse
         layers, coarse = self._overlays[model, props]
         entry.layers += layers
@@ -138,7 +138,7 @@ class Entries:
         verdicts = {(one.problem.rule.code, pointer(one.problem.path)): one for one in file.verdicts}
         shown = [verdicts.get((finding.code, finding.pointer)) for finding in entry.listed]
         self._highlight(entry, drawing, shown)
-        shots = self._allowed(entry, list(_replays(entry, drawing, shown)), "replay")
+        shots = self._allowed(entry, _replays(entry, drawing, shown), "replay")
         if asset := file.asset:
             tours = [
                 _Shot(curves.tour(asset, record), entry, drawing, f"The tour of “{record.key}”")
@@ -170,9 +170,8 @@ class Entries:
     def _allowed(self, entry: Entry, shots: list[_Shot], noun: str) -> list[_Shot]:
         room = min(RECORDINGS_PER_FILE, RECORDINGS_PER_PAGE - self._recordings) if self._store.size < PAGE_BYTES else 0
         if len(shots) > room:
-            entry.notes.append(
-                f"To keep the page light, it lacks {len(shots) - room:,} of {counted(len(shots), noun)}."
-            )
+            lacking = f"{len(shots) - room:,} of {counted(len(shots), noun)}"
+            entry.notes.append(f"To keep the page light, it lacks {lacking}.")
         self._recordings += min(len(shots), room)
         return shots[:room]
 
@@ -197,13 +196,7 @@ class Entries:
             entry.replays = {number: film for number, finding in enumerate(entry.listed) if finding.code in codes}
 
     def _add_film(
-        self,
-        entry: Entry,
-        camera: Camera,
-        drawing: Drawing,
-        document: models.Document,
-        title: str,
-        focus: Floats | None,
+        self, entry: Entry, camera: Camera, drawing: Drawing, document: Document, title: str, focus: Floats | None
     ) -> int:
         readings = [
             (record, camera.readings(name))
@@ -222,14 +215,14 @@ def _is_worked(readings: Floats) -> bool:
     return bool((readings[:, 2] > 0).any() or (np.abs(readings[:, :2] - readings[0, :2]) > _STIRRED).any())
 
 
-def _replays(entry: Entry, drawing: Drawing, verdicts: list[Verdict | None]) -> Iterator[_Shot]:
+def _replays(entry: Entry, drawing: Drawing, verdicts: list[Verdict | None]) -> list[_Shot]:
     shots: dict[Trial[Any], _Shot] = {}
     for number, verdict in enumerate(verdicts):
         if verdict and verdict.trial:
             title = f"The trial that found {verdict.problem.rule.code}"
             shot = _Shot(verdict.trial, entry, drawing, title, spots=verdict.spots)
             shots.setdefault(verdict.trial, shot).findings.append(number)
-    return iter(shots.values())
+    return list(shots.values())
 
 
 def most_deserving(findings: Sequence[Finding]) -> list[Finding]:
@@ -240,3 +233,13 @@ def most_deserving(findings: Sequence[Finding]) -> list[Finding]:
         ranked.append((seen[finding.code] > 0, list(Severity).index(finding.severity), seen[finding.code], number))
         seen[finding.code] += 1
     return [findings[rank[-1]] for rank in sorted(ranked)[:FINDINGS_PER_FILE]]
+
+
+def _source_pieces(model: SourceModel, props: frozenset[str] | None) -> list[Piece]:
+    """Return a piece for each object of some props, or with None of the whole model."""
+    pieces = []
+    for name, surface in model.surfaces(props):
+        cloud = surface.vertices[:: len(surface.vertices) // _MOST_POINTS + 1]
+        piece = solid(surface.vertices, surface.triangles) if len(surface.triangles) else dots(cloud)
+        pieces.append(piece.named("source", "source", f"source object “{name}”", "source"))
+    return pieces

@@ -29,7 +29,7 @@ def filmed(trial: Trial[Any]) -> Trial[Camera]:
 
 def _film(trial: Trial[Any], take: Take) -> Script[Camera]:
     camera = Camera(take.step_seconds, take.origin)
-    (cast, controls) = _by_pointer(trial.asset.document, take.instance)
+    cast, controls = _by_pointer(trial.asset.document, take.instance)
     for _ in itertools.chain(trial.script(take), take.wait(_TAIL)):
         camera.shoot(cast, ((prop, "part of the trial") for prop in take.props), controls)
         yield

@@ -128,12 +128,10 @@ def belt_guide(node: Node, host: Site) -> Piece | None:
     top = middle + _UP * (size[2] / 2 + 0.01 * size.max())
     if not along.any():
         tip = top + _UP * size.max() / 4 if way[2] > 0 else top
-        return joined([segments([top, top + _UP * size.max() / 4]), arrowhead(tip, way, size.max() / 10)]).placed(
-            host.pose
-        )
+        arrow = [segments([top, top + _UP * size.max() / 4]), arrowhead(tip, way, size.max() / 10)]
+        return joined(arrow).placed(host.pose)
     run, width = (float(1 / np.max(np.abs(axis[:2]) / (size[:2] + 1e-9))) for axis in (along, side))
     barb = min(run / 8, width / 3)
     tips = [top + along * (run * share + barb / 2) for share in (-0.3, 0, 0.3)]
-    return joined([path([tip - barb * (along + side), tip, tip - barb * (along - side)]) for tip in tips]).placed(
-        host.pose
-    )
+    chevrons = [path([tip - barb * (along + side), tip, tip - barb * (along - side)]) for tip in tips]
+    return joined(chevrons).placed(host.pose)

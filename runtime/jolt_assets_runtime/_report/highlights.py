@@ -28,7 +28,7 @@ _STALKS: Final = "; a stalk stands on the side that collides"
 
 class Highlight(NamedTuple):
     record: str
-    """The pointer that its pieces have, or their body."""
+    """The JSON Pointer of the record, or of the body, whose pieces are lit."""
     detail: Piece | None = None
     caption: str = ""
 
@@ -46,9 +46,8 @@ class Highlighter:
             return None
         if spots:
             faces = _marked(spots.corners.reshape(-1, 3), np.arange(spots.corners.size // 3).reshape(-1, 3), 0, True)
-            return Highlight(
-                record, joined([faces, dots(spots.points)]), f"Dots mark where probes fell through{_STALKS}."
-            )
+            caption = f"Dots mark where probes fell through{_STALKS}."
+            return Highlight(record, joined([faces, dots(spots.points)]), caption)
         if record not in self._drawing.stored:
             return Highlight(record)
         geometry, pose = self._drawing.stored[record]
@@ -58,9 +57,8 @@ class Highlighter:
     def _detail(self, record: str, geometry: jcol.Geometry, code: str) -> tuple[Piece | None, str]:
         if isinstance(geometry, jcol.ConvexGeometry):
             if code in _HULL_CODES:
-                return authored_hull(
-                    geometry
-                ), "The points as they were authored. Any solid is what Jolt makes of them."
+                caption = "The points as they were authored. Any solid is what Jolt makes of them."
+                return authored_hull(geometry), caption
         elif isinstance(geometry, jcol.MeshGeometry):
             if code in {rule.code for rule in meshes.RULES}:
                 return self._mesh_detail(record, geometry, code)

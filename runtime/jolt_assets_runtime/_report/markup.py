@@ -130,15 +130,16 @@ def _section(entry: Entry, number: int, strict: bool, most: int, buffers: list[s
     path = entry.report.path
     verdict = f"{'Simulated' if entry.was_tried else 'Validated'}: {_tally(entry.report.findings)}"
     facts = " · ".join(filter(None, [entry.name and path, entry.contents, verdict]))
-    notes = [*entry.notes, *[f"Its buffers were checked with it: {listed(buffers, 'and', 4)}."] * bool(buffers)]
+    notes = list(entry.notes)
+    if buffers:
+        notes.append(f"Its buffers were checked with it: {listed(buffers, 'and', 4)}.")
     if entry.report.looks_foreign:
         notes.append("Another tool seems to have written it. For the upstream add-on's files use --profile upstream.")
     play = _tag("button", "▶ Play the scenario", data_film=0) if entry.is_scenario and entry.films else None
+    heading = _tag("h2", _badge(status), " ", entry.name or path, tabindex=-1)
     return _tag(
         "section",
-        _tag(
-            "header", _tag("h2", _badge(status), " ", entry.name or path, tabindex=-1), _tag("p", facts, class_="quiet")
-        ),
+        _tag("header", heading, _tag("p", facts, class_="quiet")),
         _tag("div", class_="view") if entry.layers else None,
         _tag(
             "div",
@@ -169,15 +170,14 @@ def _findings(entry: Entry, most: int) -> Iterator[Element]:
 def _finding(entry: Entry, number: int, finding: Finding) -> Element:
     place = f"line {finding.line}, column {finding.column}" if finding.line else ""
     values = "; expected ".join(filter(None, [finding.actual, finding.expected])) if finding.actual else ""
-    hint = finding.hint + " `jolt-assets fix` does this." * finding.fixable
+    hint = f"{finding.hint} `jolt-assets fix` does this." if finding.fixable else finding.hint
     where = ", ".join(filter(None, [finding.pointer, finding.key and f"key {finding.key}"]))
     rows = {"Fix": hint, "Found": values, "At": where, "Basis": finding.basis}
     details = [tag for name, text in rows.items() if text for tag in (_tag("dt", name), _tag("dd", *_prose(text)))]
+    head = (_tag("b", finding.severity), " ", _tag("code", finding.code), " ", _tag("span", place))
     return _tag(
         "article",
-        _tag(
-            "p", _tag("b", finding.severity), " ", _tag("code", finding.code), " ", _tag("span", place), class_="head"
-        ),
+        _tag("p", *head, class_="head"),
         _tag("p", *_prose(finding.message), class_="message"),
         _excerpt(finding),
         _tag("dl", *details),

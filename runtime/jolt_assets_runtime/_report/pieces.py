@@ -136,11 +136,12 @@ def bounds(pieces: Iterable[Piece]) -> Floats:
     return np.array([np.min(corners, axis=0), np.max(corners, axis=0)] if corners else [[-0.5] * 3, [0.5] * 3])
 
 
-def ground(point: Floats, normal: Floats, box: Floats) -> Piece:
+def ground(pose: Frame, box: Floats) -> Piece:
     """Return a square of an endless plane, below a box, with a stalk on the side that it faces."""
+    normal = pose.turn((0, 0, 1))
     middle = box.mean(axis=0)
     half = float(length(box[1] - box[0])) * _GROUND_MARGIN or 0.5
-    middle = middle - normal * ((middle - point) @ normal)
+    middle = middle - normal * ((middle - pose.position) @ normal)
     across = perpendicular(normal)
     corners = middle + half * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) @ [across, cross(normal, across)]
     square = solid(corners, np.array([[0, 1, 2], [0, 2, 3]]))
@@ -170,9 +171,8 @@ def packed(pieces: Iterable[Piece], store: Store) -> list[dict[str, Any]]:
     for role, members in by_role.items():
         whole = joined(members)
         arrays = {name: store.indices(getattr(whole, name)) for name in ("triangles", "edges", "dots")}
-        layers.append(
-            {"role": role, "vertices": store.floats(whole.vertices), **arrays, "parts": [*map(_part, members)]}
-        )
+        parts = [*map(_part, members)]
+        layers.append({"role": role, "vertices": store.floats(whole.vertices), **arrays, "parts": parts})
     return layers
 
 

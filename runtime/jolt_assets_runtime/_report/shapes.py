@@ -39,14 +39,11 @@ def pose_of(node: Node) -> Frame:
     return Frame.at(position, rotation if rotation.any() else IDENTITY)
 
 
-def record_of(node: Node, needed: Iterable[str], **fields: Any) -> Any:
+def record_of(node: Node, needed: Iterable[str]) -> Any:
     """Return a node's record without its nested objects, or None if it lacks a needed field that is required."""
     values = {name: value for name, value in node.values.items() if value is not None}
-    if any(
-        field.is_required() and name not in values for name, field in node.model.model_fields.items() if name in needed
-    ):
-        return None
-    return node.model.model_construct(**values | fields)
+    required = {name for name, field in node.model.model_fields.items() if field.is_required()}
+    return None if required.intersection(needed) - values.keys() else node.model.model_construct(**values)
 
 
 def figure_of(node: Node, folder: Path) -> Figure:
@@ -72,12 +69,8 @@ def stored_figure(geometry: jcol.Geometry) -> Figure:
         triangles = geometry.triangles.astype(np.intp)
         is_sound = np.append(are_finite(geometry.vertices), False).take(triangles, mode="clip").all(axis=1)
         note = f"is drawn without {(~is_sound).sum():,} of its triangles, for a bad corner"
-        return Figure(
-            solid(geometry.vertices.astype(np.float64), triangles[is_sound]),
-            None,
-            geometry,
-            note if not is_sound.all() else "",
-        )
+        piece = solid(geometry.vertices.astype(np.float64), triangles[is_sound])
+        return Figure(piece, None, geometry, "" if is_sound.all() else note)
     return _height_field(geometry)
 
 

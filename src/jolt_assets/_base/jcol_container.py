@@ -131,10 +131,8 @@ def _check_signature(data: bytes) -> None:
 
 
 def _check_layout(data: bytes) -> None:
-    if len(data) < _KIND_AT:
-        return
     layout = int.from_bytes(data[_LAYOUT_AT:_KIND_AT], "little")
-    if layout == LAYOUT:
+    if len(data) < _KIND_AT or layout == LAYOUT:
         return
     if _checksum_holds(data[:_LAYOUT_AT] + LAYOUT.to_bytes(2, "little") + data[_KIND_AT:]):
         raise _bad_checksum(data, f"the layout version, which reads {layout},")

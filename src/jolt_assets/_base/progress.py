@@ -10,7 +10,7 @@ from typing import TypeAlias, TypeVar
 _Item = TypeVar("_Item")
 
 Listener: TypeAlias = Callable[[str, int, int], None]
-"""Gets what is being worked through, such as "objects", the number done, and the total."""
+"""A function that gets what is being worked through, such as "objects", the number done, and the total."""
 
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 

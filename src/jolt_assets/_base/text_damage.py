@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 class Damage(NamedTuple):
     found: str
-    """What stands there, to follow the word "found"."""
+    """A noun phrase for the damage, such as "a web page"."""
     hint: str
 
 

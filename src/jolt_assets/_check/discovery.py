@@ -25,7 +25,7 @@ class Candidate(NamedTuple):
     is_named: bool
     """Whether the user named it, so that it must be one."""
     error: OSError | None = None
-    """Why the path could not be listed, if it is such a folder."""
+    """The error from listing it, if it is a folder that could not be listed."""
 
     @property
     def is_buffer(self) -> bool:

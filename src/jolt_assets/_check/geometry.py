@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -19,14 +20,14 @@ from jolt_assets._geometry.vectors import Floats32
 from jolt_assets.models import Convex, Mesh
 
 
+@dataclass
 class CheckedGeometry:
     """The problems of one shape's geometry, and what later rules need of it."""
 
-    def __init__(self) -> None:
-        self.problems: list[Problem] = []
-        self.buffer: Path | None = None
-        self.hull: Floats32 | None = None
-        """The points of a convex shape that has a volume."""
+    problems: list[Problem] = field(default_factory=list)
+    buffer: Path | None = None
+    hull: Floats32 | None = None
+    """The points of a convex shape that has a volume."""
 
     @property
     def hull_points(self) -> list[Point] | None:
@@ -78,15 +79,12 @@ def _check_reference(folder: Path, reference: str, wanted_type: str) -> CheckedG
     try:
         return _check_buffer(resolve_buffer(folder, reference), wanted_type)
     except BufferPathError as error:
-        result = CheckedGeometry()
-        result.problems.append(buffers.bad_path(error))
-        return result
+        return CheckedGeometry([buffers.bad_path(error)])
 
 
 def _check_buffer(path: Path, wanted_type: str | None = None) -> CheckedGeometry:
-    result = CheckedGeometry()
+    result = CheckedGeometry(buffer=path)
     geometry = buffers.read_buffer(path)
-    result.buffer = path
     if isinstance(geometry, Problem):
         result.problems = [geometry]
     elif wanted_type not in (None, shape_type(geometry)):

@@ -12,6 +12,7 @@ from jolt_assets._base.errors import InputError
 from jolt_assets._base.files import FileTooLargeError, StrPath
 from jolt_assets._base.findings import FileReport, Report
 from jolt_assets._base.formats import is_scenario
+from jolt_assets._base.inputs import used_by_document
 from jolt_assets._base.jcol_container import has_signature
 from jolt_assets._base.rule import Problem
 from jolt_assets._check.discovery import Candidate, discover, file_identity
@@ -92,17 +93,20 @@ class Run:
     def check(self, candidate: Candidate) -> FileReport | None:
         """A file's report, or None if it is somebody else's."""
         source = self.open(candidate)
-        return (
-            self.check_source(source, candidate.path, candidate.path.parent) if isinstance(source, Source) else source
-        )
+        path = candidate.path
+        return self.check_source(source, path, path.parent) if isinstance(source, Source) else source
 
     def open(self, candidate: Candidate) -> Source | FileReport | None:
-        """A document's text, the report of a file that has none, or None if it is somebody else's."""
+        """Return a document's text, the report of any other file of ours, or None if it is somebody else's."""
         path = candidate.path
         if candidate.error:
             return self._unplaced(path, [files.unreadable(candidate.error)])
         if is_scenario(path):
-            return self._check_scenario(path) if candidate.is_named else None
+            if not candidate.is_named:  # a shell's `*.json`, or a commit hook, names scenarios too
+                return None
+            from jolt_assets._check.scenario_file import read_scenario
+
+            return read_scenario(path).report(self.config)
         if candidate.is_buffer or (path.suffix.lower() != ".json" and has_signature(path)):
             return self._check_buffer(candidate)
         try:
@@ -131,12 +135,6 @@ class Run:
                 self._buffer_users.setdefault(file_identity(buffer), name)
         return problems
 
-    def _check_scenario(self, path: Path) -> FileReport:
-        """Check a scenario without running it. A shell's `*.json`, or a commit hook, names scenarios too."""
-        from jolt_assets._check.scenario_file import read_scenario
-
-        return read_scenario(path).report(self.config)
-
     def _check_buffer(self, candidate: Candidate) -> FileReport:
         user = self._buffer_users.get(file_identity(candidate.path))
         if user and not candidate.is_named:
@@ -147,3 +145,15 @@ class Run:
 
     def _unplaced(self, path: Path, problems: list[Problem]) -> FileReport:
         return file_report(path, problems, as_finding, self.config)
+
+
+def validated_files(paths: list[str]) -> Iterator[Path]:
+    """Yield the documents, scenarios and buffers that paths lead to, and the files that those name."""
+    for candidate in discover(paths).candidates:
+        if candidate.is_buffer:
+            yield candidate.path
+        elif is_scenario(candidate.path) or Run(Config()).open(candidate):
+            used = used_by_document(candidate.path)
+            yield from (candidate.path, *used)
+            if is_scenario(candidate.path):
+                yield from (buffer for asset in used for buffer in used_by_document(asset))

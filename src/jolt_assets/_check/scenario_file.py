@@ -10,7 +10,7 @@ from typing import Any
 from jolt_assets._base.buffer_paths import BufferPathError, buffer_parts, resolve_buffer
 from jolt_assets._base.config import Config
 from jolt_assets._base.errors import InputError, InvalidAssetError
-from jolt_assets._base.findings import FileReport, Severity
+from jolt_assets._base.findings import FileReport
 from jolt_assets._base.rule import ERROR, PROJECT, Problem, Rules
 from jolt_assets._base.wording import listed, show
 from jolt_assets._check.loading import load
@@ -53,7 +53,7 @@ class ScenarioFile:
 
     @property
     def has_errors(self) -> bool:
-        return any(problem.rule.severity is Severity.ERROR for problem in self.problems)
+        return any(problem.rule.severity is ERROR for problem in self.problems)
 
     def report(self, config: Config, more: Iterable[Problem] = ()) -> FileReport:
         # The upstream profile excuses another tool's documents. A scenario is always ours.
@@ -61,13 +61,10 @@ class ScenarioFile:
         place = self.source.finding if self.source else as_finding
         report = file_report(self.path, [*self.problems, *more], place, config)
         if self.has_errors and report.passes():
-            report = file_report(self.path, [*self.problems, _not_run(self.problems)], place, config)
+            codes = listed(sorted({one.rule.code for one in self.problems if one.rule.severity is ERROR}), "and")
+            message = f"the scenario can't run, because of errors that are not reported: {codes}"
+            report = file_report(self.path, [*self.problems, SCENARIO_NOT_RUN.at((), message)], place, config)
         return replace(report, looks_foreign=False)
-
-
-def _not_run(hidden: Iterable[Problem]) -> Problem:
-    codes = listed(sorted({problem.rule.code for problem in hidden if problem.rule.severity is ERROR}), "and")
-    return SCENARIO_NOT_RUN.at((), f"the scenario can't run, because of errors that are not reported: {codes}")
 
 
 def read_scenario(path: Path) -> ScenarioFile:

@@ -40,11 +40,8 @@ class Source:
         self.locator = parsed.locator
         """Finds values in the text. None if it could not be parsed."""
         self._is_lfs_pointer = is_lfs_pointer(content)
-        self.problems = (
-            [files.lfs_pointer()]
-            if self._is_lfs_pointer
-            else list(files.check_text(self.decoded, parsed.faults, self.lines))
-        )
+        in_text = files.check_text(self.decoded, parsed.faults, self.lines)
+        self.problems = [files.lfs_pointer()] if self._is_lfs_pointer else list(in_text)
         """The problems of the encoding and the JSON syntax."""
 
     @classmethod

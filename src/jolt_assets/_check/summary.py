@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,6 +14,7 @@ from jolt_assets._base.config import Config
 from jolt_assets._base.errors import InputError, JoltAssetsError
 from jolt_assets._base.files import StrPath
 from jolt_assets._base.findings import FileReport
+from jolt_assets._base.jcol_container import LAYOUT
 from jolt_assets._base.wording import counted, length, show
 from jolt_assets._check.discovery import Candidate
 from jolt_assets._check.rules.structure import read_tree
@@ -67,13 +69,10 @@ def inspect(path: StrPath, config: Config | None = None) -> Summary:
     if not (isinstance(source.data, dict) and source.is_ours):
         return Summary(report=report)
     tree = read_tree(source.data, [])
-    facts: dict[str, str] = {
-        name: _plain(tree.root.raw[name]) for name in ("name", "version", "configuration_id") if name in tree.root.raw
-    }
-    uses = [
-        LimitUse("document bytes", path.stat().st_size, limits.MAX_DOCUMENT_BYTES),
-        *_document_uses(tree, path.parent),
-    ]
+    given = {name: source.data[name] for name in ("name", "version", "configuration_id") if name in source.data}
+    facts = {name: value if isinstance(value, str) else show(value) for name, value in given.items()}
+    size = LimitUse("document bytes", path.stat().st_size, limits.MAX_DOCUMENT_BYTES)
+    uses = [size, *_document_uses(tree, path.parent)]
     nearest = {use.name: use for use in sorted(uses, key=lambda use: use.used)}
     in_order = [nearest[name] for name in dict.fromkeys(use.name for use in uses)]
     return Summary(report=report, facts=facts, records=_records(tree), limits=in_order)
@@ -81,7 +80,6 @@ def inspect(path: StrPath, config: Config | None = None) -> Summary:
 
 def _buffer_summary(path: Path, report: FileReport) -> Summary:
     from jolt_assets import jcol
-    from jolt_assets._base.jcol_container import LAYOUT
     from jolt_assets._format.shape_geometry import shape_type
 
     try:
@@ -167,26 +165,10 @@ def _shape_uses(shape: Node, folder: Path) -> list[LimitUse]:
 
 
 def _records(tree: Tree) -> dict[str, list[tuple[str, str]]]:
-    root = tree.root
-    records = {
-        "bodies": [(body.key or pointer(body.owner.path), _describe_body(body)) for body in tree.bodies],
-        "controls": [(_label(control), _describe_control(control)) for control in tree.controls],
-        "joints": [
-            (
-                _label(joint),
-                f"{joint.get('type')}, {joint.get('body_a') or 'world'} to {joint.get('body_b') or 'world'}",
-            )
-            for joint in root.children("joints")
-        ],
-        "conveyors": [
-            (_label(belt), f"on {belt.get('body')}, {show(belt.get('speed'))} m/s")
-            for belt in root.children("conveyors")
-        ],
-        "layers": [
-            (_label(layer), f"ignores {', '.join(layer.get('ignores') or ['nothing'])}")
-            for layer in root.children("layers")
-        ],
-    }
+    records = {"bodies": [(body.key or pointer(body.owner.path), _describe_body(body)) for body in tree.bodies]}
+    for category, describe in _DESCRIPTIONS.items():
+        nodes = tree.root.children(category)
+        records[category] = [(node.text("key") or pointer(node.path), describe(node)) for node in nodes]
     return {category: entries for category, entries in records.items() if entries}
 
 
@@ -214,9 +196,9 @@ def _describe_control(control: Node) -> str:
     return ", ".join(filter(None, parts))
 
 
-def _label(record: Node) -> str:
-    return record.text("key") or pointer(record.path)
-
-
-def _plain(value: Any) -> str:
-    return value if isinstance(value, str) else show(value)
+_DESCRIPTIONS: dict[str, Callable[[Node], str]] = {
+    "controls": _describe_control,
+    "joints": lambda one: f"{one.get('type')}, {one.get('body_a') or 'world'} to {one.get('body_b') or 'world'}",
+    "conveyors": lambda one: f"on {one.get('body')}, {show(one.get('speed'))} m/s",
+    "layers": lambda one: f"ignores {', '.join(one.get('ignores') or ['nothing'])}",
+}

@@ -20,15 +20,9 @@ def json_schema(version: int = limits.MAX_VERSION) -> Schema:
     """Return the JSON Schema for documents of one version. Unknown fields pass, as they are only a warning."""
     if version not in range(1, limits.MAX_VERSION + 1):
         raise InputError("unknown-version", f"there is no version {version}; there are 1 to {limits.MAX_VERSION}")
-    generator = _Generator(version)
-    document = generator.object_schema(Document)
+    document = _Generator(version).file_schema(Document, "Jolt physics asset")
     document["properties"]["version"] = {"description": "The version of the format.", "const": version}
-    return {
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": f"Jolt physics asset, version {version}",
-        **document,
-        "$defs": dict(sorted(generator.definitions.items())),
-    }
+    return document
 
 
 def scenario_schema(version: int = formats.MAX_SCENARIO_VERSION) -> Schema:
@@ -38,23 +32,25 @@ def scenario_schema(version: int = formats.MAX_SCENARIO_VERSION) -> Schema:
     if version not in range(1, formats.MAX_SCENARIO_VERSION + 1):
         message = f"there is no scenario version {version}; the latest is {formats.MAX_SCENARIO_VERSION}"
         raise InputError("unknown-version", message)
-    generator = _Generator(version)
-    scenario = generator.object_schema(Scenario)
+    scenario = _Generator(version).file_schema(Scenario, "jolt-assets scenario")
     scenario["properties"]["expectations"]["minItems"] = 1
-    return {
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": f"jolt-assets scenario, version {version}",
-        **scenario,
-        "$defs": dict(sorted(generator.definitions.items())),
-    }
+    return scenario
 
 
 class _Generator:
     def __init__(self, version: int) -> None:
         self._version = version
-        self.definitions: dict[str, Schema] = {}
+        self._definitions: dict[str, Schema] = {}
 
-    def object_schema(self, model: type[Model]) -> Schema:
+    def file_schema(self, model: type[Model], title: str) -> Schema:
+        return {
+            "$schema": "https://json-schema.org/draft/2020-12/schema",
+            "title": f"{title}, version {self._version}",
+            **self._object_schema(model),
+            "$defs": dict(sorted(self._definitions.items())),
+        }
+
+    def _object_schema(self, model: type[Model]) -> Schema:
         layout = layout_of(model)
         schema: Schema = {
             "description": model.__doc__,
@@ -84,8 +80,9 @@ class _Generator:
 
     def _reference(self, held: type[Model] | Family) -> Schema:
         name = held.noun.title() if isinstance(held, Family) else held.__name__
-        if name not in self.definitions:
-            self.definitions[name] = self._family_schema(held) if isinstance(held, Family) else self.object_schema(held)
+        if name not in self._definitions:
+            schema = self._family_schema(held) if isinstance(held, Family) else self._object_schema(held)
+            self._definitions[name] = schema
         return {"$ref": f"#/$defs/{name}"}
 
     def _family_schema(self, family: Family) -> Schema:
@@ -95,11 +92,10 @@ class _Generator:
         """
         branches = []
         for kind, model in family.members.items():
-            condition = {"properties": {"type": {"const": kind}}}
-            is_default = kind == family.default_type
-            branches.append(
-                {"if": condition if is_default else {**condition, "required": ["type"]}, "then": self._reference(model)}
-            )
+            condition: Schema = {"properties": {"type": {"const": kind}}}
+            if kind != family.default_type:
+                condition["required"] = ["type"]
+            branches.append({"if": condition, "then": self._reference(model)})
         return {
             "type": "object",
             **({} if family.default_type else {"required": ["type"]}),
@@ -109,13 +105,8 @@ class _Generator:
 
     def _conditions(self, model: type[Model]) -> list[Schema]:
         """The rules across fields that a schema can state plainly."""
-        ccd = {
-            "if": _has("ccd", {"const": True}),
-            "then": {
-                "required": ["motion"],
-                "properties": {"motion": {"const": "dynamic"}, "sensor": {"const": False}},
-            },
-        }
+        solid_dynamic = {"motion": {"const": "dynamic"}, "sensor": {"const": False}}
+        ccd = {"if": _has("ccd", {"const": True}), "then": {"required": ["motion"], "properties": solid_dynamic}}
         moves = _has("motion", {"enum": ["kinematic", "dynamic"]})
         if model is BodyOptions:
             return [ccd]

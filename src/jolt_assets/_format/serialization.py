@@ -21,16 +21,10 @@ def lowest_version(fields: Container[str]) -> int:
     return max((since for name, since in CATEGORIES.items() if name in fields), default=1)
 
 
-def document_data(document: Document) -> dict[str, Any]:
-    """The JSON data of a document, valid or not."""
-    data: dict[str, Any] = plain(document)
-    data["version"] = lowest_version(data)
-    return data
-
-
 def document_bytes(document: Document) -> bytes:
     """Return the bytes that `save` writes: UTF-8 with LF line ends."""
-    return format_json(document_data(document)).encode()
+    data = plain(document)
+    return format_json(data | {"version": lowest_version(data)}).encode()
 
 
 def plain(value: Any, depth: int = 0) -> Any:
@@ -65,4 +59,4 @@ def _is_written(model: Model, field: FieldLayout) -> bool:
     if field.holds and field.is_list:
         return bool(value)  # an empty category would raise the version for nothing
     # Only what is changed in place, such as a list, can differ from its default without having been set.
-    return was_given or bool(plain(value) if isinstance(value, Model | list) else False)
+    return was_given or (isinstance(value, Model | list) and bool(plain(value)))

@@ -103,12 +103,8 @@ def _in_world(body: Body, point: Vector | None) -> Vector | None:
 
 
 def _run_motor(joint: Joint, action: actions.RunMotorAction) -> None:
-    settings = joint.settings
-    power = getattr(settings, "motor", None) or getattr(settings, "drive", None)
-    if action.max_effort is not None:
-        effort = action.max_effort
-    elif power is not None:
-        effort = power.max_effort
-    else:
+    power = getattr(joint.settings, "motor", None) or getattr(joint.settings, "drive", None)
+    effort = action.max_effort or (power and power.max_effort)
+    if effort is None:
         raise InvalidOperationError("no-motor", "the joint has no motor or drive, so the action needs `max_effort`")
     joint.update(motor={"speed": action.speed, "max_effort": effort})

@@ -126,9 +126,8 @@ def _ray(expected: expect.RayExpectation, stage: Stage) -> Misses:
         yield Miss("hit", "the ray's first hit", f"{show(stage.keys[hit.body])}, {hit.distance:.4g} m along", wanted)
     else:
         yield from _near("distance", "the ray's distance", hit.distance, expected.distance, expected.tolerance, " m")
-        yield from _along(
-            "normal", "the normal at the ray's hit", hit.normal, expected.normal, expected.angle_tolerance
-        )
+        subject = "the normal at the ray's hit"
+        yield from _along("normal", subject, hit.normal, expected.normal, expected.angle_tolerance)
 
 
 def _near(field: str, subject: str, value: Any, wanted: Any, tolerance: float, unit: str) -> Misses:

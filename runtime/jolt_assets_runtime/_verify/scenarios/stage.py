@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
 from jolt_assets import Document
 from jolt_assets._base.wording import show
 from jolt_assets._format.scenarios import Scenario
-from jolt_assets_runtime._verify.engine import InvalidOperationError, Shape
+from jolt_assets_runtime._verify.engine import Body, Control, Conveyor, InvalidOperationError, Joint, Shape, World
 
-if TYPE_CHECKING:
-    from jolt_assets_runtime._verify.engine import Body, Control, Conveyor, Joint, World
+_Part = TypeVar("_Part", Body, Control, Joint, Conveyor)
 
 
 class Stage:
@@ -41,22 +40,19 @@ class Stage:
     def body(self, key: str) -> Body:
         if key not in self._bodies:
             raise InvalidOperationError("absent", f"the body {show(key)} has yet to be dropped")
-        _require(self._bodies[key].is_valid, "body", key)
-        return self._bodies[key]
+        return _unless_removed(self._bodies[key], "body", key)
 
     def control(self, key: str) -> Control:
-        _require(self.instance.controls[key].is_valid, "control", key)
-        return self.instance.controls[key]
+        return _unless_removed(self.instance.controls[key], "control", key)
 
     def joint(self, key: str) -> Joint:
-        _require(self.instance.joints[key].is_valid, "joint", key)
-        return self.instance.joints[key]
+        return _unless_removed(self.instance.joints[key], "joint", key)
 
     def conveyor(self, key: str) -> Conveyor:
-        _require(self.instance.conveyors[key].is_valid, "conveyor", key)
-        return self.instance.conveyors[key]
+        return _unless_removed(self.instance.conveyors[key], "conveyor", key)
 
 
-def _require(exists: bool, noun: str, key: str) -> None:
-    if not exists:
+def _unless_removed(part: _Part, noun: str, key: str) -> _Part:
+    if not part.is_valid:
         raise InvalidOperationError("absent", f"the {noun} {show(key)} has been removed")
+    return part

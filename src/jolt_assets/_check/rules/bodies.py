@@ -83,18 +83,15 @@ def check_bodies(tree: Tree) -> Problems:
     for body in tree.bodies:
         motion = body.options.get("motion")
         if motion in ("dynamic", "kinematic"):
-            for shape in filter(_is_static_only, body.shapes):
-                message = f"a {shape.get('type')} is for static bodies only, but {body.label} is {motion}"
-                yield STATIC_ONLY_SHAPE.at(shape.at("type"), message, f"a {motion} body", "a static body")
+            for shape in body.shapes:
+                if issubclass(shape.model, ShapeBase) and shape.model._static_only:
+                    message = f"a {shape.get('type')} is for static bodies only, but {body.label} is {motion}"
+                    yield STATIC_ONLY_SHAPE.at(shape.at("type"), message, f"a {motion} body", "a static body")
         if motion == "dynamic":
             yield from _check_speed(body.options, "velocity", limits.MAX_LINEAR_SPEED, "m/s")
             yield from _check_speed(body.options, "angular_velocity", limits.MAX_ANGULAR_SPEED, "rad/s")
         if body.options.get("ccd"):
             yield from _check_ccd(body, motion)
-
-
-def _is_static_only(shape: Node) -> bool:
-    return issubclass(shape.model, ShapeBase) and shape.model._static_only
 
 
 def _check_speed(options: Node, name: str, most: float, unit: str) -> Problems:
@@ -108,7 +105,8 @@ def _check_ccd(body: BodyView, motion: str | None) -> Problems:
     path = body.options.at("ccd")
     if motion not in ("dynamic", None):
         message = f"`ccd` needs a dynamic body, but {body.label} is {motion}"
-        yield CCD_NOT_ALLOWED.at(path, message, motion, "dynamic", hint="Remove `ccd`, or make the body dynamic.")
+        hint = "Remove `ccd`, or make the body dynamic."
+        yield CCD_NOT_ALLOWED.at(path, message, f"a {motion} body", "a dynamic body", hint=hint)
     if body.options.get("sensor"):
         yield CCD_NOT_ALLOWED.at(path, "`ccd` is not allowed on a sensor", "a sensor", "a solid body")
     for shape in body.shapes:

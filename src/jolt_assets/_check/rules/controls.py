@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from jolt_assets._base import limits
 from jolt_assets._base.float32 import float32
-from jolt_assets._base.rule import ERROR, PROJECT, JsonPath, Problems, Rules
+from jolt_assets._base.rule import ERROR, PROJECT, JsonPath, Problems, Rule, Rules
 from jolt_assets._base.wording import show
 from jolt_assets._check.rules.tree import Node, Tree
 from jolt_assets.models import Button, Joystick
@@ -57,11 +57,12 @@ OUTSIDE_UNIT_DISC = RULES.define(
 def check_controls(tree: Tree) -> Problems:
     for control in tree.controls:
         if control.model is Button:
-            yield from _check_thresholds(control)
+            yield from _check_order(THRESHOLD_ORDER, control, "released_threshold", "pressed_threshold")
         elif control.model is Joystick:
             yield from _check_joystick(control)
         else:
-            yield from _check_angles(control)
+            yield from _check_order(ANGLE_ORDER, control, "min_angle", "max_angle")
+            yield from _check_initial_angle(control)
 
 
 def is_below(low: float, high: float) -> bool:
@@ -69,23 +70,16 @@ def is_below(low: float, high: float) -> bool:
     return float32(low) < float32(high)
 
 
-def _check_thresholds(button: Node) -> Problems:
-    released, pressed = button.get("released_threshold"), button.get("pressed_threshold")
-    if released is not None and pressed is not None and not is_below(released, pressed):
-        message = f"`released_threshold` is {show(released)}, but must be below `pressed_threshold`, {show(pressed)}"
-        yield THRESHOLD_ORDER.at(button.at("released_threshold"), message, show(released), f"below {show(pressed)}")
+def _check_order(rule: Rule, control: Node, low_name: str, high_name: str) -> Problems:
+    low, high = control.get(low_name), control.get(high_name)
+    if low is not None and high is not None and not is_below(low, high):
+        message = f"`{low_name}` is {show(low)}, but must be below `{high_name}`, {show(high)}"
+        yield rule.at(control.at(low_name), message, show(low), f"below {show(high)}")
 
 
-def _check_angles(control: Node) -> Problems:
-    low = control.get("min_angle")
-    high = control.get("max_angle")
-    initial = control.get("initial_angle")
-    if low is None or high is None:
-        return
-    if not is_below(low, high):
-        message = f"`min_angle` is {show(low)}, but must be below `max_angle`, {show(high)}"
-        yield ANGLE_ORDER.at(control.at("min_angle"), message, show(low), f"below {show(high)}")
-    elif initial is not None and not low <= initial <= high:
+def _check_initial_angle(control: Node) -> Problems:
+    low, high, initial = map(control.get, ("min_angle", "max_angle", "initial_angle"))
+    if None not in (initial, low, high) and is_below(low, high) and not low <= initial <= high:
         span = f"{show(low)} to {show(high)}"
         message = f"`initial_angle` is {show(initial)}, outside the limits of {span}"
         yield INITIAL_ANGLE_OUTSIDE_LIMITS.at(control.at("initial_angle"), message, show(initial), span)

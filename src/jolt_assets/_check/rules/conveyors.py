@@ -63,7 +63,7 @@ def check_conveyors(tree: Tree) -> Problems:
 def _check_host(conveyor: Node, host: BodyView) -> Problems:
     if host.options.get("motion") == "dynamic":
         message = f"a conveyor needs a static or kinematic body, but {show(host.key)} is dynamic"
-        yield CONVEYOR_HOST.at(conveyor.at("body"), message, "dynamic", "static or kinematic")
+        yield CONVEYOR_HOST.at(conveyor.at("body"), message, "a dynamic body", "a static or kinematic body")
     if host.options.get("sensor"):
         message = f"a conveyor needs a solid body, but {show(host.key)} is a sensor"
         yield CONVEYOR_HOST.at(conveyor.at("body"), message, "a sensor", "a solid body")

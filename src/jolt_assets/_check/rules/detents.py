@@ -72,7 +72,7 @@ def check_detents(tree: Tree) -> Problems:
             continue
         if control.get("auto_return"):
             message = f"`auto_return` is on and overrides the {counted(len(detents), 'detent')}, which will never hold"
-            yield DETENTS_OVERRIDDEN.at(control.at("detents"), message, "auto_return true", "auto_return false")
+            yield DETENTS_OVERRIDDEN.at(control.at("detents"), message, "`auto_return` on", "`auto_return` off")
         for detent in detents:
             yield from _check_order(detent, "capture_range", "release_range")
         yield from _check_positions(detents)
@@ -95,9 +95,8 @@ def _check_spacing(periodic: Node) -> Problems:
     spacing = f"{counted(count, 'detent')} in a turn make a step of {step:.6g}°"
     if capture is not None and is_below(step / 2, capture):
         message = f"`capture_angle` is {show(capture)}, but must be at most half a step: {spacing}"
-        yield PERIODIC_DETENT_SPACING.at(
-            periodic.at("capture_angle"), message, show(capture), f"at most {step / 2:.6g}"
-        )
+        expected = f"at most {step / 2:.6g}"
+        yield PERIODIC_DETENT_SPACING.at(periodic.at("capture_angle"), message, show(capture), expected)
     if release is not None and not is_below(release, step):
         message = f"`release_angle` is {show(release)}, but must be below one step: {spacing}"
         yield PERIODIC_DETENT_SPACING.at(periodic.at("release_angle"), message, show(release), f"below {step:.6g}")

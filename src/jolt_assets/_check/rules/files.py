@@ -7,7 +7,7 @@ import re
 from jolt_assets._base import limits
 from jolt_assets._base.decoding import DecodedText
 from jolt_assets._base.files import FileTooLargeError, reason
-from jolt_assets._base.rule import ERROR, PROJECT, UPSTREAM, JsonPath, Problem, Problems, Rules
+from jolt_assets._base.rule import ERROR, PROJECT, UPSTREAM, Problem, Problems, Rules
 from jolt_assets._base.text_damage import damage_at
 from jolt_assets._base.wording import show
 from jolt_assets._format.jsontext.parsing import Fault, FaultKind
@@ -126,11 +126,11 @@ _PARSER_COMPLAINTS = (
 )
 
 
-def unreadable(error: OSError, path: JsonPath = ()) -> Problem:
+def unreadable(error: OSError) -> Problem:
     if isinstance(error, FileTooLargeError):
         message = f"the file has {error.size:,} bytes, past the size limit of {_SIZE_LIMIT}"
-        return FILE_TOO_LARGE.at(path, message, f"{error.size:,} bytes", f"at most {_SIZE_LIMIT}")
-    return UNREADABLE_FILE.at(path, f"cannot be read: {reason(error)}")
+        return FILE_TOO_LARGE.at((), message, f"{error.size:,} bytes", f"at most {_SIZE_LIMIT}")
+    return UNREADABLE_FILE.at((), f"cannot be read: {reason(error)}")
 
 
 def lfs_pointer() -> Problem:

@@ -37,9 +37,8 @@ HEIGHT_PRECISION = RULES.define(
     ENGINE,
     summary="A spike or cliff makes Jolt store heights wrongly.",
     explanation='Jolt keeps 8 bits for a sample, spread over the range of its 3 × 3 block. One "no data" value of '
-    "-9999 "
-    f"puts its neighbours off by 20 m. An error is reported above {limits.PENETRATION_SLOP * 100:g} cm, or above "
-    f"{limits.HEIGHT_ERROR_PER_CELL:.0%} of a cell if that is more.",
+    f"-9999 puts its neighbours off by 20 m. An error is reported above {limits.PENETRATION_SLOP * 100:g} cm, or "
+    f"above {limits.HEIGHT_ERROR_PER_CELL:.0%} of a cell if that is more.",
     hint='Remove the spike, and write null for "no data". Model a sheer cliff as a mesh.',
 )
 

@@ -23,9 +23,8 @@ DEGENERATE_HULL = RULES.define(
     ERROR,
     ENGINE,
     summary="A convex shape's points lie on one line, or within a millimetre of each other.",
-    explanation="Jolt finds no triangle to start the hull from, and fails. The smallest cube that it builds is 0.84 "
-    "mm. "
-    "Far from the shape's origin, float32 can merge points that were apart.",
+    explanation="Jolt finds no triangle to start the hull from, and fails. The smallest cube that it builds is "
+    "0.84 mm. Far from the shape's origin, float32 can merge points that were apart.",
     hint="Check the units, and give the shape some width. Keep the points near the origin, and use `position`.",
 )
 FLAT_HULL = RULES.define(
@@ -59,9 +58,8 @@ DISTANT_HULL = RULES.define(
     WARNING,
     ENGINE,
     summary="A hull is so far from its shape's origin that Jolt may fail, or lose part of it.",
-    explanation="The builder's tolerance grows with the coordinates. A 1 m hull keeps its volume at 10 km, and can "
-    "lose "
-    "most of it at 300 km.",
+    explanation="The builder's tolerance grows with the coordinates. A 1 m hull keeps its volume at 10 km, and "
+    "can lose most of it at 300 km.",
     hint="Centre the points on the shape's origin, and place the shape with `position`.",
 )
 HULL_VERTEX_LIMIT = RULES.define(
@@ -76,13 +74,14 @@ HULL_VERTEX_LIMIT = RULES.define(
 
 
 def check_hull(points: Floats32) -> Problems:
-    """Check (n, 3) finite points."""
+    """Yield the problems of the hull of an (n, 3) array of finite points."""
     seed = find_seed(points)
     if _width(points) > limits.MAX_HULL_WIDTH:
         yield too_wide(_POINTS, _width(points), limits.MAX_HULL_WIDTH)
     elif seed.flaw is Flaw.NO_AREA:
         message = "the points lie on one line or too close together, so Jolt can't build a hull"
-        yield DEGENERATE_HULL.at(_POINTS, message, f"points spanning {_extents(points)}", "a solid of 1 mm or more")
+        extents = " × ".join(length(float(axis.max()) - float(axis.min())) for axis in points.T)
+        yield DEGENERATE_HULL.at(_POINTS, message, f"points spanning {extents}", "a solid of 1 mm or more")
     elif seed.flaw is Flaw.FLAT:
         yield _flat(seed)
     else:
@@ -90,7 +89,7 @@ def check_hull(points: Floats32) -> Problems:
 
 
 def _flat(seed: Seed) -> Problem:
-    actual = f"{length(seed.thickness)} thick"
+    actual = f"a thickness of {length(seed.thickness)}"
     if seed.noise_floor > limits.HULL_TOLERANCE:
         message = "the points are so far from the shape's origin that Jolt takes them as flat (coplanar)"
         return FLAT_HULL.at(_POINTS, message, actual, "a solid near the origin", hint=DISTANT_HULL.hint)
@@ -148,7 +147,3 @@ def _volume_lost(points: Floats32, seed: Seed, true: Hull, built: Hull, loss: fl
         actual = f"a rounding error of {length(seed.noise_floor)}"
     expected = f"over {1 - limits.HULL_VOLUME_LOSS:.0%} of the volume kept"
     return rule.at(_POINTS, f"{cause}: {effect} of its volume", actual, expected)
-
-
-def _extents(points: Floats32) -> str:
-    return " × ".join(length(float(axis.max()) - float(axis.min())) for axis in points.T)

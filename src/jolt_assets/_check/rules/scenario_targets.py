@@ -6,11 +6,12 @@ import math
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
+from jolt_assets._base import limits
 from jolt_assets._base.rule import ERROR, PROJECT, JsonPath, Problem, Problems, Rules
 from jolt_assets._base.wording import did_you_mean, listed, show
 from jolt_assets._check.rules.identity import DUPLICATE_KEY
 from jolt_assets._check.rules.scenarios import SCENARIO_IMPOSSIBLE
-from jolt_assets.models import Button, Control, Document, Joint, Joystick, Switch
+from jolt_assets.models import Button, Control, Document, Joystick, Switch
 from jolt_assets.models._bodies import ROOT_KEY
 from jolt_assets.models._controls import AngularControl, RotaryControl
 from jolt_assets.models._world import DEFAULT_LAYER
@@ -19,8 +20,6 @@ if TYPE_CHECKING:
     from jolt_assets._format.scenarios.scenario import Scenario
 
 RULES = Rules("What a scenario names")
-_DISC_SLACK = 1e-3  # lets [0.707, 0.708] through
-
 SCENARIO_UNKNOWN_KEY = RULES.define(
     "scenario-unknown-key",
     ERROR,
@@ -61,8 +60,10 @@ def check_targets(scenario: Scenario, asset: Document) -> Problems:
         if control := controls.get(fields.get("control", "")):
             yield from _check_abilities(path, fields, control)
             yield from _check_value(path, fields, control)
-        if entry.type == "run_motor" and (joint := joints.get(fields["joint"])):
-            yield from _check_motor(path, fields, joint)
+        joint = joints.get(fields["joint"]) if entry.type == "run_motor" else None
+        if joint and joint.type not in ("hinge", "slider"):
+            message = f"only a hinge or slider takes a motor, but {show(fields['joint'])} is a {joint.type}"
+            yield SCENARIO_IMPOSSIBLE.at((*path, "joint"), message, f"a {joint.type} joint", "a hinge or slider")
 
 
 def _added_bodies(scenario: Scenario) -> list[tuple[JsonPath, str]]:
@@ -113,7 +114,7 @@ def _check_value(path: JsonPath, fields: dict[str, Any], control: Control) -> Pr
     if (value := fields.get(name)) is None:
         return
     if isinstance(control, Joystick):
-        fits = isinstance(value, tuple) and math.hypot(*value) <= 1 + _DISC_SLACK
+        fits = isinstance(value, tuple) and math.hypot(*value) <= 1 + limits.UNIT_DISC_TOLERANCE
         expected = "[x, y] in the unit disc"
     else:
         least, most = (control.min_angle, control.max_angle) if isinstance(control, RotaryControl) else (0, 1)
@@ -125,9 +126,3 @@ def _check_value(path: JsonPath, fields: dict[str, Any], control: Control) -> Pr
     if not fits:
         message = f"`{name}` is {show(value)}, but the value of {show(control.key)} is {expected}"
         yield SCENARIO_IMPOSSIBLE.at((*path, name), message, show(value), expected)
-
-
-def _check_motor(path: JsonPath, fields: dict[str, Any], joint: Joint) -> Problems:
-    if joint.type not in ("hinge", "slider"):
-        message = f"only a hinge or slider takes a motor, but {show(fields['joint'])} is a {joint.type}"
-        yield SCENARIO_IMPOSSIBLE.at((*path, "joint"), message, joint.type, "hinge or slider")

@@ -133,7 +133,8 @@ def _check_times(path: JsonPath, fields: dict[str, Any], duration: float, rate: 
 def _check_directions(path: JsonPath, fields: dict[str, Any]) -> Problems:
     rotation = fields.get("rotation") or ()
     if len(rotation) == 4 and abs((size := math.hypot(*rotation)) - 1) > limits.QUATERNION_TOLERANCE:
-        message, hint = f"`rotation` has length {size:.6g}", "Give a unit quaternion, or three angles in degrees."
+        message = f"`rotation` has length {size:.6g}"
+        hint = "Give a unit quaternion, or three angles in degrees."
         yield UNNORMALIZED_QUATERNION.at((*path, "rotation"), message, show(rotation), "length 1", hint=hint)
     for name in ("up", "normal"):
         if is_zero(fields.get(name)):

@@ -11,7 +11,6 @@ from typing import Any
 
 from pydantic_core import ErrorDetails, ValidationError
 
-from jolt_assets._base.findings import Basis
 from jolt_assets._base.rule import ERROR, PROJECT, UPSTREAM, WARNING, JsonPath, Problem, Problems, Rules
 from jolt_assets._base.wording import closest, did_you_mean, listed, show
 from jolt_assets._check.rules import values
@@ -61,6 +60,7 @@ CONFLICTING_FIELDS = RULES.define(
 
 # The rules of the document and of identity report these, with a repair.
 _REPORTED_ELSEWHERE = frozenset({"id", "configuration_id", "version"})
+_REQUIRED_UPSTREAM = frozenset({Mark.UPSTREAM, Mark.UPSTREAM_NAME})
 _ITEMS_AT_ONCE = 1000
 _LIKELY_TYPES = {"cube": "box", "hull": "convex", "convex_hull": "convex", "trimesh": "mesh", "fixed": "weld"}
 _LIKELY_FIELDS = {"max_force": "max_torque", "max_torque": "max_force", "kind": "type"}
@@ -74,11 +74,6 @@ def read_tree(data: dict[str, Any], problems: list[Problem]) -> Tree:
 def read_object(data: dict[str, Any], model: type[Model], problems: list[Problem]) -> Node:
     """Check the fields and values of any model's data, adding to `problems`."""
     return _read_object(data, layout_of(model), (), problems)
-
-
-@cache
-def _presence_basis(field: FieldLayout) -> Basis:
-    return UPSTREAM if field.marks & {Mark.UPSTREAM, Mark.UPSTREAM_NAME} else PROJECT
 
 
 def _read_object(
@@ -171,15 +166,11 @@ def _member_of(family: Family, raw: dict[str, Any], path: JsonPath, problems: li
         return family.members[kind]
     likely = _LIKELY_TYPES.get(kind.lower(), kind)
     suggestion = did_you_mean(likely, family.members)
+    message = f"unknown {family.noun} type {show(kind)}"
+    hint = suggestion + UNKNOWN_TYPE.hint
+    foreign = not suggestion or likely != kind
     problems.append(
-        UNKNOWN_TYPE.at(
-            (*path, "type"),
-            f"unknown {family.noun} type {show(kind)}",
-            show(kind),
-            _type_names(family),
-            hint=suggestion + UNKNOWN_TYPE.hint,
-            looks_foreign=not suggestion or likely != kind,
-        )
+        UNKNOWN_TYPE.at((*path, "type"), message, show(kind), _type_names(family), hint=hint, looks_foreign=foreign)
     )
     return family.common
 
@@ -193,7 +184,7 @@ def _missing(node: Node, layout: Layout, names: Container[str]) -> Problems:
     strangers = [name for name in node.raw if name not in layout.names]
     for name, field in layout.fields.items():
         if name in names:
-            basis = _presence_basis(field)
+            basis = UPSTREAM if field.marks & _REQUIRED_UPSTREAM else PROJECT
             yield MISSING_FIELD.at(
                 node.path,
                 f"the {_noun(node.model)} is missing `{name}`",
@@ -271,7 +262,7 @@ def _broken_alternatives(node: Node, layout: Layout) -> Problems:
     if len(begun) > 1:
         first, second = (next(name for name in group if name in node.raw) for group in begun[:2])
         message = f"the {_noun(node.model)} has both `{first}` and `{second}`"
-        yield CONFLICTING_FIELDS.at(node.at(second), message, "both", choice, at_name=True)
+        yield CONFLICTING_FIELDS.at(node.at(second), message, f"both `{first}` and `{second}`", choice, at_name=True)
     elif begun:
         yield from _missing(node, layout, [name for name in begun[0] if name not in node.raw])
     else:

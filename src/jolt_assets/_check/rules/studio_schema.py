@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote, urljoin
 
 from jolt_assets._base import limits
+from jolt_assets._base.buffer_paths import resolve_buffer
 from jolt_assets._base.decoding import decode_text
 from jolt_assets._base.errors import InputError, JoltAssetsError
 from jolt_assets._base.files import read_bounded, reason
@@ -40,7 +41,6 @@ class StudioSchema:
     """A schema file, ready to check documents. jsonschema is slow to import, so it is loaded only here."""
 
     def __init__(self, path: Path) -> None:
-        from jsonschema import Draft202012Validator
         from referencing import Registry
 
         self._path = path
@@ -48,7 +48,7 @@ class StudioSchema:
         schema = _read_schema(path)
         registry: Registry[Any] = Registry(retrieve=self._sibling)  # type: ignore[call-arg]
         try:
-            dialect = _checked_dialect(schema, Draft202012Validator)
+            dialect = _checked_dialect(schema)
             self._base = urljoin(str(schema.get("$id", "")), ".") if isinstance(schema, dict) else ""
             self._validator = dialect(schema, registry=registry, format_checker=dialect.FORMAT_CHECKER)
         except _UNUSABLE as error:
@@ -89,8 +89,6 @@ class StudioSchema:
         from referencing import Resource
         from referencing.jsonschema import DRAFT202012
 
-        from jolt_assets._base.buffer_paths import resolve_buffer
-
         if uri not in self._siblings:
             # Held to the rules of a buffer path, which refuse a URL and a way out of the folder.
             path = resolve_buffer(self._path.parent, unquote(uri.removeprefix(self._base)))
@@ -112,12 +110,12 @@ def _why(error: BaseException) -> str:
     return "there is no such file in or below its folder, and nothing is fetched from a network"
 
 
-def _checked_dialect(schema: Any, default: Any) -> Any:
+def _checked_dialect(schema: Any) -> Any:
     """The validator class for a schema. Raises ValueError if the schema breaks the rules of that dialect."""
-    from jsonschema import SchemaError, validators
+    from jsonschema import Draft202012Validator, SchemaError, validators
 
     known = isinstance(schema, dict) and isinstance(schema.get("$schema"), str)
-    dialect = validators.validator_for(schema, default) if known else default
+    dialect = validators.validator_for(schema, Draft202012Validator) if known else Draft202012Validator
     try:
         dialect.check_schema(schema)
     except SchemaError as error:

@@ -168,7 +168,8 @@ def explain_error(details: ErrorDetails, field: FieldLayout, owner: JsonPath) ->
         yield from check_item_count(len(value), field, path)
     elif len(value) != (wanted := context.get("min_length") or context["max_length"]):
         message = f"{_label(path)} must have {wanted} components, but has {len(value)}"
-        yield WRONG_LENGTH.at(path, message, show(value), f"{wanted} numbers", hint=_hint(field), basis=_type(field))
+        basis = _type_basis(field)
+        yield WRONG_LENGTH.at(path, message, show(value), f"{wanted} numbers", hint=_hint(field), basis=basis)
 
 
 def wrong_type(value: Any, expected: str, field: FieldLayout, path: JsonPath) -> Problems:
@@ -180,7 +181,7 @@ def wrong_type(value: Any, expected: str, field: FieldLayout, path: JsonPath) ->
     elif (value is None or value is False) and not field.required and path[-1] == field.name:
         hint = f"To leave it unset, remove `{field.name}`."
     message = f"{_label(path)} must be {expected}, but is {show(value)}"
-    yield WRONG_TYPE.at(path, message, show(value), expected, hint=hint, basis=_type(field))
+    yield WRONG_TYPE.at(path, message, show(value), expected, hint=hint, basis=_type_basis(field))
 
 
 def check_item_count(count: int, field: FieldLayout, path: JsonPath) -> Problems:
@@ -189,12 +190,8 @@ def check_item_count(count: int, field: FieldLayout, path: JsonPath) -> Problems
         message = f"too few {field.name}: there must be at least {least}, but there are {count}"
         yield TOO_FEW_ITEMS.at(path, message, str(count), f"at least {least}")
     elif most is not None and count > most:
-        yield too_many(field.name, count, most, path)
-
-
-def too_many(things: str, count: int, most: int, path: JsonPath) -> Problem:
-    message = f"too many {things}: the limit is {most}, but there are {count}"
-    return LIMIT_EXCEEDED.at(path, message, str(count), f"at most {most}", hint=_WAYS_TO_FEWER.get(things, ""))
+        message = f"too many {field.name}: the limit is {most}, but there are {count}"
+        yield LIMIT_EXCEEDED.at(path, message, str(count), f"at most {most}", hint=_WAYS_TO_FEWER.get(field.name, ""))
 
 
 def beyond_float32(value: float, path: JsonPath, field: FieldLayout | None = None) -> Problem:
@@ -222,7 +219,7 @@ def _outside_bound(value: float, context: dict[str, Any], field: FieldLayout, pa
     expected = f"{BOUND_WORDS[relation]} {show(0 if vanishes else bound)}"
     message = f"{_label(path)} must be {expected}, but is {show(value)}"
     # A negative index is as bad for Jolt as one past the end, although the list's limit is upstream's.
-    basis = ENGINE if field.name == "triangles" else _range(field)
+    basis = ENGINE if field.name == "triangles" else _range_basis(field)
     return OUT_OF_RANGE.at(path, message, show(value), expected, hint=_hint(field), basis=basis)
 
 
@@ -231,20 +228,20 @@ def _invalid_choice(value: Any, field: FieldLayout, path: JsonPath) -> Problem:
     expected = listed(map(show, choices))
     suggestion = did_you_mean(value, choices) if isinstance(value, str) else ""
     message = f"{_label(path)} must be {expected}, but is {show(value)}"
-    return INVALID_CHOICE.at(path, message, show(value), expected, hint=suggestion + _hint(field), basis=_range(field))
+    hint = suggestion + _hint(field)
+    return INVALID_CHOICE.at(path, message, show(value), expected, hint=hint, basis=_range_basis(field))
 
 
 def _malformed_text(value: str, pattern: str | None, field: FieldLayout, path: JsonPath) -> Problem:
     if pattern == UUID_PATTERN:
         message = f"{_label(path)} must be a UUID, but is {show(value)}"
-        return INVALID_UUID.at(path, message, show(value), "8-4-4-4-12 hexadecimal digits", basis=_range(field))
+        return INVALID_UUID.at(path, message, show(value), "8-4-4-4-12 hexadecimal digits", basis=_range_basis(field))
     if pattern == KEY_PATTERN:
         near = "_".join(re.findall("[a-z0-9]+", value.lower())).lstrip("0123456789_")[: limits.MAX_KEY_LENGTH]
         hint = f"Try {show(near)}. {INVALID_KEY.hint}" if near else ""
         message = f"{show(value)} is not a valid key"
-        return INVALID_KEY.at(
-            path, message, show(value), f"a match for {KEY_PATTERN.strip('^$')}", hint=hint, basis=_range(field)
-        )
+        expected = f"a match for {KEY_PATTERN.strip('^$')}"
+        return INVALID_KEY.at(path, message, show(value), expected, hint=hint, basis=_range_basis(field))
     fault = f"has {len(value)} characters" if value.isascii() else "is not ASCII"
     expected = f"at most {limits.MAX_CACHE_KEY_LENGTH} ASCII characters"
     return INVALID_CACHE_KEY.at(path, f"`cache_key` {fault}; it must be {expected}", show(value), expected)
@@ -266,12 +263,12 @@ def _hint(field: FieldLayout) -> str:
 
 
 @cache
-def _type(field: FieldLayout) -> Basis:
+def _type_basis(field: FieldLayout) -> Basis:
     return UPSTREAM if Mark.UPSTREAM in field.marks else PROJECT
 
 
 @cache
-def _range(field: FieldLayout) -> Basis:
+def _range_basis(field: FieldLayout) -> Basis:
     if field.marks & {Mark.UPSTREAM_RANGE, Mark.DIMENSION}:
         return UPSTREAM
     return ENGINE if Mark.ENGINE_RANGE in field.marks else PROJECT

@@ -59,20 +59,17 @@ def _changes(old: list[str], edits: Sequence[Edit]) -> Iterator[_Change]:
             yield _Change(first + head, stop - tail, after[head : len(after) - tail])
 
 
-def _by_lines(starts: list[int], edits: Sequence[Edit]) -> Iterator[tuple[int, int, list[Edit]]]:
-    """Runs of lines, each with the edits that touch it."""
-    first = stop = 0
-    together: list[Edit] = []
+def _by_lines(starts: list[int], edits: Sequence[Edit]) -> list[tuple[int, int, list[Edit]]]:
+    """Return the first line, the stop line and the edits of each run of edited lines."""
+    runs: list[tuple[int, int, list[Edit]]] = []
     for edit in edits:
-        if (line := bisect_right(starts, edit.start) - 1) >= stop:
-            if together:
-                yield first, stop, together
-            first = line
-            together = []
-        stop = bisect_right(starts, edit.end)
+        first = bisect_right(starts, edit.start) - 1
+        together: list[Edit] = []
+        if runs and first < runs[-1][1]:
+            first, _, together = runs.pop()
         together.append(edit)
-    if together:
-        yield first, stop, together
+        runs.append((first, bisect_right(starts, edit.end), together))
+    return runs
 
 
 def _equal_at_start(one: list[str], other: list[str]) -> int:

@@ -26,7 +26,7 @@ def edits_for(locator: Locator, values: Mapping[JsonPath, Any], after: Mapping[s
 
     A new field goes after the first field of `after[name]` that the object has, else at its start.
     """
-    edits = [Edit(*_edit(locator, path, value, after.get(str(path[-1]), ()))) for path, value in values.items()]
+    edits = [_edit(locator, path, value, after.get(str(path[-1]), ())) for path, value in values.items()]
     return sorted(edits, key=lambda edit: edit[:2])
 
 
@@ -39,16 +39,16 @@ def edited(text: str, edits: Iterable[Edit]) -> str:
     return "".join([*pieces, text[done:]])
 
 
-def _edit(locator: Locator, path: JsonPath, value: Any, after: tuple[str, ...]) -> tuple[int, int, str]:
+def _edit(locator: Locator, path: JsonPath, value: Any, after: tuple[str, ...]) -> Edit:
     opening = locator.find(path[:-1]).value_start
     members = {member.name: member for member in locator.members(opening)}
     if existing := members.get(path[-1]):
-        return existing.value_start, existing.value_end, format_inline(value)
+        return Edit(existing.value_start, existing.value_end, format_inline(value))
     entry = f"{format_inline(path[-1])}: {format_inline(value)}"
     if not members:
-        return opening + 1, opening + 1, entry
+        return Edit(opening + 1, opening + 1, entry)
     first = next(iter(members.values()))
     gap = locator.text[opening + 1 : first.start] or " "  # the line break and indent that the object uses
     if anchor := next((members[name] for name in after if name in members), None):
-        return anchor.value_end, anchor.value_end, f",{gap}{entry}"
-    return first.start, first.start, f"{entry},{gap}"
+        return Edit(anchor.value_end, anchor.value_end, f",{gap}{entry}")
+    return Edit(first.start, first.start, f"{entry},{gap}")

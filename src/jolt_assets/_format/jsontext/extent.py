@@ -17,7 +17,7 @@ _BYTES_AT_ONCE = 1 << 18
 
 
 def has_too_many_containers(text: str) -> bool:
-    """Whether there are more arrays and objects than the limit. Two characters make one, and it takes 64 bytes."""
+    """Return whether there are more arrays and objects than the limit. Parsed, each `[]` would take 64 bytes."""
     most = limits.MAX_JSON_CONTAINERS
     if len(text) <= most or text.count("[") + text.count("{") <= most:
         return False

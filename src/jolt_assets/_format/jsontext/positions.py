@@ -97,7 +97,7 @@ def _entries(text: str, container: int) -> Iterator[_Entry]:
     elif text[container] == "{":
         while field := _NEXT_FIELD.match(text, end):
             name = field[1]
-            (start, end) = field.span(2)
+            start, end = field.span(2)
             if end == start:
                 end = _end_of(text, start)
             yield json.loads(name) if "\\" in name else name[1:-1], field.start(1), start, end

@@ -32,6 +32,8 @@ from jolt_assets.models._values import (
 )
 from jolt_assets.models._world import DEFAULT_LAYER
 
+_POINT = "Where it acts, in metres in the body's frame. Left out: the centre of mass."
+
 
 class ActionBase(Model):
     """What every action has."""
@@ -115,9 +117,7 @@ class ForceAction(BodyAction):
     type: Annotated[Literal["force"], WRITTEN] = "force"
     until: Seconds = Field(description="When the force ends, in seconds from the start. It acts for a step at least.")
     force: Vec3 = Field(description="In N, in the world's frame.")
-    point: Vec3 | None = Field(
-        default=None, description="Where it acts, in metres in the body's frame. Left out: the centre of mass."
-    )
+    point: Vec3 | None = Field(default=None, description=_POINT)
 
 
 class ImpulseAction(BodyAction):
@@ -125,9 +125,7 @@ class ImpulseAction(BodyAction):
 
     type: Annotated[Literal["impulse"], WRITTEN] = "impulse"
     impulse: Vec3 = Field(description="In N·s, in the world's frame.")
-    point: Vec3 | None = Field(
-        default=None, description="Where it acts, in metres in the body's frame. Left out: the centre of mass."
-    )
+    point: Vec3 | None = Field(default=None, description=_POINT)
 
 
 class PlaceAction(BodyAction):

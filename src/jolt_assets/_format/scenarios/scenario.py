@@ -12,9 +12,9 @@ from jolt_assets._base.limits import MAX_SCENARIO_ENTRIES, MAX_SCENARIO_SECONDS
 from jolt_assets._base.rule import JsonPath
 from jolt_assets._format.scenarios.actions import Action, ActionBase
 from jolt_assets._format.scenarios.expectations import Expectation, ExpectationBase
-from jolt_assets._format.scenarios.values import ROTATION, Rotation
+from jolt_assets._format.scenarios.values import ROTATION, Rotation, Seconds
 from jolt_assets.models._base import Model
-from jolt_assets.models._values import IDENTITY, ORIGIN, Float32, Key, NonNegative, Number, String, Vec3, Whole
+from jolt_assets.models._values import IDENTITY, ORIGIN, Key, NonNegative, Number, String, Vec3, Whole
 
 
 class Floor(Model):
@@ -41,9 +41,7 @@ class Scenario(Model):
     position: Vec3 = Field(default=ORIGIN, description="Where the asset stands in the world, in metres.")
     rotation: Rotation = Field(default=IDENTITY, description=f"Of the asset. {ROTATION}")
     floor: Floor | None = Field(default=None, description="Left out: there is only the asset.")
-    duration: Annotated[float, Float32(at_least=0, at_most=MAX_SCENARIO_SECONDS)] = Field(
-        description=f"How long it runs, in seconds: 0 to {MAX_SCENARIO_SECONDS}."
-    )
+    duration: Seconds = Field(description=f"How long it runs, in seconds: 0 to {MAX_SCENARIO_SECONDS}.")
     actions: list[Action] = Field(
         default_factory=list,
         max_length=MAX_SCENARIO_ENTRIES,
