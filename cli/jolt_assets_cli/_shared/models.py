@@ -1,9 +1,11 @@
 """The options for reading a model, which `convert`, `cook` and `report` share."""
 
 from enum import StrEnum
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import typer
+
+from jolt_assets._base.formats import UpAxis
 
 
 class Shape(StrEnum):
@@ -12,17 +14,6 @@ class Shape(StrEnum):
     BOX = "box"
     DECOMPOSE = "decompose"
     HEIGHTFIELD = "heightfield"
-
-
-class Up(StrEnum):
-    Y = "y"
-    Z = "z"
-
-
-class Hints(StrEnum):
-    STANDARD = "standard"
-    GODOT = "godot"
-    NONE = "none"
 
 
 class Motion(StrEnum):
@@ -40,7 +31,7 @@ class ModelFlags(NamedTuple):
     """How to read a model."""
 
     up: Annotated[
-        Up | None, typer.Option(case_sensitive=False, help="A model's up axis. Left out: as Blender exports it.")
+        UpAxis | None, typer.Option(case_sensitive=False, help="A model's up axis. Left out: as Blender exports it.")
     ] = None
     scale: Annotated[float | None, typer.Option(help="Metres per unit of a model: 0.01 for centimetres.")] = None
     mirror_x: Annotated[
@@ -50,7 +41,7 @@ class ModelFlags(NamedTuple):
         ),
     ] = None
     hints: Annotated[
-        Hints | None,
+        Literal["standard", "godot", "none"] | None,
         typer.Option(
             case_sensitive=False, help="Which names are marks: godot adds its other spellings. Left out: standard."
         ),
