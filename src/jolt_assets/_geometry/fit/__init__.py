@@ -1,0 +1,1 @@
+"""How well collider shapes fit a visible model. `measure.measure_fit` is the way in."""
