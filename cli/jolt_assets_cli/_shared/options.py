@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from jolt_assets._base.lengths import DEFAULT_OPENING, DEFAULT_TOLERANCE
 from jolt_assets_cli._reporters import Format
 
 Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders or patterns.", show_default=False)]
@@ -14,3 +15,17 @@ Force = Annotated[
     bool, typer.Option("--force", help="Replace a file that this command did not write. An input is never replaced.")
 ]
 Watch = Annotated[bool, typer.Option("--watch", help="Run again whenever the input changes, until Ctrl-C.")]
+Tolerance = Annotated[
+    str | None,
+    typer.Option(
+        metavar="LENGTH",
+        help=f"How far a collider may be from its model: metres, or % of the diagonal. Left out: {DEFAULT_TOLERANCE}.",
+    ),
+]
+Opening = Annotated[
+    str | None,
+    typer.Option(
+        metavar="LENGTH",
+        help=f"A gap that a ball of this radius can't enter may be filled. Left out: {DEFAULT_OPENING}.",
+    ),
+]

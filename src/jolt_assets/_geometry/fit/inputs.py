@@ -10,15 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from jolt_assets._base import limits
+from jolt_assets._base.lengths import DEFAULT_OPENING, DEFAULT_TOLERANCE, parse_length
 from jolt_assets._geometry.fit.surface import area_vectors, lengths
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.primitive_fit import Primitive
 from jolt_assets._geometry.rotations import turn_onto
 from jolt_assets._geometry.vectors import Floats, Indices, unit
 
-# Both are shares of the model's bounding-box diagonal.
-DEFAULT_TOLERANCE = 0.02
-DEFAULT_OPENING = 0.05
 # Of the diagonal squared. Rounding a line to float32 leaves less.
 _LEAST_AREA = 1e-6
 
@@ -98,5 +96,6 @@ def upright_model(
 
     frame = Frame((low + high) / 2, turn_onto(2, unit(upward)))
     corners = ((corners.reshape(-1, 3) - frame.position) @ frame.axes).reshape(-1, 3, 3)
-    tolerance = tolerance or DEFAULT_TOLERANCE * diagonal
-    return UprightModel(corners, frame, diagonal, tolerance, opening or DEFAULT_OPENING * diagonal)
+    tolerance = tolerance or parse_length(DEFAULT_TOLERANCE, "--tolerance").metres(diagonal)
+    opening = opening or parse_length(DEFAULT_OPENING, "--opening").metres(diagonal)
+    return UprightModel(corners, frame, diagonal, tolerance, opening)
