@@ -19,7 +19,7 @@ from jolt_assets_runtime._engine.world import World
 
 if TYPE_CHECKING:
     from jolt_assets_runtime._report.run import write_report
-    from jolt_assets_runtime._verify.run import verify, verify_each
+    from jolt_assets_runtime._verify.run import mend, verify, verify_each
 
 __all__ = [
     "Body",
@@ -42,6 +42,7 @@ __all__ = [
     "StaleHandleError",
     "World",
     "get_control",
+    "mend",
     "verify",
     "verify_each",
     "write_report",
@@ -55,7 +56,7 @@ if not TYPE_CHECKING:
             from jolt_assets_runtime._report.run import write_report
 
             return write_report
-        if name not in ("verify", "verify_each"):
+        if name not in ("mend", "verify", "verify_each"):
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         from jolt_assets_runtime._verify import run
 

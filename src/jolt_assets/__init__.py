@@ -11,7 +11,7 @@ from jolt_assets._version import __version__
 if TYPE_CHECKING:
     from jolt_assets._base.config import Config
     from jolt_assets._base.errors import InputError, InvalidAssetError, JoltAssetsError
-    from jolt_assets._base.findings import Basis, FileReport, Finding, Report, Severity
+    from jolt_assets._base.findings import Basis, Change, FileReport, Finding, Report, Severity, TrialSummary
     from jolt_assets._base.reference import explain
     from jolt_assets._check.fix import FixResult, fix
     from jolt_assets._check.loading import load, save
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Basis",
+    "Change",
     "Config",
     "Conversion",
     "CookResult",
@@ -42,6 +43,7 @@ __all__ = [
     "Report",
     "Severity",
     "Summary",
+    "TrialSummary",
     "__version__",
     "convert",
     "cook",
@@ -66,7 +68,7 @@ _HOMES = {
     "_cook.run": ("CookResult", "cook"),
     "_base.errors": ("InputError", "InvalidAssetError", "JoltAssetsError"),
     "_export.run": ("Export", "export"),
-    "_base.findings": ("Basis", "FileReport", "Finding", "Report", "Severity"),
+    "_base.findings": ("Basis", "Change", "FileReport", "Finding", "Report", "Severity", "TrialSummary"),
     "_check.fix": ("FixResult", "fix"),
     "_base.reference": ("explain",),
     "_format.schema": ("json_schema", "scenario_schema"),

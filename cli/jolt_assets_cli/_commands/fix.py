@@ -6,7 +6,7 @@ import typer
 
 from jolt_assets import FileReport
 from jolt_assets_cli._console.exit_status import CLEAN, FAILED
-from jolt_assets_cli._console.terminal import visible, write_exactly
+from jolt_assets_cli._console.terminal import print_patch, visible
 from jolt_assets_cli._shared import options
 from jolt_assets_cli._shared.groups import Group
 from jolt_assets_cli._shared.settings import VEHICLE, Settings
@@ -34,7 +34,7 @@ def fix(
     repairs = changed_files = errors = 0
     for result in fix_each(paths, config, write=write):
         if diff:
-            _print_patch(result.diff)
+            print_patch(result.diff, sys.stdout)
         for finding in result.repaired:
             verb = "fixed" if write else "would fix"
             line = f"{finding.path}:{finding.line}:{finding.column}: {verb} [{finding.code}]: {finding.message}"
@@ -49,13 +49,6 @@ def fix(
     left = f" {counted(errors, 'error')} left for you: see `jolt-assets validate`." if errors else ""
     print((done if repairs else "Nothing to fix.") + left, file=messages)
     raise typer.Exit(FAILED if errors or (repairs and not write) else CLEAN)
-
-
-def _print_patch(patch: str) -> None:
-    if sys.stdout.isatty():
-        sys.stdout.writelines(visible(line.expandtabs()) + "\n" for line in patch.splitlines())
-    else:
-        write_exactly(patch)
 
 
 def _remaining_errors(report: FileReport) -> Iterator[str]:

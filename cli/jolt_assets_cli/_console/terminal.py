@@ -102,3 +102,11 @@ def _spell_plainly(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
     characters = error.object[error.start : error.end]
     return "".join(_PLAIN_SPELLINGS.get(character) or ascii(character)[1:-1] for character in characters), error.end
+
+
+def print_patch(patch: str, stream: TextIO) -> None:
+    """Print a patch: byte for byte if standard output is redirected, and otherwise in a form that is safe to show."""
+    if stream is sys.stdout and not stream.isatty():
+        write_exactly(patch)
+    else:
+        stream.writelines(visible(line.expandtabs()) + "\n" for line in patch.splitlines())

@@ -12,7 +12,9 @@ from typing import TYPE_CHECKING, NamedTuple, TextIO
 from jolt_assets import FileReport, InputError
 from jolt_assets_cli._console.exit_status import CLEAN, FAILED
 from jolt_assets_cli._console.progress import ProgressBar
+from jolt_assets_cli._console.terminal import print_patch
 from jolt_assets_cli._reporters.base import Reporter, Tally
+from jolt_assets_cli._reporters.verification import VerificationReporter
 
 if TYPE_CHECKING:
     from jolt_assets._base.writing.guard import Guard
@@ -31,6 +33,16 @@ class Batch(NamedTuple):
 
     files: Iterable[FileReport]
     strict: bool
+
+
+class Extras(NamedTuple):
+    """What `verify` is asked to show besides findings and changes."""
+
+    trials: bool = False
+    patch: bool = False
+
+
+NO_EXTRAS = Extras()
 
 
 class ReportFiles(NamedTuple):
@@ -65,6 +77,7 @@ def report_batches(
     files: ReportFiles | None = None,
     *,
     progress: ProgressBar | None = None,
+    extras: Extras = NO_EXTRAS,
 ) -> int:
     """Report batches of files, on standard output or into files, and return the exit status.
 
@@ -73,14 +86,22 @@ def report_batches(
     output = files.output if files else None
     sarif = files.sarif if files else None
     captured = {path: io.StringIO() for path in (output, sarif) if path}
-    reporters = [_reporter(output_format)(captured[output] if output else _stdout(output_format), False)]
+    is_text = output_format is Format.TEXT
+    # Standard output carries one thing. A patch takes it from text, but not from a format that a program reads.
+    patch_stream = sys.stdout if is_text or output else sys.stderr
+    stream = captured[output] if output else sys.stderr if is_text and extras.patch else _stdout(output_format)
+    verification = VerificationReporter(stream if is_text else sys.stderr, lists_trials=extras.trials)
+    reporters = [verification, _reporter(output_format)(stream, False)]
     reporters += [_reporter(Format.SARIF)(captured[sarif], False)] if sarif else []
     tally = Tally()
     failure = None
     try:
         for file, strict in ((file, batch.strict) for batch in batches for file in batch.files):
-            if progress and sys.stdout.isatty() and (file.findings or output_format is not Format.TEXT):
+            is_printed = file.findings or not is_text
+            if progress and ((sys.stdout.isatty() and is_printed) or file.changes or extras.trials):
                 progress.clear()
+            if extras.patch and file.diff:
+                print_patch(file.diff, patch_stream)
             tally.add(file, strict=strict)
             for reporter in reporters:
                 reporter.strict = strict
@@ -91,8 +112,8 @@ def report_batches(
     if progress:
         progress.clear()
     # "Checked 0 files: no findings" would be a poor preface to the complaint.
-    is_mute = failure and not (tally.files or output) and output_format is Format.TEXT
-    for reporter in reporters[1:] if is_mute else reporters:
+    is_mute = failure and not (tally.files or output) and is_text
+    for reporter in reporters[2:] if is_mute else reporters:
         reporter.finish(tally)
     if files:
         files.write(captured)
@@ -100,7 +121,7 @@ def report_batches(
         print(tally.in_words(), file=sys.stderr)
     if failure:
         raise failure
-    return FAILED if tally.failed_files else CLEAN
+    return CLEAN if tally.ok else FAILED
 
 
 def _stdout(output_format: Format) -> TextIO:

@@ -25,6 +25,7 @@ class Tally:
     files: int = 0
     failed_files: int = 0
     fixable: int = 0
+    unwritten_changes: int = 0
     severities: Counter[Severity] = field(default_factory=Counter)
     foreign_files: list[str] = field(default_factory=list)
     failure: str | None = None
@@ -32,11 +33,12 @@ class Tally:
 
     @property
     def ok(self) -> bool:
-        return not self.failed_files and not self.failure
+        return not (self.failed_files or self.unwritten_changes or self.failure)
 
     def add(self, file: FileReport, *, strict: bool = False) -> None:
         self.files += 1
         self.failed_files += not file.passes(strict=strict)
+        self.unwritten_changes += sum(not change.is_written for change in file.changes)
         self.fixable += sum(finding.fixable for finding in file.findings)
         self.severities.update(finding.severity for finding in file.findings)
         if file.looks_foreign:

@@ -8,6 +8,7 @@ from typing import Any
 
 from jolt_assets import FileReport, Finding, Severity
 from jolt_assets_cli._reporters.base import Reporter, Tally
+from jolt_assets_cli._reporters.verification import verification_data
 
 _FINDINGS_AT_ONCE = 1000  # as data and as text, they take twice the memory again
 _FINDING_FIELDS = (
@@ -32,6 +33,7 @@ def file_data(file: FileReport) -> dict[str, Any]:
         data["reported_on"] = file.reported_on
     if file.looks_foreign:
         data["suggestion"] = "--profile upstream"
+    data |= verification_data(file)
     data["findings"] = _findings_data(file.findings)
     return data
 

@@ -8,7 +8,10 @@ from jolt_assets._base.decoding import decode_text
 from jolt_assets._base.writing.kinds import Existing, json_pattern, written_by
 
 _TALLY = r"Checked [\d,]+ files?: (no findings|[\d,]+ \w+(, [\d,]+ \w+)*)\."
-_LINES_START = re.compile(rf"{_TALLY}|::(error|warning|notice)[ :]|.*: (error|warning|note)\[[a-z0-9-]+\]: ")
+_VERIFICATION = r".*(: (fixed|would fix) \[[a-z0-9-]+\]: |: trials\s)"
+_LINES_START = re.compile(
+    rf"{_TALLY}|::(error|warning|notice)[ :]|.*: (error|warning|note)\[[a-z0-9-]+\]: |{_VERIFICATION}"
+)
 _LINES_END = re.compile(rf"(\A|\n){_TALLY}(\n(`jolt-assets |Another tool seems ).*)*\s*\Z")
 _JSON_START = json_pattern(r' \{ "files" : \[ (\]|\{ "path" :)')
 _JSON_END = json_pattern(r'"summary" : \{ "ok" : \w+ , "files" : \d+ , "errors" : \d+ , "warnings" : \d+ , "notes" :')

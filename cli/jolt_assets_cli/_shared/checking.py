@@ -11,7 +11,7 @@ import typer
 
 from jolt_assets import Config, FileReport, InputError
 from jolt_assets_cli._console.progress import ProgressBar
-from jolt_assets_cli._reporters import Batch, Format, ReportFiles, report_batches
+from jolt_assets_cli._reporters import NO_EXTRAS, Batch, Extras, Format, ReportFiles, report_batches
 from jolt_assets_cli._shared import options
 from jolt_assets_cli._shared.settings import AllSettings
 
@@ -50,7 +50,13 @@ class Check:
         if not self.paths and not self.changed:
             raise InputError("bad-option", "name a file, folder or pattern to check; `.` is the current folder")
 
-    def run(self, label: str, check_each: Callable[..., Iterable[FileReport]], files_read: _FilesRead) -> int:
+    def run(
+        self,
+        label: str,
+        check_each: Callable[..., Iterable[FileReport]],
+        files_read: _FilesRead,
+        extras: Extras = NO_EXTRAS,
+    ) -> int:
         """Report what `validate_each` or `verify_each` finds, and give the exit status."""
         groups = self._groups()
         files = self._report_files(groups, files_read) if self.output or self.sarif else None
@@ -58,7 +64,7 @@ class Check:
             batches = [
                 Batch(check_each(paths, config, on_progress=progress), config.strict) for config, paths in groups
             ]
-            return report_batches(batches, self.output_format, files, progress=progress)
+            return report_batches(batches, self.output_format, files, progress=progress, extras=extras)
 
     def _groups(self) -> list[tuple[Config, list[str]]]:
         if not self.changed:

@@ -7,7 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from itertools import takewhile
+from typing import Any, Final, NamedTuple, TypeAlias, TypeVar
 
 from pydantic import BaseModel
 
@@ -29,6 +30,7 @@ NOT_VERIFIED = RULES.define(
     essential=True,
 )
 
+_MOST_EASED: Final = 2
 
 Result = TypeVar("Result")
 Subject = TypeVar("Subject")
@@ -51,6 +53,8 @@ class Verdict(NamedTuple):
     spots: Spots | None = None
     cure: Cure | None = None
     """The cure that was tried and is advised, with paths that start at the document."""
+    alternatives: Sequence[Cure] = ()
+    """Further cures that worked, for when the advised one causes another fault."""
 
 
 @dataclass(frozen=True)
@@ -71,11 +75,15 @@ class Fault:
     """The record to blame, if several were examined as one."""
     spots: Spots | None = None
 
-    def verdict(self, path: JsonPath, cure: Cure | None = None, *, cured: JsonPath | None = None) -> Verdict:
+    def verdict(
+        self, path: JsonPath, cure: Cure | None = None, *alternatives: Cure, cured: JsonPath | None = None
+    ) -> Verdict:
         """Return the verdict on the record at `path`. The cure's paths start at `cured`, or else at that record."""
         message = f"{self.message}; {cure.advice}" if cure else self.message
         problem = self.rule.at((*(self.record or path), *self.at), message, self.actual, self.expected)
-        return Verdict(problem, self.trial, self.spots, cure and cure.under(path if cured is None else cured))
+        start = path if cured is None else cured
+        others = [other.under(start) for other in alternatives]
+        return Verdict(problem, self.trial, self.spots, cure and cure.under(start), others)
 
 
 def complete(check: Check[Result]) -> Result:
@@ -130,7 +138,7 @@ def all_verdicts(checks: Iterable[Check[list[Verdict]]]) -> Check[list[Verdict]]
 def diagnose(
     path: JsonPath, subject: Subject, examine: Callable[[Subject], Check[Fault | None]]
 ) -> Check[list[Verdict]]:
-    """Examine a record. If it has a fault, examine it again with each cure, and advise the first that works."""
+    """Examine a record. If it has a fault, examine it again with each cure, and advise the first with a margin."""
     try:
         fault = yield from examine(subject)
     except BreakdownError as error:
@@ -141,7 +149,16 @@ def diagnose(
     healing = [cure for cure, left in zip(fault.cures, outcomes, strict=True) if left is None]
     # A record with two faults may need two rounds of advice.
     helping = [cure for cure, left in zip(fault.cures, outcomes, strict=True) if left and left.rule is not fault.rule]
-    return [fault.verdict(path, next(iter(healing or helping), None), cured=_place_of(subject, path))]
+    healing = yield from _with_margin_first(healing, lambda cure: _remaining(examine(cure.applied_to(subject)), fault))
+    return [fault.verdict(path, *healing, *helping, cured=_place_of(subject, path))]
+
+
+def _with_margin_first(cures: list[Cure], remaining: Callable[[Cure], Check[Fault | None]]) -> Check[list[Cure]]:
+    """Return cures that work, with those of the first few that only just work moved to the end."""
+    doubtful = list(takewhile(lambda cure: cure.eased, cures[: min(_MOST_EASED, len(cures) - 1)]))
+    outcomes = yield from together(remaining(cure.without_margin()) for cure in doubtful)
+    narrow = [cure for cure, left in zip(doubtful, outcomes, strict=True) if left]
+    return sorted(cures, key=narrow.__contains__)
 
 
 def _place_of(subject: object, path: JsonPath) -> JsonPath:

@@ -3,9 +3,17 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import NamedTuple
+from collections.abc import Collection, Iterator
+from itertools import islice
+from typing import Final, NamedTuple
 
+from jolt_assets import Document, TrialSummary
 from jolt_assets._base.rule import JsonPath
+from jolt_assets._check.toolkit import pointer
+from jolt_assets.models._shared import ROOT_KEY
+
+_MOST_NAMED: Final = 20
+_ROOT_FIELDS: Final = ("body", "shapes")
 
 
 class TrialKind(NamedTuple):
@@ -15,6 +23,10 @@ class TrialKind(NamedTuple):
     """A short, stable name, such as "drop"."""
     action: str
     """What is done to a record, such as "dropped on a level floor"."""
+
+
+_ANY: Final = TrialKind("any", "any trial")
+NOTHING_TRIED: Final = TrialSummary(name=_ANY.name, action=_ANY.action, why_not="the file has errors")
 
 
 class Coverage:
@@ -32,3 +44,35 @@ class Coverage:
         """Note records that did not have a trial. The reason names no record, as in "it is a sensor"."""
         for record in records:
             self.records[kind, reason][record] = None
+
+    def summary(self, document: Document) -> tuple[TrialSummary, ...]:
+        """Return what was tried, then what was passed over, and last the records that no trial has mentioned."""
+        groups = dict(sorted(self.records.items(), key=lambda item: item[0][1] is not None))
+        mentioned = {record_of(path) for paths in groups.values() for path in paths}
+        if others := [path for path in _records(document) if path not in mentioned]:
+            groups[_ANY, "no trial is about such a record, though it may stand in another's"] = dict.fromkeys(others)
+        return tuple(_summary(document, kind, why_not, paths) for (kind, why_not), paths in groups.items())
+
+
+def record_of(path: JsonPath) -> JsonPath:
+    """Return the path of the body, joint, conveyor or control that a path leads into."""
+    return ("body",) if path and path[0] in _ROOT_FIELDS else path[:2]
+
+
+def _records(document: Document) -> Iterator[JsonPath]:
+    if document.shapes:
+        yield ("body",)
+    for name in ("bodies", "joints", "conveyors", "controls"):
+        yield from ((name, index) for index in range(len(getattr(document, name))))
+
+
+def _summary(document: Document, kind: TrialKind, why_not: str | None, paths: Collection[JsonPath]) -> TrialSummary:
+    named = tuple((pointer(path), _key(document, path)) for path in islice(paths, _MOST_NAMED))
+    return TrialSummary(name=kind.name, action=kind.action, why_not=why_not, count=len(paths), records=named)
+
+
+def _key(document: Document, path: JsonPath) -> str | None:
+    if len(record := record_of(path)) < 2:
+        return ROOT_KEY if record else None
+    key: str | None = getattr(document, str(record[0]))[record[1]].key
+    return key

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Final, TypeVar
 
 from jolt_assets._base.rule import JsonPath
@@ -16,6 +16,8 @@ Edited = TypeVar("Edited")
 _STIFFER: Final = (1.5, 2, 3, 5, 10, 40)
 # Steps by which to strengthen a motor, from its load or its present effort, whichever is more.
 _STRONGER: Final = (1.5, 4, 30)
+_MARGIN: Final = 1.15
+_FIELDS_WITH_MARGIN: Final = ("max_effort", "max_force", "max_torque", "frequency", "resistance", "friction")
 _USUAL_DAMPING: Final = (0.5, 2.0)
 _LEAST_USEFUL_FREQUENCY: Final = 1.0  # Hz
 
@@ -30,21 +32,28 @@ class Cure:
 
     edits: tuple[tuple[JsonPath, Any], ...]
     phrases: tuple[str, ...]
+    eased: tuple[tuple[JsonPath, Any], ...] = ()
+    """Its efforts, frequencies and frictions, each made 15% less helpful. If it works so too, it has a margin."""
 
     @property
     def advice(self) -> str:
         return listed(self.phrases, "and")
 
     def __add__(self, other: Cure) -> Cure:
-        return Cure(self.edits + other.edits, self.phrases + other.phrases)
+        return Cure(self.edits + other.edits, self.phrases + other.phrases, self.eased + other.eased)
 
     def named(self, words: str) -> Cure:
         """Return this cure with other words for its field, for one outside the record that the finding points at."""
-        return Cure(self.edits, (self.phrases[0].replace(_field(self.edits[0][0]), words),))
+        return replace(self, phrases=(self.phrases[0].replace(_field(self.edits[0][0]), words),))
 
     def under(self, record: JsonPath) -> Cure:
         """Return this cure of one record as a cure of what holds the record at a path."""
-        return Cure(tuple(((*record, *path), value) for path, value in self.edits), self.phrases)
+        edits = tuple(((*record, *path), value) for path, value in self.edits)
+        return Cure(edits, self.phrases, tuple(((*record, *path), value) for path, value in self.eased))
+
+    def without_margin(self) -> Cure:
+        """Return this cure with its eased values."""
+        return Cure(self.edits + self.eased, self.phrases)
 
     def applied_to(self, record: Edited) -> Edited:
         for path, value in self.edits:
@@ -57,12 +66,16 @@ NO_CHANGE: Final = Cure((), ())
 
 def raised(path: JsonPath, least: float, unit: str = "") -> Cure:
     value = _two_digits(least, math.ceil)
-    return Cure(((path, value),), (f"raise {_field(path)} to {_amount(value, unit)} or more",))
+    return Cure(
+        ((path, value),), (f"raise {_field(path)} to {_amount(value, unit)} or more",), _eased(path, value / _MARGIN)
+    )
 
 
 def lowered(path: JsonPath, most: float, unit: str = "") -> Cure:
     value = _two_digits(most, math.floor)
-    return Cure(((path, value),), (f"lower {_field(path)} to {_amount(value, unit)} or less",))
+    return Cure(
+        ((path, value),), (f"lower {_field(path)} to {_amount(value, unit)} or less",), _eased(path, value * _MARGIN)
+    )
 
 
 def changed(path: JsonPath, value: Any) -> Cure:
@@ -87,6 +100,10 @@ def spring_cures(path: JsonPath, spring: Any, effort: str, unit: str, load: floa
 def rounded(values: Iterable[float], decimals: int = 4) -> tuple[float, ...]:
     """Return numbers as a person would type them."""
     return tuple(_plain(round(float(value), decimals)) for value in values)
+
+
+def _eased(path: JsonPath, value: float) -> tuple[tuple[JsonPath, Any], ...]:
+    return ((path, value),) if path[-1] in _FIELDS_WITH_MARGIN else ()
 
 
 def _plain(value: float) -> float:

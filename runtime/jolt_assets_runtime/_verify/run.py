@@ -4,27 +4,26 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeAlias
 
-from jolt_assets import Config, Document, FileReport, InputError, JoltAssetsError, Report, Severity
+from jolt_assets import Config, Document, FileReport, InputError, Report
 from jolt_assets._base.progress import tracked
-from jolt_assets._base.rule import Problem
 from jolt_assets._check.toolkit import (
     IN_MEMORY,
-    SCHEMA_VIOLATION,
     Candidate,
+    Guard,
     Run,
     Source,
     StrPath,
     document_bytes,
     file_identity,
-    file_report,
 )
 from jolt_assets_runtime._verify.asset import Asset
-from jolt_assets_runtime._verify.checks import Check, Verdict, all_verdicts, complete, not_verified, together
-from jolt_assets_runtime._verify.engine import triangle_count
+from jolt_assets_runtime._verify.asset_file import AssetFile
+from jolt_assets_runtime._verify.checks import Check, Verdict, all_verdicts, complete, together
+from jolt_assets_runtime._verify.mending.outcome import mended
 from jolt_assets_runtime._verify.scenarios import is_scenario, run_scenario, scenarios_beside
 from jolt_assets_runtime._verify.trials import conveyors, free_bodies
 from jolt_assets_runtime._verify.trials.controls import clearance, detents, strokes
@@ -34,10 +33,10 @@ from jolt_assets_runtime._verify.trials.joints import holding
 # A batch is held in memory, and reported when it is done. It ends at whichever of these it reaches first.
 FILES_PER_BATCH: Final = 64
 _BYTES_PER_BATCH: Final = 128 * 2**20
-_BYTES_PER_TRIANGLE: Final = 250  # with its tree, normal and edges
-_BYTES_PER_CHARACTER: Final = 20  # of a document, once it is parsed
 
 _TOPICS: Final = (strokes, detents, clearance, free_bodies, probes, holding, conveyors)
+
+_Progress: TypeAlias = Callable[[int, int], None] | None
 
 
 class Examined(NamedTuple):
@@ -62,21 +61,41 @@ def verify(target: StrPath | Document, /, *more: StrPath, config: Config | None 
         return Report(files=tuple(verify_each([target, *more], config)), strict=config.strict)
     if more:
         raise TypeError("verify takes one document, or any number of paths")
-    file = _File.validated(Run(config), Source(document_bytes(target)), IN_MEMORY, target.folder or Path())
-    return Report(files=(_finish([file], config)[0].report,), strict=config.strict)
+    file = AssetFile.validated(Run(config), Source(document_bytes(target)), IN_MEMORY, target.folder or Path())
+    return Report(files=(complete(_tried(file)).report(),), strict=config.strict)
 
 
 def verify_each(
     paths: Iterable[StrPath],
     config: Config | None = None,
     *,
-    on_progress: Callable[[int, int], None] | None = None,
+    on_progress: _Progress = None,
 ) -> Iterator[FileReport]:
     """Verify files, folders and patterns, and yield each file's report as soon as its batch is done.
 
     It takes the arguments of `jolt_assets.validate_each`.
     """
-    batches = Verification(config or Config(), on_progress).over([os.fspath(path) for path in paths])
+    return _each_report(Verification(config or Config(), on_progress), paths)
+
+
+def mend(*paths: StrPath, config: Config | None = None, write: bool = True) -> Report:
+    """Verify files, folders and patterns, and write the advised values that leave an asset with fewer faults.
+
+    Only those values change: layout, encoding and line ends stay. Each file's report has its `changes`, their `diff`,
+    and the findings of the file as it then is. With `write` off, no file changes. Raises InputError as `verify` does.
+    """
+    config = config or Config()
+    return Report(files=tuple(mend_each(paths, config, write=write)), strict=config.strict)
+
+
+def mend_each(
+    paths: Iterable[StrPath], config: Config, *, write: bool, on_progress: _Progress = None
+) -> Iterator[FileReport]:
+    return _each_report(Verification(config, on_progress, mending=True, write=write), paths)
+
+
+def _each_report(verification: Verification, paths: Iterable[StrPath]) -> Iterator[FileReport]:
+    batches = verification.over([os.fspath(path) for path in paths])
     # Through `map`, so that a batch is let go before the next is made.
     return (report for reports in map(_reports, batches) for report in reports)
 
@@ -86,43 +105,71 @@ def _reports(batch: list[Examined]) -> list[FileReport]:
 
 
 class Verification:
-    def __init__(self, config: Config, on_progress: Callable[[int, int], None] | None) -> None:
+    """One run over paths. With `mending`, cures are also put into each asset, and with `write` into its file."""
+
+    def __init__(self, config: Config, on_progress: _Progress, *, mending: bool = False, write: bool = False) -> None:
         self._run = Run(config)
         self._on_progress = on_progress
-        self._batch: list[_File | FileReport] = []
-        self._seen_scenarios: set[str] = set()
+        self._mending = mending
+        self._guard = Guard() if write else None
+        self._batch: list[AssetFile | FileReport] = []
+        self._scenarios: dict[str, Path] = {}
 
     def over(self, paths: list[str]) -> Iterator[list[Examined]]:
         """Verify the files at these paths, and yield them a batch at a time."""
         size = 0
         try:
             for items in self._run.over(paths, self._visit, self._note_progress):
-                self._batch += items
-                size += sum(item.size for item in items if isinstance(item, _File))
+                for item in items:
+                    self._enter(item)
+                size += sum(item.size for item in items if isinstance(item, AssetFile))
                 if len(self._batch) >= FILES_PER_BATCH or size >= _BYTES_PER_BATCH:
-                    yield _finish(self._batch, self._run.config)
-                    self._batch = []
+                    yield self._finish_batch()
                     size = 0
         except InputError:  # a path that names nothing does not hide the others' reports
-            yield _finish(self._batch, self._run.config)
+            yield self._finish_run()
             raise
-        yield _finish(self._batch, self._run.config)
+        yield self._finish_run()
 
-    def _visit(self, candidate: Candidate) -> list[_File | FileReport]:
+    def _visit(self, candidate: Candidate) -> list[AssetFile | FileReport | Path]:
+        """Return a file's validated asset or its report, and the paths of the scenarios that it brings."""
         if is_scenario(candidate.path) and not candidate.error:
-            return [*self._new_scenarios([candidate.path])]
+            return [candidate.path]
         source = self._run.open(candidate)
         if not isinstance(source, Source):
             return [source] if source else []
-        file = _File.validated(self._run, source, candidate.path, candidate.path.parent)
-        beside = scenarios_beside(candidate.path) if file.asset else []
-        return [file, *self._new_scenarios(path for path in beside if not self._run.config.excludes(path))]
+        file = AssetFile.validated(self._run, source, candidate.path, candidate.path.parent)
+        return [file, *self._scenarios_of(file)]
 
-    def _new_scenarios(self, paths: Iterable[Path]) -> Iterator[FileReport]:
-        for path in paths:
-            if (identity := file_identity(path)) not in self._seen_scenarios:
-                self._seen_scenarios.add(identity)
-                yield run_scenario(path, self._run.config)
+    def _scenarios_of(self, file: AssetFile) -> list[Path]:
+        beside = scenarios_beside(file.path) if file.asset else []
+        return [path for path in beside if not self._run.config.excludes(path)]
+
+    def _enter(self, item: AssetFile | FileReport | Path) -> None:
+        if not isinstance(item, Path):
+            self._batch.append(item)
+        elif (identity := file_identity(item)) not in self._scenarios:
+            self._scenarios[identity] = item
+            if not self._guard:
+                self._batch.append(run_scenario(item, self._run.config))
+
+    def _finish_batch(self) -> list[Examined]:
+        batch = self._batch
+        self._batch = []
+        files = iter(complete(together(self._examine(item) for item in batch if isinstance(item, AssetFile))))
+        return [_examined(next(files)) if isinstance(item, AssetFile) else Examined(item) for item in batch]
+
+    def _finish_run(self) -> list[Examined]:
+        last = self._finish_batch()
+        # Scenarios read their assets from disk, so they wait until every file is written.
+        waiting = self._scenarios.values() if self._guard else ()
+        return last + [Examined(run_scenario(path, self._run.config)) for path in waiting]
+
+    def _examine(self, file: AssetFile) -> Check[AssetFile]:
+        file = yield from _tried(file)
+        if self._mending and file.verdicts:
+            file = yield from mended(file, _tried, self._scenarios_of(file), self._guard)
+        return file
 
     def _note_progress(self, done: int, total: int) -> None:
         """Report progress between batches and at the last file, since a file is done only when its batch is."""
@@ -130,51 +177,13 @@ class Verification:
             self._on_progress(done, total)
 
 
-@dataclass
-class _File:
-    path: Path
-    source: Source
-    problems: list[Problem]
-    asset: Asset | None = None
-    """The asset to try, or None if it can't be tried."""
-
-    @staticmethod
-    def validated(run: Run, source: Source, path: Path, folder: Path) -> _File:
-        file = _File(path, source, run.problems_in(source, path, folder))
-        errors = [one for one in file.problems if one.rule.severity is Severity.ERROR]
-        if fatal := [one for one in errors if one.rule is not SCHEMA_VIOLATION]:
-            if file_report(path, fatal, source.finding, run.config).passes():
-                file.problems.append(not_verified((), f"the config hides its error {fatal[0].rule.code}"))
-            return file
-        try:
-            document = Document.model_validate(source.data, by_name=False).in_folder(folder)
-            file.asset = Asset(document, run.config.acceleration_of(path), run.config.tilt_of(path))
-        except JoltAssetsError as error:
-            file.problems.append(not_verified((), str(error)))
+def _tried(file: AssetFile) -> Check[AssetFile]:
+    """Give a file's asset all its trials, and return the file with their verdicts."""
+    if not file.asset:
         return file
-
-    def judged(self, verdicts: list[Verdict], config: Config) -> Examined:
-        problems = [*self.problems, *(verdict.problem for verdict in verdicts)]
-        return Examined(
-            file_report(self.path, problems, self.source.finding, config), self.source, self.asset, verdicts
-        )
-
-    @property
-    def size(self) -> int:
-        """The rough number of bytes that it holds in memory."""
-        shapes = self.asset.shapes.by_key.values() if self.asset else ()
-        triangles = sum(map(triangle_count, shapes))
-        return len(self.source.decoded.text) * _BYTES_PER_CHARACTER + triangles * _BYTES_PER_TRIANGLE
+    checks = [check for topic in _TOPICS for check in topic.checks(file.asset)]
+    return replace(file, verdicts=(yield from all_verdicts(tracked(checks, "checks"))))
 
 
-def _finish(batch: list[_File | FileReport], config: Config) -> list[Examined]:
-    assets = [file.asset for file in batch if isinstance(file, _File) and file.asset]
-    verdicts = dict(zip(assets, complete(together(map(_check, assets))), strict=True))
-    return [
-        item.judged(verdicts[item.asset] if item.asset else [], config) if isinstance(item, _File) else Examined(item)
-        for item in batch
-    ]
-
-
-def _check(asset: Asset) -> Check[list[Verdict]]:
-    return all_verdicts(tracked([check for topic in _TOPICS for check in topic.checks(asset)], "checks"))
+def _examined(file: AssetFile) -> Examined:
+    return Examined(file.report(), file.source, file.asset, file.verdicts)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 
 class Severity(StrEnum):
@@ -55,6 +56,38 @@ class Finding:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Change:
+    """A value that `verify --fix` has set, or would set."""
+
+    code: str
+    """The code of the finding that it cures."""
+    pointer: str
+    key: str | None
+    """The key of the nearest enclosing record that has one."""
+    line: int
+    column: int
+    old: Any
+    """The value before, as JSON data. It is the default if the field was left out, and None if there is no default."""
+    new: Any
+    is_written: bool
+    """Whether the file has the new value."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class TrialSummary:
+    """The records of an asset that had one kind of trial, or that did not have it for one reason."""
+
+    name: str
+    action: str
+    """What the trial does to a record."""
+    why_not: str | None = None
+    """The reason why these records did not have it, or None if they did."""
+    count: int = 0
+    records: tuple[tuple[str, str | None], ...] = ()
+    """The JSON Pointer and the key of each of the first 20 records."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class FileReport:
     """The findings of one file, in the order of its text."""
 
@@ -64,6 +97,12 @@ class FileReport:
     """The document that carries this file's findings, if this is a buffer that was found in a folder."""
     looks_foreign: bool = False
     """Whether another tool seems to have written it, so that the upstream profile would suit."""
+    trials: tuple[TrialSummary, ...] = ()
+    """What `verify` tried on this asset, and what it did not."""
+    changes: tuple[Change, ...] = ()
+    """The values that `mend` has set, or would set."""
+    diff: str = ""
+    """Those changes as a unified diff."""
 
     def passes(self, *, strict: bool = False) -> bool:
         """Return whether the file has no error, nor a warning if `strict`."""

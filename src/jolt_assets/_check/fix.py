@@ -35,7 +35,7 @@ UNWRITABLE_FILE = RULES.define(
     "unwritable-file",
     ERROR,
     PROJECT,
-    summary="`fix` cannot write a file.",
+    summary="`fix` or `verify --fix` cannot write a file.",
     explanation="The file is as it was, and the other files are still repaired.",
     hint="Check it out of version control, or make it writable.",
     essential=True,
@@ -84,19 +84,19 @@ def fix_each(paths: Iterable[StrPath], config: Config, *, write: bool) -> Iterat
             content = source.decoded.encode(edited(source.decoded.text, edits))
             try:
                 if write:
-                    guard.write(Output(path, content, _as_read(source)))
+                    guard.write(Output(path, content, as_read(source)))
             except InputError as error:  # as under Perforce, where only checked-out files are writable
                 source.problems.append(UNWRITABLE_FILE.at((), error.message))
                 repaired = ()
             else:
-                diff = _diff(source.decoded, edits, display_path(path))
+                diff = patch_for(source.decoded, edits, display_path(path))
                 source = Source(content)
         return FixResult(repaired=repaired, remaining=run.check_source(source, path, path.parent), diff=diff)
 
     return run.over([os.fspath(path) for path in paths], fix_file)
 
 
-def _as_read(source: Source) -> Kind:
+def as_read(source: Source) -> Kind:
     """Return the kind that replaces only the text that was repaired, and not what an editor has saved since."""
     content = source.decoded.encode(source.decoded.text)
 
@@ -133,6 +133,7 @@ def _repairs(source: Source, problems: list[Problem], path: Path) -> list[Edit]:
     return edits_for(source.locator, values, _NEW_FIELD_AFTER)
 
 
-def _diff(old: DecodedText, edits: list[Edit], name: str) -> str:
+def patch_for(old: DecodedText, edits: list[Edit], name: str) -> str:
+    """Return edits of a file's text as a unified diff."""
     mark = "\ufeff" if old.byte_order_mark else ""  # a patch has to match the first line too
     return unified_diff(mark + old.text, [edit.moved(len(mark)) for edit in edits], name)

@@ -36,6 +36,12 @@ def run_scenario(path: StrPath, config: Config | None = None) -> FileReport:
     return file.report(config or Config(), _run(*file.runnable) if file.runnable else ())
 
 
+def failures_with(path: Path, asset: Document) -> list[Problem]:
+    """Return what fails in a scenario when it runs on a changed copy of its asset. A broken scenario gives nothing."""
+    runnable = read_scenario(path).runnable
+    return list(_run(runnable[0], asset)) if runnable else []
+
+
 def _run(scenario: Scenario, asset: Document) -> Problems:
     with World() as world:
         try:

@@ -1,0 +1,1 @@
+"""Writes the cures that trials have shown to work: `verify --fix`."""
