@@ -189,6 +189,18 @@ def test_ply_triangle_strips(read):
     assert (len(item.surface.triangles), measured(item).volume) == (6, pytest.approx(4))
 
 
+@pytest.mark.parametrize("word", ["-1.#IND00", "1.#QNAN", "-nan(ind)"])
+def test_a_normal_that_windows_wrote_as_nan_costs_a_text_ply_nothing(read, word):
+    properties = "".join(f"property float {name}\n" for name in ("x", "y", "z", "nx"))
+    faces = "element face 1\nproperty list uchar int vertex_indices\n"
+    header = f"ply\nformat ascii 1.0\nelement vertex 3\n{properties}{faces}end_header\n"
+    (item,) = read(".ply", f"{header}0 0 0 {word}\n1 0 0 1\n0 2 0 1\n3 0 1 2\n")
+    assert item.surface.vertices.tolist() == [[0, 0, 0], [1, 0, 0], [0, 2, 0]]
+    assert item.surface.triangles.tolist() == [[0, 1, 2]]
+    with pytest.raises(MeshFileError, match="has a coordinate that is NaN"):
+        read(".ply", f"{header}0 0 {word} 1\n1 0 0 1\n0 2 0 1\n3 0 1 2\n")
+
+
 def test_a_bad_number_in_a_text_ply_has_its_line(read):
     with pytest.raises(MeshFileError, match="merge conflict") as error:
         read(".ply", ply("ascii", line_end="\r\n").replace(b"255 2 2", b"=======\r\n255 2 2"))

@@ -74,14 +74,14 @@ def _numbers(text: str, first_line: int) -> memoryview:
     numbers = array("d")
     for chunk in re.finditer(rf"(?:\S++\s*+){{1,{_WORDS_AT_ONCE}}}+", text):  # in parts, to bound the memory
         try:
-            numbers.extend(map(float, chunk[0].split()))
+            numbers.fromlist(list(map(float, chunk[0].split())))
         except ValueError:
             line = first_line + text.count("\n", 0, chunk.start())
             done = 0
             for word in re.finditer(r"\S+", chunk[0]):
                 line = line + chunk[0].count("\n", done, word.start())
                 done = word.start()
-                parse_number(word[0], line)
+                numbers.append(parse_number(word[0], line))
     return memoryview(numbers).cast("B")
 
 
