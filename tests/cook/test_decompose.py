@@ -73,7 +73,7 @@ def test_convex_shells_stay_exactly_as_they_are():
     shells = [box(1, 2, 3), inverted(box(at=(5, 0, 0)))]
     result = decompose(*unwelded(joined(*shells, sheet(1, at=(9, 0, 0)))))
     assert [sorted(part.tolist()) for part in result.parts] == [sorted(shell[0].tolist()) for shell in shells]
-    assert result.flat_shells == 1
+    assert len(result.flat) == 1
 
 
 @coacd

@@ -53,8 +53,7 @@ def expand(firsts: Indices, counts: Indices) -> tuple[Indices, Indices]:
 
 def padded(firsts: Indices, counts: Indices) -> Indices:
     """Return non-empty ranges [first, first + count) as the rows of a matrix. A short one repeats its last member."""
-    members: Indices = firsts[:, None] + np.minimum(np.arange(counts.max()), counts[:, None] - 1)
-    return members
+    return firsts[:, None] + np.minimum(np.arange(counts.max()), counts[:, None] - 1)
 
 
 def find_sorted(keys: Indices, wanted: Indices) -> tuple[Indices, Mask]:

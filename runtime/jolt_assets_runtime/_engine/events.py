@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
@@ -141,17 +141,13 @@ class Events:
 
 def _by_pair(touches: Touches) -> dict[frozenset[int], _Touch]:
     """The deepest manifold of each pair of bodies."""
+    columns = touches.handles, touches.sensors, touches.center, touches.normal, np.max(touches.depth, axis=1)
     deepest: dict[frozenset[int], _Touch] = {}
-    for touch in _each(touches):
+    for touch in map(_Touch, *(column.tolist() for column in columns)):
         pair = frozenset(touch.handles)
         if pair not in deepest or touch.depth > deepest[pair].depth:
             deepest[pair] = touch
     return deepest
-
-
-def _each(touches: Touches) -> Iterator[_Touch]:
-    columns = touches.handles, touches.sensors, touches.center, touches.normal, np.max(touches.depth, axis=1)
-    return itertools.starmap(_Touch, zip(*(column.tolist() for column in columns), strict=True))
 
 
 def _reversed(event: Collision) -> Collision:

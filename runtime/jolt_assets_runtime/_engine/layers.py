@@ -60,7 +60,6 @@ class Layers:
                 raise check.bad_value("layer", "a name", name)
         missing = [name for name in dict.fromkeys(wanted) if name not in self._names]
         if (total := len(self._names) + len(missing)) > limits.MAX_LAYERS:
-            raise InvalidOperationError(
-                "too-many-layers", f"a world has {limits.MAX_LAYERS} layers at most, not {total}"
-            )
+            message = f"a world has {limits.MAX_LAYERS} layers at most, not {total}"
+            raise InvalidOperationError("too-many-layers", message)
         return missing

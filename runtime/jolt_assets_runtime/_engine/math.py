@@ -59,8 +59,7 @@ def dot(a: Floats, b: Floats) -> Floats:
 
 def limited(vectors: Floats, most: float) -> Floats:
     """Return the vectors, with those that are longer than `most` shortened to it."""
-    scaled: Floats = vectors * (most / np.maximum(length(vectors), most))[..., None]
-    return scaled
+    return vectors * (most / np.maximum(length(vectors), most))[..., None]
 
 
 def perpendicular(directions: Floats) -> Floats:

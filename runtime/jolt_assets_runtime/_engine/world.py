@@ -14,6 +14,7 @@ from jolt_assets.models._shared import DEFAULT_LAYER, IDENTITY, ORIGIN, Motion
 from jolt_assets_runtime._engine import arguments as check
 from jolt_assets_runtime._engine.arguments import VectorLike
 from jolt_assets_runtime._engine.bodies.body import Body
+from jolt_assets_runtime._engine.bodies.handle import Uuids
 from jolt_assets_runtime._engine.bodies.spec import BodySpec, make_bodies
 from jolt_assets_runtime._engine.bodies.table import SLOT_MASK
 from jolt_assets_runtime._engine.clock import plan_steps
@@ -36,7 +37,6 @@ from jolt_assets_runtime._engine.layers import Layers
 from jolt_assets_runtime._engine.raycast import RayHit, cast_ray
 from jolt_assets_runtime._engine.shapes.cache import ShapeCache
 from jolt_assets_runtime._engine.shapes.shape import Shape
-from jolt_assets_runtime._engine.uuids import Uuids
 
 _DEFAULT_MAX_EVENTS: Final = 65536
 _LARGEST_NUMBER: Final = 2**63 - 1
@@ -65,12 +65,10 @@ class World:
         self._control_changes: list[Changes] = []
         self._control_events: tuple[ControlEvent, ...] | None = None
         self._time = self._owed = 0.0
-        self._settings_source: str | None = None
+        self._settings_source = None if settings is None else "the call that made it"
         """Where the settings came from, for messages. None while they are the defaults."""
         self._settings_asset: str | None = None
         self._set_settings(Settings() if settings is None else _checked_copy(settings))
-        if settings is not None:
-            self._settings_source = "the call that made it"
         self._touches = self._simulation().no_touches
         self._run([])
 

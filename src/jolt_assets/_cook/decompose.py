@@ -40,10 +40,6 @@ class Decomposition:
     thickened_shells: int
     """How many separate surfaces were given the thickness that was asked for."""
 
-    @property
-    def flat_shells(self) -> int:
-        return len(self.flat)
-
 
 def decompose(
     vertices: ArrayLike,
@@ -69,10 +65,8 @@ def decompose(
         hull = cook_hull(shell.vertices, thicken=thicken)
         if hull.flaw:
             flat.append(shell)
-        elif hull.thickened:
-            thickened_shells += 1
-            solids.append(hull.points.astype(np.float64))
-        elif _is_convex(shell):
+        elif hull.thickened or _is_convex(shell):
+            thickened_shells += int(hull.thickened)
             solids.append(hull.points.astype(np.float64))
         else:
             concave.append(shell)

@@ -104,8 +104,7 @@ def _slab(points: Floats32, thickness: float) -> Floats32:
     heights = points @ normal
     outline = points - np.outer(heights - (heights.min() + heights.max()) / 2, normal)
     offset = normal * max(thickness, float(np.ptp(heights))) / 2
-    slab: Floats32 = np.concatenate([outline - offset, outline + offset]).astype(np.float32)
-    return slab
+    return np.concatenate([outline - offset, outline + offset]).astype(np.float32)
 
 
 def _is_thin(hull: CookedHull) -> bool:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+import math
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,11 +16,13 @@ from jolt_assets._cook.strays import part_from_strays
 from jolt_assets._cook.winding import Turner
 from jolt_assets._geometry.clusters import coincident_leaders
 from jolt_assets._geometry.compaction import compacted, used_vertices
-from jolt_assets._geometry.mesh_chunks import within_limits
 from jolt_assets._geometry.mesh_sanitize import collapsed_triangles, duplicate_triangles, small_triangles
 from jolt_assets._geometry.mesh_topology import joining_triangles, measure_triangles, turned
-from jolt_assets._geometry.vectors import Floats32, Indices, Mask
+from jolt_assets._geometry.vectors import Floats, Floats32, Indices, Mask
 from jolt_assets._geometry.winding import UP
+
+# Pieces repeat the vertices along their cuts, so aim a little under the limit.
+_HEADROOM = 1.03
 
 
 class Piece(NamedTuple):
@@ -151,7 +154,7 @@ def settle(vertices: Floats32, triangles: Indices, ignored: Container[str] = ())
     if fits and not _collapsed(*whole, ignored).any():
         return Settled([whole], len(whole.vertices))
     parts = [whole.triangles] if rules.COLLAPSED_TRIANGLE.code in ignored else part_from_strays(*whole)
-    chunks = (chunk for part in parts for chunk in within_limits(whole.vertices.astype(np.float64), part))
+    chunks = (chunk for part in parts for chunk in _within_limits(whole.vertices.astype(np.float64), part))
     stable = (_without_collapsed(points.astype(np.float32), faces, ignored) for points, faces in chunks)
     pieces = sorted((piece for piece in stable if len(piece.triangles)), key=lambda piece: -len(piece.triangles))
     used = len(whole.vertices)
@@ -198,3 +201,17 @@ def _without_collapsed(vertices: Floats32, triangles: Indices, ignored: Containe
 def _area(vertices: Floats32, triangles: Indices) -> float:
     areas, _ = measure_triangles(vertices.astype(np.float64), triangles, np.zeros(len(triangles), np.intp))
     return float(areas.sum() / 2)
+
+
+def _within_limits(vertices: Floats, triangles: Indices) -> Iterator[tuple[Floats, Indices]]:
+    """Yield compact pieces within the limits, which hold each triangle once and only the vertices that they use."""
+    vertices, triangles = compacted(vertices, triangles)
+    load = max(len(vertices) / limits.MAX_MESH_VERTICES, len(triangles) / limits.MAX_MESH_TRIANGLES)
+    if load <= 1:
+        yield vertices, triangles
+        return
+    pieces = math.ceil(load * _HEADROOM)
+    longest = np.ptp(vertices, axis=0).argmax()
+    order = np.argsort(vertices[:, longest][triangles].sum(axis=1), kind="stable")
+    for half in np.split(order, [len(order) * (pieces // 2) // pieces]):
+        yield from _within_limits(vertices, triangles[np.sort(half)])

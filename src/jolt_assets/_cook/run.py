@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import os
+import posixpath
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
+from urllib.parse import quote
 
 from jolt_assets._base import limits
+from jolt_assets._base.buffer_paths import ABSOLUTE
 from jolt_assets._base.config import Config
 from jolt_assets._base.errors import InputError
 from jolt_assets._base.files import StrPath, holds, read_if_present
@@ -28,7 +32,6 @@ from jolt_assets._cook.options import CookOptions
 from jolt_assets._cook.orphans import orphans
 from jolt_assets._cook.parallel import in_order
 from jolt_assets._cook.plan import Task, plan
-from jolt_assets._cook.schema_link import with_schema_moved
 from jolt_assets._cook.writer import REFUSAL_CODE, AssetWriter
 from jolt_assets._format.jsontext.formatting import format_json
 
@@ -146,7 +149,7 @@ def _cook_file(
         return CookResult(status="failed", output=task.target, report=source) if source else None, {}
 
     options = replace(options, ignored=config.ignored_in(path))
-    data = with_schema_moved(source.data, path.parent, task.target.parent)
+    data = _with_schema_moved(source.data, path.parent, task.target.parent)
     cooked = cook_document(data, task.target, options, path.parent)
     outdated = {file: content for file, content in cooked.files.items() if not holds(file, content)}
     if check and task.target in outdated and data is not source.data:
@@ -172,3 +175,20 @@ def _report(path: Path, problems: list[Problem], source: Source, config: Config)
     errors = {problem.rule.code for problem in problems if problem.rule.severity is Severity.ERROR}
     select = {*config.select, *errors} if config.select else ()
     return file_report(path, problems, source.finding, Config(select=select, ignore=config.ignored_in(path) - errors))
+
+
+def _with_schema_moved(data: dict[str, Any], old_folder: Path, new_folder: Path) -> dict[str, Any]:
+    """Return a document's data with `$schema` as seen from `new_folder`: `data` itself, if that needs no change."""
+    link = data.get("$schema")
+    if not isinstance(link, str) or ABSOLUTE.match(link) or file_identity(old_folder) == file_identity(new_folder):
+        return data
+    path, mark, fragment = link.replace("\\", "/").partition("#")
+    try:
+        way_back = Path(os.path.relpath(old_folder, new_folder)).as_posix()
+    except ValueError:  # from another drive there is no relative path
+        return data
+    # It is a URI, in which these three would mean something else.
+    moved = posixpath.normpath(posixpath.join(re.sub("[%#?]", lambda sign: quote(sign[0]), way_back), path))
+    if not path or moved == posixpath.normpath(path):
+        return data
+    return {**data, "$schema": f"{moved if moved.startswith('../') else f'./{moved}'}{mark}{fragment}"}

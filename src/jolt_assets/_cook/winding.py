@@ -11,13 +11,13 @@ from jolt_assets._check.rules.meshes import INSIDE_OUT_MESH, MIXED_WINDING
 from jolt_assets._geometry.mesh_sanitize import duplicate_triangles
 from jolt_assets._geometry.mesh_topology import label_shells, total_by, two_sided_triangles
 from jolt_assets._geometry.vectors import Floats, Indices, Mask
-from jolt_assets._geometry.winding import UP, judge_winding
+from jolt_assets._geometry.winding import judge_winding
 
 
 class Turner:
     """Picks the triangles that are wrong beyond doubt, unless their rule is ignored, and remembers what it met."""
 
-    def __init__(self, ignored: Container[str] = (), up: ArrayLike = UP) -> None:
+    def __init__(self, ignored: Container[str], up: ArrayLike) -> None:
         self._up = up
         self._mends_mixed = MIXED_WINDING.code not in ignored
         self.turns_outward = INSIDE_OUT_MESH.code not in ignored

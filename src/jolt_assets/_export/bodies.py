@@ -59,9 +59,8 @@ def add_physics(glb: Glb, space: Space, body: PlacedBody, node: int, rules: Json
         if shape.id in inward:
             properties["faces_inward"] = True
         name = shape.name or shape.key or f"{glb.node(node)['name']} {shape.type}"
-        shapes.append(
-            child := glb.add_node(name, node, space.pose(Frame.at(shape.position, shape.rotation)), properties)
-        )
+        child = glb.add_node(name, node, space.pose(Frame.at(shape.position, shape.rotation)), properties)
+        shapes.append(child)
         if len(form.surface.triangles):  # a height field may be all holes
             glb.set_mesh(child, space.surface(form.surface), "sensor" if options.sensor else options.motion)
         kind = "trigger" if options.sensor else "collider"

@@ -124,7 +124,6 @@ class Glb:
             view = {"buffer": 0, "byteOffset": len(self._binary), "byteLength": len(data), "target": target}
             self._binary += data + bytes(-len(data) % 4)
             accessor = {"componentType": _COMPONENT_TYPES[array.dtype.str], "count": len(array), **fields}
-            self._indices[key] = self._append(
-                "accessors", {"bufferView": self._append("bufferViews", view), **accessor}
-            )
+            view_index = self._append("bufferViews", view)
+            self._indices[key] = self._append("accessors", {"bufferView": view_index, **accessor})
         return self._indices[key]

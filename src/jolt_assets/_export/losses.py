@@ -9,6 +9,7 @@ from jolt_assets import models
 from jolt_assets._base.rule import NOTE, PROJECT, WARNING, JsonPath, Problems, Rules
 from jolt_assets._base.wording import counted, show
 from jolt_assets.models._base import Model
+from jolt_assets.models._joints import AxisJoint
 
 _OPTIONS_WITHOUT_A_PLACE = ("linear_damping", "angular_damping", "allow_sleeping", "ccd", "impact_sensor", "character")
 
@@ -54,11 +55,7 @@ def _extras_only(document: models.Document) -> Iterator[tuple[str, JsonPath]]:
     for index, body in enumerate(document.bodies):
         yield from _of_body(body, ("bodies", index), body.shapes, ("bodies", index))
     for index, joint in enumerate(document.joints):
-        if (
-            isinstance(joint, models.HingeJoint | models.SliderJoint)
-            and joint.friction
-            and (joint.motor or joint.drive)
-        ):
+        if isinstance(joint, AxisJoint) and joint.friction and (joint.motor or joint.drive):
             yield "friction for a joint whose motor is turned off", ("joints", index, "friction")
 
 

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from jolt_assets import models
 from jolt_assets._export.bodies import PlacedBody, add_physics, collision_filters, option_properties
-from jolt_assets._export.controls import add_control
-from jolt_assets._export.extras import flattened, identity, known_fields
+from jolt_assets._export.extras import IDENTITY_FIELDS, POSE_FIELDS, flattened, identity, known_fields
 from jolt_assets._export.glb import Glb, Json
 from jolt_assets._export.joints import add_joint
 from jolt_assets._export.shapes import form_of
 from jolt_assets._export.space import Space
 from jolt_assets._geometry.frames import Frame
+from jolt_assets._geometry.tessellation import solid_triangles
+from jolt_assets._parts.controls import PlacedPrimitive, part_of
+from jolt_assets._scene.scene import Surface, joined
 from jolt_assets.models._bodies import ROOT_KEY
 
 
@@ -38,7 +42,7 @@ def glb_bytes(document: models.Document, mirror_x: bool, inward: set[str]) -> by
     whole = placed(document.body, Frame(), document.shapes)
     root = add_body(ROOT_KEY, document.name or ROOT_KEY, whole, _document_properties(document, space))
     for order, control in enumerate(document.controls):
-        add_control(glb, space, control, order, root)
+        _add_control(glb, space, control, order, root)
     for order, body in enumerate(document.bodies):
         own = placed(body, Frame.at(body.position, body.rotation), body.shapes)
         add_body(body.key, body.name or body.key, own, identity(body, order))
@@ -64,3 +68,19 @@ def _document_properties(document: models.Document, space: Space) -> Json:
 def _conveyor_properties(conveyor: models.Conveyor, order: int, space: Space) -> Json:
     fields = known_fields(conveyor, without=("body",), defaults=False)
     return {"conveyor": {**fields, "direction": space.in_blender(conveyor.direction), "order": order}}
+
+
+def _add_control(glb: Glb, space: Space, control: models.Control, order: int, parent: int) -> None:
+    """Add a control as an artist might have modelled it: its moving part, at rest, with custom properties."""
+    fields = known_fields(control, without=(*IDENTITY_FIELDS, *POSE_FIELDS))
+    if not fields.get("detents"):
+        fields.pop("detents", None)
+    pose = space.pose(Frame.at(control.position, control.rotation))
+    node = glb.add_node(control.name or control.key, parent, pose, identity(control, order) | flattened(fields))
+    surface = joined([_part_surface(primitive) for primitive in part_of(control).primitives])
+    glb.set_mesh(node, space.surface(surface), "control")
+
+
+def _part_surface(primitive: PlacedPrimitive) -> Surface:
+    vertices, triangles = solid_triangles(primitive.solid)
+    return Surface(np.add(vertices, primitive.position), triangles)

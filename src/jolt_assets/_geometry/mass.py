@@ -74,5 +74,4 @@ def compound(parts: Sequence[MassProperties]) -> MassProperties:
 
 
 def _point_inertia(mass: float, offset: Floats) -> Floats:
-    inertia: Floats = mass * (offset @ offset * np.eye(3) - np.outer(offset, offset))
-    return inertia
+    return mass * (offset @ offset * np.eye(3) - np.outer(offset, offset))

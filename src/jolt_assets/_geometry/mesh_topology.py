@@ -11,6 +11,7 @@ import numpy as np
 
 from jolt_assets._base import limits
 from jolt_assets._geometry.clusters import coincident_leaders, label_components
+from jolt_assets._geometry.compaction import used_vertices
 from jolt_assets._geometry.mesh_sanitize import cyclic_keys
 from jolt_assets._geometry.vectors import Floats, Indices, Mask, cross, dot
 
@@ -96,8 +97,7 @@ def label_shells(vertex_count: int, triangles: Indices) -> Indices:
 
 def total_by(label: Indices, values: Floats | Mask | Indices) -> Floats:
     """Return, for each triangle, the sum of `values` over all triangles with its label."""
-    totals: Floats = np.bincount(label, values).astype(np.float64).take(label)
-    return totals
+    return np.bincount(label, values).astype(np.float64).take(label)
 
 
 def members_by(label: Indices, chosen: Mask) -> list[Indices]:
@@ -149,10 +149,8 @@ def _weld_open_edges(points: Floats, triangles: Indices, open_edges: Indices) ->
     """
     if not len(open_edges):
         return None
-    on_rim = np.zeros(len(points), bool)
-    on_rim[triangles.ravel()[open_edges]] = True
-    on_rim[triangles[:, [1, 2, 0]].ravel()[open_edges]] = True
-    rim = np.flatnonzero(on_rim)
+    ends = np.array([triangles.ravel()[open_edges], triangles[:, [1, 2, 0]].ravel()[open_edges]])
+    rim = np.flatnonzero(used_vertices(len(points), ends))
     leaders = coincident_leaders(points[rim], limits.WELD_DISTANCE)
     if (leaders == np.arange(len(rim))).all():
         return None

@@ -183,12 +183,8 @@ def _cylinder(radial: Floats, axial: Floats) -> tuple[str, dict[str, float], flo
     height = 2 * float(axial.max())
     # Vertices on the rim of a cap must all be on one circle, which a cone's are not.
     rims = [radial[side * axial > axial.max() * (1 - _CAP_DEPTH)].max() for side in (1, -1)]
-    return (
-        "cylinder",
-        {"radius": radius, "height": height},
-        math.pi * radius**2 * height,
-        abs(rims[0] - rims[1]) / radius,
-    )
+    volume = math.pi * radius**2 * height
+    return "cylinder", {"radius": radius, "height": height}, volume, abs(rims[0] - rims[1]) / radius
 
 
 def _cone(radial: Floats, axial: Floats) -> tuple[str, dict[str, float], float, float]:

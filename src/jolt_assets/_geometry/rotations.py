@@ -117,8 +117,7 @@ def swing(start: Floats, end: Floats, normal: Floats | None = None) -> Floats:
     if length(middle) < _OPPOSED:
         return rotation_matrix(np.append(turn_onto(2, start)[:, 0] if normal is None else normal, 0))
     # Two mirrorings. Unlike a quaternion, they keep a quarter turn exact.
-    turn: Floats = _EYE - 2 * np.outer(middle, middle) / (middle @ middle) + 2 * np.outer(end, start)
-    return turn
+    return _EYE - 2 * np.outer(middle, middle) / (middle @ middle) + 2 * np.outer(end, start)
 
 
 def turn_onto(axis: int, direction: Floats) -> Floats:

@@ -42,5 +42,4 @@ def length(vectors: Floats) -> Floats:
 
 def unit(vectors: Floats) -> Floats:
     """Return the vectors scaled to length 1. A zero vector stays zero."""
-    scaled: Floats = vectors / (length(vectors)[..., None] + TINY)
-    return scaled
+    return vectors / (length(vectors)[..., None] + TINY)

@@ -20,13 +20,13 @@ from jolt_assets._scene.damage import likelier_cause
 from jolt_assets._scene.gltf import read_gltf
 from jolt_assets._scene.gltf_buffers import LFS_HINT
 from jolt_assets._scene.obj import read_obj
+from jolt_assets._scene.placement import change_frames
 from jolt_assets._scene.ply import read_ply
 from jolt_assets._scene.scene import (
     Allowance,
     MeshFileError,
     Scene,
     SceneObject,
-    Surface,
     excerpt,
     triangle_allowance,
     vertex_allowance,
@@ -48,7 +48,7 @@ def read_scene(path: Path, *, up: UpAxis | None = None, blender: StrPath | None 
         scene = _read(path, suffix, up, blender)
         _check(scene)
     if suffix != ".fbx" and (up or DEFAULT_UP[suffix]) == "y":
-        _turn_upright(scene)
+        change_frames(scene, _Y_UP_TO_Z_UP, _Y_UP_TO_Z_UP.T)  # which gives back Blender's local axes
     return scene
 
 
@@ -111,14 +111,3 @@ def _check(scene: Scene) -> None:
         if depths[item] > limits.MAX_SCENE_DEPTH:
             message = f"{excerpt(item.name)} is nested more than {limits.MAX_SCENE_DEPTH} parents deep"
             raise MeshFileError(message, "Flatten the hierarchy.")
-
-
-def _turn_upright(scene: Scene) -> None:
-    """Turn each object's own frame along with the world, which gives back Blender's local axes."""
-    turned: dict[Surface, Surface] = {}
-    for item in scene.objects:
-        item.matrix = _Y_UP_TO_Z_UP @ item.matrix @ _Y_UP_TO_Z_UP.T
-        if item.surface is not None:
-            if item.surface not in turned:
-                turned[item.surface] = item.surface.transformed(_Y_UP_TO_Z_UP)
-            item.surface = turned[item.surface]

@@ -20,22 +20,17 @@ _OTHER_PHYSICS = (
     *("KHR_rigid_bodies", "MSFT_rigid_bodies", "MSFT_collision_primitives"),
     *("OMI_physics_body", "OMI_physics_shape", "OMI_physics_joint", "OMI_collider"),
 )
+_KNOWN_EXTENSIONS = (*_READ_EXTENSIONS, *_READ_PHYSICS, *_OTHER_PHYSICS)
 
 
 def read_gltf(data: bytes, folder: Path) -> Scene:
     """Return the objects of a .gltf or .glb, whose external buffers are in or below `folder`."""
     gltf, binary_chunk = parse_gltf(data)
-    _check_required_extensions(gltf)
-    return _SceneReader(gltf, Buffers(gltf, binary_chunk, folder)).read()
-
-
-def _check_required_extensions(gltf: Gltf) -> None:
     for name in gltf.extensions_required:
-        if name not in (*_READ_EXTENSIONS, *_READ_PHYSICS, *_OTHER_PHYSICS) and not any(
-            word in name for word in _ONLY_FOR_LOOKS
-        ):
+        if name not in _KNOWN_EXTENSIONS and not any(word in name for word in _ONLY_FOR_LOOKS):
             hint = WITHOUT_COMPRESSION if "compression" in name else "Export the file without it."
             raise MeshFileError(f"the file needs the extension {excerpt(name)}, which is not read", hint)
+    return _SceneReader(gltf, Buffers(gltf, binary_chunk, folder)).read()
 
 
 class _SceneReader:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import struct
 from collections.abc import Sequence
 from typing import Annotated, Any, TypeAlias, TypeVar
@@ -10,9 +11,10 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
 from jolt_assets._base import limits
+from jolt_assets._base.text_damage import damage_at
 from jolt_assets._scene.damage import check_line_ends
-from jolt_assets._scene.gltf_text import bounded_text, syntax_error
-from jolt_assets._scene.scene import MeshFileError, excerpt
+from jolt_assets._scene.scene import Allowance, MeshFileError, excerpt
+from jolt_assets._scene.text import decode
 
 _Natural: TypeAlias = Annotated[int, Field(ge=0, lt=2**53)]
 _Item = TypeVar("_Item")
@@ -163,13 +165,13 @@ def item_at(items: Sequence[_Item], index: int, what: str) -> _Item:
 def parse_gltf(data: bytes) -> tuple[Gltf, memoryview | None]:
     """Return the JSON of a .gltf or .glb, and the latter's binary chunk."""
     content, binary = _chunks(data) if data.startswith(b"glTF") else (data, None)
-    text = bounded_text(content)
+    text = _bounded_text(content)
     try:
         gltf = Gltf.model_validate_json(text)
     except ValidationError as error:
         first = error.errors()[0]
         if first["type"] == "json_invalid":
-            raise syntax_error(text, first["ctx"]["error"]) from None
+            raise _syntax_error(text, first["ctx"]["error"]) from None
         steps, fault = first_fault(error)
         raise MeshFileError(f"the file is not glTF 2.0: at {excerpt(steps or '/')}, {fault}") from None
     if not gltf.asset.version.startswith("2."):
@@ -207,3 +209,30 @@ def _chunks(data: bytes) -> tuple[bytes, memoryview | None]:
     if b"JSON" not in chunks:
         raise MeshFileError("the GLB has no JSON chunk")
     return bytes(chunks[b"JSON"]), chunks.get(b"BIN\x00")
+
+
+def _bounded_text(data: bytes) -> str:
+    """Return the decoded JSON. A few bytes of it can make a record of a kilobyte, so records are counted first."""
+    text = decode(data)
+    Allowance("JSON objects", limits.MAX_GLTF_JSON_OBJECTS).claim(text.count("{"))
+    Allowance("JSON values", limits.MAX_GLTF_JSON_VALUES).claim(text.count(",") + text.count("["))
+    return text
+
+
+def _syntax_error(text: str, complaint: str) -> MeshFileError:
+    """Return the error for a complaint of pydantic's parser, which ends in a line and a column that counts bytes."""
+    place = re.search(r"at line (\d+) column (\d+)$", complaint)
+    if place is None:
+        return MeshFileError(f"the file is neither a GLB nor glTF's JSON: {complaint}")
+    line = int(place[1])
+    column = max(int(place[2]) - 1, 0)
+    before = re.match(rf"(?:[^\n]*+\n){{0,{line - 1}}}+", text)
+    start = before.end() if before else 0
+    offset = start + len(text[start : start + column].encode()[:column].decode(errors="ignore"))
+    if damage := damage_at(text, offset):
+        return MeshFileError(f"the JSON has {damage.found}", damage.hint, line)
+    if text.startswith(("//", "/*"), offset):
+        return MeshFileError("the JSON has a comment, which glTF does not allow", "Remove it.", line)
+    if complaint.startswith("EOF"):
+        return MeshFileError(f"the file is cut short: its JSON ends early, {place[0]}")
+    return MeshFileError(f"the file is neither a GLB nor glTF's JSON: {complaint}")

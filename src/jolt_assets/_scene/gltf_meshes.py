@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from jolt_assets._base import limits
-from jolt_assets._geometry.vectors import Indices
+from jolt_assets._geometry.vectors import Floats, Indices
 from jolt_assets._scene.draco import claimed_counts, decompress
 from jolt_assets._scene.gltf_buffers import Buffers, dequantised
 from jolt_assets._scene.gltf_json import Accessor, Draco, Gltf, Mesh, Primitive, item_at
@@ -48,9 +48,7 @@ class MeshReader:
 
         draco = primitive.extensions and primitive.extensions.draco
         if draco and accessor.buffer_view is None:  # with a view, the file holds plain data as well
-            surface = self._decompressed(draco, accessor, triangle_count)
-            vertices = surface.vertices
-            triangles = surface.triangles
+            vertices, triangles = self._decompressed(draco, accessor, triangle_count)
         else:
             self._claim_implied(accessor)
             if counted != position:
@@ -73,15 +71,15 @@ class MeshReader:
         if accessor.buffer_view is None:
             self._implied.claim(max(accessor.count - (accessor.sparse.count if accessor.sparse else 0), 0))
 
-    def _decompressed(self, draco: Draco, accessor: Accessor, triangles: int) -> Surface:
-        """Return a Draco primitive's surface. Its data has counts of its own, which are held to the limits too."""
+    def _decompressed(self, draco: Draco, accessor: Accessor, triangles: int) -> tuple[Floats, Indices]:
+        """Return a Draco primitive's vertices and triangles. Its data's own counts are held to the limits too."""
         data = self._buffers.view(draco.buffer_view)
         claimed_vertices, claimed_triangles = claimed_counts(data)
         self._vertices.claim(max(claimed_vertices - accessor.count, 0))
         self._triangles.claim(max(claimed_triangles - triangles, 0))
         surface = decompress(data)
         self._vertices.claim(max(len(surface.vertices) - max(claimed_vertices, accessor.count), 0))  # split at seams
-        return Surface(dequantised(surface.vertices, accessor), surface.triangles)
+        return dequantised(surface.vertices, accessor), surface.triangles
 
 
 def _triangles(corners: Indices, mode: int) -> Indices:

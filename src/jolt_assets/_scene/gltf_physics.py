@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -83,8 +83,10 @@ class PhysicsReader:
         """Set each object's physics, and return new objects for the triggers whose node may be a solid body too."""
         added = []
         triggers = {}
-        for index, node in self._extended_nodes():
-            item = self._objects[index]
+        for index, item in self._objects.items():
+            if (data := self._gltf.nodes[index].physics) is None:
+                continue
+            node = _checked(json.NodeExtension, data, f"/nodes/{index}/extensions/{RIGID_BODIES}")
             item.physics = NodePhysics(motion=node.motion)
             if node.joint:
                 item.physics.joint = self._joint(node.joint, item)
@@ -121,11 +123,6 @@ class PhysicsReader:
                 if item.physics and item.physics.volume:
                     self._lose(item, "an animation moves it; animations are not read, so it keeps its saved pose")
                     return
-
-    def _extended_nodes(self) -> Iterator[tuple[int, json.NodeExtension]]:
-        for index in self._objects:
-            if (data := self._gltf.nodes[index].physics) is not None:
-                yield index, _checked(json.NodeExtension, data, f"/nodes/{index}/extensions/{RIGID_BODIES}")
 
     def _joint(self, joint: json.Joint, item: SceneObject) -> Joint | None:
         description = item_at(self._resources.physics_joints, joint.joint, "physics joint")

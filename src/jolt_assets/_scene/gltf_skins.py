@@ -68,8 +68,7 @@ class Skins:
         if np.allclose(matrices, np.eye(4), 0, _ROUNDING):
             return vertices
         if np.allclose(matrices, matrices[0], _ROUNDING, _ROUNDING):
-            moved: Floats = vertices @ matrices[0, :3, :3].T + matrices[0, :3, 3]
-            return moved
+            return vertices @ matrices[0, :3, :3].T + matrices[0, :3, 3]
         if any(part.extensions and part.extensions.draco for part in mesh.primitives):
             self._lose(f"the pose of {excerpt(item.name)} is not read from Draco data")
             return vertices

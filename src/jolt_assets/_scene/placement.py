@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from jolt_assets._base.formats import UpAxis
 from jolt_assets._geometry.vectors import Floats
-from jolt_assets._scene.scene import Y_UP, Scene, Surface
+from jolt_assets._scene.scene import Y_UP, Scene
 
 _MIRROR_X = np.array([-1.0, 1.0, 1.0])
 
@@ -20,14 +21,8 @@ def place_scene(scene: Scene, metres_per_unit: float, *, mirror_x: bool, up: UpA
     `up` is the one that the scene was read with.
     """
     change = np.diag([*(metres_per_unit * (_MIRROR_X if mirror_x else np.ones(3))), 1.0])
-    undo = np.diag(1 / change.diagonal())
-    placed: dict[Surface, Surface] = {}
+    change_frames(scene, change, np.diag(1 / change.diagonal()))
     for item in scene.objects:
-        item.matrix = change @ item.matrix @ undo
-        if item.surface is not None:
-            if item.surface not in placed:
-                placed[item.surface] = item.surface.transformed(change)
-            item.surface = placed[item.surface]
         if item.physics is not None:
             item.physics.space = change[:3, :3] @ (np.eye(3) if up == "z" else Y_UP.T)
         item.drawn_half_size *= metres_per_unit
@@ -35,6 +30,15 @@ def place_scene(scene: Scene, metres_per_unit: float, *, mirror_x: bool, up: UpA
             low, high = joint.limits
             item.constraint = replace(joint, limits=(low * metres_per_unit, high * metres_per_unit))
     scene.metres_per_unit = metres_per_unit
+
+
+def change_frames(scene: Scene, change: Floats, undo: Floats) -> None:
+    """Apply a 4 × 4 matrix, whose inverse is `undo`, to the world and to each object's own frame."""
+    changed = cache(lambda surface: surface.transformed(change))  # so that instances go on sharing a surface
+    for item in scene.objects:
+        item.matrix = change @ item.matrix @ undo
+        if item.surface is not None:
+            item.surface = changed(item.surface)
 
 
 def mirrored(vector: ArrayLike, mirror_x: bool, *, axial: bool = False) -> Floats:

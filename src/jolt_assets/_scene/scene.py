@@ -10,6 +10,7 @@ import numpy as np
 
 from jolt_assets._base import limits
 from jolt_assets._base.errors import JoltAssetsError
+from jolt_assets._geometry.compaction import used_vertices
 from jolt_assets._geometry.vectors import Floats, Indices
 
 if TYPE_CHECKING:
@@ -46,9 +47,7 @@ class Surface:
         """Return the vertices that faces use, or all those of a point cloud."""
         if not len(self.triangles):
             return self.vertices
-        used = np.zeros(len(self.vertices), bool)
-        used[self.triangles] = True
-        return self.vertices[used]
+        return self.vertices[used_vertices(len(self.vertices), self.triangles)]
 
 
 def joined(surfaces: Iterable[Surface]) -> Surface:

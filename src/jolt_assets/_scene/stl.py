@@ -35,7 +35,7 @@ def read_stl(data: bytes, name: str) -> Scene:
     count = int.from_bytes(data[80:_HEADER_BYTES], "little")
     size = _HEADER_BYTES + count * _FACET.itemsize
     # Some binary files start with "solid" too, so the size decides first.
-    if size != len(data) and _starts_as_text(data):
+    if size != len(data) and (start := decode(data[:_SNIFFED_BYTES])) and "\x00" not in start:
         return _read_text(decode(data), name)
     if len(data) < _HEADER_BYTES:
         raise MeshFileError(f"the file has {len(data)} bytes, too few for a binary STL, and is not a text one")
@@ -48,11 +48,6 @@ def read_stl(data: bytes, name: str) -> Scene:
     triangle_allowance().claim(count)
     corners = np.frombuffer(data, _FACET, count, _HEADER_BYTES)["corners"]
     return Scene(objects=[_solid(name, corners.astype(np.float64).reshape(-1, 3))])
-
-
-def _starts_as_text(data: bytes) -> bool:
-    start = decode(data[:_SNIFFED_BYTES])
-    return bool(start) and "\x00" not in start
 
 
 def _solid(name: str, corners: Floats) -> SceneObject:

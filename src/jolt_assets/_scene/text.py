@@ -11,7 +11,7 @@ import numpy as np
 from jolt_assets._base.decoding import decode_text
 from jolt_assets._geometry.vectors import Floats
 from jolt_assets._scene.damage import text_error
-from jolt_assets._scene.scene import EXPORT_AGAIN, MeshFileError, excerpt
+from jolt_assets._scene.scene import MeshFileError, excerpt
 
 _CHARACTERS_AT_ONCE = 1 << 20
 _COMMENT = re.compile(r"(?<!1\.)#.*")  # 1.#INF is no 1 with a comment
@@ -66,7 +66,6 @@ def parse_number(word: str, line: int) -> float:
         if _WINDOWS_NON_FINITE.fullmatch(word):
             return math.nan
         if _DECIMAL_COMMA.fullmatch(word):
-            message, hint = f"{excerpt(word)} has a decimal comma", "Write numbers with a point, such as 0.5."
-        else:
-            message, hint = f"{excerpt(word)} is not a number", EXPORT_AGAIN
-        raise text_error(word, message, hint, line) from None
+            hint = "Write numbers with a point, such as 0.5."
+            raise text_error(word, f"{excerpt(word)} has a decimal comma", hint, line) from None
+        raise text_error(word, f"{excerpt(word)} is not a number", line=line) from None

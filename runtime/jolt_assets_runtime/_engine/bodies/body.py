@@ -63,11 +63,11 @@ class Body(MovingBody):
 
     __slots__ = ()
 
-    friction = _Option[float]("0 or more. A contact uses the geometric mean of its bodies'.", wakes=True)
-    restitution = _Option[float]("0 to 1. A contact uses the larger, and bounces only above 1 m/s.")
+    friction = _Option[float]("The coefficient of friction, 0 or more. Contacts use the geometric mean.", wakes=True)
+    restitution = _Option[float]("The bounciness, 0 to 1. A contact uses the larger, and bounces only above 1 m/s.")
     linear_damping = _Option[float]("The share of its speed that it loses, per second.")
     angular_damping = _Option[float]("The share of its spin that it loses, per second.")
-    gravity_factor = _Option[float]("Multiplies gravity.", wakes=True)
+    gravity_factor = _Option[float]("The factor by which gravity is multiplied.", wakes=True)
     character = _Option[bool]("Whether it falls under the character gravity.", wakes=True)
     allow_sleeping = _Option[bool]("Whether it may fall asleep at rest.", wakes=True)
     sensor = _Option[bool]("Whether it reports overlaps without pushing or being pushed.", wakes=True)

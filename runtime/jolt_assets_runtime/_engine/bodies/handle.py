@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from jolt_assets_runtime._engine import arguments as check
 from jolt_assets_runtime._engine.bodies.table import SLOT_MASK, Bodies
-from jolt_assets_runtime._engine.errors import StaleHandleError
+from jolt_assets_runtime._engine.errors import InvalidValueError, StaleHandleError
 
 if TYPE_CHECKING:
     from jolt_assets_runtime._engine.world import World
@@ -69,3 +69,20 @@ class BodyHandle:
 
     def __hash__(self) -> int:
         return hash(self._handle)
+
+
+class Uuids:
+    """A two-way map between slots and the lower-case UUIDs by which saved links know bodies."""
+
+    def __init__(self) -> None:
+        self.slots: dict[str, int] = {}
+        self.by_slot: dict[int, str] = {}
+
+    def assign(self, slot: int, uuid: str | None) -> None:
+        if uuid is not None and self.slots.get(uuid, slot) != slot:
+            raise InvalidValueError("duplicate-key", f"another body of this world has the UUID {uuid}", "uuid")
+        if slot in self.by_slot:
+            del self.slots[self.by_slot.pop(slot)]
+        if uuid is not None:
+            self.slots[uuid] = slot
+            self.by_slot[slot] = uuid

@@ -120,7 +120,7 @@ class Bodies:
     def _take_shape(self, slot: int, shape: Shape, center_offset: Floats) -> None:
         self.shapes[slot] = shape
         self.table.acquire(shape)
-        self.first_part[slot] = self.table.first_part(shape)
+        self.first_part[slot] = self.table.first_part[shape]
         self.part_count[slot] = len(shape._parts)
         self.mass[slot] = shape.mass
         self.inner_radius[slot] = shape.inner_radius
@@ -132,7 +132,7 @@ class Bodies:
     def _release_shape(self, shape: Shape) -> None:
         if self.table.release(shape):
             for slot, kept in self.shapes.items():
-                self.first_part[slot] = self.table.first_part(kept)
+                self.first_part[slot] = self.table.first_part[kept]
 
     def remove(self, slot: int) -> None:
         self.set_motion(slot, Motion.STATIC)

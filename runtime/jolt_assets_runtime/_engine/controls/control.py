@@ -22,7 +22,7 @@ from jolt_assets_runtime._engine.errors import InvalidOperationError
 from jolt_assets_runtime._engine.joints.handle import RowHandle
 from jolt_assets_runtime._engine.joints.poses import JointPoses
 from jolt_assets_runtime._engine.joints.table import Kind
-from jolt_assets_runtime._engine.math import Floats, Indices, cross, limited, multiply, to_matrix, unit
+from jolt_assets_runtime._engine.math import Floats, cross, limited, multiply, to_matrix, unit
 
 if TYPE_CHECKING:
     from jolt_assets_runtime._engine.world import World
@@ -128,9 +128,10 @@ class Control(RowHandle):
 
     @target.setter
     def target(self, value: Value) -> None:
-        table, target = self._driven("target"), self._checked(value, "target")
+        table = self._driven("target")
+        target = self._checked(value, "target")
         if table.auto_return[self._row] and (target != table.target[self._row]).any():
-            table.wake(self._rows)
+            self.body.activate()
         table.target[self._row] = target
 
     @property
@@ -143,7 +144,7 @@ class Control(RowHandle):
         table = self._driven("auto_return")
         if check.flag(on, "auto_return") != table.auto_return[self._row]:
             table.auto_return[self._row] = on
-            table.wake(self._rows)
+            self.body.activate()
 
     @property
     def is_driving(self) -> bool:
@@ -151,13 +152,16 @@ class Control(RowHandle):
 
     def drive_to(self, value: Value) -> None:
         """Pull the control to a value with its drive and hold it there, until `stop_driving` or `grab`."""
-        self._driven("drive_to").drive_to(self._rows, self._checked(value, "value"))
+        table = self._driven("drive_to")
+        table.drive_goal[self._row] = self._checked(value, "value")
+        table.driving[self._row] = True
+        self.body.activate()
 
     def stop_driving(self) -> None:
         """Leave the control to its auto-return, detents or resistance again."""
         if self.is_driving:
             self._table.driving[self._row] = False
-            self._table.wake(self._rows)
+            self.body.activate()
 
     @property
     def is_grabbed(self) -> bool:
@@ -174,7 +178,7 @@ class Control(RowHandle):
             if layout.reach(grip) < _LEAST_REACH:
                 raise check.bad_value("at", "a point off the control's pivot, where a hand can turn it", at)
         self._table.grip[self._row] = grip
-        self._table.grab(self._rows, force, layout.reach(grip))
+        self._table.grab(self._row, force, layout.reach(grip))
 
     def move(self, value: Value, speed: float | None = None) -> None:
         """Move the hand towards a value, at `speed` value units a second or else at a hand's usual pace."""
@@ -186,7 +190,7 @@ class Control(RowHandle):
         table = self._held("move_to")
         layout = self._spec.layout
         joints = self._simulation().joints
-        pose = JointPoses.of(joints, self._rows)
+        pose = JointPoses.of(joints, np.array([self._row]))
         (own_axes, axes), (own_anchor, pivot) = pose.axes[0], pose.anchors[0]
         grip = axes @ (own_anchor - pivot + table.grip[self._row] @ layout.frame @ own_axes)
         change = _way(layout.kind, grip, axes @ (check.vector(point, "point") - pivot))
@@ -196,7 +200,10 @@ class Control(RowHandle):
 
     def release(self) -> None:
         """Let go of the control, if a hand holds it. It keeps its speed."""
-        self._table.release(self._rows)
+        if self.is_grabbed:
+            joints = self._simulation().joints
+            joints.hand_effort[self._row] = joints.motor_impulse[self._row] = 0
+            self.body.activate()
 
     def destroy(self) -> None:
         """Remove the control and its moving part, and keep its parent. Doing so again does nothing."""
@@ -211,10 +218,6 @@ class Control(RowHandle):
     def _spec(self) -> ControlSpec:
         return self._table.specs[self._row]
 
-    @property
-    def _rows(self) -> Indices:
-        return np.array([self._row])
-
     def _driven(self, request: str) -> ControlTable:
         if isinstance(self._spec.record, RotaryControl):
             raise InvalidOperationError("no-drive", f"a {self.type} has no drive; grab it and move it", request)
@@ -226,7 +229,7 @@ class Control(RowHandle):
         return self._table
 
     def _move(self, value: Floats, speed: float | None) -> None:
-        self._table.move(self._rows, value, None if speed is None else check.positive(speed, "speed"))
+        self._table.move(self._row, value, None if speed is None else check.positive(speed, "speed"))
 
     def _checked(self, value: Value, name: str) -> Floats:
         layout = self._spec.layout
@@ -289,5 +292,4 @@ def _way(kind: int, grip: Floats, goal: Floats) -> Floats:
     if kind == Kind.HINGE:
         return as_pair(math.atan2(cross(grip, goal)[2], grip[:2] @ goal[:2]))
     from_tilt, to_tilt = (unit(point[:2]) * math.atan2(math.hypot(*point[:2]), point[2]) for point in (grip, goal))
-    change: Floats = to_tilt - from_tilt
-    return change
+    return to_tilt - from_tilt

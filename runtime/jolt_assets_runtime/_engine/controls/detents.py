@@ -56,8 +56,7 @@ class Detents(Columns):
     def keeps(self, first: Indices, index: Indices, values: Floats) -> Mask:
         """Whether each of these detents would go on holding its control at a value."""
         rows, place = self.located(first, index)
-        kept: Mask = length(values - place) <= self.release[rows] + _ROUNDING
-        return kept
+        return length(values - place) <= self.release[rows] + _ROUNDING
 
     def passed(self, start: Floats, end: Floats, held: int) -> Indices:
         """Return those of a control's detents whose capture ranges a straight move goes through, in order.
@@ -76,8 +75,7 @@ class Detents(Columns):
         met = (share > 0) & (share < 1) & (length(nearest - place) <= self.capture[rows] + _ROUNDING)
         if held != NO_DETENT:
             met &= ~self.keeps(own, own + held, nearest)
-        in_order: Indices = index[met][share[met].argsort(kind="stable")]
-        return in_order
+        return index[met][share[met].argsort(kind="stable")]
 
     def holding(self, first: Indices, count: Indices, held: Indices, values: Floats, ranges: Floats) -> Indices:
         """The index that holds each control now: the one that `held` it until that lets go, or the nearest in reach."""

@@ -81,7 +81,6 @@ class ControlTable:
         self.position: Indices = np.zeros(0, np.intp)
 
         self.inertia: Floats = np.zeros(0)
-        self.usual_reach: Floats = np.zeros(0)
         self.reach: Floats = np.zeros(0)
         self.grip: Floats = np.zeros((0, 3))
         self.hand_goal: Floats = np.zeros((0, 2))
@@ -104,7 +103,6 @@ class ControlTable:
         self.scale[row] = layout.scale
         self.range[row] = (layout.low, layout.high)
         self.inertia[row] = spec.inertia
-        self.usual_reach[row] = layout.reach(np.array(layout.grip))
         self.still_speed[row] = _STILL * (1.0 if isinstance(record, RotaryControl) else min(layout.scale, 1.0))
         self.detent_count[row] = len(spec.detents)
         self.detent[row] = NO_DETENT
@@ -150,35 +148,22 @@ class ControlTable:
         rows = rows[rows < len(self.exists)]
         return rows[self.exists[rows]]
 
-    def wake(self, rows: Indices) -> None:
-        self._joints.bodies.wake(self._joints.ends[rows, 0])
+    def grab(self, row: int, force: float, reach: float) -> None:
+        """Put a hand on a control, which holds it where it is."""
+        self.driving[row] = False
+        self.reach[row] = reach
+        self.slip[row] = 0
+        self._joints.hand_effort[row] = max(force * reach, TINY)
+        self.move(row, self.value[row], None)
 
-    def drive_to(self, rows: Indices, values: Floats) -> None:
-        self.driving[rows] = True
-        self.drive_goal[rows] = values
-        self.wake(rows)
-
-    def grab(self, rows: Indices, force: Floats | float, reach: Floats | float) -> None:
-        """Put a hand on some controls, which holds them where they are."""
-        self.driving[rows] = False
-        self.reach[rows] = reach
-        self.slip[rows] = 0
-        self._joints.hand_effort[rows] = np.maximum(force * self.reach[rows], TINY)
-        self.move(rows, self.value[rows], None)
-
-    def move(self, rows: Indices, values: Floats, speed: Floats | float | None) -> None:
-        """Send the hands on some controls to their goals, at `speed` value units a second."""
-        self.hand_goal[rows] = values
+    def move(self, row: int, value: Floats, speed: float | None) -> None:
+        """Send the hand on a control to its goal, at `speed` value units a second."""
+        self.hand_goal[row] = value
         if speed is None:  # a hand that slides has a reach of 1, and so never meets the limit on spin
-            self.hand_speed[rows] = np.minimum(_HAND_SPEED / self.reach[rows], _HAND_SPIN)
+            self.hand_speed[row] = min(_HAND_SPEED / self.reach[row], _HAND_SPIN)
         else:
-            self.hand_speed[rows] = speed * self.scale[rows, 0]
-        self.wake(rows)
-
-    def release(self, rows: Indices) -> None:
-        held = rows[self._joints.hand_effort[rows] > 0]
-        self._joints.hand_effort[held] = self._joints.motor_impulse[held] = 0
-        self.wake(held)
+            self.hand_speed[row] = speed * self.scale[row, 0]
+        self._joints.bodies.wake(self._joints.ends[row, :1])
 
     def before_step(self, rows: Indices, seconds: float) -> None:
         """Set the motors and hands of the running controls. Each line overrides those before it."""
@@ -228,8 +213,7 @@ class ControlTable:
         joints.bodies.sleep_timer[joints.ends[restless, 0]] = -seconds  # the sleep test adds this step
 
     def _coordinates(self, rows: Indices, values: Floats) -> Floats:
-        coordinates: Floats = self.offset.take(rows, axis=0) + self.scale[rows] * values
-        return coordinates
+        return self.offset.take(rows, axis=0) + self.scale[rows] * values
 
     def _follow_buttons(self, rows: Indices, value: Floats) -> None:
         released_at, pressed_at = self.thresholds.take(rows, axis=0).T

@@ -28,50 +28,37 @@ _UPRIGHT_COSINE: Final = math.sqrt(0.5)
 _LEAST_TANGENT: Final = 1e-6  # below this share of a direction along the top, the centre line is rounding noise
 
 
-@dataclass(frozen=True)
-class Belt:
-    """One belt's settings, as the solver wants them."""
-
-    direction: tuple[float, float, float]
-    """The unit direction of the belt."""
-    is_local: bool
-    speed: float
-    layer_mask: int
-    most_force: float
-    most_torque: float
-    """The greatest torque that aligns cargo, as `most_force` centres it. Each is 0 while it is off."""
-    yaw_step: float
-    """The angle between the headings that cargo is aligned to, in radians."""
-
-
 @dataclass
-class _Table(Columns):
-    """The settings of many belts, with a row for each `Belt`."""
+class BeltRows(Columns):
+    """The settings of one belt or many, as the solver wants them."""
 
     host: Indices
     direction: Floats
+    """The unit direction of the belt."""
     is_local: Mask
     speed: Floats
     layer_mask: Indices
     most_force: Floats
     most_torque: Floats
+    """The greatest torque that aligns cargo, as `most_force` centres it. Each is 0 while it is off."""
     yaw_step: Floats
+    """The angle between the headings that cargo is aligned to, in radians."""
 
 
 class Belts:
     def __init__(self, bodies: Bodies) -> None:
         self._bodies = bodies
-        self._by_host: dict[int, Belt] = {}
+        self._by_host: dict[int, BeltRows] = {}
         """The belts by their host's handle, so that none passes to the next body in its host's slot."""
-        self._table: _Table | None = None
+        self._table: BeltRows | None = None
 
-    def put(self, host: int, belt: Belt) -> None:
+    def put(self, host: int, belt: BeltRows) -> None:
         self._by_host[host] = belt
         self._table = None
 
     def remove(self, host: int) -> None:
-        if self._by_host.pop(host, None):
-            self._table = None
+        del self._by_host[host]
+        self._table = None
 
     def wake_cargo(self, host: int, near: Indices, layer_mask: int) -> None:
         """Wake those of the slots `near` a host that are on these layers and touch its real shape."""
@@ -92,7 +79,9 @@ class Belts:
         if not self._by_host:
             return []
         bodies = self._bodies
-        table = self._packed()
+        if self._table is None:
+            self._table = BeltRows.join([self._by_host[host] for host in sorted(self._by_host)])
+        table = self._table
         # Body A is the freer one, so it is the cargo, and the normal points from it into the host.
         which, carried = find_sorted(table.host, contacts.handles[:, 1])
         carried &= bodies.motion[contacts.b] != DYNAMIC
@@ -115,14 +104,8 @@ class Belts:
         steered = steered[np.unique(contacts.key[rows[steered]], return_index=True)[1]]
         return [_steering(bodies, contacts.take(rows[steered]), belts.take(steered), direction[steered], seconds)]
 
-    def _packed(self) -> _Table:
-        if self._table is None:
-            rows = [(host, *vars(belt).values()) for host, belt in sorted(self._by_host.items())]
-            self._table = _Table(*map(np.array, zip(*rows, strict=True)))
-        return self._table
 
-
-def _steering(bodies: Bodies, contacts: Contacts, belts: _Table, direction: Floats, seconds: float) -> Blocks:
+def _steering(bodies: Bodies, contacts: Contacts, belts: BeltRows, direction: Floats, seconds: float) -> Blocks:
     """A row across the belt through the cargo's centre of mass, and a row about the host's +Z.
 
     Each is a PD controller F = −c·(v + x/h), for an offset x and a speed v relative to the host, held to its cap.
@@ -163,8 +146,7 @@ def _yaw(cargo: Floats, hosts: Floats) -> Floats:
     """The heading of each cargo's X axis on its host's top, or of its Z axis if it lies on its side and may roll."""
     x_axis, z_axis = unrotate(hosts, cargo[:, :, 0]), unrotate(hosts, cargo[:, :, 2])
     heading = np.where(np.abs(z_axis[:, 2:]) > _UPRIGHT_COSINE, x_axis, z_axis)
-    yaw: Floats = np.arctan2(heading[:, 1], heading[:, 0])
-    return yaw
+    return np.arctan2(heading[:, 1], heading[:, 0])
 
 
 def _relax_steering(wanted: Lanes, block: Block) -> list[Lane]:

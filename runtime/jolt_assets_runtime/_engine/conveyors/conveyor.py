@@ -36,7 +36,7 @@ class _Setting(Generic[_Read, _Written]):
 
     def __set__(self, conveyor: Conveyor, value: _Written) -> None:
         old = conveyor._live_spec()
-        if (new := old.changed(self._name, value, tuple(conveyor.body.world.layers))) != old:
+        if (new := ConveyorSpec.checked(vars(old) | {self._name: value}, tuple(conveyor.body.world.layers))) != old:
             conveyor._run(new)
             conveyor._wake_cargo(old, new)
 
@@ -46,14 +46,14 @@ class Conveyor:
 
     __slots__ = ("_host", "_spec")
 
-    direction = _Setting[Vector, VectorLike]("Of any length but 0. Only its part along the surface counts.")
-    speed = _Setting[float, float]("Of the surface, in m/s along `direction`. Negative reverses.")
+    direction = _Setting[Vector, VectorLike]("The way that it runs: the part of this vector along the surface.")
+    speed = _Setting[float, float]("The speed of the surface, in m/s along `direction`. Negative reverses.")
     space = _Setting[Space, Space]('The frame of `direction`: the body\'s ("local") or the world\'s ("world").')
     layers = _Setting[tuple[str, ...] | None, str | Iterable[str] | None]("The layers that it carries; None for all.")
     center_objects = _Setting[bool, bool]("Whether it steers cargo to the line through the body's origin.")
     center_strength = _Setting[float, float]("The most force that centres one body, in N.")
     align_rotation = _Setting[bool, bool]("Whether it turns cargo about the body's Z axis.")
-    rotation_step = _Setting[float, float]("Cargo turns to the nearest multiple of this, in degrees, up to 360.")
+    rotation_step = _Setting[float, float]("The angle to whose multiples cargo turns, in degrees, up to 360.")
     rotation_strength = _Setting[float, float]("The most torque that turns one body, in N·m.")
 
     def __init__(self, _host: Body, _spec: ConveyorSpec) -> None:
@@ -88,13 +88,13 @@ class Conveyor:
     def _run(self, spec: ConveyorSpec) -> None:
         world = self._host.world
         self._spec = spec
-        world._simulation().belts.put(self._host.handle, spec.belt(world.layers))
+        world._simulation().belts.put(self._host.handle, spec.belt(self._host.handle, world.layers))
 
     def _wake_cargo(self, *specs: ConveyorSpec) -> None:
         world = self._host.world
         mask = 0
         for spec in specs:
-            mask |= spec.belt(world.layers).layer_mask
+            mask |= spec.layer_mask(world.layers)
         simulation = world._simulation()
         slot = self._host._place()[1]
         simulation.belts.wake_cargo(slot, simulation.broad_phase.neighbours(slot), mask)

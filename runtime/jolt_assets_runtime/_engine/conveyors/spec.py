@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
+
+import numpy as np
 
 from jolt_assets import Document
 from jolt_assets._base import limits
@@ -13,7 +15,7 @@ from jolt_assets_runtime._engine import arguments as check
 from jolt_assets_runtime._engine.arguments import Vector
 from jolt_assets_runtime._engine.bodies.spec import BodySpec
 from jolt_assets_runtime._engine.bodies.table import Motion
-from jolt_assets_runtime._engine.conveyors.belts import Belt
+from jolt_assets_runtime._engine.conveyors.belts import BeltRows
 from jolt_assets_runtime._engine.errors import InvalidOperationError, InvalidValueError, PhysicsError
 from jolt_assets_runtime._engine.layers import Layers
 
@@ -52,29 +54,26 @@ class ConveyorSpec:
             check.number(options["rotation_strength"], "rotation_strength", 0),
         )
 
-    def changed(self, name: str, value: object, known_layers: Collection[str]) -> ConveyorSpec:
-        options = {field.name: getattr(self, field.name) for field in fields(self)}
-        return ConveyorSpec.checked(options | {name: value}, known_layers)
+    def layer_mask(self, layers: Layers) -> int:
+        return (1 << limits.MAX_LAYERS) - 1 if self.layers is None else layers.mask(*self.layers)
 
-    def belt(self, layers: Layers) -> Belt:
-        x, y, z = self.direction
-        size = math.hypot(*self.direction)
-        return Belt(
-            (x / size, y / size, z / size),
-            self.space == "local",
-            self.speed,
-            (1 << limits.MAX_LAYERS) - 1 if self.layers is None else layers.mask(*self.layers),
-            self.center_strength if self.center_objects else 0.0,
-            self.rotation_strength if self.align_rotation else 0.0,
-            math.radians(self.rotation_step),
+    def belt(self, host: int, layers: Layers) -> BeltRows:
+        return BeltRows(
+            np.array([host]),
+            np.array([self.direction]) / math.hypot(*self.direction),
+            np.array([self.space == "local"]),
+            np.array([self.speed]),
+            np.array([self.layer_mask(layers)]),
+            np.array([self.center_strength if self.center_objects else 0.0]),
+            np.array([self.rotation_strength if self.align_rotation else 0.0]),
+            np.array([math.radians(self.rotation_step)]),
         )
 
 
 def require_host(*, is_dynamic: bool, is_sensor: bool, is_taken: bool) -> None:
     if is_dynamic or is_sensor:
-        message = (
-            f"a conveyor needs a solid static or kinematic body, not {'a sensor' if is_sensor else 'a dynamic one'}"
-        )
+        found = "a sensor" if is_sensor else "a dynamic one"
+        message = f"a conveyor needs a solid static or kinematic body, not {found}"
         raise InvalidOperationError("conveyor-host", message, "body")
     if is_taken:
         raise InvalidOperationError("duplicate-conveyor", "the body has a conveyor already", "body")

@@ -72,8 +72,7 @@ class JointPoses(Columns):
     @property
     def gap(self) -> Floats:
         """The vector from B's anchor to A's."""
-        gap: Floats = self.anchors[:, 0] - self.anchors[:, 1]
-        return gap
+        return self.anchors[:, 0] - self.anchors[:, 1]
 
     def free_directions(self) -> Floats:
         """Return the linear and angular direction in which each coordinate grows, as (n, 2, 6)."""
@@ -108,8 +107,7 @@ class JointPoses(Columns):
 
     def tilt_errors(self, sticks: Mask, goals: Floats) -> Floats:
         """Return how far Jolt's swing motors take sticks to be from their goals, along their two free directions."""
-        errors: Floats = _error(multiply(_tilted(-goals), from_matrix(self.relative[sticks])))[:, 1::-1] * (1, -1)
-        return errors
+        return _error(multiply(_tilted(-goals), from_matrix(self.relative[sticks])))[:, 1::-1] * (1, -1)
 
     def _hinge_slopes(self, hinges: Mask) -> Floats:
         """Return how far A's axis leans along each of B's two normals, for each unit along B's axis."""
@@ -126,8 +124,7 @@ class JointPoses(Columns):
 
 def wrapped(angles: Floats) -> Floats:
     """Return angles brought within ±π."""
-    within: Floats = angles - math.tau * np.rint(angles / math.tau)
-    return within
+    return angles - math.tau * np.rint(angles / math.tau)
 
 
 def side_of(axis: Floats) -> Floats:
@@ -147,5 +144,4 @@ def _tilted(tilts: Floats) -> Floats:
 
 def _error(quaternions: Floats) -> Floats:
     """Return Jolt's measure of each rotation: 2·sin(θ/2) along its axis, the short way round."""
-    errors: Floats = quaternions[:, :3] * np.copysign(2, quaternions[:, 3:])
-    return errors
+    return quaternions[:, :3] * np.copysign(2, quaternions[:, 3:])

@@ -57,7 +57,7 @@ def for_velocity(motor_rows: int, *, is_held: bool, has_cone: bool, has_limit: b
 
 
 def for_position(wanted: Lanes, block: Block) -> list[Lane]:
-    """Return the `relax` for locks and a limit. The limit's row measures how far the pass has moved the joint."""
+    """Return a position pass's changes for locks and a limit, whose row measures how far the joint has moved."""
     *changes, back = wanted
     low, high = block.parameters
     mass = block.mass[-1]

@@ -240,8 +240,7 @@ class JointRows:
         if np.count_nonzero(circular := self._wraps() & (limits[1] < np.inf)):  # the nearer may be across ±180°
             middle = (limits[0, circular] + limits[1, circular]) / 2
             place[circular] = middle + wrapped(place[circular] - middle)
-        room: Floats = limits - place
-        return room
+        return limits - place
 
     def _wraps(self) -> Mask:
         wraps: Mask = (self.poses.kind == Kind.HINGE) & ~self._joints.counts_turns[self.poses.rows]
@@ -255,8 +254,7 @@ class JointRows:
         places = np.where(parted, poses.anchors[:, :1], poses.anchors)
         arms = places - self._joints.bodies.position.take(poses.ends, axis=0)
         spread = arms.reshape(-1, 6).take(_ARM_COMPONENT, axis=1) * _ARM_SIGN + _WITHOUT_ARMS
-        jacobian: Floats = (directions @ spread).transpose(1, 2, 0)
-        return jacobian
+        return (directions @ spread).transpose(1, 2, 0)
 
 
 def _kept_rows(wanted: Mask) -> Indices:

@@ -91,7 +91,7 @@ class JointTable:
         """Take a row for a joint without limits or a motor, whose bodies do not collide."""
         row = self._free.pop() if self._free else self._used
         self._used = max(self._used, row + 1)
-        self._made = self._made + 1
+        self._made += 1
         if row == len(self.serial):
             make_room(self, row + 1)
         self.serial[row] = self._made

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from jolt_assets import InputError, jcol
 from jolt_assets._base import limits
-from jolt_assets._geometry.toolkit import MassProperties, collapsed_triangles, engine_hull, find_seed
+from jolt_assets._geometry.toolkit import MassProperties, collapsed_triangles, engine_hull, find_seed, sanitize
 from jolt_assets._geometry.toolkit import mass as masses
 from jolt_assets._parts.shapes import Balls, Block, Discs
 from jolt_assets.models._shared import IDENTITY, ORIGIN
@@ -21,7 +21,7 @@ from jolt_assets_runtime._engine.errors import InvalidValueError
 from jolt_assets_runtime._engine.math import Floats, to_matrix
 from jolt_assets_runtime._engine.shapes import parts
 from jolt_assets_runtime._engine.shapes.hulls import hull_polytope
-from jolt_assets_runtime._engine.shapes.triangles import TriangleMesh, height_field_triangles, kept_triangles
+from jolt_assets_runtime._engine.shapes.triangles import TriangleMesh, height_field_triangles
 
 Part: TypeAlias = parts.ConvexPart | TriangleMesh
 
@@ -111,7 +111,8 @@ class Shape:
         _require_finite("mesh", mesh.vertices, "vertex")
         if (last := mesh.triangles.max()) >= len(mesh.vertices):
             raise _bad_shape("mesh", f"a triangle uses vertex {last}, but there are only {len(mesh.vertices)}")
-        part = kept_triangles(mesh)
+        given = mesh.triangles.astype(np.intp)
+        part = TriangleMesh(mesh.vertices.astype(np.float64), given[sanitize(mesh.vertices, given).kept])
         if not len(part.triangles):
             raise _bad_shape("mesh", "every triangle is degenerate, so Jolt keeps none")
         if collapsed_triangles(mesh.vertices, part.triangles)[0].any():
@@ -236,13 +237,8 @@ def require_shape(shape: Shape, name: str) -> Shape:
 
 @lru_cache(_REMEMBERED_PRIMITIVES)
 def _box(x: float, y: float, z: float) -> Shape:
-    return Shape(
-        "box",
-        (parts.box(np.array([x, y, z]) / 2),),
-        masses.primitive(Block((x, y, z)).mass()),
-        min(x, y, z) / 2,
-        False,
-    )
+    mass = masses.primitive(Block((x, y, z)).mass())
+    return Shape("box", (parts.box(np.array([x, y, z]) / 2),), mass, min(x, y, z) / 2, False)
 
 
 @lru_cache(_REMEMBERED_PRIMITIVES)

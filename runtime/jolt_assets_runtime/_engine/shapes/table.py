@@ -41,7 +41,7 @@ class PartTable:
         self._clear()
 
     def _clear(self) -> None:
-        self._first_part: dict[Shape, int] = {}
+        self.first_part: dict[Shape, int] = {}
         self.parts: list[Part] = []
         self.points = _Pool(3)
         self.planes = _Pool(4)
@@ -62,12 +62,9 @@ class PartTable:
         self.radii: Floats = np.zeros((0, 2, 2))
         """The radii, as [part, end, ball or disc]. Zero for a polytope."""
 
-    def first_part(self, shape: Shape) -> int:
-        return self._first_part[shape]
-
     def acquire(self, shape: Shape) -> None:
         self._users[shape] += 1
-        if shape not in self._first_part:
+        if shape not in self.first_part:
             self._add_shape(shape)
 
     def release(self, shape: Shape) -> bool:
@@ -75,7 +72,7 @@ class PartTable:
         self._users[shape] -= 1
         if not self._users[shape]:
             del self._users[shape]
-        if len(self._first_part) <= 2 * len(self._users):
+        if len(self.first_part) <= 2 * len(self._users):
             return False
         self._clear()
         for kept in self._users:
@@ -83,7 +80,7 @@ class PartTable:
         return True
 
     def _add_shape(self, shape: Shape) -> None:
-        self._first_part[shape] = len(self.parts)
+        self.first_part[shape] = len(self.parts)
         if (needed := len(self.parts) + len(shape._parts)) > len(self.margin):
             make_room(self, needed)
         for part in shape._parts:

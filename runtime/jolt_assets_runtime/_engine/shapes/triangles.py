@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from jolt_assets._geometry.toolkit import find_edges, sanitize, stored_heights
-from jolt_assets.jcol import HeightFieldGeometry, MeshGeometry
+from jolt_assets._geometry.toolkit import find_edges, stored_heights
+from jolt_assets.jcol import HeightFieldGeometry
 from jolt_assets_runtime._engine.box_tree import BoxTree
 from jolt_assets_runtime._engine.constants import ACTIVE_EDGE_COSINE, FOLDED_EDGE_COSINE
 from jolt_assets_runtime._engine.math import Floats, Indices, Mask, cross, dot, make_boxes, unit
@@ -58,12 +58,6 @@ class TriangleMesh:
         active = np.ones(self.triangles.size, bool)
         active[edges.first[smooth]] = active[edges.second[smooth]] = False
         return active.reshape(-1, 3)
-
-
-def kept_triangles(mesh: MeshGeometry) -> TriangleMesh:
-    """The mesh without the triangles that Jolt drops."""
-    triangles = mesh.triangles.astype(np.intp)
-    return TriangleMesh(mesh.vertices.astype(np.float64), triangles[sanitize(mesh.vertices, triangles).kept])
 
 
 def height_field_triangles(field: HeightFieldGeometry) -> TriangleMesh:
