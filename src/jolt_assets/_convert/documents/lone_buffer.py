@@ -51,6 +51,10 @@ def build(parts: list[Part], target: Path, options: Options, log: Log) -> dict[P
     surface = joined(surface.transformed(to_buffer @ part.item.matrix) for part, (_, surface) in marked.items())
     first = next(iter(marked))
     colliders = colliders_in_place(first, surface, kind, replace(options, cook=True), log)
+    if options.merge_static and kind == "mesh" and len(colliders) == 1:
+        from jolt_assets._convert.colliders.merged import merged_in_place  # shapely is slow to import
+
+        colliders = merged_in_place(colliders[0], options)
     if len(colliders) > 1:
         message = f"a .jcol holds one shape, and the {kind} needs {len(colliders)} to stay within the limits"
         log.report(SEVERAL_SHAPES, None, message, "Write a .json with --cook, which gives each piece a buffer.")
