@@ -1,10 +1,14 @@
 """`--merge-static`: what is joined, what stays apart, and that the surface stays where it was."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
+import trimesh
 
-from jolt_assets import convert, jcol, validate
+from jolt_assets import convert, cook, export, jcol, load, validate
 from jolt_assets._base import limits
+from jolt_assets_runtime import verify
 from tests.convert.floors import (
     FLOORS,
     area,
@@ -110,6 +114,13 @@ def test_only_what_touches_and_has_the_same_options_is_joined(converted):
     assert result.findings == ()
 
 
+def test_a_body_with_controls_is_merged_only_within_itself(merged):
+    button = thing("Go", box((0.04, 0.04, 0.02)), at=(0.5, 0.5, 0.01), type="button")
+    desk = thing("Desk", None, *placed([slab(0, 0), slab(1, 0)]), button, friction=0.5)
+    made = merged(desk, thing("Annex", slab(2, 0), friction=0.5))
+    assert ([shape.name for shape in made.shapes], [body.name for body in made.bodies]) == (["Tile0000"], ["Annex"])
+
+
 def test_a_surface_keeps_the_id_of_its_first_object(merged):
     tiles = placed(FLOORS["flush"])
     apart = merged(*tiles, merge_static=False)
@@ -120,6 +131,33 @@ def test_a_surface_keeps_the_id_of_its_first_object(merged):
 def test_a_lone_buffer_is_merged_too(tmp_path):
     convert(Gltf(*placed(FLOORS["overlapping"])).write(tmp_path / "a.glb"), tmp_path / "a.jcol", merge_static=True)
     assert len(jcol.read(tmp_path / "a.jcol").triangles) == 12
+
+
+def test_a_merged_level_verifies_and_cooking_repairs_nothing(tmp_path):
+    level = placed([*FLOORS["sheets and slabs"], box((0.2, 2, 1), (3, 1.5, 0.5))])
+    convert(Gltf(*level).write(tmp_path / "a.glb"), tmp_path / "a.json", merge_static=True)
+    assert verify(tmp_path / "a.json").findings == []
+    (cooked,) = cook(tmp_path / "a.json", output=tmp_path / "cooked")
+    assert cooked.report.findings == ()
+
+
+def test_belts_and_the_bodies_of_joints_stay_what_they_are(tmp_path):
+    sample = Path(__file__).parents[2] / "samples" / "loading_bay.json"
+    export(sample, tmp_path / "a.glb")
+    plain, result = (convert(tmp_path / "a.glb", merge_static=flag) for flag in (False, True))
+    before, after = load(sample), result.documents[0]
+    named = {one.body for one in before.conveyors} | {key for one in before.joints for key in (one.body_a, one.body_b)}
+    kept = [[body for body in made.bodies if body.key in named] for made in (plain.documents[0], after)]
+    assert kept[0] == kept[1] != []
+    assert result.findings == plain.findings
+
+
+def test_rocks_lose_what_is_in_each_other(merged):
+    ball = trimesh.creation.icosphere(2)
+    rocks = placed([(ball.vertices + at, ball.faces) for at in np.array([[0, 0, 0], [1, 0, 0]])])
+    made = merged(*rocks)
+    assert_same_surface(rocks, made, [DOWN])
+    assert area(corners_of(made)) == pytest.approx(1.5 * ball.area, rel=0.01)
 
 
 def hops(floors, folder):

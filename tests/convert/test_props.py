@@ -1,10 +1,12 @@
 """`--motion`, `--mass`, `--density` and `--origin`."""
 
+import json
 import math
+from pathlib import Path
 
 import pytest
 
-from jolt_assets import InputError, convert
+from jolt_assets import InputError, convert, export
 from tests.convert.modelling import Gltf, box, thing
 
 SMALL = box((0.5, 0.4, 0.2))
@@ -57,6 +59,21 @@ def test_a_props_document_is_the_same_wherever_it_lies(converted):
         return converted(chest, thing("UBX_Other", SMALL), origin="prop", split=True, mirror_x=True).documents
 
     assert made((16, -8, 2)) == made((0, 0, 0))
+
+
+def test_joints_stay_on_their_bodies_and_pins_move_with_the_origin(tmp_path):
+    export(Path(__file__).parents[2] / "samples" / "loading_bay.json", tmp_path / "a.glb")
+    (before,) = convert(tmp_path / "a.glb").documents
+    glb = (tmp_path / "a.glb").read_bytes()
+    end = 20 + int.from_bytes(glb[12:16], "little")
+    moved = Gltf()
+    moved.json = json.loads(glb[20:end])
+    moved.binary = glb[end + 8 :]
+    scene = moved.json["scenes"][0]
+    scene["nodes"] = [moved.append("nodes", {"name": "Yard", "translation": [8, 16, -32], "children": scene["nodes"]})]
+    (after,) = convert(moved.write(tmp_path / "a.glb"), origin="prop").documents
+    assert before.joints
+    assert after == before
 
 
 @pytest.mark.parametrize(

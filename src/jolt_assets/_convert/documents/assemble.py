@@ -86,7 +86,6 @@ class _Assembler:
         self._content = content
         self._flags = options
         self._mirror_x = options.mirror_x
-        self._origin = document_frame([*(c.part for c in content.colliders), *content.controls], options)
         self._log = log
         self._groups: defaultdict[Part | None, list[Collider]] = defaultdict(list)
         for collider in content.colliders:
@@ -101,6 +100,8 @@ class _Assembler:
         self._ids_kept: set[str] = set()
         self._cache_keys = CacheKeys()
         self._asset = next(iter(content.assets), None)
+        parts = [*(collider.part for collider in content.colliders), *content.controls]
+        self._origin = document_frame([self._asset.part] if self._asset else parts, options)
         # An object that is a body gives its key to the body, and not to its shape.
         self._shape_keys = Keys([c.part for c in content.colliders if c.part.body is not c.part], log)
 

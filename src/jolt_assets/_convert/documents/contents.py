@@ -80,10 +80,9 @@ def build_content(parts: list[Part], options: Options, log: Log) -> Content:
     _report_empty_bodies(parts, log)
     content.links = find_links(parts, bodies, log)
     if options.merge_static:
-        from jolt_assets._convert.colliders.merged import merge_static  # shapely is slow to import
+        from jolt_assets._convert.documents.merging import merge_static  # shapely is slow to import
 
-        in_use = {part.body for part in content.controls} | {end for link in content.links for end in (link.a, link.b)}
-        content.colliders = merge_static(content.colliders, in_use, options, log)
+        content.colliders = merge_static(content, options, log)
     content.broken_props = _broken_props(parts, log)
     return content
 

@@ -52,7 +52,7 @@ def build(parts: list[Part], target: Path, options: Options, log: Log) -> dict[P
     first = next(iter(marked))
     colliders = colliders_in_place(first, surface, kind, replace(options, cook=True), log)
     if options.merge_static and kind == "mesh" and len(colliders) == 1:
-        from jolt_assets._convert.colliders.merged import merged_in_place  # shapely is slow to import
+        from jolt_assets._convert.documents.merging import merged_in_place  # shapely is slow to import
 
         colliders = merged_in_place(colliders[0], options)
     if len(colliders) > 1:

@@ -10,6 +10,7 @@ import numpy as np
 
 from jolt_assets._base.wording import counted
 from jolt_assets._convert.colliders.collider import Collider
+from jolt_assets._convert.documents.assemble import Content
 from jolt_assets._convert.log import Log, quoted
 from jolt_assets._convert.objects.parts import Part
 from jolt_assets._convert.options import Options
@@ -28,24 +29,26 @@ _DEFAULTS = {name: field.default for name, field in BodyOptions.model_fields.ite
 _ORIGIN_STEP = 100.0  # float32 is coarse far from a shape's origin, and a round origin lasts through edits
 
 
-def merge_static(
-    colliders: list[Collider], in_use: Container[Part | None], options: Options, log: Log
-) -> list[Collider]:
+def merge_static(content: Content, options: Options, log: Log) -> list[Collider]:
     """Return the colliders, with static meshes and boxes that touch and share their options joined.
 
-    `in_use` has the bodies that joints or controls are fixed to. A surface takes the place of its first object.
+    A surface takes the place of its first object.
     """
-    groups: defaultdict[tuple[str, str], list[Collider]] = defaultdict(list)
+    colliders = content.colliders
+    jointed = {end for link in content.links for end in (link.a, link.b)}
+    carriers = {part.body for part in content.controls}
+    groups: defaultdict[object, list[Collider]] = defaultdict(list)
     for collider in colliders:
         part = collider.part
         if collider.type not in ("mesh", "box") or part.moves:
             continue
-        if reason := _why_apart(part, in_use):
+        if reason := _why_apart(part, jointed):
             _add_reason(part, f"not merged, as {reason}")
         else:
             own = part.body.options if part.body else {}
             chosen = sorted((name, value) for name, value in own.items() if value != _DEFAULTS[name])
-            groups[part.prop if options.split else "", repr(chosen)].append(collider)
+            carrier = part.body if part.body in carriers else None  # which must keep its shapes, and gain none
+            groups[part.prop if options.split else "", carrier, repr(chosen)].append(collider)
     replacements: dict[int, list[Collider]] = {}
     for group in groups.values():
         for surface in merge_meshes([_placed_mesh(collider) for collider in group]):
@@ -62,15 +65,15 @@ def merged_in_place(collider: Collider, options: Options) -> list[Collider]:
     return [new for one in surfaces for new in _colliders_of(one, collider.part, collider.frame, options)] or [collider]
 
 
-def _why_apart(part: Part, in_use: Container[Part | None]) -> str | None:
+def _why_apart(part: Part, jointed: Container[Part | None]) -> str | None:
     """Return why a static object must stay a shape of its own, if it must."""
     body = part.body
     if body and (body.options.get("sensor") or "impact_sensor" in body.options):
         return "it is a sensor"
     if body and body.is_conveyor:
         return "it is a conveyor"
-    if body and body in in_use:
-        return "a joint or a control is on its body"
+    if body and body in jointed:
+        return "a joint is on its body"
     has_key = any(one and not one.is_exported and "key" in one.properties for one in (part, body))
     if has_key or "cache_key" in part.properties:
         return "it has a key for programs to find it by"
