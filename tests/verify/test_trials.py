@@ -69,7 +69,7 @@ def test_a_faulty_asset_has_its_one_finding(name, found):
     assert finding.code == FAULTY[name].code
     assert finding.pointer.rstrip("0123456789" * FAULTY[name].pointer.endswith("/")) == FAULTY[name].pointer
     assert finding.line > 1
-    assert finding.severity == {"sleeps-on-the-way": "warning", "control-drifts": "note"}.get(finding.code, "error")
+    assert finding.severity == {"sleeps-on-the-way": "warning", "control-drifts": "warning"}.get(finding.code, "error")
     assert all((finding.actual, finding.expected, finding.hint))
     assert "; " in finding.message, "it should say what to change"
 

@@ -65,10 +65,12 @@ __all__ = [
     "Instance",
     "InvalidOperationError",
     "Joint",
+    "JointState",
     "Layout",
     "Mask",
     "Shape",
     "ShapeCache",
+    "Touch",
     "TriangleMesh",
     "Vector",
     "World",
@@ -92,7 +94,7 @@ __all__ = [
     "rotate",
     "surface_mesh",
     "to_matrix",
-    "touching_handles",
+    "touches_on",
     "transposed",
     "triangle_count",
     "turn_between",
@@ -198,6 +200,34 @@ class ControlState:
         self._table.stays_awake[self._row] = stays_awake
 
 
+class JointState:
+    """The present state of one hinge or slider, in radians or metres."""
+
+    def __init__(self, world: World, joint: Joint) -> None:
+        self._table = world._simulation().joints
+        self._row = joint._row
+
+    @property
+    def coordinate(self) -> float:
+        """Its angle, within half a turn of 0, or its travel, after the last step."""
+        return float(self._table.coordinate[self._row, 0])
+
+    @property
+    def motor_impulse(self) -> float:
+        """The impulse that its motor or drive gave in the last step."""
+        return float(self._table.motor_impulse[self._row, 0])
+
+    def push(self, effort: float, speed: float) -> None:
+        """Have a hand move it at a speed, with at most some effort, and keep its bodies awake."""
+        self._table.hand_effort[self._row] = effort
+        self._table.hand_velocity[self._row, 0] = speed
+        self._table.bodies.wake(self._table.ends[self._row])
+
+    def let_go(self) -> None:
+        self._table.hand_effort[self._row] = 0
+        self._table.motor_impulse[self._row] = 0
+
+
 class Contact(NamedTuple):
     other: int
     """The handle of the other body."""
@@ -215,11 +245,23 @@ def contacts_of(world: World, body: Body) -> Iterator[Contact]:
         yield Contact(int(touches.handles[row, 1]), depth, -touches.normal[row])
 
 
-def touching_handles(world: World, gap: float) -> set[int]:
-    """Return the handles of the solid bodies that were within `gap` of another in the last step."""
+class Touch(NamedTuple):
+    other: int
+    """The handle of the other body."""
+    point: Floats
+    towards: Floats
+    """The direction that leads into the other body."""
+
+
+def touches_on(world: World, handles: list[int], gap: float) -> Iterator[Touch]:
+    """Yield the points at which other solid bodies were within `gap` of some bodies in the last step."""
     touches = world._touches
-    is_close = ((touches.depth > -gap) & touches.used).any(axis=1) & ~touches.sensors.any(axis=1)
-    return set(touches.handles[is_close].ravel().tolist())
+    is_own = np.isin(touches.handles, handles)
+    is_close = (touches.depth > -gap) & touches.used
+    is_outer = (is_own[:, 0] != is_own[:, 1]) & ~touches.sensors.any(axis=1)
+    for row, point in np.argwhere(is_close & is_outer[:, None]):
+        other, sign = (1, 1) if is_own[row, 0] else (0, -1)
+        yield Touch(int(touches.handles[row, other]), touches.on_a[row, point], sign * touches.normal[row])
 
 
 def is_finite(world: World) -> bool:

@@ -26,15 +26,15 @@ from jolt_assets_runtime._verify.checks import Check, Verdict, all_verdicts, com
 from jolt_assets_runtime._verify.mending.outcome import mended
 from jolt_assets_runtime._verify.scenarios import is_scenario, run_scenario, scenarios_beside
 from jolt_assets_runtime._verify.trials import conveyors, free_bodies
-from jolt_assets_runtime._verify.trials.controls import clearance, detents, strokes
+from jolt_assets_runtime._verify.trials.controls import clearance, panel
 from jolt_assets_runtime._verify.trials.floors import probes
-from jolt_assets_runtime._verify.trials.joints import holding
+from jolt_assets_runtime._verify.trials.joints import mechanisms
 
 # A batch is held in memory, and reported when it is done. It ends at whichever of these it reaches first.
 FILES_PER_BATCH: Final = 64
 _BYTES_PER_BATCH: Final = 128 * 2**20
 
-_TOPICS: Final = (strokes, detents, clearance, free_bodies, probes, holding, conveyors)
+_TOPICS: Final = (panel, clearance, free_bodies, probes, mechanisms, conveyors)
 
 _Progress: TypeAlias = Callable[[int, int], None] | None
 

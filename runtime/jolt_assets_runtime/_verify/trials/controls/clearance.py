@@ -11,17 +11,20 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from jolt_assets import models
-from jolt_assets._base.rule import ENGINE, ERROR, Rules
+from jolt_assets._base.rule import ENGINE, ERROR, WARNING, Rules
 from jolt_assets._base.wording import length as metres
 from jolt_assets._parts.controls import Disc, part_of
 from jolt_assets.models._shared import DEFAULT_LAYER, ROOT_KEY, LinearControl, RotaryControl
 from jolt_assets_runtime._verify.asset import Asset, frame_of, held_still, label
-from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure
+from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, measure
+from jolt_assets_runtime._verify.coverage import TrialKind
 from jolt_assets_runtime._verify.cures import NO_CHANGE, Cure, changed, lowered, raised, rounded
-from jolt_assets_runtime._verify.engine import Floats, contacts_of, length, unit
+from jolt_assets_runtime._verify.engine import BoxTree, Floats, contacts_of, length, make_boxes, unit
 from jolt_assets_runtime._verify.stage import Script, Take, Trial
 from jolt_assets_runtime._verify.trials.controls.handling import Handling
+from jolt_assets_runtime._verify.trials.controls.pairs import Sweep
 from jolt_assets_runtime._verify.trials.controls.travel import Travel, without_detents
+from jolt_assets_runtime._verify.trials.margins import diagnose_with_margin
 
 RULES = Rules("Verifying")
 
@@ -33,7 +36,16 @@ CONTROL_BLOCKED = RULES.define(
     explanation="A control collides with everything but its parent. The others are where they rest.",
     hint="Move the two apart, or shorten the travel. Shapes of the root body are never in the way.",
 )
+CONTROLS_COLLIDE = RULES.define(
+    "controls-collide",
+    WARNING,
+    ENGINE,
+    summary="Two controls hit each other when both are moved.",
+    explanation="Each is clear of the other at rest, but they move through the same space. An interlock may mean to.",
+    hint="Move the two apart, or shorten their travel.",
+)
 
+CLEARANCE: Final = TrialKind("clearance", "moved past the bodies and the controls around it, wherever those may be")
 
 OVERLAP: Final = 0.001  # m; parts that are modelled flush may overlap by less
 _STICK_DIRECTIONS: Final = 16
@@ -42,8 +54,22 @@ _SHORTENED: Final = 0.9  # of the travel that was free
 _LEAST_KEPT: Final = 0.25  # of the travel; with less, moving the control is the better cure
 
 
+class _Placed(NamedTuple):
+    """Another control at one of its values."""
+
+    travel: Travel
+    value: complex
+    is_held: bool = False
+    """Whether it takes a second hand to put it there."""
+
+
+class _Obstacle(NamedTuple):
+    label: str
+    is_held: bool = False
+
+
 class _Hit(NamedTuple):
-    obstacle: str
+    obstacle: _Obstacle
     value: complex
     depth: float
     away: Floats
@@ -60,63 +86,89 @@ class _Surroundings:
             for body in asset.bodies
             if body.key != ROOT_KEY and not body.sensor and asset.layers_meet(layer, body.layer)
         ]
-        self._controls = [Travel(record) for record in asset.document.controls if asset.layers_meet(layer, layer)]
-        bounds = [asset.bounds(body) for body in self._bodies] + [travel.swept_bounds for travel in self._controls]
-        self._bounds = np.array(bounds).reshape(-1, 2, 3)
+        controls = asset.document.controls if asset.layers_meet(layer, layer) else []
+        self._sweeps = [Sweep(Travel(record)) for record in controls]
+        bounds = [asset.bounds(body) for body in self._bodies] + [sweep.travel.swept_bounds for sweep in self._sweeps]
+        corners = np.array(bounds).reshape(-1, 2, 3)
+        self._tree = BoxTree(make_boxes(corners[:, 0], corners[:, 1]))
 
-    def near(self, travel: Travel) -> tuple[list[models.Body], list[models.Control]]:
-        low, high = travel.swept_bounds
-        close = ((self._bounds[:, 0] <= high) & (self._bounds[:, 1] >= low)).all(axis=1).tolist()
-        bodies = [body for body, is_close in zip(self._bodies, close, strict=False) if is_close]
-        others = [other for other, is_close in zip(self._controls, close[len(self._bodies) :], strict=True) if is_close]
-        return bodies, [_at_home(other) for other in others if other.record.key != travel.record.key]
+    def near(self, travel: Travel) -> tuple[list[models.Body], dict[int, Sweep]]:
+        """Return the bodies within a control's reach, and the other controls by their indices."""
+        close = sorted(self._tree.overlapping(make_boxes(*travel.swept_bounds).reshape(-1, 6))[1].tolist())
+        count = len(self._bodies)
+        others = {number - count: self._sweeps[number - count] for number in close if number >= count}
+        return [self._bodies[number] for number in close if number < count], {
+            index: other for index, other in others.items() if other.travel.record.key != travel.record.key
+        }
 
 
 def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
     if asset.document.controls:
         surroundings = _Surroundings(asset)
         for index, record in enumerate(asset.document.controls):
-            yield diagnose(("controls", index), record, partial(_examine, surroundings))
+            path = ("controls", index)
+            asset.coverage.tried(CLEARANCE, path)
+            yield diagnose_with_margin(
+                path, record, partial(_examine, surroundings, index), partial(_confirm, surroundings)
+            )
 
 
-def _at_home(travel: Travel) -> models.Control:
-    return travel.record if travel.home is None else travel.starting_at(travel.home)
+def _examine(surroundings: _Surroundings, first: int, record: models.Control) -> Check[Fault | None]:
+    """Return a control's fault. Of the controls that may be moved into its way, only those from `first` on count.
 
-
-def _examine(surroundings: _Surroundings, record: models.Control) -> Check[Fault | None]:
+    So each pair is tried once.
+    """
     travel = Travel(record)
     asset = surroundings.asset
     bodies, others = surroundings.near(travel)
     if not bodies and not others:
         return None
     # With nothing of its own to work against the hand, only an obstacle can stop it.
-    loose = without_detents(_at_home(travel)).model_copy(update={"resistance": 0.0})
+    loose = without_detents(travel.starting_at(travel.resting)).model_copy(update={"resistance": 0.0})
     if travel.home is not None:
         loose = loose.model_copy(update={"auto_return": False})
-    scene = asset.scene(*bodies, controls=[loose, *others])
-    routes = _routes(Travel(loose))
+    resting = [_Placed(other.travel, other.travel.resting) for other in others.values()]
+    own = Sweep(travel)
+    held = [
+        _Placed(other.travel, value, is_held=True)
+        for index, other in others.items()
+        if index >= first
+        for value in other.values_meeting(own, OVERLAP)
+    ]
     names = {body.key: label(body) for body in bodies}
-    trials = [Trial(asset, scene, partial(_sweep, Travel(loose), names, route)) for route in routes]
+    scene = asset.scene(*bodies, controls=[loose])
+    sweeps = [
+        (route, copies) for copies in ([resting, held] if held else [resting]) for route in _routes(Travel(loose))
+    ]
+    trials = [
+        Trial(asset, scene, partial(_sweep, Travel(loose), names, copies, route), len(copies))
+        for route, copies in sweeps
+    ]
     hits = yield from measure(trials)
-    blocked = [(hit, route[-1], trial) for hit, route, trial in zip(hits, routes, trials, strict=True) if hit]
+    # Another control that hits this one at rest has a finding of its own.
+    blocked = [
+        (hit, route[-1], trial)
+        for hit, (route, _), trial in zip(hits, sweeps, trials, strict=True)
+        if hit and not (hit.obstacle.is_held and hit.is_at_rest)
+    ]
     if not blocked:
         return None
     hit, end, trial = blocked[0]
     found = travel.words(hit.value)
-    shortening = []
+    cures = _moving(record, hit)
     if hit.is_at_rest:
-        message = f"at {found}, {travel.label} is {metres(hit.depth)} inside {hit.obstacle}"
+        message = f"at {found}, {travel.label} is {metres(hit.depth)} inside {hit.obstacle.label}"
     else:
-        message = f"{travel.label} hits {hit.obstacle} at {found}, on its way to {travel.words(end)}"
-        shortening = _shortening(record, [(one.value, goal) for one, goal, _ in blocked])
-    return Fault(
-        CONTROL_BLOCKED,
-        message,
-        f"an obstacle at {found}",
-        "a clear way to each end",
-        trial,
-        shortening + _moving(record, hit),
-    )
+        message = f"{travel.label} hits {hit.obstacle.label} at {found}, on its way to {travel.words(end)}"
+        stops = {goal: one.value for one, goal, _ in reversed(blocked)}
+        shortening = _shortening(record, [(value, goal) for goal, value in stops.items()])
+        cures = cures + shortening if hit.obstacle.is_held else shortening + cures
+    rule = CONTROLS_COLLIDE if hit.obstacle.is_held else CONTROL_BLOCKED
+    return Fault(rule, message, f"an obstacle at {found}", "a clear way to each end", trial, cures)
+
+
+def _confirm(surroundings: _Surroundings, cured: models.Control, _: Fault) -> Check[Fault | None]:
+    return _examine(surroundings, 0, cured)
 
 
 def _routes(travel: Travel) -> list[list[complex]]:
@@ -129,14 +181,14 @@ def _routes(travel: Travel) -> list[list[complex]]:
     return [[travel.towards(travel.initial, end)] for end in travel.ends]
 
 
-def _sweep(travel: Travel, names: dict[str, str], route: list[complex], take: Take) -> Script[_Hit | None]:
-    obstacles = {take.instance.bodies[key].handle: name for key, name in names.items()}
-    for key, other in take.instance.controls.items():
-        if key != travel.record.key:  # a still copy, which the hand can't push aside
-            position, rotation = other.body.transform
-            copy = take.add(other.body.shape, position - take.origin, rotation)
-            obstacles[copy.handle] = Travel(other.settings).label
-            other.destroy()
+def _sweep(
+    travel: Travel, names: dict[str, str], others: list[_Placed], route: list[complex], take: Take
+) -> Script[_Hit | None]:
+    obstacles = {take.instance.bodies[key].handle: _Obstacle(name) for key, name in names.items()}
+    for other, value, is_held in others:
+        copy = take.add(other.layout.shape, *other.pose_at(value))  # a still one, which the hand can't push aside
+        name = f"{other.label}, which is held at {other.words(value)}," if is_held else other.label
+        obstacles[copy.handle] = _Obstacle(name, is_held)
     hand = Handling(take, travel)
     start = hand.value
     yield from hand.step()
@@ -152,7 +204,7 @@ def _sweep(travel: Travel, names: dict[str, str], route: list[complex], take: Ta
     return None
 
 
-def _touches(hand: Handling, obstacles: dict[int, str]) -> list[_Hit]:
+def _touches(hand: Handling, obstacles: dict[int, _Obstacle]) -> list[_Hit]:
     return [
         _Hit(obstacles[contact.other], hand.value, contact.depth, contact.away)
         for contact in contacts_of(hand.take.world, hand.control.body)

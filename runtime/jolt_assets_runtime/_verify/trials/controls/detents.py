@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, Final, NamedTuple
 
@@ -12,12 +12,13 @@ from jolt_assets import models
 from jolt_assets._base.rule import ENGINE, ERROR, JsonPath, Rule, Rules
 from jolt_assets.models._shared import RotaryControl
 from jolt_assets_runtime._verify.asset import Asset
-from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure, together
+from jolt_assets_runtime._verify.checks import Check, Fault, measure, together
+from jolt_assets_runtime._verify.coverage import TrialKind
 from jolt_assets_runtime._verify.cures import NO_CHANGE, Cure, lowered
 from jolt_assets_runtime._verify.engine import DEFAULT_HAND_FORCE
 from jolt_assets_runtime._verify.stage import Script
 from jolt_assets_runtime._verify.trials.controls.handling import Handling, control_trial
-from jolt_assets_runtime._verify.trials.controls.strokes import FROZEN_SHORT, SLEEPS_ON_THE_WAY
+from jolt_assets_runtime._verify.trials.controls.strokes import FAR_FROM_TARGET, FROZEN_SHORT, SLEEPS_ON_THE_WAY
 from jolt_assets_runtime._verify.trials.controls.travel import Travel, place_of
 
 RULES = Rules("Verifying")
@@ -49,6 +50,8 @@ DETENT_STICKS = RULES.define(
 )
 
 
+NOTCH: Final = TrialKind("detent", "brought to its detents or positions, let go there, and pulled out")
+
 EVENLY_SAMPLED: Final = 8  # of a long list; its weakest and its strongest are tried as well
 _NUDGE: Final = 0.5  # of the capture range; off centre, so that no balance on a knife's edge passes for a hold
 _PAST_RELEASE: Final = 1.1  # of the release range
@@ -74,21 +77,21 @@ class _Outcome(NamedTuple):
     """The detent that had the control then."""
 
 
-def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
-    for index, record in enumerate(asset.document.controls):
-        path = ("controls", index)
-        travel = Travel(record)
-        if isinstance(record, RotaryControl):
-            if record.periodic_detents:
-                yield diagnose(path, record, partial(_examine_periodic, asset))
-        elif travel.home is None:
-            for number in _sample(travel, record.detents):
-                yield diagnose(path, record, partial(_examine_listed, asset, number))
-            if isinstance(record, models.Switch):
-                yield diagnose(path, record, partial(_examine_switch, asset))
+def examinations(asset: Asset, record: models.Control) -> Iterator[Callable[[models.Control], Check[Fault | None]]]:
+    """Yield an examination for each of a control's detents that is tried, and one for a switch's positions."""
+    travel = Travel(record)
+    if isinstance(record, RotaryControl):
+        if record.periodic_detents:
+            yield partial(_examine_periodic, asset)
+    elif travel.home is None:
+        for number in sampled(travel, record.detents):
+            yield partial(_examine_listed, asset, number)
+        if isinstance(record, models.Switch):
+            yield partial(_examine_switch, asset)
 
 
-def _sample(travel: Travel, detents: Sequence[Any]) -> list[int]:
+def sampled(travel: Travel, detents: Sequence[Any]) -> list[int]:
+    """Return the indices of the detents that are tried."""
     numbers = range(len(detents))
     if len(detents) <= 2 * EVENLY_SAMPLED:
         return list(numbers)
@@ -197,7 +200,9 @@ def _work(hand: Handling, notch: _Notch, nudges: list[complex], way_out: complex
             asleep = _Outcome(SLEEPS_ON_THE_WAY, rest.frozen)
         # A stop within the release range can catch a control that the detent has dropped.
         on_a_stop = abs(hand.value - notch.point) > notch.capture and hand.travel.is_at_a_stop(hand.value)
-        if control.detent != notch.number or on_a_stop:
+        # So can a wide release range, far from the detent.
+        sags = abs(hand.value - notch.point) > max(FAR_FROM_TARGET * hand.travel.span, notch.capture * _NUDGE)
+        if control.detent != notch.number or on_a_stop or sags:
             return _Outcome(DETENT_SLIPS, hand.value)
     # Gravity shifts where it rests, but a detent that works brings it to that one place from either side.
     if len(rests) > 1 and abs(rests[0] - rests[1]) > abs(starts[0] - starts[1]) / 2 > tolerance:
@@ -226,7 +231,9 @@ def _examine_switch(asset: Asset, switch: Any) -> Check[Fault | None]:
     for (position, start), trial, rest in zip(starts, trials, rests, strict=True):
         released = f"let go at {travel.words(start)}, {travel.label}"
         expected = travel.words(position)
-        if abs((farthest := rest.farthest_from(position)) - position) > _SWITCH_NUDGE * spacing * 0.9:
+        if abs((farthest := rest.farthest_from(position)) - position) > min(
+            _SWITCH_NUDGE * spacing * 0.9, FAR_FROM_TARGET
+        ):
             message = f"{released} ends at {travel.words(farthest)}, and not in its position at {expected}"
             return Fault(DETENT_SLIPS, message, travel.words(farthest), expected, trial, cures)
         if (

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from functools import partial
 from typing import Any, Final, NamedTuple
 
 from jolt_assets import models
 from jolt_assets._base import limits
-from jolt_assets._base.rule import ENGINE, ERROR, NOTE, WARNING, Rules
+from jolt_assets._base.rule import ENGINE, ERROR, WARNING, Rules
 from jolt_assets._base.wording import counted
 from jolt_assets.models._shared import RotaryControl
 from jolt_assets_runtime._verify.asset import Asset
-from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure, together
-from jolt_assets_runtime._verify.cures import Cure, changed, lowered, raised
+from jolt_assets_runtime._verify.checks import Check, Fault, measure, together
+from jolt_assets_runtime._verify.coverage import TrialKind
+from jolt_assets_runtime._verify.cures import Cure, changed, raised
 from jolt_assets_runtime._verify.engine import DEFAULT_HAND_FORCE
 from jolt_assets_runtime._verify.stage import Script, Trial
 from jolt_assets_runtime._verify.trials.controls.handling import SETTLING_TIME, Handling, Rest, control_trial
@@ -43,10 +42,11 @@ RESTS_OFF_TARGET = RULES.define(
 )
 CONTROL_DRIFTS = RULES.define(
     "control-drifts",
-    NOTE,
+    WARNING,
     ENGINE,
     summary="A control that nothing holds moves under its own weight.",
-    explanation="Without `auto_return` or a detent, only `resistance` keeps it where it is left.",
+    explanation="Without `auto_return` or a detent, only `resistance` keeps it where it is left. Its value "
+    "changes as soon as the asset is loaded. A wheel or crank may hang as it likes.",
     hint="If it should stay where it is left, give it more `resistance`, or a detent.",
 )
 CONTROL_STUCK = RULES.define(
@@ -84,8 +84,11 @@ SLEEPS_ON_THE_WAY = RULES.define(
 )
 
 
+STROKE: Final = TrialKind("stroke", "left alone, moved by hand to each end, and let go")
+
 # Shares of the travel. The upstream example button sags by 0.09, and is sound.
 FAR_FROM_TARGET: Final = 0.2
+CURED_SAG: Final = 0.08
 FROZEN_SHORT: Final = 0.1
 _LONGEST_SPIN: Final = 10.0  # s
 _AT_THE_STOP: Final = 1e-7  # a threshold may be 0 or 1
@@ -107,15 +110,16 @@ class _Push(NamedTuple):
     rest: Rest
 
 
-def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
-    for index, record in enumerate(asset.document.controls):
-        yield diagnose(("controls", index), record, partial(_examine, asset))
+def examine(asset: Asset, record: models.Control, sag: float = FAR_FROM_TARGET) -> Check[Fault | None]:
+    """Return a control's gravest fault, since one cause often shows in several trials.
 
-
-def _examine(asset: Asset, record: models.Control) -> Check[Fault | None]:
-    """Return a control's gravest fault, since one cause often shows in several trials."""
+    `sag` is how far from its place it may rest.
+    """
     travel = Travel(record)
-    idle = _examine_button(asset, travel, record) if isinstance(record, models.Button) else _examine_rest(asset, travel)
+    if isinstance(record, models.Button):
+        idle = _examine_button(asset, travel, record, sag)
+    else:
+        idle = _examine_rest(asset, travel, sag)
     found = yield from together([idle, *(_examine_stroke(asset, travel, end) for end in travel.ends)])
     return min(filter(None, found), key=lambda fault: _GRAVEST_FIRST.index(fault.rule), default=None)
 
@@ -141,10 +145,10 @@ def _holding_cures(asset: Asset, travel: Travel) -> list[Cure]:
     if travel.home is not None:
         return _drive_cures(asset, travel)
     load = travel.load(asset)
-    return [raised(("resistance",), load * margin, travel.unit) for margin in (1.2, 2) if load]
+    return [raised(("resistance",), load * margin, travel.unit) for margin in (1.3, 2) if load]
 
 
-def _examine_rest(asset: Asset, travel: Travel) -> Check[Fault | None]:
+def _examine_rest(asset: Asset, travel: Travel, sag: float) -> Check[Fault | None]:
     record = travel.record
     if isinstance(record, RotaryControl) or (isinstance(record, models.Switch) and travel.home is None):
         return None  # a crank may hang down, and a switch has trials for its positions
@@ -152,13 +156,13 @@ def _examine_rest(asset: Asset, travel: Travel) -> Check[Fault | None]:
         return None
     trial = control_trial(asset, record, Handling.settle, 1.0)
     (rest,) = yield from measure([trial])
-    return _judge_rest(asset, travel, rest, trial)
+    return _judge_rest(asset, travel, rest, trial, sag)
 
 
-def _judge_rest(asset: Asset, travel: Travel, rest: Rest, trial: Trial[Any]) -> Fault | None:
-    wanted = travel.initial if travel.home is None else travel.home
+def _judge_rest(asset: Asset, travel: Travel, rest: Rest, trial: Trial[Any], sag: float) -> Fault | None:
+    wanted = travel.resting
     # One that is still on its way, or swinging, is for the return trials to judge.
-    if abs(rest.value - wanted) <= FAR_FROM_TARGET or (len(rest.swing) > 1 and travel.home is not None):
+    if abs(rest.value - wanted) <= sag or (len(rest.swing) > 1 and travel.home is not None):
         return None
     found, expected = travel.words(rest.value), f"within {FAR_FROM_TARGET} of {travel.words(wanted)}"
     if travel.home is None:
@@ -200,12 +204,10 @@ def _examine_stroke(asset: Asset, travel: Travel, end: complex) -> Check[Fault |
 
 def _loosening_cures(asset: Asset, travel: Travel) -> list[Cure]:
     record = travel.record
-    hand = DEFAULT_HAND_FORCE * travel.grip_arm
     cures = travel.easing(record.resistance, "resistance")
     if not isinstance(record, RotaryControl):
         cures += travel.easing(getattr(record.drive, travel.effort), "drive", travel.effort)
-    if (load := travel.load(asset)) > hand / 4:
-        lighter = lowered(("mass",), record.mass * hand / 4 / load, "kg")
+    for lighter in travel.lightening(asset):
         cures += [lighter, *(lighter + cure for cure in cures)]
     return cures
 
@@ -220,7 +222,7 @@ def _stroke(hand: Handling, end: complex) -> Script[_Stroke]:
     return _Stroke(None, (yield from hand.settle(1.0, seconds=SETTLING_TIME + spinning, watch_sleep=True)))
 
 
-def _examine_button(asset: Asset, travel: Travel, button: models.Button) -> Check[Fault | None]:
+def _examine_button(asset: Asset, travel: Travel, button: models.Button, sag: float) -> Check[Fault | None]:
     trial = control_trial(asset, button, _push)
     (push,) = yield from measure([trial])
     is_latched = travel.home is None and any(
@@ -233,7 +235,7 @@ def _examine_button(asset: Asset, travel: Travel, button: models.Button) -> Chec
         message = f"{travel.label} rests at {found} of its travel and so reads as pressed"
         expected = f"at most {button.released_threshold:g}"
         return Fault(RESTS_PRESSED, message, found, expected, trial, _unpressing_cures(asset, travel, button))
-    fault = None if travel.home is None and button.detents else _judge_rest(asset, travel, push.idle, trial)
+    fault = None if travel.home is None and button.detents else _judge_rest(asset, travel, push.idle, trial, sag)
     if (push.presses, push.releases) == (1, 1) or (fault and fault.rule is RESTS_OFF_TARGET):
         return fault
     found = f"{counted(push.presses, 'press', 'presses')} and {counted(push.releases, 'release')}"

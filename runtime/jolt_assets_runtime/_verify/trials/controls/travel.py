@@ -6,6 +6,7 @@ A value is held as a complex number, so that one `abs(a - b)` serves a joystick'
 from __future__ import annotations
 
 import math
+from functools import cached_property
 from typing import Any, Final
 
 import numpy as np
@@ -16,9 +17,19 @@ from jolt_assets._parts.controls import Disc, Motion, Rotary, part_of
 from jolt_assets.models._shared import RotaryControl
 from jolt_assets_runtime._verify.asset import Asset, frame_of, placed
 from jolt_assets_runtime._verify.cures import Cure, lowered, rounded, spring_cures
-from jolt_assets_runtime._verify.engine import DEFAULT_HAND_FORCE, Floats
+from jolt_assets_runtime._verify.engine import (
+    DEFAULT_HAND_FORCE,
+    Floats,
+    Layout,
+    layout_of,
+    multiply,
+    to_matrix,
+    unit,
+)
+from jolt_assets_runtime._verify.trials.margins import scaled
 
 _FINE_DETENT: Final = 0.02  # of the travel; two decimals could not tell in from out
+_HEAVY: Final = 0.25  # of a hand's effort
 _TURN: Final = 370.0  # degrees; every pose comes up in a little over one turn, so more turns show nothing new
 
 
@@ -44,6 +55,11 @@ class Travel:
         """The value that `auto_return` takes it to, or None if that is off."""
         record = self.record
         return as_point(record.target) if not isinstance(record, RotaryControl) and record.auto_return else None
+
+    @property
+    def resting(self) -> complex:
+        """The value at which it is when nobody has touched it."""
+        return self.initial if self.home is None else self.home
 
     @property
     def ends(self) -> list[complex]:
@@ -91,12 +107,62 @@ class Travel:
         return self.record.mass * self.part.load(gravity.tolist())
 
     def stiffening(self, asset: Asset, spring: Any, *path: str | int) -> list[Cure]:
-        return spring_cures(path, spring, self.effort, self.unit, self.load(asset))
+        """Return the cures for a spring that gives way. One that carried a heavy control would beat the hand too."""
+        cures = spring_cures(path, spring, self.effort, self.unit, self.load(asset))
+        for lighter in self.lightening(asset):
+            load = Travel(lighter.applied_to(self.record)).load(asset)
+            cures += [lighter, *(lighter + cure for cure in spring_cures(path, spring, self.effort, self.unit, load))]
+        return cures
+
+    def lightening(self, asset: Asset) -> list[Cure]:
+        """Return the cure for a control whose own weight takes much of a hand's strength, if it is one."""
+        most = DEFAULT_HAND_FORCE * self.grip_arm * _HEAVY
+        load = self.load(asset)
+        return [lowered(("mass",), self.record.mass * most / load, "kg")] if load > most else []
+
+    def may_resist_hand(self, asset: Asset) -> bool:
+        """Return whether its weight and its greatest effort come to over half of a hand's."""
+        record = self.record
+        springs = [record.periodic_detents] if isinstance(record, RotaryControl) else [record.drive, *record.detents]
+        effort = max([record.resistance, *(getattr(spring, self.effort) for spring in springs if spring)])
+        return effort + self.load(asset) > DEFAULT_HAND_FORCE * self.grip_arm / 2
+
+    def scaled(self, factor: float) -> models.Control:
+        """Return the control with its resistance and all its springs made stronger or weaker by a factor."""
+        record = self.record
+        changes: dict[str, Any] = {"resistance": record.resistance * factor}
+        if not isinstance(record, RotaryControl):
+            changes["drive"] = scaled(record.drive, factor)
+            changes["detents"] = [scaled(detent, factor) for detent in record.detents]
+        elif record.periodic_detents:
+            changes["periodic_detents"] = scaled(record.periodic_detents, factor)
+        return record.model_copy(update=changes)
 
     def easing(self, present: float, *path: str | int) -> list[Cure]:
         """Return cures that bring an effort well below the hand's."""
         hand = DEFAULT_HAND_FORCE * self.grip_arm
         return [lowered(path, hand * share, self.unit) for share in (0.5, 0.2) if present > hand * share]
+
+    @cached_property
+    def layout(self) -> Layout:
+        return layout_of(self.record)
+
+    def pose_at(self, value: complex) -> tuple[Floats, Floats]:
+        """Return the position and the rotation of the moving part at a value, in the asset's frame."""
+        coordinate = self.part.offset + self.part.scale * value
+        position, rotation = self.layout.pose(np.array([coordinate.real, coordinate.imag]))
+        return placed(self.record, position), multiply(unit(np.array(self.record.rotation, float)), rotation)
+
+    def center_at(self, value: complex) -> Floats:
+        """Return the moving part's centre of mass at a value, in the asset's frame."""
+        position, rotation = self.pose_at(value)
+        center: Floats = position + to_matrix(rotation) @ self.layout.shape.center_of_mass
+        return center
+
+    @property
+    def weight_leverage(self) -> float:
+        """The factor that turns a force at the centre of mass into the unit of the control's efforts."""
+        return self.part.leverage(self.layout.shape.center_of_mass)
 
     @property
     def swept_bounds(self) -> Floats:

@@ -1,1 +1,1 @@
-"""Trials of joints and their motors."""
+"""Trials of joints, their motors and their drives."""

@@ -30,6 +30,9 @@ class Assembly:
     """Its dynamic bodies, by key."""
     scenery: tuple[models.Body, ...]
     """The bodies that it is fixed to, or may touch."""
+    neighbours: tuple[models.Body, ...] = ()
+    """The other dynamic bodies that stand on it or in its way."""
+    neighbours_joints: tuple[models.Joint, ...] = ()
 
     def model_copy(self, *, update: dict[str, Any]) -> Assembly:
         """Return a copy with some fields replaced. A cure edits it through this, as it does a record."""
@@ -38,18 +41,28 @@ class Assembly:
     def masses(self, asset: Asset) -> dict[str, float]:
         return {key: body.mass or asset.shape_of(body).mass for key, body in self.bodies.items()}
 
-    def trial(self, asset: Asset, script: Callable[[Take], Script[Measured]]) -> Trial[Measured]:
-        bodies = [*self.bodies.values(), *self.scenery]
+    @property
+    def is_pinned(self) -> bool:
+        """Whether a joint holds it to the world, or to a body that is not dynamic."""
+        return any(key not in self.bodies for joint in self.joints.values() for key in (joint.body_a, joint.body_b))
+
+    def with_bodies(self, change: Callable[[models.Body], models.Body]) -> Assembly:
+        return replace(self, bodies={key: change(body) for key, body in self.bodies.items()})
+
+    def trial(
+        self, asset: Asset, script: Callable[[Take], Script[Measured]], *, gets_floor: bool = True
+    ) -> Trial[Measured]:
+        """Return a trial of it. If nothing pins it, it gets a floor, since in free fall it would bear no load."""
+        bodies = [*self.bodies.values(), *self.neighbours, *self.scenery]
         used = {body.layer for body in bodies}
         needs_layers = any(not asset.layers_meet(one, other) for one in used for other in used)
         layers = asset.document.layers if needs_layers else []
-        scene = asset.scene(*bodies, joints=list(self.joints.values()), layers=layers)
-        return Trial(asset, scene, partial(_on_floor, asset.up, self._floor(asset), script))
+        scene = asset.scene(*bodies, joints=[*self.joints.values(), *self.neighbours_joints], layers=layers)
+        floor = self._floor(asset) if gets_floor and not self.is_pinned else None
+        return Trial(asset, scene, partial(_on_floor, asset.up, floor, script))
 
-    def _floor(self, asset: Asset) -> Floats | None:
-        """Return a point for a floor below it, or None if it is pinned. In free fall it would bear no load."""
-        if any(key not in self.bodies for joint in self.joints.values() for key in (joint.body_a, joint.body_b)):
-            return None
+    def _floor(self, asset: Asset) -> Floats:
+        """Return a point for a floor below it."""
         bodies = [*self.bodies.values(), *self.scenery]
         lowest = min(float((asset.extremes(body, -asset.up) @ asset.up).min()) for body in bodies)
         center = asset.center_of_mass(bodies[0])
@@ -63,6 +76,10 @@ def _on_floor(
     if floor is not None:
         take.add(Shape.plane(), floor, turn_from_z(up), friction=FLOOR_FRICTION)
     return script(take)
+
+
+def sleepless(body: models.Body) -> models.Body:
+    return body.model_copy(update={"allow_sleeping": False})
 
 
 def joint_label(joint: models.Joint) -> str:
@@ -87,9 +104,7 @@ def assemblies(asset: Asset, joints: Sequence[models.Joint]) -> Iterator[Assembl
 
     for own in members.values():
         keys = [key for joint in own.values() for key in (joint.body_a, joint.body_b) if key]
-        # A motor does not keep a body awake, and a slow one would be taken for stalled.
-        awake = {"allow_sleeping": False}
-        moving = {key: asset.members[key].record.model_copy(update=awake) for key in keys if key in numbers}
+        moving = {key: asset.members[key].record for key in keys if key in numbers}
         corners = np.concatenate([asset.bounds(body) for body in moving.values()])
         low, high = corners.min(axis=0), corners.max(axis=0)
         reach = float(length(high - low)) + _SURROUNDINGS

@@ -1,9 +1,9 @@
-"""Joints: their ends must start together, and stay so."""
+"""Joints: their ends must stay together."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Final, NamedTuple
@@ -13,30 +13,24 @@ import numpy as np
 from jolt_assets import models
 from jolt_assets._base.rule import ENGINE, ERROR, Rules
 from jolt_assets._base.wording import length as metres
-from jolt_assets_runtime._verify.asset import Asset, frame_of, label
-from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure
+from jolt_assets_runtime._verify.asset import Asset, label
+from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, measure
+from jolt_assets_runtime._verify.coverage import TrialKind
 from jolt_assets_runtime._verify.cures import NO_CHANGE, Cure, changed, lowered, raised, rounded
 from jolt_assets_runtime._verify.engine import BodyGroup, Floats, dot, length, transposed, unit
 from jolt_assets_runtime._verify.stage import Script, Take
-from jolt_assets_runtime._verify.trials.joints import motors
 from jolt_assets_runtime._verify.trials.joints.assembly import (
     JUDGED_TIME,
     RUNNING_TIME,
     Assembly,
-    assemblies,
     joint_label,
+    sleepless,
 )
+from jolt_assets_runtime._verify.trials.joints.starts import APART, degrees_of, ends_of
+from jolt_assets_runtime._verify.trials.margins import diagnose_with_margin
 
 RULES = Rules("Verifying")
 
-JOINT_STARTS_APART = RULES.define(
-    "joint-starts-apart",
-    ERROR,
-    ENGINE,
-    summary="The two anchors of a ball, hinge or weld, or a hinge's two axes, do not meet at the start.",
-    explanation="Jolt snaps the bodies together in the first steps, through whatever is in the way.",
-    hint="Each anchor and axis is in its own body's frame, or in the asset's for an end that is pinned to the world.",
-)
 JOINT_UNSTABLE = RULES.define(
     "joint-unstable",
     ERROR,
@@ -48,15 +42,17 @@ JOINT_UNSTABLE = RULES.define(
 )
 
 
-APART: Final = 0.005  # m; positions that are typed to the millimetre stay well within it
-ASKEW: Final = 2.0  # degrees
+HOLD: Final = TrialKind("hold", "left to carry its load")
+
+_FIRST_JOLT: Final = 1.0  # s
+_CURED_SHARE: Final = 0.35  # of each limit, within which a cure must bring it
 _CALMING: Final = 2.0  # damping a second, which stills a swing before the judged time
 _MASS_RATIOS: Final = (10, 3, 1)
 _COLLIDING_JOINTS_TRIED: Final = 4
 
 
 class _Strain(NamedTuple):
-    """The mean distance and angle by which a joint fails to hold."""
+    """The distance and the angle by which a joint fails to hold."""
 
     metres: float
     degrees: float
@@ -67,90 +63,36 @@ class _Strain(NamedTuple):
 
 # An even chain of twenty links opens by 4 mm when it hangs, and by 3 cm while it whips about.
 AT_REST: Final = _Strain(0.02, 10.0)
-IN_MOTION: Final = _Strain(0.25, 45.0)
+IN_MOTION: Final = _Strain(0.08, 45.0)
 
 
-class _End(NamedTuple):
-    """One end of a joint, in the asset's frame."""
-
-    origin: Floats
-    frame: Floats
-    anchor: Floats
-    axis: Floats
-    is_dynamic: bool
+def check(asset: Asset, assembly: Assembly) -> Check[list[Verdict]]:
+    path = ("joints", min(assembly.joints))
+    asset.coverage.tried(HOLD, *(("joints", index) for index in assembly.joints))
+    return diagnose_with_margin(path, assembly, partial(_examine_hold, asset), partial(_confirm, asset))
 
 
-def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
-    mended = []
-    for index, joint in enumerate(asset.document.joints):
-        fault = _misfit(asset, joint)
-        # The snap would fail the other trials too, and hide what else is wrong.
-        mended.append(fault.cures[0].applied_to(joint) if fault else joint)
-        if fault:
-            yield _found(fault.verdict(("joints", index), fault.cures[0]))
-    for assembly in assemblies(asset, mended):
-        yield diagnose(("joints", min(assembly.joints)), assembly, partial(_examine_hold, asset))
-        yield from motors.checks(asset, assembly)
+def _confirm(asset: Asset, cured: Assembly, _: Fault) -> Check[Fault | None]:
+    return _examine_hold(asset, cured, _CURED_SHARE)
 
 
-def _found(verdict: Verdict) -> Check[list[Verdict]]:
-    yield []
-    return [verdict]
-
-
-def _ends(asset: Asset, joint: models.Joint) -> tuple[_End, _End]:
-    def end(key: str | None, anchor: Sequence[float], axis: Sequence[float]) -> _End:
-        body = asset.members[key].record if key else None
-        origin, frame = (np.array(body.position), frame_of(body)) if body else (np.zeros(3), np.eye(3))
-        is_dynamic = body is not None and body.motion == "dynamic"
-        return _End(origin, frame, origin + frame @ np.array(anchor), unit(frame @ np.array(axis)), is_dynamic)
-
-    return end(joint.body_a, joint.anchor_a, joint.axis_a), end(joint.body_b, joint.anchor_b, joint.axis_b)
-
-
-def _misfit(asset: Asset, joint: models.Joint) -> Fault | None:
-    if not isinstance(joint, models.BallJoint | models.HingeJoint | models.WeldJoint):
-        return None
-    a, b = _ends(asset, joint)
-    if not (a.is_dynamic or b.is_dynamic):
-        return None
-    # The anchor on the moving body is the likelier to be as the author meant it.
-    kept, moved, side = (a, b, "b") if a.is_dynamic else (b, a, "a")
-    gap = float(length(a.anchor - b.anchor))
-    angle = float(_degrees(a.axis @ b.axis)) if isinstance(joint, models.HingeJoint) else 0.0
-    faults = []
-    cure = NO_CHANGE
-    if gap > APART:
-        faults.append(("anchor", "anchors", metres(gap), metres(APART)))
-        cure += changed((f"anchor_{side}",), rounded((kept.anchor - moved.origin) @ moved.frame))
-    if angle > ASKEW:
-        faults.append(("axis", "axes", f"{angle:.0f}°", f"{ASKEW:g}°"))
-        cure += changed((f"axis_{side}",), rounded(kept.axis @ moved.frame))
-    if not faults:
-        return None
-    found = " and ".join(f"its {plural} {amount} apart" for _, plural, amount, _ in faults)
-    field, _, actual, most = faults[0]
-    at = (f"{field}_{side}",) if f"{field}_{side}" in joint.model_fields_set else ()
-    message = f"{joint_label(joint)} starts with {found}"
-    return Fault(JOINT_STARTS_APART, message, actual, f"at most {most}", None, [cure], at)
-
-
-def _examine_hold(asset: Asset, assembly: Assembly) -> Check[Fault | None]:
+def _examine_hold(asset: Asset, assembly: Assembly, most_share: float = 1.0) -> Check[Fault | None]:
     """Return the fault of the joint that gives way most, if any does.
 
     A swinging assembly is chaotic, so the fine limit is for a damped copy, and the coarse one for it as authored.
     """
-    calm = replace(
-        assembly,
-        bodies={key: _calmed(body) for key, body in assembly.bodies.items()},
-        joints={index: _braked(joint) for index, joint in assembly.joints.items()},
-    )
-    trials = [one.trial(asset, _strains) for one in (calm, assembly)]
+    awake = assembly.with_bodies(sleepless)
+    braked = {index: _braked(joint) for index, joint in assembly.joints.items()}
+    calm = replace(awake.with_bodies(_calmed), joints=braked)
+    trials = [
+        calm.trial(asset, partial(_strains, len(braked), JUDGED_TIME, np.mean)),
+        awake.trial(asset, partial(_strains, len(braked), RUNNING_TIME - _FIRST_JOLT, np.max)),
+    ]
     results = yield from measure(trials)
     limits = (AT_REST, "under its load"), (IN_MOTION, "as it moves")
     for trial, strains, (allowed, when) in zip(trials, results, limits, strict=True):
         shares = [strain.share_of(allowed) for strain in strains]
-        if max(shares) <= 1:
+        if max(shares) <= most_share:
             continue
         index = list(assembly.joints)[np.argmax(shares)]
         worst = strains[np.argmax(shares)]
@@ -202,7 +144,7 @@ def _slackened(asset: Asset, index: int, joint: models.Joint) -> Cure | None:
     """Return the cure for a rope or spring whose ends start outside its length."""
     if not isinstance(joint, models.RopeJoint | models.SpringJoint) or not joint.length:
         return None
-    a, b = _ends(asset, joint)
+    a, b = ends_of(asset, joint)
     (low, high) = joint.length
     distance = float(length(a.anchor - b.anchor))
     if low - APART <= distance <= high + APART:
@@ -211,25 +153,26 @@ def _slackened(asset: Asset, index: int, joint: models.Joint) -> Cure | None:
     return changed(("joints", index, "length"), span)
 
 
-def _strains(take: Take) -> Script[list[_Strain]]:
-    joints = list(take.instance.joints.values())
+def _strains(count: int, seconds: float, summary: Callable[[Floats], float], take: Take) -> Script[list[_Strain]]:
+    """Return the strains of the scene's first joints in its last seconds: a summary of the gaps, and the mean angle."""
+    joints = list(take.instance.joints.values())[:count]
     ends = BodyGroup(take.world, [body for joint in joints for body in (joint.body_a, joint.body_b)])
     first_frames = ends.frames.reshape(-1, 2, 3, 3)
-    yield from take.wait(RUNNING_TIME - JUDGED_TIME)
+    yield from take.wait(RUNNING_TIME - seconds)
     origins, frames = [], []
-    for _ in range(take.steps(JUDGED_TIME)):
+    for _ in range(take.steps(seconds)):
         yield
         origins.append(ends.origins.reshape(-1, 2, 3))
         frames.append(ends.frames.reshape(-1, 2, 3, 3))
     by_joint = zip(joints, np.swapaxes(origins, 0, 1), np.swapaxes(frames, 0, 1), first_frames, strict=True)
     return [
-        _Strain(_opening(joint.settings, places, turns), _bending(joint.settings, turns, first))
+        _Strain(float(summary(_gaps(joint.settings, places, turns))), _bending(joint.settings, turns, first))
         for joint, places, turns, first in by_joint
     ]
 
 
-def _opening(joint: models.Joint, origins: Floats, frames: Floats) -> float:
-    """Return the mean gap in a joint, given the origins and frames of its two ends at each step."""
+def _gaps(joint: models.Joint, origins: Floats, frames: Floats) -> Floats:
+    """Return the gap in a joint at each step, given the origins and frames of its two ends."""
     offsets = origins[:, 0] + frames[:, 0] @ joint.anchor_a - origins[:, 1] - frames[:, 1] @ joint.anchor_b
     if isinstance(joint, models.SliderJoint):
         axes = unit(frames[:, 1] @ joint.axis_b)
@@ -237,9 +180,9 @@ def _opening(joint: models.Joint, origins: Floats, frames: Floats) -> float:
     distances = length(offsets)
     if isinstance(joint, models.RopeJoint | models.SpringJoint):
         if joint.spring and joint.spring.frequency:
-            return 0.0  # it is meant to give
+            return np.zeros(1)  # it is meant to give
         distances = abs(distances - np.clip(distances, *(joint.length or (0, math.inf))))
-    return float(distances.mean())
+    return distances
 
 
 def _bending(joint: models.Joint, frames: Floats, first_frames: Floats) -> float:
@@ -251,9 +194,4 @@ def _bending(joint: models.Joint, frames: Floats, first_frames: Floats) -> float
         cosines = ((turns * first).sum(axis=(1, 2)) - 1) / 2  # the trace of a rotation is 1 + 2·cos
     else:
         return 0.0
-    return float(_degrees(cosines).mean())
-
-
-def _degrees(cosines: Floats) -> Floats:
-    angles: Floats = np.degrees(np.arccos(np.clip(cosines, -1, 1)))
-    return angles
+    return float(degrees_of(cosines).mean())

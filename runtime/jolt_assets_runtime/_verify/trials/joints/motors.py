@@ -1,24 +1,23 @@
-"""The motors and drives of hinges and sliders: each must move its load."""
+"""The motors of hinges and sliders: each must take its load all the way, and stay awake while it does."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from dataclasses import replace
-from functools import partial
-from typing import Final, NamedTuple, TypeAlias
+from typing import Final, NamedTuple
 
 import numpy as np
 
 from jolt_assets import models
 from jolt_assets._base.rule import ENGINE, ERROR, Rules
-from jolt_assets._base.wording import length as metres
-from jolt_assets_runtime._verify.asset import Asset
-from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure
-from jolt_assets_runtime._verify.cures import Cure, raised
-from jolt_assets_runtime._verify.engine import Floats, touching_handles
-from jolt_assets_runtime._verify.stage import Script, Take, Trial
-from jolt_assets_runtime._verify.trials.joints.assembly import JUDGED_TIME, RUNNING_TIME, Assembly, joint_label
+from jolt_assets_runtime._verify.asset import label
+from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, measure
+from jolt_assets_runtime._verify.coverage import TrialKind
+from jolt_assets_runtime._verify.stage import Script, Trial
+from jolt_assets_runtime._verify.trials.joints.assembly import JUDGED_TIME, RUNNING_TIME
+from jolt_assets_runtime._verify.trials.joints.axes import Axis, Hindrance, Running
+from jolt_assets_runtime._verify.trials.joints.freezing import JOINT_FREEZES, kept_awake
+from jolt_assets_runtime._verify.trials.joints.pushing import JAMMED, JOINT_JAMMED, narrowed
+from jolt_assets_runtime._verify.trials.margins import WEAKER, scaled
 
 RULES = Rules("Verifying")
 
@@ -31,138 +30,149 @@ MOTOR_STALLS = RULES.define(
     hint="Give it more effort or a lighter load, and see that nothing is in the way.",
 )
 
+RUN: Final = TrialKind("motor", "run by its motor, with its load on")
 
 LEAST_SPEED: Final = 0.25  # of a motor's, which leaves a flywheel twelve seconds to spin up
+_CRUISING: Final = 0.9  # of a motor's speed
+_ARRIVED: Final = 0.9  # of the way
+_LEAST_WAY: Final = 0.5  # of what its speed asks for in the longest time
+_LONGEST: Final = 20.0  # s
+_HURRIED_TIME: Final = 2.5  # s
+_MOST_LAG: Final = 0.5  # s by which a cured motor may fall behind
 _CREEP: Final = 0.05  # rad/s or m/s, by which a motor with a speed of 0 may slip
-_NEAR_TARGET: Final = {"hinge": 10.0, "slider": 0.05}  # degrees, m
-_AT_LIMIT: Final = 0.05  # of the range
-_TOUCHING: Final = 0.001  # m
-_STRONGER: Final = (2, 5, 20, 100, 1000)
-_STIFFER: Final = (2, 5)
-_LEAST_EFFORT: Final = 0.01  # of the assembly's weight; a cure starts from no less
-_UNLIMITED: Final = 1e6  # times the effort
-
-_Powered: TypeAlias = models.HingeJoint | models.SliderJoint
 
 
-class _Motion(NamedTuple):
-    """A joint's values in a trial: a hinge's degrees, counted through its turns, or a slider's metres."""
-
-    first: float
-    values: Floats
-    """Its value at each step of the judged time."""
-    is_touching: bool
-    """Whether one of its bodies ends up against another body."""
-
-    @property
-    def last(self) -> float:
-        return float(self.values[-1])
+class _Run(NamedTuple):
+    seconds: float
+    value: float
+    made: float
+    """The distance that it went in the motor's direction."""
+    speed: float
+    """Its mean speed at the end."""
+    has_stalled: bool
+    asleep_at: float | None
+    hindrance: Hindrance
 
 
-def checks(asset: Asset, assembly: Assembly) -> Iterator[Check[list[Verdict]]]:
-    # One run serves every motor as it was authored.
-    as_authored = assembly.trial(asset, _motions)
-    for index, joint in assembly.joints.items():
-        if isinstance(joint, _Powered) and (joint.motor or joint.drive):
-            yield diagnose(("joints", index), joint, partial(_examine, asset, assembly, as_authored, index))
+def check(axis: Axis) -> Check[list[Verdict]]:
+    return axis.diagnose(_examine, _is_cured)
 
 
-def _examine(
-    asset: Asset, assembly: Assembly, as_authored: Trial[dict[str, _Motion]], index: int, joint: _Powered
-) -> Check[Fault | None]:
-    def trial_of(variant: _Powered) -> Trial[dict[str, _Motion]]:
-        if variant is assembly.joints[index]:
-            return as_authored
-        return replace(assembly, joints={**assembly.joints, index: variant}).trial(asset, _motions)
+def _motor(axis: Axis) -> models.Motor:
+    assert axis.joint.motor
+    return axis.joint.motor
 
-    trial = trial_of(joint)
-    name = joint.key or joint.id
-    motion = (yield from measure([trial]))[0][name]
-    weight = sum(assembly.masses(asset).values()) * asset.gravity
-    if joint.motor:
-        return _judge_motor(joint, joint.motor, motion, trial, weight)
 
-    assert joint.drive
-    low, high = joint.limits or (-math.inf, math.inf)
-    target = min(max(joint.drive.target, low), high)
-    near = _NEAR_TARGET[joint.type]
-    way = abs(motion.first - target)
-    miss = _miss(joint, motion, target)
-    has_a_way = way > near / 5
-    if miss <= (min(near, way / 2) if has_a_way else near):
+def _room(axis: Axis) -> float:
+    """Return the distance from a joint's start to the limit that its motor heads for."""
+    speed = _motor(axis).speed
+    if not speed:
+        return math.inf
+    return axis.high - axis.start if speed > 0 else axis.start - axis.low
+
+
+def _run_all_the_way(axis: Axis) -> Check[tuple[_Run, Trial[_Run]]]:
+    """Run a motor until it is up to speed. A faster copy scouts the rest of the way, which would take long.
+
+    If the copy stalls, that may come of its speed, so the motor itself is then run that far.
+    """
+    motor = _motor(axis)
+    speed = abs(motor.speed)
+    way = min(_room(axis), math.tau if axis.turns else math.inf)
+    way = speed * _LONGEST if math.isinf(way) else way
+    trials = [axis.trial(_run, 0.0)]
+    if 0 < speed * JUDGED_TIME < way * _ARRIVED:
+        hurry = max(speed, min(way / _HURRIED_TIME, 2 * axis.hand_speed))
+        faster = axis.with_fields(motor=motor.model_copy(update={"speed": math.copysign(hurry, motor.speed)}))
+        trials.append(faster.trial(_run, way))
+    first, *scouted = yield from measure(trials)
+    if first.has_stalled or not any(run.has_stalled for run in scouted):
+        return first, trials[0]
+    trial = axis.trial(_run, way)
+    return (yield from measure([trial]))[0], trial
+
+
+def _examine(axis: Axis) -> Check[Fault | None]:
+    run, trial = yield from _run_all_the_way(axis)
+    motor = _motor(axis)
+    speed_unit = "rad/s" if axis.turns else "m/s"
+    asked = f"{motor.speed:g} {speed_unit}"
+    awake = kept_awake(axis.body)
+    obstacle = run.hindrance.obstacle
+    place = axis.words(run.value)
+    if run.has_stalled and obstacle and run.made > 2 * axis.near:
+        is_ram = not axis.turns and not axis.joint.limits  # only an obstacle can end its way
+        if not is_ram and run.made < (1 - JAMMED) * _room(axis):
+            message = f"the motor of {axis.label} gets no farther than {place}, where it is up against {obstacle}"
+            cures = narrowed(axis, run.value, run.value + motor.speed)
+            return Fault(JOINT_JAMMED, message, f"a stop at {place}", "a free way", trial, cures)
+    elif run.has_stalled:
+        found = f"{round(run.speed, 3) + 0.0:.3g} {speed_unit}"
+        message = f"after {run.seconds:.0f} s, the motor of {axis.label} averages {found} of its {asked}"
+        if obstacle:  # a stronger motor would only force its way
+            return Fault(MOTOR_STALLS, f"{message}, up against {obstacle}", found, asked, trial, at=("motor",))
+        if run.hindrance.load:
+            message += f", under the weight of {run.hindrance.load}"
+        stronger = axis.stronger("motor", motor.max_effort)
+        cures = [*stronger, *(cure + awake for cure in stronger[:3])]
+        return Fault(MOTOR_STALLS, message, found, asked, trial, cures, ("motor",))
+    if not _has_frozen(axis, run):
         return None
-    # A drive may be a spring that is meant to give under its load. Its effort limit must not be what gives.
-    unlimited = raised(("drive", "max_effort"), joint.drive.max_effort * _UNLIMITED).applied_to(joint)
-    best = _miss(joint, (yield from measure([trial_of(unlimited)]))[0][name], target)
-    if miss <= 2 * best and (way <= near or miss <= way / 2):
-        return None
-    found, expected = _place(joint, motion.last), _place(joint, target)
-    message = f"after {RUNNING_TIME:g} s, {joint_label(joint)} is at {found}, but its drive aims at {expected}"
-    stronger = _stronger(joint, "drive", joint.drive.max_effort, weight)
-    stiffer = [raised(("drive", "frequency"), max(joint.drive.frequency, 1) * step, "Hz") for step in _STIFFER]
-    cures = stronger + stiffer + [strong + stiff for strong in stronger[2:4] for stiff in stiffer]
-    return Fault(MOTOR_STALLS, message, found, expected, trial, cures, ("drive",))
+    assert run.asleep_at is not None
+    place = axis.words(run.asleep_at)
+    message = f"{label(axis.body)} falls asleep at {place}, while the motor of {axis.label} should move it at {asked}"
+    stronger = axis.stronger("motor", motor.max_effort)[:3] if _lag(axis, run) > _MOST_LAG else []
+    cures = [*stronger, awake, *(cure + awake for cure in stronger)]
+    return Fault(JOINT_FREEZES, message, f"a stop at {place}", f"a speed of {asked}", trial, cures, ("motor",))
 
 
-def _judge_motor(
-    joint: _Powered, motor: models.Motor, motion: _Motion, trial: Trial[dict[str, _Motion]], weight: float
-) -> Fault | None:
-    scale, speed_unit = (math.radians(1), "rad/s") if joint.type == "hinge" else (1.0, "m/s")
-    speeds = np.diff(motion.values) * scale * trial.asset.settings.fixed_frame_rate
-    if abs(speeds - motor.speed).mean() <= ((1 - LEAST_SPEED) * abs(motor.speed) or _CREEP):
-        return None
-    if motor.speed and _has_arrived(joint, motion, math.copysign(1, motor.speed)):
-        return None
-    found, expected = f"{round(float(speeds.mean()), 3) + 0.0:.3g} {speed_unit}", f"{motor.speed:g} {speed_unit}"
-    message = f"after {RUNNING_TIME:g} s, the motor of {joint_label(joint)} averages {found} of its {expected}"
-    cures = _stronger(joint, "motor", motor.max_effort, weight)
-    return Fault(MOTOR_STALLS, message, found, expected, trial, cures, ("motor",))
+def _has_frozen(axis: Axis, run: _Run) -> bool:
+    """Return whether it fell asleep where it had not yet stopped."""
+    speed = abs(_motor(axis).speed)
+    return bool(speed) and run.asleep_at is not None and abs(run.value - run.asleep_at) > speed * LEAST_SPEED
 
 
-def _has_arrived(joint: _Powered, motion: _Motion, sign: float) -> bool:
-    """Return whether a motor has taken its load to the limit, or a good way and then up against something."""
-    if joint.limits:
-        low, high = joint.limits
-        if (high - motion.last if sign > 0 else motion.last - low) <= _AT_LIMIT * (high - low) + 1e-6:
-            return True
-    # A wheel touches the ground all the time, so one that is still crawling has not arrived.
-    near = _NEAR_TARGET[joint.type]
-    last_quarter = motion.values[len(motion.values) * 3 // 4 :]
-    has_stopped = bool(np.ptp(last_quarter) < near / 10)
-    return motion.is_touching and has_stopped and (motion.last - motion.first) * sign > 2 * near
+def _lag(axis: Axis, run: _Run) -> float:
+    """Return the seconds by which it is behind a motor that had its full speed from the start."""
+    speed = abs(_motor(axis).speed)
+    return run.seconds - run.made / speed if speed else 0.0
 
 
-def _miss(joint: _Powered, motion: _Motion, target: float) -> float:
-    error = float(motion.values.mean()) - target
-    return abs(math.remainder(error, 360) if joint.type == "hinge" else error)
+def _is_cured(axis: Axis) -> Check[bool]:
+    weaker = axis.with_fields(motor=scaled(_motor(axis), WEAKER))
+    run, _ = yield from _run_all_the_way(weaker)
+    if run.has_stalled and (not run.hindrance.obstacle or axis.joint.limits or axis.turns):
+        return False
+    return not _has_frozen(weaker, run) and (run.has_stalled or _lag(weaker, run) <= _MOST_LAG)
 
 
-def _place(joint: _Powered, value: float) -> str:
-    return f"{round(math.remainder(value, 360))}°" if joint.type == "hinge" else metres(round(value, 3) + 0.0)
-
-
-def _stronger(joint: _Powered, field: str, effort: float, weight: float) -> list[Cure]:
-    least = max(effort, weight * _LEAST_EFFORT)
-    effort_unit = "N·m" if joint.type == "hinge" else "N"
-    return [raised((field, "max_effort"), least * step, effort_unit) for step in _STRONGER]
-
-
-def _motions(take: Take) -> Script[dict[str, _Motion]]:
-    """Return the motion of each joint that has a motor or drive, by key or id."""
-    joints = {
-        name: joint
-        for name, joint in take.instance.joints.items()
-        if isinstance(record := joint.settings, _Powered) and (record.motor or record.drive)
-    }
-    history = [[joint.value for joint in joints.values()]]
-    for _ in range(take.steps(RUNNING_TIME)):
-        yield
-        history.append([joint.value for joint in joints.values()])
-    touching = touching_handles(take.world, _TOUCHING)
-    motions = {}
-    for (name, joint), values in zip(joints.items(), np.transpose(history), strict=True):
-        counted = np.unwrap(values, period=360) if joint.type == "hinge" else values
-        moving = [body for body in (joint.body_a, joint.body_b) if body and body.motion == "dynamic"]
-        is_touching = any(body.handle in touching for body in moving)
-        motions[name] = _Motion(float(counted[0]), counted[-take.steps(JUDGED_TIME) - 1 :], is_touching)
-    return motions
+def _run(running: Running, least_way: float) -> Script[_Run]:
+    """Run a motor until it arrives or stalls, or else has gone `least_way` and is up to speed."""
+    axis = running.axis
+    asked = _motor(axis).speed
+    sign = math.copysign(1, asked)
+    room = _room(axis)
+    per_look = running.take.steps(0.25)
+    made = 0.0
+    speed = 0.0
+    has_stalled = False
+    while made < _ARRIVED * room - 1e-6:
+        yield from running.step()
+        made = (running.value - axis.start) * sign
+        if running.time < JUDGED_TIME or len(running.values) % per_look:
+            continue
+        speeds = np.diff(running.latest(JUDGED_TIME)) / running.take.step_seconds
+        speed = float(speeds.mean())
+        errors = abs(speeds - asked)
+        if errors[-2 * per_look :].mean() <= ((1 - _CRUISING) * abs(asked) or _CREEP) and made >= _ARRIVED * least_way:
+            break
+        has_stopped = running.spread(1) < abs(asked) / 100
+        if running.time >= RUNNING_TIME or has_stopped:
+            has_stalled = has_stopped or bool(errors.mean() > ((1 - LEAST_SPEED) * abs(asked) or _CREEP))
+        if running.time >= _LONGEST and (made >= _ARRIVED * least_way or made < _CRUISING * abs(asked) * running.time):
+            has_stalled |= made < _LEAST_WAY * min(abs(asked) * running.time, room)
+            break
+        if has_stalled or running.time >= 3 * _LONGEST:
+            break
+    hindrance = running.hindrance(sign) if has_stalled else Hindrance()
+    return _Run(running.time, running.value, made, speed, has_stalled, running.asleep_at, hindrance)
