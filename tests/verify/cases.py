@@ -18,6 +18,7 @@ from tests.support.documents import (
     record,
     shape,
 )
+from tests.verify import mechanisms
 
 
 class Case(NamedTuple):
@@ -243,6 +244,22 @@ FAULTY = {
     "weak lift": twins("motor-stalls", "/joints/0/motor", lambda most: lift(limits=[0, 1], motor={"speed": 1, "max_effort": most}), 60, 150),
     "weak hinge drive": twins("motor-stalls", "/joints/0/drive", lambda most: arm(drive=drive(most)), 20, 200),
     "lift that can't hold": twins("motor-stalls", "/joints/0/drive", lambda most: lift(limits=[-1, 1], drive=drive(most, 0)), 60, 200),
+    "slider off its rail": twins("joint-starts-apart", "/joints/0/anchor_b", mechanisms.rail, [0.5, 0.2, 1], [0.5, 0, 1]),
+    "stiff door": twins("joint-jammed", "/joints/0", lambda friction: mechanisms.door(friction=friction), 400, 40),
+    "door at a step": twins("joint-jammed", "/joints/0", lambda y: mechanisms.in_the_doorway(y, motion="static"), 0.5, -0.5, False),
+    "door at a heavy chest": twins("joint-jammed", "/joints/0", lambda mass: mechanisms.in_the_doorway(0.5, mass=mass), 500, 5, False),
+    "heavy hatch": twins("joint-jammed", "/joints/0", lambda mass: mechanisms.hatch(mass, limits=[0, 80]), 48, 15),
+    "lift under a beam": twins("joint-jammed", "/joints/0", mechanisms.hoist_under_a_beam, 1.7, 2.6),
+    "overloaded lift": twins("motor-stalls", "/joints/0/motor", mechanisms.loaded_hoist, 200, 20),
+    "slow lift": twins("joint-freezes", "/joints/0/motor", lambda sleeps: mechanisms.hoist(speed=0.03, allow_sleeping=sleeps), True, False),
+    "weak closer": twins("joint-freezes", "/joints/0/drive", mechanisms.closer, 0.5, 30),
+    "soft closer": twins("joint-freezes", "/joints/0/drive", lambda frequency: mechanisms.closer(frequency=frequency), 0.06, 1),
+    "floating limb": twins("joint-freezes", "/bodies/0", mechanisms.limb, 0.03, 1),
+    "sagging hatch": twins("drive-falls-short", "/joints/0/drive", lambda frequency: mechanisms.hatch(10, limits=[-60, 0], drive=drive(150, 0, frequency)), 2, 8),
+    "facing levers": twins("controls-collide", "/controls/0", mechanisms.facing_levers, 0.35, 0.6),
+    "heavy stick": control_twins("rests-off-target", _stick, {"rotation": ON_A_WALL, "mass": 30, "drive": torque(5, 30)}, {"rotation": ON_A_WALL, "mass": 1, "drive": torque(5, 30)}),
+    "heavy crank": control_twins("detent-slips", lambda mass: _crank(max_torque=4, frequency=30) | {"mass": mass}, {"mass": 20}, {"mass": 1}, "/periodic_detents"),
+    "sagging detent": control_twins("detent-slips", lambda **fields: slider(notch(0.6, release_range=0.39, **fields), rotation=ON_A_WALL), {"frequency": 1.7}, {}, "/detents/0"),
     "icy belt": twins("conveyor-stalls", "/conveyors/0", lambda friction: belt({"friction": friction}), 0, 0.2),
     "belt too short": twins("conveyor-stalls", "/conveyors/0", lambda metres: belt(size=(1, metres, 0.2), speed=6), 3, 6),
     "steep belt": twins("conveyor-stalls", "/conveyors/0", lambda friction: belt({"friction": friction, "rotation": turn("x", 25)}), 0.2, 1),
@@ -289,8 +306,7 @@ SOUND = {
     "loose pair": document(shapes=[], bodies=[body(), body("lid", position=[0, 0, 3])], joints=[joint("weld", body_b="lid", anchor_a=[0, 0, 3])]),
     "pendulum on a rope": arm("rope", anchor_b=[-1, 0, 2.5]),
     "bungee": arm("spring", anchor_b=[0, 0, 3], spring={"frequency": 0.7}),
-    "suspension that sags": lift(drive=drive(1000, 0, 1.5)),
-    "slow motor": lift(motor={"speed": 0.01, "max_effort": 500}),
+    "suspension that sags": lift(anchor_a=[0, 0, 0], anchor_b=[0.5, 0, 2], drive=drive(1000, 0, 1.5)),
     "fast fan": arm(anchor_a=[0, 0, 0], anchor_b=[0.5, 0, 2], motor={"speed": 30, "max_effort": 50}),
     "brake": arm(motor={"speed": 0, "max_effort": 100}),
     "section of a belt": belt(size=(0.3, 0.5, 0.05), speed=-3),

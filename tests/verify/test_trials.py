@@ -13,6 +13,14 @@ from tests.support.documents import write
 from tests.verify.cases import FAULTY, SOUND
 
 CODES = {rule.code for rule in rules_by_topic()["Verifying"]}
+WARNINGS = {
+    "sleeps-on-the-way",
+    "control-drifts",
+    "controls-collide",
+    "drive-falls-short",
+    "joint-freezes",
+    "joint-jammed",
+}
 ALL_SOUND = SOUND | {f"twin of {name}": case.sound for name, case in FAULTY.items()}
 CURABLE = [name for name, case in FAULTY.items() if case.has_cure]
 ADVICE = re.compile(r"(?:raise|lower|set) ([^`]*)`([^`]+)`(.*?) to (\[.*?\]|true|false|-?[\d.e-]*\d)")
@@ -40,6 +48,8 @@ def follow_advice(data, finding):
             records = [data]
         elif "that body's" in before:
             records = [body for body in data["bodies"] if body["key"] == records[0]["body"]]
+        elif named := re.search(r'of the body "(.*)"', after):
+            records = [body for body in data["bodies"] if body["key"] == named[1]]
         elif "each lighter body" in after:
             records = [body for body in data["bodies"] if body["mass"] < json.loads(value)]
         *parents, last = re.findall(r"\w+", field)
@@ -69,9 +79,9 @@ def test_a_faulty_asset_has_its_one_finding(name, found):
     assert finding.code == FAULTY[name].code
     assert finding.pointer.rstrip("0123456789" * FAULTY[name].pointer.endswith("/")) == FAULTY[name].pointer
     assert finding.line > 1
-    assert finding.severity == {"sleeps-on-the-way": "warning", "control-drifts": "warning"}.get(finding.code, "error")
+    assert finding.severity == ("warning" if finding.code in WARNINGS else "error")
     assert all((finding.actual, finding.expected, finding.hint))
-    assert "; " in finding.message, "it should say what to change"
+    assert "; " in finding.message or finding.code == "joint-jammed", "it should say what to change"
 
 
 @pytest.mark.parametrize("name", ALL_SOUND)
@@ -85,7 +95,10 @@ def test_the_advice_cures_the_fault(name, cured):
 
 
 def test_every_code_has_a_case():
-    assert {case.code for case in FAULTY.values()} == CODES - {"not-verified"}
+    assert {case.code for case in FAULTY.values()} == CODES - {
+        "not-verified",
+        "control-shifts",
+    }  # test_rides.py has that
 
 
 @pytest.mark.parametrize("name", ["soft button", "lever at a wall", "leaning post", "icy belt"])

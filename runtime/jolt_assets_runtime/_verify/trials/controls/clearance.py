@@ -48,6 +48,7 @@ CONTROLS_COLLIDE = RULES.define(
 CLEARANCE: Final = TrialKind("clearance", "moved past the bodies and the controls around it, wherever those may be")
 
 OVERLAP: Final = 0.001  # m; parts that are modelled flush may overlap by less
+_ROOM: Final = 0.005  # m
 _STICK_DIRECTIONS: Final = 16
 _SHIFTS: Final = (0.01, 0.02, 0.05, 0.1, 0.2)  # m, by which a cure may move a control
 _SHORTENED: Final = 0.9  # of the travel that was free
@@ -109,11 +110,13 @@ def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
             path = ("controls", index)
             asset.coverage.tried(CLEARANCE, path)
             yield diagnose_with_margin(
-                path, record, partial(_examine, surroundings, index), partial(_confirm, surroundings)
+                path, record, partial(_examine, surroundings, index), partial(_confirm, surroundings, record)
             )
 
 
-def _examine(surroundings: _Surroundings, first: int, record: models.Control) -> Check[Fault | None]:
+def _examine(
+    surroundings: _Surroundings, first: int, record: models.Control, overlap: float = OVERLAP
+) -> Check[Fault | None]:
     """Return a control's fault. Of the controls that may be moved into its way, only those from `first` on count.
 
     So each pair is tried once.
@@ -133,7 +136,7 @@ def _examine(surroundings: _Surroundings, first: int, record: models.Control) ->
         _Placed(other.travel, value, is_held=True)
         for index, other in others.items()
         if index >= first
-        for value in other.values_meeting(own, OVERLAP)
+        for value in other.values_meeting(own, overlap)
     ]
     names = {body.key: label(body) for body in bodies}
     scene = asset.scene(*bodies, controls=[loose])
@@ -141,7 +144,7 @@ def _examine(surroundings: _Surroundings, first: int, record: models.Control) ->
         (route, copies) for copies in ([resting, held] if held else [resting]) for route in _routes(Travel(loose))
     ]
     trials = [
-        Trial(asset, scene, partial(_sweep, Travel(loose), names, copies, route), len(copies))
+        Trial(asset, scene, partial(_sweep, Travel(loose), names, copies, route, overlap), len(copies))
         for route, copies in sweeps
     ]
     hits = yield from measure(trials)
@@ -167,8 +170,12 @@ def _examine(surroundings: _Surroundings, first: int, record: models.Control) ->
     return Fault(rule, message, f"an obstacle at {found}", "a clear way to each end", trial, cures)
 
 
-def _confirm(surroundings: _Surroundings, cured: models.Control, _: Fault) -> Check[Fault | None]:
-    return _examine(surroundings, 0, cured)
+def _confirm(
+    surroundings: _Surroundings, record: models.Control, cured: models.Control, fault: Fault
+) -> Check[Fault | None]:
+    """Return `fault` unless the cure clears every way. A control that was shifted must have some room to spare."""
+    overlap = OVERLAP if cured.position == record.position else -_ROOM
+    return fault if (yield from _examine(surroundings, 0, cured, overlap)) else None
 
 
 def _routes(travel: Travel) -> list[list[complex]]:
@@ -182,7 +189,7 @@ def _routes(travel: Travel) -> list[list[complex]]:
 
 
 def _sweep(
-    travel: Travel, names: dict[str, str], others: list[_Placed], route: list[complex], take: Take
+    travel: Travel, names: dict[str, str], others: list[_Placed], route: list[complex], overlap: float, take: Take
 ) -> Script[_Hit | None]:
     obstacles = {take.instance.bodies[key].handle: _Obstacle(name) for key, name in names.items()}
     for other, value, is_held in others:
@@ -192,23 +199,23 @@ def _sweep(
     hand = Handling(take, travel)
     start = hand.value
     yield from hand.step()
-    if at_rest := [hit for hit in _touches(hand, obstacles) if hit.depth > OVERLAP]:
+    if at_rest := _touches(hand, obstacles, overlap):
         return at_rest[0]._replace(value=start, is_at_rest=True)
     # A fast grip can get into an obstacle, and past it, before the contact stops it.
     overlaps: list[_Hit] = []
-    hand.after_step = lambda: overlaps.extend(hit for hit in _touches(hand, obstacles) if hit.depth > OVERLAP)
+    hand.after_step = lambda: overlaps.extend(_touches(hand, obstacles, overlap))
     for goal in route:
         has_arrived = yield from hand.move(goal)
-        if hits := overlaps or ([] if has_arrived else _touches(hand, obstacles)):
+        if hits := overlaps or ([] if has_arrived else _touches(hand, obstacles, -OVERLAP)):
             return hits[0]
     return None
 
 
-def _touches(hand: Handling, obstacles: dict[int, _Obstacle]) -> list[_Hit]:
+def _touches(hand: Handling, obstacles: dict[int, _Obstacle], least_depth: float) -> list[_Hit]:
     return [
         _Hit(obstacles[contact.other], hand.value, contact.depth, contact.away)
         for contact in contacts_of(hand.take.world, hand.control.body)
-        if contact.depth > -OVERLAP
+        if contact.depth > least_depth
     ]
 
 

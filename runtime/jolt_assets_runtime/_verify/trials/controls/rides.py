@@ -17,7 +17,7 @@ from jolt_assets import models
 from jolt_assets._base.rule import ENGINE, WARNING, JsonPath, Rules
 from jolt_assets._base.wording import listed, show
 from jolt_assets._parts.controls import Disc
-from jolt_assets.models._controls import RotaryControl
+from jolt_assets.models._shared import RotaryControl
 from jolt_assets_runtime._verify.asset import Asset
 from jolt_assets_runtime._verify.checks import Check, Fault, measure
 from jolt_assets_runtime._verify.coverage import TrialKind

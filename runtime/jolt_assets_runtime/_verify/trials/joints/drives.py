@@ -43,7 +43,7 @@ _LONGEST_CURED: Final = 4.5  # s
 _STILL: Final = 1e-3  # of the range, in a second
 _SWINGS: Final = 3  # passes through the target, after which it plainly gets there
 _AT_FULL_EFFORT: Final = 0.99
-_STIFFER: Final = (2, 5)
+_STIFFER: Final = (2, 4, 10)
 _LEAST_FREQUENCY: Final = 0.5  # Hz
 _MOST_DAMPING: Final = 2.0
 
@@ -56,6 +56,8 @@ class _Return(NamedTuple):
     seconds: float
     asleep_at: float | None
     is_at_full_effort: bool
+    is_limited: bool
+    """Whether it was at its full effort for much of the time."""
     hindrance: Hindrance
 
 
@@ -121,7 +123,7 @@ def _judge(axis: Axis, result: _Return, trial: Trial[_Return]) -> Fault | None:
     has_stalled = _has_stalled(axis, result)
     found, expected = axis.words(result.value), axis.words(_target(axis))
     when = f"{'let go' if result.is_pushed else 'starting'} at {axis.words(result.began)}, {axis.label}"
-    cures = _cures(axis)
+    cures = _cures(axis, is_limited=result.is_limited)
     if has_stalled or _falls_short(axis, result, result.value, share):
         rule = MOTOR_STALLS if has_stalled else DRIVE_FALLS_SHORT
         message = f"{when} is at {found} after {max(result.seconds, 1):.0f} s, but its drive aims at {expected}"
@@ -138,14 +140,15 @@ def _judge(axis: Axis, result: _Return, trial: Trial[_Return]) -> Fault | None:
     return None
 
 
-def _cures(axis: Axis) -> list[Cure]:
+def _cures(axis: Axis, *, is_limited: bool) -> list[Cure]:
+    """Return cures for a drive: more effort if that is what held it back, or else a stiffer spring, and then both."""
     drive = _drive(axis)
     damped = changed(("drive", "damping"), 1).under(axis.path) if drive.damping > _MOST_DAMPING else NO_CHANGE
     stronger = axis.stronger("drive", drive.max_effort)
     frequency = max(drive.frequency, _LEAST_FREQUENCY)
     stiffer = [raised(("drive", "frequency"), frequency * step, "Hz").under(axis.path) + damped for step in _STIFFER]
-    both = [strong + stiff for strong in stronger[1:4] for stiff in stiffer]
-    return ([damped] if damped.edits else []) + stronger[:3] + stiffer + stronger[3:] + both
+    both = [strong + stiff for strong, stiff in zip(stronger[1:], stiffer, strict=False)]
+    return (stronger if is_limited else [damped, *stiffer] if damped.edits else stiffer) + both
 
 
 def _is_cured(axis: Axis) -> Check[bool]:
@@ -169,21 +172,35 @@ def _come_home(running: Running, pushed_to: float | None, seconds: float) -> Scr
     home = _HOME * max(abs(_error(axis, began)), _AWAY * span)
     passes = 0
     is_above = _error(axis, began) > 0
+    full_effort = _AT_FULL_EFFORT * _drive(axis).max_effort
+    limited_time = 0.0
     value = None
     while value is None:
         yield from running.step()
         error = _error(axis, running.value)
         elapsed = running.time - released
+        if running.effort >= full_effort:
+            limited_time += running.take.step_seconds
         if abs(error) > home and (error > 0) != is_above:
             passes += 1
             is_above = not is_above
         is_home = elapsed > 0.5 and abs(error) + running.spread(0.25) <= home
         if is_home or (elapsed > JUDGED_TIME and running.spread(1) <= _STILL * span):
             value = running.value
-        elif passes >= _SWINGS:
+        elif passes >= _SWINGS or (seconds == _LONGEST and _was_only_asleep(running)):
             value = _target(axis)
         elif elapsed >= seconds:
             value = float(np.mean(running.latest(JUDGED_TIME if seconds == _LONGEST else 0)))
-    is_at_full_effort = running.effort >= _AT_FULL_EFFORT * _drive(axis).max_effort and elapsed < seconds
+    is_at_full_effort = running.effort >= full_effort and elapsed < seconds
     hindrance = running.hindrance(-_error(axis, value))
-    return _Return(pushed_to is not None, began, value, elapsed, running.asleep_at, is_at_full_effort, hindrance)
+    is_limited = is_at_full_effort or limited_time > elapsed / 4
+    is_pushed = pushed_to is not None
+    return _Return(is_pushed, began, value, elapsed, running.asleep_at, is_at_full_effort, is_limited, hindrance)
+
+
+def _was_only_asleep(running: Running) -> bool:
+    """Return whether it fell asleep far from its target, and has plainly gone on since it was woken."""
+    axis = running.axis
+    if running.asleep_at is None or abs(_error(axis, running.asleep_at)) < _span(axis) / 2:
+        return False
+    return abs(_error(axis, running.asleep_at)) - abs(_error(axis, running.value)) > _HOME * _span(axis)
