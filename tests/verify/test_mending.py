@@ -2,11 +2,12 @@
 
 import json
 import os
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
 
-from jolt_assets import Config, Document, cook
+from jolt_assets import Config, Document, Severity, cook
 from jolt_assets._base.writing import guard
 from jolt_assets._check.source import Source
 from jolt_assets._format.jsontext.editing import edited
@@ -255,7 +256,7 @@ def test_a_cure_that_makes_the_document_invalid_is_not_written(mend_with):
 
 
 def test_a_note_is_not_acted_on(mend_with):
-    note = faulty_if(CONTROL_DRIFTS, lambda one: not one.ccd, SWEPT)
+    note = faulty_if(replace(CONTROL_DRIFTS, severity=Severity.NOTE), lambda one: not one.ccd, SWEPT)
     assert mend_with(MadeUpTopic(note), 10) == ({}, ["control-drifts"])
 
 
