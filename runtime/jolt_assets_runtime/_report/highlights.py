@@ -46,7 +46,7 @@ class Highlighter:
             return None
         if spots:
             faces = _marked(spots.corners.reshape(-1, 3), np.arange(spots.corners.size // 3).reshape(-1, 3), 0, True)
-            caption = f"Dots mark where probes fell through{_STALKS}."
+            caption = f"Dots mark {spots.meaning}{_STALKS}."
             return Highlight(record, joined([faces, dots(spots.points)]), caption)
         if record not in self._drawing.stored:
             return Highlight(record)

@@ -124,20 +124,22 @@ class Asset:
     @cached_property
     def fixed_scenery(self) -> Scenery:
         """The solid bodies that are static or kinematic."""
-        return self._scenery_of(body for body in self.bodies if body.motion != "dynamic")
+        return self.scenery_of(body for body in self.bodies if body.motion != "dynamic")
 
     @cached_property
     def whole_scenery(self) -> Scenery:
         """Every solid body, where it starts."""
-        return self._scenery_of(self.bodies)
+        return self.scenery_of(self.bodies)
 
-    def _scenery_of(self, bodies: Iterable[models.Body]) -> Scenery:
+    def scenery_of(self, bodies: Iterable[models.Body]) -> Scenery:
+        """Return an index of the solid ones among some bodies."""
         solids = []
         for body in (held_still(body) for body in bodies if not body.sensor):
             frame = frame_of(body)
-            for record in body.shapes:
+            for number, record in enumerate(body.shapes):
                 shape = self.shapes.for_record(record, self.document.folder)
-                solids.append(Solid(body, shape, frame @ frame_of(record), frame @ record.position + body.position))
+                offset = frame @ record.position + body.position
+                solids.append(Solid(body, number, shape, frame @ frame_of(record), offset))
         return Scenery(solids)
 
     @cached_property

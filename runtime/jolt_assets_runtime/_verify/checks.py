@@ -43,6 +43,7 @@ class Spots(NamedTuple):
     points: Floats
     corners: Floats
     """The corners of the triangle that each point is on, as (n, 3, 3)."""
+    meaning: str = "where probes fell through"
 
 
 class Verdict(NamedTuple):

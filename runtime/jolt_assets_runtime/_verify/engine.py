@@ -87,6 +87,7 @@ __all__ = [
     "length",
     "local_bounds",
     "make_boxes",
+    "manifolds_of",
     "multiply",
     "perpendicular",
     "placed_boxes",
@@ -171,6 +172,10 @@ class BodyGroup:
     def frames(self) -> Floats:
         """Their rotations, as matrices."""
         return self._table.matrix.take(self._slots, axis=0)
+
+    @property
+    def is_any_awake(self) -> bool:
+        return bool(self._table.active.take(self._slots).any())
 
 
 class ControlState:
@@ -262,6 +267,31 @@ def touches_on(world: World, handles: list[int], gap: float) -> Iterator[Touch]:
     for row, point in np.argwhere(is_close & is_outer[:, None]):
         other, sign = (1, 1) if is_own[row, 0] else (0, -1)
         yield Touch(int(touches.handles[row, other]), touches.on_a[row, point], sign * touches.normal[row])
+
+
+class Manifold(NamedTuple):
+    """A patch of contact, seen from one of its two bodies."""
+
+    body: int
+    other: int
+    """The handle of the other body."""
+    depth: float
+    """The overlap in metres, which is negative for a gap."""
+    away: Floats
+    """The direction that leads away from the other body."""
+    point: Floats
+    """The middle of the patch, in the world's frame."""
+
+
+def manifolds_of(world: World, handles: Indices) -> Iterator[Manifold]:
+    """Yield the contacts that some bodies had in the last step, with each other and with sensors too."""
+    touches = world._touches
+    for row, side in np.argwhere(np.isin(touches.handles, handles)).tolist():
+        used = touches.used[row]
+        away = touches.normal[row] if side else -touches.normal[row]
+        pair = touches.handles[row].tolist()
+        depth = float(touches.depth[row][used].max())
+        yield Manifold(pair[side], pair[1 - side], depth, away, touches.on_a[row][used].mean(axis=0))
 
 
 def is_finite(world: World) -> bool:

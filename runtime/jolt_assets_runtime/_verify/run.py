@@ -25,16 +25,17 @@ from jolt_assets_runtime._verify.asset_file import AssetFile
 from jolt_assets_runtime._verify.checks import Check, Verdict, all_verdicts, complete, together
 from jolt_assets_runtime._verify.mending.outcome import mended
 from jolt_assets_runtime._verify.scenarios import is_scenario, run_scenario, scenarios_beside
-from jolt_assets_runtime._verify.trials import conveyors, free_bodies
+from jolt_assets_runtime._verify.trials import conveyors, hazards
 from jolt_assets_runtime._verify.trials.controls import clearance, panel
-from jolt_assets_runtime._verify.trials.floors import probes
+from jolt_assets_runtime._verify.trials.floors import probes, seams
 from jolt_assets_runtime._verify.trials.joints import mechanisms
+from jolt_assets_runtime._verify.trials.loose import drops, placing
 
 # A batch is held in memory, and reported when it is done. It ends at whichever of these it reaches first.
 FILES_PER_BATCH: Final = 64
 _BYTES_PER_BATCH: Final = 128 * 2**20
 
-_TOPICS: Final = (panel, clearance, free_bodies, probes, mechanisms, conveyors)
+_TOPICS: Final = (panel, clearance, drops, placing, probes, seams, hazards, mechanisms, conveyors)
 
 _Progress: TypeAlias = Callable[[int, int], None] | None
 

@@ -33,6 +33,8 @@ class Solid(NamedTuple):
     """A shape, and its pose in the asset's frame."""
 
     body: models.Body
+    number: int
+    """Its index among the body's shapes."""
     shape: Shape
     matrix: Floats
     offset: Floats
@@ -52,11 +54,19 @@ class Sight(NamedTuple):
         return np.minimum(self.front, self.back)
 
 
+class Hit(NamedTuple):
+    """The face that a ray met."""
+
+    body: models.Body
+    distance: float
+    normal: Floats
+
+
 class Scenery:
     """Solid shapes in the asset's frame, indexed for rays and for finding neighbours."""
 
     def __init__(self, solids: Sequence[Solid]) -> None:
-        self._solids = solids
+        self.solids = solids
         extents = np.array([center_and_extent(solid.shape) for solid in solids]).reshape(-1, 2, 3)
         matrices = np.array([solid.matrix for solid in solids]).reshape(-1, 3, 3)
         offsets = np.array([solid.offset for solid in solids]).reshape(-1, 3)
@@ -67,7 +77,7 @@ class Scenery:
 
     def bodies_near(self, low: Floats, high: Floats) -> list[models.Body]:
         """Return, in order, the bodies with a shape whose bounds meet a box, or one of several boxes."""
-        bodies = (self._solids[index].body for index in self._near(low, high).tolist())
+        bodies = (self.solids[index].body for index in self._near(low, high).tolist())
         return list({body.key: body for body in bodies}.values())
 
     def lowest_near(self, low: Floats, high: Floats, up: Floats) -> float:
@@ -96,7 +106,7 @@ class Scenery:
             some = slice(first, first + _RAYS_AT_ONCE)
             if not (hits := list(self._hits(starts[some], directions[some] * reaches[some, None], without))):
                 continue
-            rays, fractions, normals = map(np.concatenate, zip(*hits, strict=True))
+            rays, fractions, normals = map(np.concatenate, zip(*(hit[1:] for hit in hits), strict=True))
             if walls_by is not None:
                 is_wall = (normals @ walls_by) ** 2 < 0.5
                 rays, fractions, normals = rays[is_wall], fractions[is_wall], normals[is_wall]
@@ -114,24 +124,37 @@ class Scenery:
             sight.front[unmet], sight.back[unmet] = self.look(starts[unmet], direction, reach, without=without)
         return sight
 
+    def first_hit(self, start: Floats, direction: Floats, reach: float, without: str | None = None) -> Hit | None:
+        """Return the first face that one ray sees from its front, or None. It passes through the body `without`."""
+        hits = [
+            Hit(solid.body, float(fraction) * reach, normal)
+            for solid, _, fractions, normals in self._hits(start[None], direction[None] * reach, without)
+            for fraction, normal in zip(fractions, normals, strict=True)
+            if normal @ direction < 0
+        ]
+        return min(hits, key=lambda hit: hit.distance, default=None)
+
     def _near(self, low: Floats, high: Floats) -> Indices:
         return np.unique(self._tree.overlapping(make_boxes(low, high).reshape(-1, 6))[1])
 
-    def _hits(self, starts: Floats, motions: Floats, without: str | None) -> Iterator[tuple[Indices, Floats, Floats]]:
-        """Yield, for each shape on the way, the segments that cross it, how far along, and the normals there."""
+    def _hits(
+        self, starts: Floats, motions: Floats, without: str | None
+    ) -> Iterator[tuple[Solid, Indices, Floats, Floats]]:
+        """Yield each shape on the way, with the segments that cross it, how far along, and the normals there."""
         rays, met = self._tree.crossed(starts, motions)
         for index in np.unique(met).tolist():
-            solid = self._solids[index]
+            solid = self.solids[index]
             own = rays[met == index]
             if solid.body.key == without:
                 continue
-            mesh = self._surface(solid.shape)
+            mesh = self.surface(solid.shape)
             rows, fractions, triangles = _crossings(
                 mesh, (starts[own] - solid.offset) @ solid.matrix, motions[own] @ solid.matrix
             )
-            yield own[rows], fractions, mesh.normals[triangles] @ solid.matrix.T
+            yield solid, own[rows], fractions, mesh.normals[triangles] @ solid.matrix.T
 
-    def _surface(self, shape: Shape) -> TriangleMesh:
+    def surface(self, shape: Shape) -> TriangleMesh:
+        """Return a solid's triangles, in its own frame."""
         if shape not in self._surfaces:
             self._surfaces[shape] = surface_mesh(shape)
         return self._surfaces[shape]

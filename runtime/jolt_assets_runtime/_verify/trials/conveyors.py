@@ -1,4 +1,4 @@
-"""Conveyors: a test box is set on each belt."""
+"""Conveyors: a test box is set on each belt, and then the asset's own cargo rides."""
 
 from __future__ import annotations
 
@@ -16,10 +16,12 @@ from jolt_assets._base.wording import length as metres
 from jolt_assets._base.wording import show
 from jolt_assets.models._shared import DEFAULT_LAYER
 from jolt_assets_runtime._verify.asset import UP, Asset, frame_of, held_still, label, placed, turn_from_z
-from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure
+from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure, together
+from jolt_assets_runtime._verify.coverage import TrialKind
 from jolt_assets_runtime._verify.cures import Cure, raised
 from jolt_assets_runtime._verify.engine import BodyState, Floats, Shape, length, local_bounds, ray_entries, unit
 from jolt_assets_runtime._verify.stage import Script, Take, Trial
+from jolt_assets_runtime._verify.trials.loose.cargo import check_cargo
 
 RULES = Rules("Verifying")
 
@@ -32,6 +34,8 @@ CONVEYOR_STALLS = RULES.define(
     hint="Give the belt's body more `friction` or less slope, keep its +Z side up, and let it carry some layer.",
 )
 
+
+TEST_BOX: Final = TrialKind("belt", "given a test box to carry")
 
 UP_TO_SPEED: Final = 0.9
 RUN_UP_TIME: Final = 3.0  # s
@@ -51,10 +55,24 @@ class _Spot(NamedTuple):
 
 
 def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
+    if asset.document.conveyors:
+        yield _check(asset)
+
+
+def _check(asset: Asset) -> Check[list[Verdict]]:
+    tests = {}
     for index, conveyor in enumerate(asset.document.conveyors):
+        path = ("conveyors", index)
         if conveyor.speed and asset.gravity:
+            asset.coverage.tried(TEST_BOX, path)
             host = held_still(asset.members[conveyor.body].record)
-            yield diagnose(("conveyors", index), host, partial(_examine, asset, conveyor))
+            tests[conveyor.body] = diagnose(path, host, partial(_examine, asset, conveyor))
+        else:
+            asset.coverage.skipped(TEST_BOX, "it stands still, or there is no gravity", path)
+    found = dict(zip(tests, (yield from together(tests.values())), strict=True))
+    # A belt that carries nothing is the whole cause of what its cargo does.
+    riding = yield from check_cargo(asset, faulty_belts={key for key, verdicts in found.items() if verdicts})
+    return [verdict for verdicts in found.values() for verdict in verdicts] + riding
 
 
 def _examine(asset: Asset, conveyor: models.Conveyor, host: models.Body) -> Check[Fault | None]:

@@ -15,6 +15,7 @@ from jolt_assets._base.wording import counted, listed, show
 from jolt_assets._format.shape_geometry import shape_geometry
 from jolt_assets_runtime._verify.asset import Asset, held_still, placed
 from jolt_assets_runtime._verify.checks import Check, Fault, Spots, Verdict, diagnose, measure
+from jolt_assets_runtime._verify.coverage import TrialKind
 from jolt_assets_runtime._verify.cures import rounded
 from jolt_assets_runtime._verify.engine import (
     BodyGroup,
@@ -44,6 +45,8 @@ FLOOR_LEAKS = RULES.define(
 )
 
 
+PROBING: Final = TrialKind("floor", "probed with balls wherever it looks like floor")
+
 STEEPEST_FLOOR: Final = 45.0  # degrees
 PROBE_RADIUS: Final = 0.05  # m
 PROBES: Final = 16  # for the faces that point up, and as many again for those that point down
@@ -68,6 +71,7 @@ def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
         for index, shape in enumerate(member.record.shapes):
             if isinstance(shape, models.Mesh | models.HeightField) and not member.record.sensor:
                 path: JsonPath = (*member.shapes_path, index)
+                asset.coverage.tried(PROBING, path)
                 yield diagnose(path, shape, partial(_examine, asset, member.record))
 
 
