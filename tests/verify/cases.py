@@ -227,7 +227,7 @@ FAULTY = {
     "lopsided post": twins("body-topples", "/bodies/0", lambda x: document(shapes=[], bodies=[body(shapes=[shape(**_TALL)], center_of_mass_offset=[x, 0, 0])]), 0.15, 0.03),
     "sleepless pole": twins("body-topples", "/body", lambda x: prop(shape(size=[0.2, 0.2, 6]), allow_sleeping=False, center_of_mass_offset=[x, 0, 0]), 0.11, 0.03),
     "die": twins("body-tunnels", "/body", lambda ccd: prop(shape(size=[0.03] * 3), ccd=ccd), False, True),
-    "sheet": twins("body-tunnels", "/body", lambda z: prop(shape(size=[0.5, 0.5, z])), 0.01, 0.08),
+    "sheet": twins("body-tunnels", "/body", lambda z: prop(shape(size=[0.5, 0.5, z])), 0.01, 0.12),
     "superball": twins("body-never-settles", "/body", lambda e: prop(shape("sphere", **_BALL), restitution=e, linear_damping=0), 1, 0.9),
     "floor face down": twins("floor-leaks", "/shapes/0", lambda flipped: document(grid(flipped=flipped)), "all", (), False),
     "one triangle face down": twins("floor-leaks", "/shapes/0", lambda flipped: document(grid(12, flipped)), [77], (), False),

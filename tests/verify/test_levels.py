@@ -78,4 +78,4 @@ def test_progress_within_a_file_is_reported(tmp_path):
     heard = []
     with listening(lambda *counts: heard.append(counts)):
         verify(write(tmp_path / "level.json", level(3)))
-    assert {("checks", 1, 3), ("checks", 3, 3), ("trials", 0, 3), ("trials", 3, 3)} <= set(heard)
+    assert {("checks", 1, 4), ("checks", 4, 4), ("trials", 0, 3), ("trials", 3, 3)} <= set(heard)

@@ -10,6 +10,7 @@ from jolt_assets._base.catalogue import rules_by_topic
 from jolt_assets_runtime import verify
 from jolt_assets_runtime._verify import run
 from tests.support.documents import write
+from tests.verify import loose_cases
 from tests.verify.cases import FAULTY, SOUND
 
 CODES = {rule.code for rule in rules_by_topic()["Verifying"]}
@@ -35,7 +36,9 @@ def verify_all(folder, documents):
     assert [
         one for file in reports.values() for one in file.findings if one.severity == "error" and one.code not in CODES
     ] == []
-    return {name: [one for one in file.findings if one.code in CODES] for name, file in reports.items()}
+    # Most small props get this note, whatever else they show.
+    codes = CODES - {"tunnels-from-height"}
+    return {name: [one for one in file.findings if one.code in codes] for name, file in reports.items()}
 
 
 def follow_advice(data, finding):
@@ -95,10 +98,9 @@ def test_the_advice_cures_the_fault(name, cured):
 
 
 def test_every_code_has_a_case():
-    assert {case.code for case in FAULTY.values()} == CODES - {
-        "not-verified",
-        "control-shifts",
-    }  # test_rides.py has that
+    cases = [*FAULTY.values(), *loose_cases.FAULTY.values()]
+    tested_elsewhere = {"not-verified", "control-shifts", "tunnels-from-height"}
+    assert {case.code for case in cases} == CODES - tested_elsewhere
 
 
 @pytest.mark.parametrize("name", ["soft button", "lever at a wall", "leaning post", "icy belt"])

@@ -13,10 +13,8 @@ from jolt_assets._base import limits
 from jolt_assets._base.rule import ENGINE, WARNING, Rules
 from jolt_assets._base.wording import counted, listed, show
 from jolt_assets._base.wording import length as metres
-from jolt_assets._geometry.clusters import coincident_leaders
-from jolt_assets._geometry.frames import Frame
-from jolt_assets._geometry.mesh_topology import find_edges
-from jolt_assets.models._world import DEFAULT_LAYER
+from jolt_assets._geometry.toolkit import Frame, coincident_leaders, find_edges
+from jolt_assets.models._shared import DEFAULT_LAYER
 from jolt_assets_runtime._verify.asset import Asset
 from jolt_assets_runtime._verify.checks import Check, Fault, Spots, Verdict, diagnose, measure
 from jolt_assets_runtime._verify.coverage import TrialKind
@@ -142,7 +140,7 @@ def _floor_edges(scenery: Scenery, up: Floats) -> _Edges | None:
         sides = ends - starts
         edges = _Edges(np.full(len(rows), index), (starts + ends) / 2, normals, unit(cross(normals, sides)), corners)
         found.append(_spread(edges, sides))
-    return _Edges(*map(np.concatenate, zip(*found, strict=True))) if found else None  # type: ignore[arg-type]
+    return _Edges(*map(np.concatenate, zip(*found, strict=True))) if found else None
 
 
 def _spread(edges: _Edges, sides: Floats) -> _Edges:

@@ -69,7 +69,7 @@ TUNNELS_FROM_HEIGHT = RULES.define(
 DROP: Final = TrialKind("drop", "dropped on a mesh floor")
 
 BOUNCE_HEIGHT: Final = 0.5  # m
-TABLE_HEIGHT: Final = 1.0  # m
+TABLE_HEIGHT: Final = 0.9  # m
 LONG_FALL: Final = 10.0  # m
 SETTLING_TIME: Final = 12.0  # s, in which a ball with a restitution of 0.9 stops bouncing
 _QUIET_HEIGHT: Final = 0.005  # m

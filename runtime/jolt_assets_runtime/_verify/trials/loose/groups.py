@@ -11,8 +11,8 @@ import numpy as np
 
 from jolt_assets import models
 from jolt_assets._base.wording import show
-from jolt_assets._geometry.clusters import label_components
-from jolt_assets.models._bodies import ROOT_KEY
+from jolt_assets._geometry.toolkit import label_components
+from jolt_assets.models._shared import ROOT_KEY
 from jolt_assets_runtime._verify.asset import Asset, label, placed
 from jolt_assets_runtime._verify.cures import Cure, changed, rounded
 from jolt_assets_runtime._verify.engine import BoxTree, Floats, make_boxes

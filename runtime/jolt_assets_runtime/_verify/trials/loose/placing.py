@@ -175,7 +175,9 @@ def _inside(asset: Asset, group: Group, outcomes: _Outcomes, trial: Trial[_Outco
     if not overlaps:
         return None
     # Of two loose bodies, the upper or else the later one is taken to be misplaced.
-    key, meeting = max(reversed(overlaps), key=lambda one: (round(one[1].depth, 3), round(one[1].away @ asset.up, 1)))
+    key, meeting = max(
+        reversed(overlaps), key=lambda one: (round(one[1].depth, 3), round(float(one[1].away @ asset.up), 1))
+    )
     assert meeting.other
     body, other = group.bodies[key], group.bodies[meeting.other]
     message = f"{label(body)} starts {metres(meeting.depth)} inside {label(other)}, and {_movement(outcomes, key)}"
@@ -194,7 +196,7 @@ def _crushed(asset: Asset, group: Group, outcomes: _Outcomes, trial: Trial[_Outc
     masses = {key: mass_of(asset, body) for key, body in group.bodies.items() if body.motion == "dynamic"}
     loads = dict.fromkeys(masses, 0.0)
     for key in sorted(outcomes, key=lambda key: -float(foot_of(asset, group.bodies[key]) @ asset.up)):
-        bearers = {meeting.other for meeting in outcomes[key].supports}
+        bearers = {meeting.other or "" for meeting in outcomes[key].supports}
         for bearer in bearers & loads.keys():
             loads[bearer] += (masses[key] + loads[key]) / len(bearers)
     pairs = ((key, other) for key, one in outcomes.items() for other, depth in one.deepest.items() if depth > _SUNK)

@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from jolt_assets_runtime._verify.asset import Asset, frame_of
-from jolt_assets_runtime._verify.engine import BodyGroup, Floats, dot, length, rotate, manifolds_of
+from jolt_assets_runtime._verify.engine import BodyGroup, Floats, dot, length, manifolds_of, rotate
 from jolt_assets_runtime._verify.stage import Script, Take
 from jolt_assets_runtime._verify.trials.free_bodies import (
     IN_THE_AIR,
