@@ -10,7 +10,7 @@ from jolt_assets_cli._console.progress import ProgressBar
 from jolt_assets_cli._reporters import Format
 from jolt_assets_cli._shared import options
 from jolt_assets_cli._shared.groups import Group
-from jolt_assets_cli._shared.models import BodyFlags, ModelFlags, Shape
+from jolt_assets_cli._shared.models import BodyFlags, FitFlags, ModelFlags, Shape
 from jolt_assets_cli._shared.outcome import report_conversion
 from jolt_assets_cli._shared.settings import OutputSettings, Settings
 
@@ -30,8 +30,10 @@ def convert(
         ),
     ] = None,
     shape: Annotated[
-        Shape | None, typer.Option("--as", help="What each mesh becomes if none is marked. Left out: mesh.")
+        Shape | None,
+        typer.Option("--as", help="What each mesh becomes if none is marked. Left out: mesh, or auto to move."),
     ] = None,
+    fit: Annotated[FitFlags, Group()],
     model: Annotated[ModelFlags, Group()],
     bodies: Annotated[BodyFlags, Group()],
     split: Annotated[bool, typer.Option("--split", help="Write a document for each prop.")] = False,
@@ -61,6 +63,7 @@ def convert(
                 thicken=thicken,
                 config=config,
                 force=force,
+                **fit.given(),
                 **model.given(),
                 **bodies.given(),
             )

@@ -17,7 +17,7 @@ from jolt_assets_cli._console.terminal import Painter, visible
 from jolt_assets_cli._reporters import Format, report
 from jolt_assets_cli._shared import options
 from jolt_assets_cli._shared.groups import Group
-from jolt_assets_cli._shared.models import BodyFlags, ModelFlags, Shape
+from jolt_assets_cli._shared.models import BodyFlags, FitFlags, ModelFlags, Shape
 from jolt_assets_cli._shared.outcome import report_conversion, report_findings
 from jolt_assets_cli._shared.settings import OutputSettings
 
@@ -40,6 +40,7 @@ def cook(
     shape: Annotated[
         Shape | None, typer.Option("--as", help="For a model instead of documents: as in convert.")
     ] = None,
+    fit: Annotated[FitFlags, Group()],
     model: Annotated[ModelFlags, Group()],
     bodies: Annotated[BodyFlags, Group()],
     check: Annotated[bool, typer.Option("--check", help="Write nothing; fail if the output is out of date.")] = False,
@@ -57,7 +58,7 @@ def cook(
     settings.protect_config(paths, output)
     config = settings.config(paths)
     how = CookOptions(max_vertices=max_vertices, thicken=thicken)
-    flags: dict[str, Any] = model.given() | bodies.given() | ({"shape": shape.value} if shape else {})
+    flags: dict[str, Any] = fit.given() | model.given() | bodies.given() | ({"shape": shape.value} if shape else {})
     if _is_model_job(paths, output, has_model_flags=bool(flags)):
         from jolt_assets._check.replacing import same_asset
         from jolt_assets._convert.options import Options
@@ -89,7 +90,7 @@ def _is_model_job(paths: list[str], output: Path, *, has_model_flags: bool) -> b
     if not has_model and (has_model_flags or output.suffix.lower() == ".jcol"):
         message = (
             "--as, --up, --scale, --mirror-x, --hints, --islands, --blender, --motion, --mass, --density, --origin, "
-            "--merge-static and a .jcol as the output are for a model"
+            "--merge-static, --tolerance, --opening, --max-shapes and a .jcol as the output are for a model"
         )
         raise InputError("bad-option", f"{message}, not for documents")
     return has_model

@@ -6,9 +6,11 @@ from typing import Annotated, Any, Literal, NamedTuple
 import typer
 
 from jolt_assets._base.formats import UpAxis
+from jolt_assets_cli._shared import options
 
 
 class Shape(StrEnum):
+    AUTO = "auto"
     MESH = "mesh"
     CONVEX = "convex"
     BOX = "box"
@@ -81,7 +83,21 @@ class BodyFlags(NamedTuple):
         return _given(self)
 
 
-def _given(flags: ModelFlags | BodyFlags) -> dict[str, Any]:
+class FitFlags(NamedTuple):
+    """How closely an automatic collider follows its model."""
+
+    tolerance: options.Tolerance = None
+    opening: options.Opening = None
+    max_shapes: Annotated[
+        int | None, typer.Option(metavar="N", help="The most shapes that --as auto gives a prop. Left out: 64.")
+    ] = None
+
+    def given(self) -> dict[str, Any]:
+        """Return the flags that were given, as keyword arguments for the library."""
+        return _given(self)
+
+
+def _given(flags: ModelFlags | BodyFlags | FitFlags) -> dict[str, Any]:
     return {
         name: value.value if isinstance(value, StrEnum) else value
         for name, value in flags._asdict().items()

@@ -70,6 +70,9 @@ def convert(
     density: float | None = None,
     origin: Origin = "world",
     merge_static: bool = False,
+    tolerance: float | str | None = None,
+    opening: float | str | None = None,
+    max_shapes: int | None = None,
     blender: StrPath | None = None,
     config: Config | None = None,
     force: bool = False,
@@ -79,7 +82,7 @@ def convert(
     Args:
         source: The model's file.
         output: A .json, a folder, which `split` needs, or a .jcol for one lone shape. None writes nothing.
-        shape: What every mesh becomes if the file marks no collider. Left out: "mesh", unless `motion` moves it.
+        shape: What every mesh becomes if the file marks no collider. Left out: "mesh", or "auto" if `motion` moves it.
         up: The file's up axis. Left out: as Blender exports that format.
         scale: Metres per unit of the file. Left out: 1, or a .blend's unit scale.
         mirror_x: Whether to mirror X, as the upstream add-on does. Left out: as `config` says, which is yes.
@@ -95,6 +98,10 @@ def convert(
         density: In place of `mass`, the kilograms in each cubic metre of a dynamic body's colliders.
         origin: Whether a document's origin is the "world" origin of the model, or that of its "prop".
         merge_static: Join static meshes and boxes that touch into one surface, which has no seams to bump on.
+        tolerance: How far an "auto" collider may be from its prop: metres, or a share of the prop's diagonal such
+            as the default, "2%".
+        opening: The radius of a ball, in the same form. "auto" may fill a gap that it can't enter. Left out: "5%".
+        max_shapes: The most shapes that "auto" gives a prop. Left out: 64.
         blender: Blender, or a Python that has `bpy`, for .blend and FBX. Left out: `blender` on PATH.
         config: Supplies `mirror_x`, and the warnings to ignore.
         force: Replace a file that is neither an earlier conversion nor the same asset.
@@ -120,6 +127,9 @@ def convert(
         density=density,
         origin=origin,
         merge_static=merge_static,
+        tolerance=tolerance,
+        opening=opening,
+        max_shapes=max_shapes,
     )
     return run_conversion(Path(source), None if output is None else Path(output), options, config, force=force)
 
@@ -201,7 +211,7 @@ def _check_output(target: Path | None, options: Options) -> None:
         # An ending such as .glb or .jsn is a slip, but a new folder may well be called v1.2.
         if os.path.exists(target) or suffix[1:2].isalpha():
             raise InputError("bad-option", "the output must end in .json or .jcol, or be a folder", str(target))
-    elif suffix == ".jcol" and options.shape in ("box", "decompose"):
+    elif suffix == ".jcol" and options.shape in ("box", "decompose", "auto"):
         message = f"a .jcol holds one mesh, hull or height field, so --as {options.shape} needs a .json"
         raise InputError("bad-option", message, str(target))
     elif suffix == ".jcol" and (options.motion not in (None, "static") or options.mass or options.density):

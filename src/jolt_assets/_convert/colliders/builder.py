@@ -10,7 +10,7 @@ import numpy as np
 from jolt_assets._base.rule import PROJECT, UPSTREAM, WARNING, Problems, Rules
 from jolt_assets._base.wording import length
 from jolt_assets._check.rules.meshes import INSIDE_OUT_MESH
-from jolt_assets._convert.colliders.collider import Collider, Orientation, Task
+from jolt_assets._convert.colliders.collider import Collider, Orientation, Task, primitive_fields
 from jolt_assets._convert.colliders.decomposed import decomposed_hulls
 from jolt_assets._convert.colliders.empties import drawn_points, drawn_shape
 from jolt_assets._convert.colliders.flat_parts import FLAT_PART, slab, slab_thickness
@@ -30,7 +30,6 @@ from jolt_assets._geometry import primitive_fit
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.hull import Flaw, exact_hull, find_seed
 from jolt_assets._geometry.primitive_fit import PRIMITIVES, Primitive
-from jolt_assets._geometry.tessellation import end_radii
 from jolt_assets._geometry.vectors import Floats
 from jolt_assets._scene.scene import Surface
 
@@ -56,7 +55,7 @@ MOVING_MESH = RULES.define(
     UPSTREAM,
     summary="A triangle mesh or height field is on a body that moves, so its convex hull is used.",
     explanation="Only a static body can have them. The hull fills every hollow and opening.",
-    hint="Set jolt_shape to convex, or to decompose if hollows must stay open.",
+    hint="Set jolt_shape to auto, which keeps hollows open, or to convex.",
 )
 
 
@@ -181,9 +180,7 @@ class _Builder:
         return self._hull()
 
     def _primitive(self, primitive: Primitive, outer: Frame | None = None) -> list[Collider]:
-        fields = {name: rounded(value).tolist() for name, value in primitive.dimensions.items()}
-        if primitive.type.endswith("capsule"):
-            fields["height"] = max(fields["height"], sum(end_radii(fields)))  # also after rounding
+        fields = primitive_fields(primitive)
         return [Collider(self._part, primitive.type, fields, (outer or self._frame) @ primitive.frame)]
 
     def _cooked_hull(self) -> Floats | None:

@@ -10,8 +10,22 @@ import numpy as np
 from jolt_assets._base import limits
 from jolt_assets._convert.objects.marks import Mark
 from jolt_assets._convert.objects.parts import Part
+from jolt_assets._convert.placement import rounded
 from jolt_assets._geometry.frames import Frame
+from jolt_assets._geometry.primitive_fit import Primitive
+from jolt_assets._geometry.tessellation import end_radii
 from jolt_assets._geometry.vectors import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Union:
+    """What the shapes of one automatic collider come to together, with their overlaps counted once."""
+
+    volume: float
+    center: Floats
+    """The centre of mass, in the asset's frame."""
+    fit: str
+    """How far they are from the model at most, in words."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +36,16 @@ class Collider:
     type: str
     fields: dict[str, Any]
     frame: Frame
+    union: Union | None = None
+    """The automatic collider that it is a part of."""
+
+
+def primitive_fields(primitive: Primitive) -> dict[str, Any]:
+    """Return a primitive's dimensions as a document holds them."""
+    fields = {name: rounded(value).tolist() for name, value in primitive.dimensions.items()}
+    if primitive.type.endswith("capsule"):
+        fields["height"] = max(fields["height"], sum(end_radii(fields)))  # also after rounding
+    return fields
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,11 @@ def _is_sound(part: Part) -> bool:
     surface = part.item.surface
     if mark is None:
         return part.control is part
-    if surface is None or (not part.moves and (mark.on_bounds or mark.shape in ("mesh", "heightfield", "plane"))):
+    if (
+        surface is None
+        or mark.shape == "auto"
+        or (not part.moves and (mark.on_bounds or mark.shape in ("mesh", "heightfield", "plane")))
+    ):
         return True
     seed = find_seed(surface.used_points() @ part.item.matrix[:3, :3].T)
     return seed.flaw is None and seed.thickness > limits.HULL_TOLERANCE

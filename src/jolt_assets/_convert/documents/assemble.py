@@ -191,7 +191,7 @@ class _Assembler:
                 body.frame.axes @ mirrored(offset, self._mirror_x) @ frame.axes
             ).tolist()
         add_motion(body, self._groups[body], frame, options, self._log)
-        settle_mass(body, self._groups[body], options, self._flags, self._log)
+        settle_mass(body, self._groups[body], frame, options, self._flags, self._log)
         self._options_of.setdefault(body, options)
         return options
 
@@ -253,7 +253,9 @@ class _Assembler:
         return {} if self._asset.settings is None else {"settings": self._asset.settings}
 
     def _summarise(self) -> None:
-        types = {collider.part: collider.type for collider in self._content.colliders}
+        made: defaultdict[Part, list[Collider]] = defaultdict(list)
+        for collider in self._content.colliders:
+            made[collider.part].append(collider)
         for body, (key, _) in self._placed.items():
             if body is not None:
                 is_rigid = body.item.rigid_body or not body.properties
@@ -262,7 +264,11 @@ class _Assembler:
                     reason = f"--motion says {self._flags.motion}"
                 self._log.used(body.label, f"{body.options.get('motion', 'static')} body {key}", reason)
         for part, keys in self._body_keys_of.items():
-            shapes = types[part] if len(keys) == 1 else counted(len(keys), f"{types[part]} shape")
+            types = Counter(collider.type for collider in made[part])
+            counts = (counted(count, f"{kind} shape") for kind, count in sorted(types.items()))
+            shapes = made[part][0].type if len(keys) == 1 else listed(counts, "and")
             motion = f"{part.body.options['motion']} " if part.body and part.moves else ""
             became = f"{shapes} on {motion}{listed(dict.fromkeys(keys), 'and')}"
+            if union := made[part][0].union:
+                became += f", within {union.fit}"
             self._log.used(part.label, became, part.mark.source if part.mark else "")

@@ -9,6 +9,7 @@ from jolt_assets._base import limits
 from jolt_assets._base.errors import InputError
 from jolt_assets._base.progress import tracked
 from jolt_assets._base.rule import ERROR, PROJECT, Rules
+from jolt_assets._convert.colliders.automatic import automatic_colliders, is_automatic
 from jolt_assets._convert.colliders.collider import Task
 from jolt_assets._convert.colliders.flat_parts import has_solid_content, is_squashed
 from jolt_assets._convert.colliders.linked import SharedColliders
@@ -44,7 +45,7 @@ DECOMPOSE_FAILED = RULES.define(
     PROJECT,
     summary="CoACD could not cut a prop into convex parts.",
     explanation="With `--split` the other props are still written. Without it, the command stops with status 2.",
-    hint="To convert it as one hull, set its jolt_shape to convex.",
+    hint="Set its jolt_shape to auto, which needs no CoACD.",
 )
 
 
@@ -67,7 +68,7 @@ def build_content(parts: list[Part], options: Options, log: Log) -> Content:
             log.skipped(part.label, part.left_out)
         elif part.control is not None:
             log.used(part.label, f"part of {quoted(part.control.label)}", "it is below a control")
-        elif part.mark is not None:
+        elif part.mark is not None and not is_automatic(part):
             mends_flat = has_solids and (part.mark.is_default or not is_squashed(part))
             try:
                 content.colliders += shared.colliders_of(Task(part, part.mark, most_parts[part.body], mends_flat))
@@ -76,6 +77,7 @@ def build_content(parts: list[Part], options: Options, log: Log) -> Content:
                     raise
                 log.report(DECOMPOSE_FAILED, part.label, error.message)  # the other props go on
             log.skipped(part.label, "it gives no shape")  # unless it turns up in a document
+    content.colliders += automatic_colliders(parts, content.colliders, options, log)
     bodies = {collider.part.body for collider in content.colliders}
     _report_empty_bodies(parts, log)
     content.links = find_links(parts, bodies, log)

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any
+
+import numpy as np
 
 from jolt_assets._base import limits
 from jolt_assets._base.rule import NOTE, PROJECT, Rules
@@ -12,7 +15,12 @@ from jolt_assets._convert.gltf_physics.motion import solid_mass
 from jolt_assets._convert.log import NOT_CONVERTED, Log
 from jolt_assets._convert.objects.parts import Part
 from jolt_assets._convert.options import Options
+from jolt_assets._convert.placement import rounded
+from jolt_assets._geometry.frames import Frame
+from jolt_assets._geometry.mass import MassProperties
+from jolt_assets._geometry.vectors import Floats
 
+_UNNOTICED = 2e-3  # of the mass, and of the size
 _FOAM_DENSITY = 10.0
 _LEAD_DENSITY = 11_340.0
 _HEAVIEST_DEFAULT_MASS = 250.0
@@ -30,19 +38,43 @@ IMPLAUSIBLE_MASS = RULES.define(
 )
 
 
-def settle_mass(body: Part, colliders: Sequence[Collider], fields: dict[str, Any], options: Options, log: Log) -> None:
-    """Put the mass that the flags ask for into a dynamic body's `fields`, and note an implausible one."""
+def settle_mass(
+    body: Part, colliders: Sequence[Collider], frame: Frame, fields: dict[str, Any], options: Options, log: Log
+) -> None:
+    """Put the mass that the flags ask for into a dynamic body's `fields`, and note an implausible one.
+
+    Jolt counts overlapping shapes twice, so a body with an automatic collider is told its true mass and centre.
+    `frame` is that of the body's record.
+    """
     if fields.get("motion") != "dynamic" or (solid := solid_mass(colliders)) is None:
         return
-    volume = solid.mass / limits.DENSITY
+    volume, center = _counted_once(colliders, solid)
+    has_own_center = body.item.physics and body.item.physics.motion and body.item.physics.motion.center_of_mass
+    shift = (center - solid.center) @ frame.axes
+    if np.linalg.norm(shift) > _UNNOTICED * volume ** (1 / 3) and not has_own_center:
+        fields["center_of_mass_offset"] = rounded(shift + fields.get("center_of_mass_offset", 0)).tolist()
     if options.mass is not None:
         fields["mass"] = options.mass
     elif options.density is not None:
         fields["mass"] = float(f"{options.density * volume:.6g}")
-    elif options.motion is None and body.is_explicit:  # a physics tool wrote it, with the mass that it meant
-        return
-    if doubt := _doubt(fields.get("mass"), volume):
+    # A physics tool wrote it, with the mass that it meant.
+    is_meant = body.is_explicit and not (options.mass or options.density or options.motion)
+    if not is_meant and (doubt := _doubt(fields.get("mass"), volume)):
         log.report(IMPLAUSIBLE_MASS, body.label, doubt)
+    if not math.isclose(limits.DENSITY * volume, solid.mass, rel_tol=_UNNOTICED):
+        fields.setdefault("mass", float(f"{limits.DENSITY * volume:.4g}"))
+
+
+def _counted_once(colliders: Sequence[Collider], solid: MassProperties) -> tuple[float, Floats]:
+    """Return the volume and centre of a body's shapes, counting once what overlaps within its automatic collider."""
+    union = next((collider.union for collider in colliders if collider.union), None)
+    if union is None:
+        return solid.mass / limits.DENSITY, solid.center
+    others = [collider for collider in colliders if not collider.union]
+    if not others or (rest := solid_mass(others)) is None:
+        return union.volume, union.center
+    volumes = [union.volume, rest.mass / limits.DENSITY]
+    return sum(volumes), np.average([union.center, rest.center], axis=0, weights=volumes)
 
 
 def _doubt(mass: float | None, volume: float) -> str | None:

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 
-import numpy as np
-
 from jolt_assets._convert.objects.parts import Part
 from jolt_assets._convert.options import Options
 from jolt_assets._geometry.frames import Frame
@@ -22,14 +20,5 @@ def document_frame(parts: Iterable[Part], options: Options) -> Frame:
     sizes: defaultdict[Part, float] = defaultdict(float)
     for part in parts:
         *_, top = part.lineage()
-        sizes[top] = max(sizes[top], _size(part))
+        sizes[top] = max(sizes[top], part.size)
     return Frame(max(sizes, key=lambda top: sizes[top]).frame.position)
-
-
-def _size(part: Part) -> float:
-    """Return the diagonal of an object's bounds, rounded so that noise does not choose between equals."""
-    surface = part.item.surface
-    if surface is None or not len(surface.vertices):
-        return 0.0
-    scale = np.linalg.norm(part.item.matrix[:3, :3], axis=0)
-    return round(float(np.linalg.norm(np.ptp(surface.vertices, axis=0) * scale)), 3)

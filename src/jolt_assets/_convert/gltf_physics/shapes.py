@@ -17,7 +17,7 @@ from jolt_assets._scene.scene import Surface
 
 # Scales that differ by less than this share are even, and axes as near to square are not sheared.
 _EVEN = 1e-3
-_REUSING_GEOMETRY = ("mesh", "convex", "decompose", "heightfield")
+_REUSING_GEOMETRY = ("mesh", "convex", "auto", "decompose", "heightfield")
 
 
 def volume_mark(part: Part, typed: Mark | None) -> Mark | None:

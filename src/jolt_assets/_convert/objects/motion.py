@@ -12,7 +12,7 @@ from jolt_assets._convert.objects.properties import UNUSED_PROPERTY
 from jolt_assets._convert.options import Motion, Options
 from jolt_assets._scene.names import PREFIX
 
-MOVING_SHAPE = "convex"
+MOVING_SHAPE = "auto"
 """What an unmarked mesh becomes when `--motion` makes it move and `--as` is left out. A triangle mesh can't move."""
 
 _OPTIONS_WITHOUT_USE = {"dynamic": (), "kinematic": ("ccd",), "static": ("ccd", "velocity", "angular_velocity")}

@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from jolt_assets._convert.objects.marks import Mark, godot_hint, owner_names, without_mark
 from jolt_assets._convert.objects.properties import Properties
 from jolt_assets._convert.options import Hints
@@ -50,6 +52,15 @@ class Part:
     @cached_property
     def frame(self) -> Frame:
         return Frame.of(self.item.matrix)
+
+    @cached_property
+    def size(self) -> float:
+        """The diagonal of its mesh's bounds, rounded so that noise does not choose between equals."""
+        surface = self.item.surface
+        if surface is None or not len(surface.vertices):
+            return 0.0
+        scale = np.linalg.norm(self.item.matrix[:3, :3], axis=0)
+        return round(float(np.linalg.norm(np.ptp(surface.vertices, axis=0) * scale)), 3)
 
     @property
     def moves(self) -> bool:

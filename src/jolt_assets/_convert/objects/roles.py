@@ -19,7 +19,7 @@ from jolt_assets._scene.names import PREFIX, printable, unique_labels
 from jolt_assets._scene.scene import Scene, SceneObject
 from jolt_assets.models import BodyOptions, ImpactSensor
 
-SHAPES = (*PRIMITIVES, "tapered_capsule", "convex", "decompose", "mesh", "heightfield", "plane", NO_SHAPE)
+SHAPES = (*PRIMITIVES, "tapered_capsule", "convex", "auto", "decompose", "mesh", "heightfield", "plane", NO_SHAPE)
 _SHAPE_SYNONYMS = {
     "cube": "box",
     "cone": "tapered_cylinder",
@@ -267,6 +267,8 @@ def _settle(part: Part, mark: Mark | None, fallback: Mark | None, unmarked: str,
     else:
         what = "it has no vertices" if kind == "mesh" else f"it is {'an' if kind[0] in 'aeiou' else 'a'} {kind}"
         log.skipped(part.label, what)
+        if kind == "mesh" and fallback and fallback.shape == "auto":
+            mark = mark or fallback
         if mark:
             hint = f"Give it a mesh. An empty can stand for a shape if its {PREFIX}shape is box or sphere."
             log.report(NOT_CONVERTED, part.label, f"{mark.source}, but it gives no collider: {what}", hint)

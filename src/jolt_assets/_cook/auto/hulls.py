@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import numpy as np
 
-from jolt_assets._base import limits
 from jolt_assets._check.rules.hulls import check_hull
 from jolt_assets._cook.auto.bounds import Bounds
 from jolt_assets._cook.auto.coverage import Coverage
@@ -25,7 +24,7 @@ _LEAST_BUILT = 0.7  # of a hull's volume
 _AROUND = np.array([(np.cos(turn), np.sin(turn), 0) for turn in 0.1 + np.arange(8) * np.pi / 4])
 
 
-def thinned(bounds: Bounds, coverage: Coverage, hull: HullSolid) -> HullSolid:
+def thinned(bounds: Bounds, coverage: Coverage, hull: HullSolid, max_vertices: int) -> HullSolid:
     """Return the hull of few of a hull's corners, taken farthest first until it does the same duty."""
     prop, corners, duty = bounds.prop, hull.vertices, coverage.duty(hull)
     seed = find_seed(corners - corners.mean(axis=0))
@@ -34,11 +33,11 @@ def thinned(bounds: Bounds, coverage: Coverage, hull: HullSolid) -> HullSolid:
     is_kept = np.zeros(len(corners), bool)
     is_kept[list(seed.corners)] = True
     if len(base := np.flatnonzero(prop.is_on_floor(corners))):
-        is_kept[base[(_AROUND @ corners[base].T).argmax(axis=1)]] = True
+        is_kept[base[(_AROUND @ corners[base].T).argmax(axis=1)][: max_vertices - len(seed.corners)]] = True
     loss = min(_MOST_LOSS * bounds.tolerance, _MOST_LOSS_OF_THICKNESS * 2 * hull.volume / hull.area)
     while not is_kept.all():
         fewer = HullSolid(corners[is_kept])
-        if is_kept.sum() >= limits.MAX_HULL_VERTICES:
+        if is_kept.sum() >= max_vertices:
             return fewer
         gaps = np.where(is_kept, -1, fewer.distances(corners, 2 * loss))
         if gaps.max() > 2 * loss:

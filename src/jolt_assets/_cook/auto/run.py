@@ -39,6 +39,8 @@ class AutoCollider:
     """Of the union in m³, so overlaps count once."""
     center_of_mass: Floats
     """Of the union."""
+    ran_out_of_shapes: bool
+    """Whether the tolerance had to be widened, to make do with `max_shapes`."""
 
 
 def auto_collider(
@@ -48,6 +50,7 @@ def auto_collider(
     tolerance: float | None = None,
     opening: float | None = None,
     max_shapes: int = limits.MAX_SHAPES_PER_BODY,
+    max_vertices: int = limits.MAX_HULL_VERTICES,
     up: ArrayLike = (0, 0, 1),
 ) -> AutoCollider:
     """Return the fewest and cheapest shapes found within `tolerance` of a model, or the best fit of `max_shapes`.
@@ -60,12 +63,13 @@ def auto_collider(
         raise ValueError(f"the number of shapes must be from 1 to {limits.MAX_SHAPES_PER_BODY}, not {max_shapes}")
     model = upright_model(vertices, triangles, tolerance, opening, up)
     prop = Prop(model)
-    upright = _finished(_closest_plan(prop, model.tolerance, max_shapes))
+    plan = _closest_plan(prop, model.tolerance, max_shapes)
+    upright = _finished(plan, max_vertices)
     shapes = tuple(replace(shape, frame=model.frame @ shape.frame) for shape in upright)
     collider = Collider(shapes, model.frame)
     volume, centre = union_of(list(collider.solids.values()))
     fit = measure_in(prop.space, model, collider)
-    return AutoCollider(shapes, fit, volume, model.frame.position + model.frame.axes @ centre)
+    return AutoCollider(shapes, fit, volume, model.frame.place(centre), plan.bounds.tolerance > model.tolerance)
 
 
 @dataclass(frozen=True)
@@ -103,7 +107,7 @@ def _plan(prop: Prop, tolerance: float, max_shapes: int) -> _Plan | None:
     return _Plan(bounds, pieces) if len(pieces) <= max_shapes else None
 
 
-def _finished(plan: _Plan) -> list[Primitive | ConvexPoints]:
+def _finished(plan: _Plan, max_vertices: int) -> list[Primitive | ConvexPoints]:
     """Return each piece as a primitive if one fits, and else as a hull of few points."""
     bounds = plan.bounds
     if len(plan.pieces) == 1 and (plain := plain_primitive(bounds)):
@@ -122,7 +126,7 @@ def _finished(plan: _Plan) -> list[Primitive | ConvexPoints]:
             shapes[piece] = solid.primitive
     for piece in pieces:
         if piece not in shapes:
-            hull = thinned(bounds, coverage, piece.hull)
+            hull = thinned(bounds, coverage, piece.hull, max_vertices)
             coverage.replace(piece.hull, hull)
             shapes[piece] = buildable(bounds.prop, hull)
     return [shapes[piece] for piece in pieces]
