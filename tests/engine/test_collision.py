@@ -10,7 +10,7 @@ from jolt_assets_runtime import Shape, World
 from jolt_assets_runtime._engine.box_tree import EMPTY, BoxTree
 from jolt_assets_runtime._engine.collision.epa import deepest_points
 from jolt_assets_runtime._engine.collision.gjk import nearest_points
-from jolt_assets_runtime._engine.collision.solids import Support
+from jolt_assets_runtime._engine.collision.supports import Difference, Support
 from jolt_assets_runtime._engine.math import make_boxes, overlap, unit
 from tests.engine.helpers import (
     CUBE,
@@ -34,12 +34,20 @@ def _clouds(seed, on_grid):
     return (a.round(), b.round()) if on_grid else (a, b)
 
 
+def _in_batches(search, size, difference, *arguments):
+    batches = np.arange(len(arguments[0])).reshape(-1, size)
+    found = [search(difference.take(rows), *(one[rows] for one in arguments)) for rows in batches]
+    return map(np.concatenate, zip(*found, strict=True))
+
+
+@pytest.mark.parametrize("batch", [2, 200])
 @pytest.mark.parametrize("on_grid", [False, True])
-def test_gjk_and_epa_agree_with_the_hull_of_the_difference(on_grid):
+def test_gjk_and_epa_agree_with_the_hull_of_the_difference(on_grid, batch):
     a, b = _clouds(1, on_grid)
     start = unit(a.mean(axis=1) - b.mean(axis=1) + 1e-9)
-    _, gap, apart = nearest_points(Support(a), Support(b), start, np.full(len(a), 100.0))
-    _, _, depth = deepest_points(Support(a), Support(b), -start)
+    pairs = Difference(Support(a.transpose(1, 2, 0)), Support(b.transpose(1, 2, 0)))
+    _, gap, apart = _in_batches(nearest_points, batch, pairs, start, np.full(len(a), 100.0))
+    _, _, depth = _in_batches(deepest_points, batch, pairs, -start)
     assert 30 < apart.sum() < 170
     for row in range(len(a)):
         difference = (a[row, :, None] - b[row]).reshape(-1, 3)

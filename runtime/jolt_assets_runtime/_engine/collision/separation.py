@@ -12,6 +12,7 @@ from jolt_assets_runtime._engine.arrays import Columns
 from jolt_assets_runtime._engine.collision.epa import deepest_points
 from jolt_assets_runtime._engine.collision.gjk import nearest_points
 from jolt_assets_runtime._engine.collision.solids import Convexes, Solids, Triangles
+from jolt_assets_runtime._engine.collision.supports import Difference
 from jolt_assets_runtime._engine.math import TINY, Floats, Mask, cross, dot, length, unit
 
 # Added to a first guess, so that it is never zero and favours no face of a symmetric solid.
@@ -59,10 +60,10 @@ def _over_face(a: Solids, b: Solids, reach: Floats) -> tuple[Separations, Mask]:
     offsets = planes[:, :, 3] - b.margin[:, None]
     face = np.arange(len(reach)), (dot(normals, a.center[:, None]) - offsets).argmax(axis=1)
     outward = normals[face]
-    lowest = a.cores()(-outward)
+    lowest = a.cores()(-outward.T).T
     margin = a.margin
     if (sharp := b.table.is_plane[b.parts]).any():  # against a plane, Jolt does not round corners
-        lowest = np.where(sharp[:, None], a.surfaces()(-outward), lowest)
+        lowest = np.where(sharp[:, None], a.surfaces()(-outward.T).T, lowest)
         margin = np.where(sharp, 0, margin)
     height = dot(lowest, outward) - offsets[face]
     # Above the core, the point's foot must be on the face. Inside it, no other face may be nearer.
@@ -77,15 +78,14 @@ def _search(a: Solids, b: Convexes, reach: Floats) -> Separations:
     margins = a.margin + b.margin
     guess = a.center - b.center + _NUDGE
     start = b.normal + _NUDGE if isinstance(b, Triangles) else guess
-    on_core, gap, apart = nearest_points(a.cores(), b.cores(), start, reach + margins)
+    on_core, gap, apart = nearest_points(Difference(a.cores(), b.cores()), start, reach + margins)
     normal = unit(-gap)
     distance = length(gap) - margins
     on_a = on_core + a.margin[:, None] * normal
     if not apart.all():
         deep = (~apart).nonzero()[0]
-        normal[deep], on_a[deep], depth = deepest_points(
-            a.take(deep).surfaces(), b.take(deep).surfaces(), unit(-start[deep])
-        )
+        surfaces = Difference(a.take(deep).surfaces(), b.take(deep).surfaces())
+        normal[deep], on_a[deep], depth = deepest_points(surfaces, unit(-start[deep]))
         distance[deep] = -depth
     return Separations(normal, on_a, on_a + distance[:, None] * normal, distance)
 

@@ -9,8 +9,8 @@ from typing import Final, Protocol, Self
 import numpy as np
 
 from jolt_assets_runtime._engine.arrays import Columns, padded
+from jolt_assets_runtime._engine.collision.supports import Rounding, Support
 from jolt_assets_runtime._engine.math import (
-    TINY,
     Floats,
     Indices,
     Mask,
@@ -20,7 +20,6 @@ from jolt_assets_runtime._engine.math import (
     length,
     rotate,
     transform,
-    transposed,
     unit,
     unrotate,
 )
@@ -31,43 +30,6 @@ _CAP_ANGLES: Final = np.arange(_CAP_CORNERS)[:, None] * (2 * math.pi / _CAP_CORN
 _LEAST_CAP_RADIUS: Final = 1e-3  # m
 _CAP_TILT: Final = math.sin(math.radians(5))  # beyond which a cap's polygon turns a corner to the contact
 _LEVEL_ENDS: Final = 0.02  # m; a capsule lies on its side if its ends are this level
-
-
-class Support:
-    """The farthest point of each of n solids in a direction. Within, the last axis runs over the solids."""
-
-    def __init__(self, points: Floats, rims: Floats | None = None, radii: Floats | None = None) -> None:
-        """Take (n, k, 3) points, and (n, 2, 2) `radii` of a ball and a disc around each of the first two.
-
-        `rims` are (n, 2, 3): two unit vectors that span the plane of the discs.
-        """
-        self._points = np.ascontiguousarray(points.transpose(1, 2, 0))
-        self._components = np.arange(3 * len(points)).reshape(3, -1)
-        self._rounding: tuple[Floats, Floats, Floats] | None = None
-        if rims is not None and radii is not None and np.count_nonzero(radii):
-            self._rounding = self._points[:2].copy(), rims.transpose(1, 2, 0).copy(), radii.transpose(1, 2, 0).copy()
-
-    def take(self, rows: Indices) -> Support:
-        points, *rounding = (
-            array.take(rows, axis=2).transpose(2, 0, 1) for array in (self._points, *(self._rounding or ()))
-        )
-        if rounding:
-            points[:, :2] = rounding[0]
-        return Support(points, *rounding[1:])
-
-    def __call__(self, directions: Floats) -> Floats:
-        along = directions.T
-        points = self._points
-        if self._rounding:
-            centers, rims, radii = self._rounding
-            # By way of the rims, so that rounding can't lift a direction along the axis out of the disc's plane.
-            across = np.einsum("ijn,in->jn", rims, np.einsum("ijn,jn->in", rims, along))
-            outward = np.array([along, across])
-            outward /= np.sqrt(np.einsum("ijn,ijn->in", outward, outward))[:, None] + TINY
-            np.add(centers, np.einsum("kin,ijn->kjn", radii, outward), out=points[:2])
-        farthest = np.einsum("kjn,jn->kn", points, along).argmax(axis=0)
-        found: Floats = points.take(farthest * self._components.size + self._components).T
-        return found
 
 
 @dataclass
@@ -108,10 +70,10 @@ class Triangles(Columns):
         return center
 
     def cores(self) -> Support:
-        return Support(self.corners)
+        return Support(self.corners.transpose(1, 2, 0))
 
     def surfaces(self) -> Support:
-        return Support(self.corners)
+        return self.cores()
 
     def faces(self, directions: Floats) -> Faces:
         return Faces(self.corners, np.full(len(self), 3), self.normal)
@@ -145,6 +107,14 @@ class Solids:
     def surfaces(self) -> Support:
         return self._support(self.table.outer_span, 0.0)
 
+    def most_reach(self, directions: Floats) -> Floats:
+        """Return a cheap upper bound on how far each solid reaches from its centre, along a unit direction."""
+        local = directions if self.pose is None else unrotate(self.pose[0], directions)
+        table = self.table
+        to_box = table.box_center.take(self.parts, axis=0) - table.center.take(self.parts, axis=0)
+        of_box = dot(to_box, local) + dot(table.box_extent.take(self.parts, axis=0), np.abs(local))
+        return np.minimum(of_box, table.outer_radius[self.parts])
+
     def planes(self) -> tuple[Indices, Floats]:
         """Return the (n, k) rows of polytopes' planes in the table, and the planes in their own frames."""
         rows = padded(*self.table.plane_span.take(self.parts, axis=0).T)
@@ -173,14 +143,23 @@ class Solids:
         return points
 
     def _support(self, spans: Indices, inset: Floats | float) -> Support:
-        points = self._points(spans.take(self.parts, axis=0))
+        rows = padded(*spans.take(self.parts, axis=0).T).T
+        points = self._turned(self.table.points.rows.take(rows, axis=0))
         if self.pose is not None:
-            points = transform(points, *self.pose)
-        if not self.table.is_round[self.parts].any():
-            return Support(points)
-        rims = self.table.frame[self.parts, :2]
+            points += np.ascontiguousarray(self.pose[1].T)
         radii = np.maximum(self.table.radii.take(self.parts, axis=0) - inset, 0)
-        return Support(points, rims if self.pose is None else rims @ transposed(self.pose[0]), radii)
+        if not np.count_nonzero(radii):
+            return Support(points)
+        rims = self._turned(self.table.frame[self.parts, :2].swapaxes(0, 1))
+        balls, discs = radii.T[:, :, None].copy()
+        return Support(points, Rounding(points[:2].copy(), rims, discs, balls if np.count_nonzero(balls) else None))
+
+    def _turned(self, vectors: Floats) -> Floats:
+        """Return (k, n, 3) vectors of the solids' own frames, turned by their poses, as (k, 3, n)."""
+        turned: Floats = np.ascontiguousarray(vectors.swapaxes(1, 2))
+        if self.pose is not None:
+            turned = np.einsum("ijn,kjn->kin", np.ascontiguousarray(self.pose[0].transpose(1, 2, 0)), turned)
+        return turned
 
     def _flat_faces(self, directions: Floats) -> Faces:
         rows, planes = self.planes()

@@ -19,9 +19,9 @@ import numpy as np
 from jolt_assets._base import limits
 from jolt_assets_runtime._engine.bodies.table import Bodies
 from jolt_assets_runtime._engine.collision.contacts import ContactPoints, Contacts
-from jolt_assets_runtime._engine.constants import BAUMGARTE, MAX_CORRECTED_DEPTH, MIN_BOUNCE_SPEED
+from jolt_assets_runtime._engine.constants import BAUMGARTE, MANIFOLD_POINTS, MAX_CORRECTED_DEPTH, MIN_BOUNCE_SPEED
 from jolt_assets_runtime._engine.dynamics.solver import Block, Blocks, Lane, Lanes, still_wanted
-from jolt_assets_runtime._engine.math import TINY, Floats, cross, dot, dots, gathered, perpendicular
+from jolt_assets_runtime._engine.math import TINY, Floats, Indices, cross, dot, dots, gathered, perpendicular
 
 _TWIST: Final = 2
 FIRST_POINT: Final = 3
@@ -30,7 +30,8 @@ FIRST_POINT: Final = 3
 def velocity_blocks(bodies: Bodies, contacts: Contacts, points: ContactPoints) -> Blocks:
     """Blocks that stop all approach and sliding, from no impulse. `set_targets` and `warm_start` refine them."""
     count = len(contacts)
-    width = _width(points)
+    widths = _widths(points)
+    width = int(widths.max())
     means = points.means()
     tangent = perpendicular(points.normal)
     directions, on_a, on_b = np.zeros((3, FIRST_POINT + width, 3, count))
@@ -49,8 +50,9 @@ def velocity_blocks(bodies: Bodies, contacts: Contacts, points: ContactPoints) -
     parameters = np.empty((1 + width, count))
     parameters[0] = np.sqrt(bodies.friction[contacts.a] * bodies.friction[contacts.b])
     parameters[1:] = np.sqrt(np.einsum("nkj,nkj->kn", spokes, spokes)) * parameters[0]
+    rows = FIRST_POINT + widths
     target, impulse = np.zeros((2, FIRST_POINT + width, count))
-    return Blocks(contacts.a, contacts.b, jacobian, target, impulse, parameters, _relax_velocity)
+    return Blocks(contacts.a, contacts.b, jacobian, target, impulse, parameters, _relax_velocity, row_counts=rows)
 
 
 def set_targets(blocks: Blocks, bodies: Bodies, closing: Floats | float = 0.0, gained: Floats | None = None) -> None:
@@ -88,17 +90,19 @@ def keep_impulses(blocks: Blocks, contacts: Contacts) -> None:
 
 def position_blocks(bodies: Bodies, contacts: Contacts, points: ContactPoints) -> Blocks:
     """Blocks whose "velocity" is a displacement, and whose error is the gap that it leaves, plus the slop."""
-    width = _width(points)
+    widths = _widths(points)
+    width = int(widths.max())
     directions = points.normal.T * points.used.T[:width, None]
     on_a, on_b = points.on_a.transpose(1, 2, 0)[:width], points.on_b.transpose(1, 2, 0)[:width]
     jacobian = _jacobian(bodies, contacts, directions, on_a, on_b)
     target = np.ascontiguousarray(points.depth.T[:width]) - limits.PENETRATION_SLOP
-    return Blocks(contacts.a, contacts.b, jacobian, target, np.zeros_like(target), target[:0], _relax_position)
+    impulse = np.zeros_like(target)
+    return Blocks(contacts.a, contacts.b, jacobian, target, impulse, target[:0], _relax_position, row_counts=widths)
 
 
-def _width(points: ContactPoints) -> int:
-    """How many of the four places any manifold uses."""
-    return int(np.logical_or.reduce(points.used).nonzero()[0][-1]) + 1
+def _widths(points: ContactPoints) -> Indices:
+    """Return how many of the four places each manifold has, up to the last that it uses."""
+    return MANIFOLD_POINTS - points.used[:, ::-1].argmax(axis=1)
 
 
 def _jacobian(bodies: Bodies, contacts: Contacts, directions: Floats, on_a: Floats, on_b: Floats) -> Floats:
@@ -125,9 +129,12 @@ def _relax_velocity(wanted: Lanes, block: Block) -> list[Lane]:
     impulse[0], impulse[1] = x * scale, y * scale
     changes = [impulse[0] - old_x, impulse[1] - old_y]
 
-    grip = reduce(add, map(mul, loads, leverages))
-    twist = old_twist + still_wanted(wanted[_TWIST], coupling[_TWIST], changes)
-    impulse[_TWIST] = larger(block.smaller(twist, grip), -grip)
+    if len(loads) > 1:
+        grip = reduce(add, map(mul, loads, leverages))
+        twist = old_twist + still_wanted(wanted[_TWIST], coupling[_TWIST], changes)
+        impulse[_TWIST] = larger(block.smaller(twist, grip), -grip)
+    else:  # one point has no leverage
+        impulse[_TWIST] = 0.0 * old_twist
     changes.append(impulse[_TWIST] - old_twist)
 
     for row, load in enumerate(loads, FIRST_POINT):  # a contact pushes, and never pulls: λ ≥ 0

@@ -15,6 +15,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate, pairwise
 from operator import mul
 from typing import Any, Final, TypeAlias
 
@@ -77,6 +78,8 @@ class Blocks:
     want. What later rows want already allows for that, so only their coupling to rows outside the runs is left."""
     lock_share: float = 1.0
     """The share of its error that a lock wants to remove."""
+    row_counts: Indices | None = None
+    """How many rows each block has before its rows of zeros. If given, `relax` may be spared those."""
 
 
 @dataclass
@@ -93,9 +96,14 @@ def solve(velocity: Floats, masses: Masses, kinds: Sequence[Blocks], passes: int
     As in Jolt, a pass that changes nothing is the last.
     """
     flat = velocity.reshape(-1)
-    batches = [batch for blocks in kinds for batch in _batches(blocks, masses)]
-    for batch in batches:
-        batch.warm_start(flat)
+    batches: list[_Batch] = []
+    for blocks in kinds:
+        for group in _groups(blocks, masses):
+            system = _System(blocks, group.members, masses)
+            system.warm_start(flat)
+            batches += [_SideBySide(system, colour) for colour in group.colours]
+            if group.narrow.start < group.narrow.stop:
+                batches.append(_OneByOne(system, group.narrow))
     for _ in range(passes):
         changed = False
         for batch in batches:
@@ -111,77 +119,101 @@ def still_wanted(wanted: Lane, coupling: Lanes, changes: Lanes) -> Lane:
     return sum(map(mul, coupling, changes), wanted)
 
 
-def _batches(blocks: Blocks, masses: Masses) -> list[_Batch]:
-    if len(blocks.a) < _NARROWEST_BATCH:
-        return [_OneByOne(blocks, np.arange(len(blocks.a)), masses)]
+@dataclass
+class _Group:
+    """Blocks whose rows are worked out together, in the order that they are relaxed."""
+
+    members: Indices
+    colours: list[slice]
+    """The members of each wide colour."""
+    narrow: slice
+    """The rest of the members."""
+
+
+def _groups(blocks: Blocks, masses: Masses) -> list[_Group]:
+    count = len(blocks.a)
+    if count < _NARROWEST_BATCH:
+        return [_Group(np.arange(count), [], slice(0, count))]
     movable_a, movable_b = (np.where(masses.inverse_mass[side] > 0, side, -1) for side in (blocks.a, blocks.b))
-    wide, narrow = _schedule(movable_a.tobytes(), movable_b.tobytes())
-    batches: list[_Batch] = [_SideBySide(blocks, members, masses) for members in wide]
-    return [*batches, _OneByOne(blocks, narrow, masses)] if len(narrow) else batches
+    # Long blocks go first, which leaves the later colours with few rows.
+    order = np.arange(count) if blocks.row_counts is None else (-blocks.row_counts).argsort(kind="stable")
+    return _schedule(np.array([order, movable_a[order], movable_b[order]]).tobytes())
 
 
 @lru_cache(maxsize=24)  # from one step to the next, most scenes keep their contacts and joints
-def _schedule(bodies_a: bytes, bodies_b: bytes) -> tuple[list[Indices], Indices]:
-    """Colour the blocks greedily, and return those of each wide colour, and the rest. Body -1 cannot move."""
-    ends = np.frombuffer(bodies_a + bodies_b, np.intp).reshape(2, -1)
-    taken = [0] * (ends.max() + 2)
+def _schedule(blocks_and_bodies: bytes) -> list[_Group]:
+    """Colour the blocks greedily, and gather the colours into groups. Body -1 cannot move."""
+    order, bodies_a, bodies_b = np.frombuffer(blocks_and_bodies, np.intp).reshape(3, -1)
+    colour = _colours(bodies_a, bodies_b)
+    sizes = np.bincount(colour)
+    gathered: list[list[Indices]] = [[]]
+    for number in np.flatnonzero(sizes >= _NARROWEST_BATCH):
+        members = order[colour == number]
+        for first in range(0, len(members), _WIDEST_BATCH):
+            batch = members[first : first + _WIDEST_BATCH]
+            if sum(map(len, gathered[-1])) + len(batch) > _WIDEST_BATCH:
+                gathered.append([])
+            gathered[-1].append(batch)
+    groups = []
+    for wide in gathered:
+        runs = [*wide, order[sizes[colour] < _NARROWEST_BATCH] if wide is gathered[-1] else order[:0]]
+        *colours, narrow = (slice(*ends) for ends in pairwise(accumulate(map(len, runs), initial=0)))
+        groups.append(_Group(np.concatenate(runs), colours, narrow))
+    return groups
+
+
+def _colours(bodies_a: Indices, bodies_b: Indices) -> Indices:
+    taken = [0] * (max(bodies_a.max(), bodies_b.max()) + 2)
     colours = []
-    for a, b in zip(*ends.tolist(), strict=True):
+    for a, b in zip(bodies_a.tolist(), bodies_b.tolist(), strict=True):
         taken[-1] = 0
         by_either = taken[a] | taken[b]
         lowest_free = ~by_either & (by_either + 1)
         taken[a] |= lowest_free
         taken[b] |= lowest_free
         colours.append(lowest_free.bit_length())
-    colour = np.array(colours, np.intp)
-    sizes = np.bincount(colour)
-    wide = [
-        members
-        for number in np.flatnonzero(sizes >= _NARROWEST_BATCH)
-        for members in np.array_split(np.flatnonzero(colour == number), -(-sizes[number] // _WIDEST_BATCH))
-    ]
-    return wide, np.flatnonzero(sizes[colour] < _NARROWEST_BATCH)
+    return np.array(colours, np.intp)
 
 
-class _Batch:
+class _System:
+    """The rows of some blocks, scaled to give the impulses that they want. The last axis runs over the blocks."""
+
     def __init__(self, blocks: Blocks, members: Indices, masses: Masses) -> None:
-        self._blocks = blocks
-        self._members = members
+        self.blocks = blocks
+        self.members = members
         ends = np.array([blocks.a[members], blocks.b[members]])
         rows = len(blocks.target)
         count = len(members)
-        self._index = (ends[:, None] * 6 + _SIX).reshape(12, count)
+        self.index = (ends[:, None] * 6 + _SIX).reshape(12, count)
         jacobian = blocks.jacobian.take(members, axis=-1)
         halves = jacobian.reshape(rows, 2, 2, 3, count)  # row, end, linear or angular, axis
         inertia = np.ascontiguousarray(masses.inverse_inertia.take(ends, axis=0).transpose(0, 2, 3, 1))
         response = np.empty_like(halves)
         np.multiply(halves[:, :, 0], masses.inverse_mass[ends][:, None], out=response[:, :, 0])
         np.einsum("eijn,rejn->rein", inertia, halves[:, :, 1], out=response[:, :, 1])
-        self._response = response.reshape(jacobian.shape)  # (M⁻¹·Jᵀ)ᵀ
+        self.response = response.reshape(jacobian.shape)  # (M⁻¹·Jᵀ)ᵀ
 
-        coupling = np.einsum("rkn,skn->rsn", jacobian, self._response)
-        self._mass = _reciprocal(coupling.reshape(-1, count)[:: rows + 1])
+        coupling = np.einsum("rkn,skn->rsn", jacobian, self.response)
+        self.mass = _reciprocal(coupling.reshape(-1, count)[:: rows + 1])
         system = np.concatenate([jacobian, -blocks.target.take(members, axis=-1)[:, None], coupling], axis=1)
-        scale = -self._mass
+        scale = -self.mass
         for lock in blocks.locks:
             _eliminate(system, lock, blocks.lock_share)
             scale[lock] = 1
         system *= scale[:, None]
-        self._gauge, self._bias, self._coupling = system[:, :_BIAS], system[:, _BIAS], system[:, _COUPLING:]
-        self._parameters = blocks.parameters.take(members, axis=-1)
-        self._first_impulse = blocks.impulse.take(members, axis=-1)
+        self.gauge, self.bias, self.coupling = system[:, :_BIAS], system[:, _BIAS], system[:, _COUPLING:]
+        self.parameters = blocks.parameters.take(members, axis=-1)
+        self.first_impulse = blocks.impulse.take(members, axis=-1)
 
     def warm_start(self, velocity: Floats) -> None:
-        if np.count_nonzero(self._first_impulse):
-            kick = np.einsum("rkn,rn->kn", self._response, self._first_impulse)
-            np.add.at(velocity, self._index.ravel(), kick.ravel())
+        if np.count_nonzero(self.first_impulse):
+            kick = np.einsum("rkn,rn->kn", self.response, self.first_impulse)
+            np.add.at(velocity, self.index.ravel(), kick.ravel())
 
-    def relax(self, velocity: Floats, changed: bool) -> bool:
-        """Run one pass, and return whether it, or a batch before it, has `changed` anything."""
-        raise NotImplementedError
-
-    def store(self) -> None:
-        raise NotImplementedError
+    def rows(self, lanes: slice) -> slice:
+        """Return the rows that any of some members uses."""
+        counts = self.blocks.row_counts
+        return slice(None if counts is None else counts[self.members[lanes]].max())
 
 
 def _reciprocal(values: Floats) -> Floats:
@@ -203,11 +235,38 @@ def _eliminate(system: Floats, lock: slice, share: float) -> None:
         later[:, :earlier] += np.einsum("rsn,skn->rkn", later[:, earlier : earlier + len(own)], own[:, :earlier])
 
 
+class _Batch:
+    """Some members of a system, without the rows that none of them uses."""
+
+    def __init__(self, system: _System, lanes: slice) -> None:
+        self._blocks = system.blocks
+        self._members = system.members[lanes]
+        self._rows = system.rows(lanes)
+
+    def relax(self, velocity: Floats, changed: bool) -> bool:
+        """Run one pass, and return whether it, or a batch before it, has `changed` anything."""
+        raise NotImplementedError
+
+    def store(self) -> None:
+        raise NotImplementedError
+
+
 class _SideBySide(_Batch):
-    def __init__(self, blocks: Blocks, members: Indices, masses: Masses) -> None:
-        super().__init__(blocks, members, masses)
-        lanes = [list(row) for row in self._coupling], list(self._mass), list(self._parameters)
-        self._block = Block(list(self._first_impulse), *lanes, np.maximum, np.minimum)
+    def __init__(self, system: _System, lanes: slice) -> None:
+        super().__init__(system, lanes)
+        rows = self._rows
+        self._index = np.ascontiguousarray(system.index[:, lanes])
+        self._gauge = system.gauge[rows, :, lanes]
+        self._bias = np.ascontiguousarray(system.bias[rows, lanes])
+        self._response = system.response[rows, :, lanes]
+        self._block = Block(
+            list(system.first_impulse[rows, lanes]),
+            [list(row) for row in system.coupling[rows, rows, lanes]],
+            list(system.mass[rows, lanes]),
+            list(system.parameters[:, lanes]),
+            np.maximum,
+            np.minimum,
+        )
 
     def relax(self, velocity: Floats, changed: bool) -> bool:
         current = velocity.take(self._index)
@@ -219,16 +278,23 @@ class _SideBySide(_Batch):
         return changed or bool(np.einsum("kn,kn->", kick, kick) > _SETTLED)
 
     def store(self) -> None:
-        self._blocks.impulse[:, self._members] = self._block.impulse
+        self._blocks.impulse[self._rows, self._members] = self._block.impulse
 
 
 class _OneByOne(_Batch):
-    def __init__(self, blocks: Blocks, members: Indices, masses: Masses) -> None:
-        super().__init__(blocks, members, masses)
-        self._impulses = self._first_impulse.T.tolist()
-        lanes = self._coupling.transpose(2, 0, 1).tolist(), self._mass.T.tolist(), self._parameters.T.tolist()
-        each = [Block(i, c, m, p, _larger, _smaller) for i, c, m, p in zip(self._impulses, *lanes, strict=True)]
-        arrays = self._index.T, self._gauge.transpose(2, 0, 1), self._bias.T, self._response.transpose(2, 1, 0)
+    def __init__(self, system: _System, lanes: slice) -> None:
+        super().__init__(system, lanes)
+        rows = self._rows
+        self._impulses = system.first_impulse[rows, lanes].T.tolist()
+        couplings = system.coupling[rows, rows, lanes].transpose(2, 0, 1).tolist()
+        constants = couplings, system.mass[rows, lanes].T.tolist(), system.parameters[:, lanes].T.tolist()
+        each = [Block(i, c, m, p, _larger, _smaller) for i, c, m, p in zip(self._impulses, *constants, strict=True)]
+        arrays = (
+            system.index[:, lanes].T,
+            system.gauge[rows, :, lanes].transpose(2, 0, 1),
+            system.bias[rows, lanes].T,
+            system.response[rows, :, lanes].T,
+        )
         self._each = list(zip(*map(np.ascontiguousarray, arrays), each, strict=True))
         self._settled_at = [b""] * len(each)
         """The velocities at which a block last wanted no change. While they stay, so does its answer."""
@@ -250,7 +316,7 @@ class _OneByOne(_Batch):
         return changed
 
     def store(self) -> None:
-        self._blocks.impulse.T[self._members] = self._impulses
+        self._blocks.impulse.T[self._members, self._rows] = self._impulses
 
 
 def _larger(a: float, b: float) -> float:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from jolt_assets_runtime._engine.arrays import make_room, with_room
 from jolt_assets_runtime._engine.constants import MAX_FACE_CORNERS
-from jolt_assets_runtime._engine.math import Floats, Indices, Mask
+from jolt_assets_runtime._engine.math import Floats, Indices, Mask, length
 from jolt_assets_runtime._engine.shapes.parts import Polytope, Round
 from jolt_assets_runtime._engine.shapes.shape import Part, Shape
 from jolt_assets_runtime._engine.shapes.triangles import TriangleMesh
@@ -55,6 +55,8 @@ class PartTable:
         self.box_extent: Floats = np.zeros((0, 3))
         self.center: Floats = np.zeros((0, 3))
         self.margin: Floats = np.zeros(0)
+        self.outer_radius: Floats = np.zeros(0)
+        """The radius of a ball about the centre that holds the part."""
         self.outer_span: Indices = np.zeros((0, 2), np.intp)
         self.core_span: Indices = np.zeros((0, 2), np.intp)
         self.plane_span: Indices = np.zeros((0, 2), np.intp)
@@ -97,11 +99,14 @@ class PartTable:
         self.center[row] = part.center
         self.margin[row] = part.margin
         self.outer_span[row], self.core_span[row] = self.points.add(part.points), self.points.add(part.core)
+        spokes = length(part.points - part.center)
         if isinstance(part, Round):
+            self.outer_radius[row] = (np.hypot(spokes, part.discs) + part.balls).max()
             self.is_round[row] = True
             self.frame[row] = part.frame
             self.radii[row] = np.column_stack([part.balls, part.discs])
         else:
+            self.outer_radius[row] = spokes.max()
             self.is_plane[row] = part.is_plane
             self.plane_span[row] = self.planes.add(part.planes)
             self._add_polygons(part)
