@@ -54,7 +54,7 @@ def run(scratch: Path) -> Iterator[Comparison]:
     yield Comparison("Step 10,000 sleeping boxes", _time_sleepers(many_stacks), "1,000 awake boxes", few, 1 / 100)
 
     ours, peer = side_by_side(lambda: _time_scene(pile), lambda: _time_in_jolt(pile), rounds=2)
-    yield Comparison("Step a collapsing pile of 300 mixed shapes", ours, "jolt-physics", peer, 15)
+    yield Comparison("Step a collapsing pile of 300 mixed shapes", ours, "jolt-physics", peer, 6)
 
     hull = _hull()
     terrain = _terrain()

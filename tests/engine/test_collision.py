@@ -8,9 +8,14 @@ from scipy.spatial import ConvexHull
 
 from jolt_assets_runtime import Shape, World
 from jolt_assets_runtime._engine.box_tree import EMPTY, BoxTree
+from jolt_assets_runtime._engine.collision.broad_phase import may_touch
 from jolt_assets_runtime._engine.collision.epa import deepest_points
 from jolt_assets_runtime._engine.collision.gjk import nearest_points
+from jolt_assets_runtime._engine.collision.manifolds import find_manifolds
+from jolt_assets_runtime._engine.collision.part_pairs import Placements, part_pairs
+from jolt_assets_runtime._engine.collision.separation import separations
 from jolt_assets_runtime._engine.collision.supports import Difference, Support
+from jolt_assets_runtime._engine.constants import SPECULATIVE_DISTANCE
 from jolt_assets_runtime._engine.math import make_boxes, overlap, unit
 from tests.engine.helpers import (
     CUBE,
@@ -57,6 +62,37 @@ def test_gjk_and_epa_agree_with_the_hull_of_the_difference(on_grid, batch):
             assert (difference @ unit(gap[row])).min() == close_to(np.linalg.norm(gap[row]), 1e-5)
         else:
             assert depth[row] == close_to(-height, 1e-4)
+
+
+@pytest.fixture(scope="module")
+def jumble():
+    """Return the bodies of a heap of every moving shape at random turns, and all their pairs."""
+    chance, world = np.random.default_rng(5), World()
+    for record in list(moving_shapes(chance).values()) * 4:
+        world.create_body(as_shape(record), chance.uniform(-0.7, 0.7, 3), random_rotation(chance), motion="dynamic")
+    bodies = world._simulation().bodies
+    a, b = np.array(list(itertools.combinations(bodies.active.nonzero()[0], 2))).T
+    return bodies, Placements.of(bodies, a, b, np.full(len(a), SPECULATIVE_DISTANCE))
+
+
+def test_sifting_drops_many_pairs_and_none_that_touch(jumble):
+    bodies, pairs = jumble
+    kept = may_touch(bodies, pairs.a, pairs.b)
+    touching = find_manifolds(bodies, pairs).placement
+    assert len(touching) > 30
+    assert kept[touching].all()
+    assert kept.mean() < 0.6
+
+
+def test_a_pair_alone_has_the_depth_that_it_has_in_a_batch(jumble):
+    bodies, placements = jumble
+    (pairs,) = part_pairs(bodies, placements)
+    reach = placements.reach[pairs.placement]
+    together = separations(pairs.a, pairs.b, reach).distance
+    touching = (together < reach).nonzero()[0]
+    alone = [separations(pairs.a.take(row), pairs.b.take(row), reach[row]).distance[0] for row in touching[:, None]]
+    assert (together < -0.1).sum() > 12
+    np.testing.assert_allclose(alone, together[touching], atol=1e-4)
 
 
 @pytest.mark.parametrize("count", [0, 1, 64, 65, 700])

@@ -109,6 +109,53 @@ def test_a_ball_rolls_over_seams_as_in_jolt():
     assert misses(with_real_values(scene | {"bodies": [ground, rolling], "expect": expect})) == []
 
 
+def _strip(*xs):
+    cells = range(0, 2 * len(xs) - 2, 2)
+    triangles = [triangle for i in cells for triangle in ([i, i + 2, i + 3], [i, i + 3, i + 1])]
+    return {"type": "mesh", "vertices": [[x, y, 0] for x in xs for y in (-2, 2)], "triangles": triangles}
+
+
+def _hull_tile(low, high):
+    return {"type": "convex", "points": [list(corner) for corner in itertools.product((low, high), (-2, 2), (-0.2, 0))]}
+
+
+FLOORS = {
+    "boxes": [{"shape": {"type": "box", "size": [4, 4, 0.2]}, "position": [x, 0, -0.1]} for x in (-2, 2)],
+    "hulls": [{"shape": _hull_tile(-4, 0)}, {"shape": _hull_tile(0, 4)}],
+    "meshes": [{"shape": _strip(-4, 0)}, {"shape": _strip(0, 4)}],
+    "welded": [{"shape": _strip(-4, 0, 4)}],
+}
+
+
+def _slide_over_a_seam(floor, speed, start):
+    tiles = [{"key": f"tile_{number}", "motion": "static", **tile} for number, tile in enumerate(FLOORS[floor])]
+    crate = {"key": "crate", "motion": "dynamic", "shape": {"type": "box", "size": [0.5] * 3}}
+    return {
+        "steps": 25,
+        "bodies": [*tiles, crate | {"position": [start, 0.3, 0.25], "velocity": [speed, 0, 0]}],
+        "expect": [{"step": step, "body": "crate", "quantity": "position"} for step in range(1, 26)],
+    }
+
+
+@pytest.mark.jolt
+@pytest.mark.parametrize("floor", FLOORS)
+def test_the_seam_of_flush_tiles_throws_a_sliding_crate_as_in_jolt(floor):
+    """The hop depends on where the last step before the seam ends, so each speed has several starts."""
+    scenes = [_slide_over_a_seam(floor, *shot) for shot in itertools.product((5, 6, 7), (-1, -1.038, -1.076))]
+    world, heights = World(), []
+    crates = [
+        world.instantiate(scene_document(scene), (0, 10 * number, 0)).bodies["crate"]
+        for number, scene in enumerate(scenes)
+    ]
+    for _ in range(25):
+        world.step()
+        heights.append([crate.position[2] for crate in crates])
+    ours = np.max(heights, axis=0) - 0.25
+    real = np.array([result["values"] for result in replay(scenes)])[:, :, 2].max(axis=1) - 0.25
+    np.testing.assert_allclose(ours, real, rtol=0.05, atol=0.005)
+    assert ours.max() < 0.001 if floor == "welded" else ours.max() > 0.1
+
+
 @pytest.mark.jolt
 @pytest.mark.parametrize("scale", [1, 0.15])
 def test_every_moving_shape_tumbles_to_rest_as_in_jolt(scale):

@@ -14,7 +14,18 @@ from jolt_assets_runtime._engine.arrays import with_room
 from jolt_assets_runtime._engine.bodies.table import SLOT_BITS, SLOT_MASK, STATIC, Bodies
 from jolt_assets_runtime._engine.box_tree import EMPTY, BoxTree
 from jolt_assets_runtime._engine.constants import SPECULATIVE_DISTANCE
-from jolt_assets_runtime._engine.math import Floats, Indices, limited, overlap, swept_boxes
+from jolt_assets_runtime._engine.math import (
+    Floats,
+    Indices,
+    Mask,
+    dot,
+    length,
+    limited,
+    overlap,
+    swept_boxes,
+    unit,
+    unrotate,
+)
 
 _SLACK: Final = 0.05  # m on every side
 _LOOK_AHEAD: Final = 0.1  # s of a body's motion that its loose box covers
@@ -30,6 +41,22 @@ def pair_keys(a: Indices, b: Indices) -> Indices:
 
 def pair_slots(keys: Indices) -> tuple[Indices, Indices]:
     return keys >> SLOT_BITS, keys & SLOT_MASK
+
+
+def may_touch(bodies: Bodies, a: Indices, b: Indices) -> Mask:
+    """Return which pairs have no clear gap along the line between their middles. Most pairs in a pile have one.
+
+    Along that line a body reaches no further than its own turned box, or than the ball around its only part.
+    """
+    shift = bodies.box.take(b, axis=0) - bodies.box.take(a, axis=0)
+    between = (shift[:, :3] - shift[:, 3:]) / 2
+    line = unit(between)
+    gap = length(between)
+    for slots in (a, b):
+        local = unrotate(bodies.matrix.take(slots, axis=0), line)
+        ball = np.where(bodies.part_count[slots] == 1, bodies.table.outer_radius[bodies.first_part[slots]], np.inf)
+        gap -= np.minimum(dot(np.abs(local), bodies.box_extent.take(slots, axis=0)), ball)
+    return gap < SPECULATIVE_DISTANCE
 
 
 class BroadPhase:

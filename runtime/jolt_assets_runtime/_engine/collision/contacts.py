@@ -10,7 +10,7 @@ import numpy as np
 
 from jolt_assets_runtime._engine.arrays import Columns, Runs, expand, find_sorted
 from jolt_assets_runtime._engine.bodies.table import Bodies
-from jolt_assets_runtime._engine.collision.broad_phase import pair_keys
+from jolt_assets_runtime._engine.collision.broad_phase import may_touch, pair_keys
 from jolt_assets_runtime._engine.collision.manifolds import Manifolds, find_manifolds
 from jolt_assets_runtime._engine.collision.part_pairs import Placements
 from jolt_assets_runtime._engine.constants import (
@@ -35,6 +35,7 @@ from jolt_assets_runtime._engine.math import (
 
 # Jolt knows a manifold by the parts that touch. Ours are merged first, so they go by their normals.
 _SAME_CONTACT_COSINE: Final = math.cos(math.radians(30))
+_WORTH_SIFTING: Final = 64  # pairs beyond twice the number of contacts
 _CACHE_TRACE: Final = 1 + 2 * math.cos(CACHE_ANGLE)
 
 
@@ -90,7 +91,7 @@ class Contacts(Columns):
         return Contacts.of(bodies, Placements.of(bodies, slots, slots, np.zeros(0)), manifolds)
 
     def in_key_order(self) -> Contacts:
-        return self if (self.key[1:] >= self.key[:-1]).all() else self.take(self.key.argsort(kind="stable"))
+        return self.take(self.key.argsort(kind="stable")) if np.count_nonzero(self.key[1:] < self.key[:-1]) else self
 
     def located(self, bodies: Bodies) -> ContactPoints:
         frame_b = gathered(bodies.matrix, self.b)
@@ -153,6 +154,9 @@ class ContactCache:
 
     def find(self, a: Indices, b: Indices) -> Contacts:
         """The contacts of some pairs, given in key order. A step may ask several times, for different pairs."""
+        if len(a) > 2 * len(self._contacts) + _WORTH_SIFTING:
+            near = may_touch(self._bodies, a, b)
+            a, b = a[near], b[near]
         if not len(a):
             return self.none
         # In B's frame, since in a rolling body's the distant origin of its floor would swing about.
@@ -166,10 +170,12 @@ class ContactCache:
         )
         self._next_poses.append(poses)
         unmoved = self._keep_unmoved(poses)
-        found = [self._reused(poses.key[unmoved])]
-        if not unmoved.all():
-            found.append(self._fresh(a[~unmoved], b[~unmoved]))
-        return Contacts.join(found)
+        settled = np.count_nonzero(unmoved)
+        if not settled:
+            return self._fresh(a, b)
+        if settled == len(a):
+            return self._reused(poses.key)
+        return Contacts.join([self._reused(poses.key[unmoved]), self._fresh(a[~unmoved], b[~unmoved])])
 
     def finish(self, contacts: Contacts) -> None:
         """End the step. `contacts` are all that it had, with their impulses."""
@@ -194,8 +200,6 @@ class ContactCache:
         return unmoved
 
     def _reused(self, keys: Indices) -> Contacts:
-        if not len(keys):
-            return self.none
         reused = self._contacts.take(find_sorted(keys, self._contacts.key)[1].nonzero()[0])
         reused.is_new[:] = False
         return reused
@@ -228,11 +232,9 @@ class ContactCache:
         rows = rows[best]
         old = old.take(forerunners[best])
 
-        on_a, on_b = (
-            new.local_a[rows, :, None] - old.local_a[:, None],
-            new.local_b[rows, :, None] - old.local_b[:, None],
-        )
-        distances = np.where(old.used[:, None], np.maximum(dot(on_a, on_a), dot(on_b, on_b)), np.inf)
+        on_a = _squared_distances(gathered(new.local_a, rows), old.local_a)
+        on_b = _squared_distances(gathered(new.local_b, rows), old.local_b)
+        distances = np.where(old.used[:, None], np.maximum(on_a, on_b), np.inf)
         nearest = np.arange(len(rows))[:, None], distances.argmin(axis=2)
         close = new.used[rows] & (distances.min(axis=2) < SAME_POINT_DISTANCE**2)
         new.normal_impulse[rows] = old.normal_impulse[nearest] * close
@@ -241,3 +243,10 @@ class ContactCache:
         new.friction_impulse[rows] = np.where(gripping[:, None], old.friction_impulse, 0)
         new.twist_impulse[rows] = np.where(gripping, old.twist_impulse, 0)
         new.is_new[rows] = False
+
+
+def _squared_distances(points: Floats, others: Floats) -> Floats:
+    """Return as (n, 4, 4) the squared distance from each of (n, 4, 3) points to each of the others in its row."""
+    gaps = points[:, :, None] - np.asfortranarray(others)[:, None]
+    squared: Floats = np.einsum("nkmj,nkmj->nkm", gaps, gaps)
+    return squared

@@ -61,7 +61,7 @@ def _search_together(difference: Difference, start: Floats, reach: Floats) -> Fl
         remaining = int(np.count_nonzero(searching))
         if remaining < _NARROWEST_BATCH:
             break
-        if len(rows) - remaining >= max(_WORTH_PACKING, remaining // 2):
+        if len(rows) - remaining >= max(_WORTH_PACKING, remaining // 3):
             found[:6, rows] = best
             found[6, rows] = bound
             kept = searching.nonzero()[0]
@@ -104,14 +104,15 @@ def _advance(simplex: Floats, newest: Floats) -> tuple[Floats, Floats]:
     scale = inside / np.maximum(determinant, TINY)
 
     # Six candidates: on the three edges, then on the three triangles.
-    on_edges = (np.minimum(np.maximum(p, 0), ee) / (ee + TINY))[:, None] * edges
-    candidates = np.concatenate([on_edges, (s * scale)[:, None] * edges + (t * scale)[:, None] * following])
+    candidates = np.empty((6, *newest.shape))
+    np.multiply((np.minimum(np.maximum(p, 0), ee) / (ee + TINY))[:, None], edges, out=candidates[:3])
+    np.add((s * scale)[:, None] * edges, (t * scale)[:, None] * following, out=candidates[3:])
     candidates += newest
     squared = np.einsum("ijn,ijn->in", candidates[:, :3], candidates[:, :3])
-    pairs = np.arange(newest.shape[1])
     choice = squared.argmin(axis=0)
-    simplex[_UNUSED[choice], :, pairs] = newest.T
-    return candidates[choice, :, pairs].T, squared[choice, pairs]
+    components = np.arange(newest.size).reshape(newest.shape)
+    simplex.put(_UNUSED[choice] * newest.size + components, newest)
+    return candidates.take(choice * newest.size + components), squared.min(axis=0)
 
 
 def _search_alone(farthest: Farthest, simplex: list[Point], best: Point, reach: float, rounds: int) -> Point:
@@ -137,7 +138,7 @@ def _search_alone(farthest: Farthest, simplex: list[Point], best: Point, reach: 
 def _advance_alone(simplex: list[Point], newest: Point) -> tuple[Point, float]:
     """Return what `_advance` does, for one pair."""
     x, y, z = newest[:3]
-    edges = []
+    edges: list[Point] = []
     candidates = []  # each is a squared distance, a rank that settles ties, s and t
     for corner in simplex:
         ex, ey, ez = corner[0] - x, corner[1] - y, corner[2] - z

@@ -97,8 +97,11 @@ def _touch(bodies: Bodies, placements: Placements, pairs: PartPairs) -> tuple[_T
     if isinstance(pairs.b, Triangles):
         a, b = placements.a[pairs.placement], placements.b[pairs.placement]
         smooth_seams(found, pairs.b, unrotate(bodies.matrix[b], bodies.velocity[a, :3]))
-    faces_a, faces_b = pairs.a.faces(found.normal), pairs.b.faces(-found.normal)
-    owners, on_a, on_b = contact_points(faces_a, faces_b, found, reach + MANIFOLD_TOLERANCE)
+    if bodies.table.is_ball[pairs.a.parts].all():  # a ball has no face to clip
+        owners, on_a, on_b = np.arange(len(found)), found.on_a, found.on_b
+    else:
+        faces_a, faces_b = pairs.a.faces(found.normal), pairs.b.faces(-found.normal)
+        owners, on_a, on_b = contact_points(faces_a, faces_b, found, reach + MANIFOLD_TOLERANCE)
     return _Touches(pairs.placement, found.normal, found.distance, np.bincount(owners)), _Points(on_a, on_b)
 
 

@@ -19,13 +19,11 @@ from jolt_assets_runtime._engine.math import (
     Floats,
     Indices,
     dot,
-    length,
     make_boxes,
     overlap,
     placed_boxes,
     swept_boxes,
     transposed,
-    unit,
     unrotate,
 )
 from jolt_assets_runtime._engine.shapes.table import PartTable
@@ -33,7 +31,6 @@ from jolt_assets_runtime._engine.shapes.triangles import TriangleMesh
 
 # A batch pads every solid to the most points in it. This bounds the waste, and keeps a batch in the cache.
 _POINTS_PER_BATCH: Final = 65536
-_WORTH_SIFTING: Final = 32  # pairs
 
 
 @dataclass
@@ -74,8 +71,7 @@ def part_pairs(bodies: Bodies, placements: Placements, sweep: Floats | None = No
     rows, parts_a = expand(bodies.first_part[placements.a], bodies.part_count[placements.a])
     parts_b = bodies.first_part[placements.b]
     if len(rows) == len(placements) == bodies.part_count[placements.b].sum() and not table.is_mesh[parts_b].any():
-        pairs = PartPairs(rows, solids(rows, parts_a), Solids(table, parts_b))
-        yield from _batches(table, pairs if sweep is not None else _within_reach(pairs, placements.reach))
+        yield from _batches(table, PartPairs(rows, solids(rows, parts_a), Solids(table, parts_b)))
         return
 
     centers, extents = table.box_center[parts_a], table.box_extent[parts_a]
@@ -84,8 +80,10 @@ def part_pairs(bodies: Bodies, placements: Placements, sweep: Floats | None = No
     if sweep is not None:
         boxes = swept_boxes(boxes, sweep[rows])
     others = placements.b[rows]
-    near = overlap(boxes, _boxes(bodies.box_center[others], bodies.box_extent[others]))
-    queries, parts_b = expand(bodies.first_part[others], np.where(near, bodies.part_count[others], 0))
+    counts = bodies.part_count[others]
+    if counts.max(initial=0) > 1:
+        counts[~overlap(boxes, _boxes(bodies.box_center[others], bodies.box_extent[others]))] = 0
+    queries, parts_b = expand(bodies.first_part[others], counts)
     close = overlap(boxes[queries], _boxes(table.box_center[parts_b], table.box_extent[parts_b]))
     is_mesh = table.is_mesh[parts_b]
 
@@ -98,19 +96,8 @@ def part_pairs(bodies: Bodies, placements: Placements, sweep: Floats | None = No
         pairs = PartPairs(rows[found], solids(rows[found], parts_a[found]), triangles)
         # A triangle is one-sided: it ignores a solid whose centre is behind it.
         in_front = dot(triangles.normal, pairs.a.center - triangles.corners[:, 0]) >= 0
-        yield from _batches(table, pairs if in_front.all() else pairs.take(in_front.nonzero()[0]))
-
-
-def _within_reach(pairs: PartPairs, reach: Floats) -> PartPairs:
-    """Drop the pairs of solids that have a clear gap along the line between their centres, as most in a pile do."""
-    if len(reach) < _WORTH_SIFTING:
-        return pairs
-    assert isinstance(pairs.b, Solids)
-    between = pairs.b.center - pairs.a.center
-    line = unit(between)
-    least_gap = length(between) - pairs.a.most_reach(line) - pairs.b.most_reach(-line)
-    near = (least_gap < reach).nonzero()[0]
-    return pairs if len(near) == len(reach) else pairs.take(near)
+        if in_front.any():
+            yield from _batches(table, pairs if in_front.all() else pairs.take(in_front.nonzero()[0]))
 
 
 def _boxes(centers: Floats, extents: Floats) -> Floats:
@@ -130,8 +117,6 @@ def _triangles(table: PartTable, boxes: Floats, queries: Indices, meshes: Indice
 
 
 def _batches(table: PartTable, pairs: PartPairs) -> Iterator[PartPairs]:
-    if not len(pairs.placement):
-        return
     widths = table.core_span[pairs.a.parts, 1]
     if isinstance(pairs.b, Solids):
         widths = np.maximum(widths, table.core_span[pairs.b.parts, 1])

@@ -13,7 +13,7 @@ from jolt_assets_runtime._engine.collision.epa import deepest_points
 from jolt_assets_runtime._engine.collision.gjk import nearest_points
 from jolt_assets_runtime._engine.collision.solids import Convexes, Solids, Triangles
 from jolt_assets_runtime._engine.collision.supports import Difference
-from jolt_assets_runtime._engine.math import TINY, Floats, Mask, cross, dot, length, unit
+from jolt_assets_runtime._engine.math import TINY, Floats, Mask, cross, dot, dots, length, unit
 
 # Added to a first guess, so that it is never zero and favours no face of a symmetric solid.
 _NUDGE: Final = np.array([2.0, 3.0, 6.0]) * 1e-9
@@ -58,7 +58,7 @@ def _over_face(a: Solids, b: Solids, reach: Floats) -> tuple[Separations, Mask]:
     planes = b.planes()[1]
     normals = planes[:, :, :3]
     offsets = planes[:, :, 3] - b.margin[:, None]
-    face = np.arange(len(reach)), (dot(normals, a.center[:, None]) - offsets).argmax(axis=1)
+    face = np.arange(len(reach)), (dots(normals, a.center) - offsets).argmax(axis=1)
     outward = normals[face]
     lowest = a.cores()(-outward.T).T
     margin = a.margin
@@ -68,7 +68,7 @@ def _over_face(a: Solids, b: Solids, reach: Floats) -> tuple[Separations, Mask]:
     height = dot(lowest, outward) - offsets[face]
     # Above the core, the point's foot must be on the face. Inside it, no other face may be nearer.
     probe = lowest - np.maximum(height, 0)[:, None] * outward
-    on_face = (dot(normals, probe[:, None]) - offsets).max(axis=1) <= np.minimum(height, 0) + _ON_FACE
+    on_face = (dots(normals, probe) - offsets).max(axis=1) <= np.minimum(height, 0) + _ON_FACE
     distance = height - margin - b.margin
     on_a = lowest - margin[:, None] * outward
     return Separations(-outward, on_a, on_a - distance[:, None] * outward, distance), on_face | (distance > reach)

@@ -17,6 +17,7 @@ from jolt_assets_runtime._engine.math import (
     cross,
     dot,
     dots,
+    gathered,
     length,
     rotate,
     transform,
@@ -26,7 +27,8 @@ from jolt_assets_runtime._engine.math import (
 from jolt_assets_runtime._engine.shapes.table import PartTable
 
 _CAP_CORNERS: Final = 8
-_CAP_ANGLES: Final = np.arange(_CAP_CORNERS)[:, None] * (2 * math.pi / _CAP_CORNERS)
+_CAP_ANGLES: Final = np.arange(_CAP_CORNERS) * (2 * math.pi / _CAP_CORNERS)
+_CAP_CIRCLE: Final = np.column_stack([np.cos(_CAP_ANGLES), np.sin(_CAP_ANGLES)])
 _LEAST_CAP_RADIUS: Final = 1e-3  # m
 _CAP_TILT: Final = math.sin(math.radians(5))  # beyond which a cap's polygon turns a corner to the contact
 _LEVEL_ENDS: Final = 0.02  # m; a capsule lies on its side if its ends are this level
@@ -107,14 +109,6 @@ class Solids:
     def surfaces(self) -> Support:
         return self._support(self.table.outer_span, 0.0)
 
-    def most_reach(self, directions: Floats) -> Floats:
-        """Return a cheap upper bound on how far each solid reaches from its centre, along a unit direction."""
-        local = directions if self.pose is None else unrotate(self.pose[0], directions)
-        table = self.table
-        to_box = table.box_center.take(self.parts, axis=0) - table.center.take(self.parts, axis=0)
-        of_box = dot(to_box, local) + dot(table.box_extent.take(self.parts, axis=0), np.abs(local))
-        return np.minimum(of_box, table.outer_radius[self.parts])
-
     def planes(self) -> tuple[Indices, Floats]:
         """Return the (n, k) rows of polytopes' planes in the table, and the planes in their own frames."""
         rows = padded(*self.table.plane_span.take(self.parts, axis=0).T)
@@ -123,9 +117,10 @@ class Solids:
     def faces(self, directions: Floats) -> Faces:
         local = directions if self.pose is None else unrotate(self.pose[0], directions)
         is_round = self.table.is_round[self.parts]
-        if not is_round.any():
+        round_count = np.count_nonzero(is_round)
+        if not round_count:
             faces = self._flat_faces(local)
-        elif is_round.all():
+        elif round_count == len(is_round):
             faces = self._round_faces(local)
         else:
             rounds, flats = is_round.nonzero()[0], (~is_round).nonzero()[0]
@@ -147,7 +142,9 @@ class Solids:
         points = self._turned(self.table.points.rows.take(rows, axis=0))
         if self.pose is not None:
             points += np.ascontiguousarray(self.pose[1].T)
-        radii = np.maximum(self.table.radii.take(self.parts, axis=0) - inset, 0)
+        radii = self.table.radii.take(self.parts, axis=0)
+        if np.count_nonzero(radii):
+            radii = np.maximum(radii - inset, 0)
         if not np.count_nonzero(radii):
             return Support(points)
         rims = self._turned(self.table.frame[self.parts, :2].swapaxes(0, 1))
@@ -169,8 +166,8 @@ class Solids:
 
     def _round_faces(self, directions: Floats) -> Faces:
         """The line along the side, or an octagon on a cap. A ball, or one end of a capsule, has no face."""
-        frame, radii = self.table.frame[self.parts], self.table.radii[self.parts]
-        ends = self._points(self.table.outer_span[self.parts])
+        frame, radii = gathered(self.table.frame, self.parts), gathered(self.table.radii, self.parts)
+        ends = self._points(self.table.outer_span.take(self.parts, axis=0))
         axes = frame[:, 2]
         balls = radii[:, :, 0]
         discs = radii[:, :, 1]
@@ -191,6 +188,6 @@ class Solids:
 
         normal = axes * np.sign(along)[:, None]
         x = np.where((length(across) > _CAP_TILT)[:, None], radial, frame[:, 0]) * discs[end][:, None]
-        cap = ends[end][:, None] + np.cos(_CAP_ANGLES) * x[:, None] + np.sin(_CAP_ANGLES) * cross(normal, x)[:, None]
+        cap = ends[end][:, None] + _CAP_CIRCLE @ np.stack([x, cross(normal, x)], axis=1)
         corners = np.where(on_cap[:, None, None], cap, side.take(np.arange(_CAP_CORNERS), axis=1, mode="clip"))
         return Faces(corners, 2 * on_side + _CAP_CORNERS * on_cap, normal)

@@ -25,6 +25,7 @@ from jolt_assets_runtime._engine.math import TINY, Floats, Indices, cross, dot, 
 
 _TWIST: Final = 2
 FIRST_POINT: Final = 3
+_OTHER_AXES: Final = np.array([1, 2, 0, 1])  # component i of a cross product is made of axes [i] and [i + 1]
 
 
 def velocity_blocks(bodies: Bodies, contacts: Contacts, points: ContactPoints) -> Blocks:
@@ -65,7 +66,7 @@ def set_targets(blocks: Blocks, bodies: Bodies, closing: Floats | float = 0.0, g
     allowed = np.transpose(closing)[: len(rows)] if np.ndim(closing) else closing
     blocks.target[FIRST_POINT:] = -allowed
     restitution = np.maximum(bodies.restitution[blocks.a], bodies.restitution[blocks.b])
-    if not restitution.any():
+    if not np.count_nonzero(restitution):
         return
     velocity = np.concatenate([bodies.velocity[blocks.a], bodies.velocity[blocks.b]], axis=1)
     approach = -np.einsum("rkn,nk->rn", rows, velocity)
@@ -102,17 +103,20 @@ def position_blocks(bodies: Bodies, contacts: Contacts, points: ContactPoints) -
 
 def _widths(points: ContactPoints) -> Indices:
     """Return how many of the four places each manifold has, up to the last that it uses."""
-    return MANIFOLD_POINTS - points.used[:, ::-1].argmax(axis=1)
+    widths: Indices = MANIFOLD_POINTS - points.used[:, ::-1].argmax(axis=1)
+    return widths
 
 
 def _jacobian(bodies: Bodies, contacts: Contacts, directions: Floats, on_a: Floats, on_b: Floats) -> Floats:
     """Return the Jacobian of (rows, 3, n) directions and points of application."""
     jacobian = np.empty((len(directions), 12, len(contacts)))
-    for first, side, places, pushed in ((0, contacts.a, on_a, -directions), (6, contacts.b, on_b, directions)):
-        arms = places - gathered(bodies.position, side).T
-        jacobian[:, first : first + 3] = pushed
-        for axis, (one, other) in enumerate(((1, 2), (2, 0), (0, 1)), first + 3):
-            np.subtract(arms[:, one] * pushed[:, other], arms[:, other] * pushed[:, one], out=jacobian[:, axis])
+    along = directions.take(_OTHER_AXES, axis=1)
+    np.negative(directions, out=jacobian[:, :3])
+    jacobian[:, 6:9] = directions
+    arm_a = (gathered(bodies.position, contacts.a).T - on_a).take(_OTHER_AXES, axis=1)  # reversed: A is pushed back
+    arm_b = (on_b - gathered(bodies.position, contacts.b).T).take(_OTHER_AXES, axis=1)
+    for arm, torque in ((arm_a, jacobian[:, 3:6]), (arm_b, jacobian[:, 9:])):
+        np.subtract(arm[:, :3] * along[:, 1:], arm[:, 1:] * along[:, :3], out=torque)
     return jacobian
 
 

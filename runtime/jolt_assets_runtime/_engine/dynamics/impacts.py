@@ -35,7 +35,7 @@ class ImpactSensors:
         """Record the impacts of the new contacts among solid ones. Call it before they are solved."""
         bodies = self._bodies
         wanted = contacts.is_new & (bodies.senses_impacts[contacts.a] | bodies.senses_impacts[contacts.b])
-        if not wanted.any():
+        if not np.count_nonzero(wanted):
             return
         contacts, points = contacts.where(wanted), points.where(wanted)
         impulses, speeds = _estimate(bodies, contacts, points)

@@ -70,7 +70,7 @@ class Simulation:
         contacts = self._find_contacts()
         solid = contacts
         sensed = self._cache.none
-        if contacts.sensor.any():
+        if np.count_nonzero(contacts.sensor):
             solid, sensed = contacts.where(~contacts.sensor), contacts.where(contacts.sensor)
         touches = [Touches.of(bodies, sensed, sensed.located(bodies)) if len(sensed) else self.no_touches]
         joints = self._prepare_joints(seconds)
@@ -143,7 +143,7 @@ class Simulation:
         if len(self.joints):
             allowed &= ~self.joints.keeps_apart(a, b)
         driven = bodies.motion[a] != DYNAMIC
-        if driven.any():  # a kinematic body meets only sensors, unless the other is dynamic
+        if np.count_nonzero(driven):  # a kinematic body meets only sensors, unless the other is dynamic
             allowed &= ~driven | bodies.sensor[b] | (bodies.sensor[a] & (bodies.motion[b] == KINEMATIC))
         return allowed
 
@@ -159,7 +159,6 @@ class Simulation:
         while True:
             self.joints.wake_joined()
             due = waiting & (bodies.active[low] | bodies.active[high])
-            waiting &= ~due
             a, b = low[due], high[due]
             swapped = bodies.motion[a] < bodies.motion[b]
             a, b = np.where(swapped, b, a), np.where(swapped, a, b)
@@ -168,12 +167,14 @@ class Simulation:
             found.append(self._cache.find(a[near], b[near]))
             if not self._wake_touched(found[-1]):
                 return Contacts.join(found).in_key_order()
+            waiting &= ~due
 
     def _wake_touched(self, contacts: Contacts) -> bool:
-        touched = np.concatenate([contacts.a[~contacts.sensor], contacts.b[~contacts.sensor]])
-        sleepers = touched[~self.bodies.active[touched] & (self.bodies.motion[touched] == DYNAMIC)]
+        bodies = self.bodies
+        ends = np.array([contacts.a, contacts.b])
+        sleepers = ends[(bodies.motion[ends] == DYNAMIC) & ~(bodies.active[ends] | contacts.sensor)]
         if len(sleepers):
-            self.bodies.wake(sleepers)
+            bodies.wake(sleepers)
         return bool(len(sleepers))
 
     def _solve(self, velocity: Floats, kinds: list[Blocks], passes: int) -> None:
@@ -212,7 +213,7 @@ class Simulation:
         self._hold_speeds(awake)
         displacement = bodies.velocity.take(awake, axis=0) * seconds
         fast = ccd.needs_sweep(bodies, awake, displacement[:, :3])
-        if not fast.any():
+        if not np.count_nonzero(fast):
             displace(bodies, awake, displacement)
             return self._cache.none
 

@@ -14,17 +14,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import accumulate, pairwise
 from operator import mul
 from typing import Any, Final, TypeAlias
 
 import numpy as np
 
+from jolt_assets_runtime._engine.dynamics.schedule import groups_of
 from jolt_assets_runtime._engine.math import TINY, Floats, Indices
 
-_NARROWEST_BATCH: Final = 10
-_WIDEST_BATCH: Final = 1024  # more would not fit in the processor's cache
 _SETTLED: Final = 1e-9**2  # a squared change of speed, far below what Jolt's float32 can tell
 _SIX: Final = np.arange(6)[:, None]
 # The columns of a batch's system: a row's Jacobian, minus its target, and its row of K.
@@ -98,7 +95,7 @@ def solve(velocity: Floats, masses: Masses, kinds: Sequence[Blocks], passes: int
     flat = velocity.reshape(-1)
     batches: list[_Batch] = []
     for blocks in kinds:
-        for group in _groups(blocks, masses):
+        for group in groups_of(blocks.a, blocks.b, masses.inverse_mass, blocks.row_counts):
             system = _System(blocks, group.members, masses)
             system.warm_start(flat)
             batches += [_SideBySide(system, colour) for colour in group.colours]
@@ -117,62 +114,6 @@ def solve(velocity: Floats, masses: Masses, kinds: Sequence[Blocks], passes: int
 def still_wanted(wanted: Lane, coupling: Lanes, changes: Lanes) -> Lane:
     """What a row wants after the changes that this pass has made to the rows before it."""
     return sum(map(mul, coupling, changes), wanted)
-
-
-@dataclass
-class _Group:
-    """Blocks whose rows are worked out together, in the order that they are relaxed."""
-
-    members: Indices
-    colours: list[slice]
-    """The members of each wide colour."""
-    narrow: slice
-    """The rest of the members."""
-
-
-def _groups(blocks: Blocks, masses: Masses) -> list[_Group]:
-    count = len(blocks.a)
-    if count < _NARROWEST_BATCH:
-        return [_Group(np.arange(count), [], slice(0, count))]
-    movable_a, movable_b = (np.where(masses.inverse_mass[side] > 0, side, -1) for side in (blocks.a, blocks.b))
-    # Long blocks go first, which leaves the later colours with few rows.
-    order = np.arange(count) if blocks.row_counts is None else (-blocks.row_counts).argsort(kind="stable")
-    return _schedule(np.array([order, movable_a[order], movable_b[order]]).tobytes())
-
-
-@lru_cache(maxsize=24)  # from one step to the next, most scenes keep their contacts and joints
-def _schedule(blocks_and_bodies: bytes) -> list[_Group]:
-    """Colour the blocks greedily, and gather the colours into groups. Body -1 cannot move."""
-    order, bodies_a, bodies_b = np.frombuffer(blocks_and_bodies, np.intp).reshape(3, -1)
-    colour = _colours(bodies_a, bodies_b)
-    sizes = np.bincount(colour)
-    gathered: list[list[Indices]] = [[]]
-    for number in np.flatnonzero(sizes >= _NARROWEST_BATCH):
-        members = order[colour == number]
-        for first in range(0, len(members), _WIDEST_BATCH):
-            batch = members[first : first + _WIDEST_BATCH]
-            if sum(map(len, gathered[-1])) + len(batch) > _WIDEST_BATCH:
-                gathered.append([])
-            gathered[-1].append(batch)
-    groups = []
-    for wide in gathered:
-        runs = [*wide, order[sizes[colour] < _NARROWEST_BATCH] if wide is gathered[-1] else order[:0]]
-        *colours, narrow = (slice(*ends) for ends in pairwise(accumulate(map(len, runs), initial=0)))
-        groups.append(_Group(np.concatenate(runs), colours, narrow))
-    return groups
-
-
-def _colours(bodies_a: Indices, bodies_b: Indices) -> Indices:
-    taken = [0] * (max(bodies_a.max(), bodies_b.max()) + 2)
-    colours = []
-    for a, b in zip(bodies_a.tolist(), bodies_b.tolist(), strict=True):
-        taken[-1] = 0
-        by_either = taken[a] | taken[b]
-        lowest_free = ~by_either & (by_either + 1)
-        taken[a] |= lowest_free
-        taken[b] |= lowest_free
-        colours.append(lowest_free.bit_length())
-    return np.array(colours, np.intp)
 
 
 class _System:
@@ -195,13 +136,17 @@ class _System:
 
         coupling = np.einsum("rkn,skn->rsn", jacobian, self.response)
         self.mass = _reciprocal(coupling.reshape(-1, count)[:: rows + 1])
-        system = np.concatenate([jacobian, -blocks.target.take(members, axis=-1)[:, None], coupling], axis=1)
+        bias = -blocks.target.take(members, axis=-1)
         scale = -self.mass
-        for lock in blocks.locks:
-            _eliminate(system, lock, blocks.lock_share)
-            scale[lock] = 1
-        system *= scale[:, None]
-        self.gauge, self.bias, self.coupling = system[:, :_BIAS], system[:, _BIAS], system[:, _COUPLING:]
+        if blocks.locks:
+            system = np.concatenate([jacobian, bias[:, None], coupling], axis=1)
+            for lock in blocks.locks:
+                _eliminate(system, lock, blocks.lock_share)
+                scale[lock] = 1
+            jacobian, bias, coupling = system[:, :_BIAS], system[:, _BIAS], system[:, _COUPLING:]
+        self.gauge = np.multiply(jacobian, scale[:, None], out=jacobian)
+        self.bias = bias * scale
+        self.coupling = np.multiply(coupling, scale[:, None], out=coupling)
         self.parameters = blocks.parameters.take(members, axis=-1)
         self.first_impulse = blocks.impulse.take(members, axis=-1)
 
@@ -209,11 +154,6 @@ class _System:
         if np.count_nonzero(self.first_impulse):
             kick = np.einsum("rkn,rn->kn", self.response, self.first_impulse)
             np.add.at(velocity, self.index.ravel(), kick.ravel())
-
-    def rows(self, lanes: slice) -> slice:
-        """Return the rows that any of some members uses."""
-        counts = self.blocks.row_counts
-        return slice(None if counts is None else counts[self.members[lanes]].max())
 
 
 def _reciprocal(values: Floats) -> Floats:
@@ -241,7 +181,8 @@ class _Batch:
     def __init__(self, system: _System, lanes: slice) -> None:
         self._blocks = system.blocks
         self._members = system.members[lanes]
-        self._rows = system.rows(lanes)
+        counts = self._blocks.row_counts
+        self._rows = slice(None if counts is None else max(counts[self._members].tolist()))
 
     def relax(self, velocity: Floats, changed: bool) -> bool:
         """Run one pass, and return whether it, or a batch before it, has `changed` anything."""
@@ -256,9 +197,9 @@ class _SideBySide(_Batch):
         super().__init__(system, lanes)
         rows = self._rows
         self._index = np.ascontiguousarray(system.index[:, lanes])
-        self._gauge = system.gauge[rows, :, lanes]
+        self._gauge = np.ascontiguousarray(system.gauge[rows, :, lanes])
         self._bias = np.ascontiguousarray(system.bias[rows, lanes])
-        self._response = system.response[rows, :, lanes]
+        self._response = np.ascontiguousarray(system.response[rows, :, lanes])
         self._block = Block(
             list(system.first_impulse[rows, lanes]),
             [list(row) for row in system.coupling[rows, rows, lanes]],

@@ -51,12 +51,13 @@ class PartTable:
         self.is_mesh: Mask = np.zeros(0, bool)
         self.is_plane: Mask = np.zeros(0, bool)
         self.is_round: Mask = np.zeros(0, bool)
+        self.is_ball: Mask = np.zeros(0, bool)
         self.box_center: Floats = np.zeros((0, 3))
         self.box_extent: Floats = np.zeros((0, 3))
         self.center: Floats = np.zeros((0, 3))
         self.margin: Floats = np.zeros(0)
         self.outer_radius: Floats = np.zeros(0)
-        """The radius of a ball about the centre that holds the part."""
+        """The radius of a ball about the centre of its box that holds the part."""
         self.outer_span: Indices = np.zeros((0, 2), np.intp)
         self.core_span: Indices = np.zeros((0, 2), np.intp)
         self.plane_span: Indices = np.zeros((0, 2), np.intp)
@@ -95,14 +96,16 @@ class PartTable:
         self.box_center[row], self.box_extent[row] = (low + high) / 2, (high - low) / 2
         if isinstance(part, TriangleMesh):
             self.is_mesh[row] = True
+            self.outer_radius[row] = np.inf
             return
         self.center[row] = part.center
         self.margin[row] = part.margin
         self.outer_span[row], self.core_span[row] = self.points.add(part.points), self.points.add(part.core)
-        spokes = length(part.points - part.center)
+        spokes = length(part.points - self.box_center[row])
         if isinstance(part, Round):
             self.outer_radius[row] = (np.hypot(spokes, part.discs) + part.balls).max()
             self.is_round[row] = True
+            self.is_ball[row] = not part.discs.any() and np.array_equal(*part.points)
             self.frame[row] = part.frame
             self.radii[row] = np.column_stack([part.balls, part.discs])
         else:
