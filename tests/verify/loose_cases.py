@@ -23,9 +23,21 @@ def line(*more, speed=1, step=0, gap=0, size=(0.5, 0.5, 0.25), **cargo):
     return scene(first, second, crate([-1, 0, 1 + size[2] / 2], size=size, **cargo), *more, conveyors=belts)
 
 
+def then_at(speed):
+    data = line()
+    data["conveyors"][1]["speed"] = speed
+    return data
+
+
 def on_a_ramp(friction):
     ramp = block("ramp", [4, 2, 0.2], [0, 0, 1], motion="static", rotation=turn("y", 20), friction=0.5)
-    return scene(ramp, crate([0.12, 0, 1.329], rotation=turn("y", 20), friction=friction))
+    return scene(
+        ramp,
+        *(
+            crate([0.12, y, 1.329], f"crate{y > 0}".lower(), rotation=turn("y", 20), friction=friction)
+            for y in (-0.5, 0.5)
+        ),
+    )
 
 
 def on_a_turntable(speed):
@@ -73,6 +85,9 @@ FAULTY = {
     "wide gap": twins("cargo-trips", "/bodies/1", lambda gap: line(gap=gap), 0.6, 0.02),
     "low beam": twins("cargo-stops", "/bodies/3", lambda z: line(block("beam", [0.1, 2, 0.2], [0.6, 0, z], motion="static")), 1.15, 1.5, False),
     "tall cargo": twins("cargo-trips", "/bodies/2", lambda z: line(speed=2, size=(0.2, 0.3, z)), 0.9, 0.2),
+    "belts head on": twins("cargo-stops", "/bodies/1", then_at, -1, 1),
+    "fast belt, then slow": twins("cargo-sleeps", "/bodies/2", then_at, 0.03, 0.5),
+    "sunk stack": twins("body-starts-inside", "/bodies/0", lambda z: scene(crate([0, 0, z]), crate([0, 0, z + 0.5], "upper")), 0.05, 0.25),
     "box tiles": twins("floor-seam", "/shapes/", lambda rise: tiled(slab, rise), 0, 0.2, False),
     "hull tiles": twins("floor-seam", "/shapes/", lambda rise: tiled(lambda x, z: shape("convex", points=cube(2, 2, 0.2), position=[x, 0, z]), rise), 0, 0.2, False),
     "mesh tiles": twins("floor-seam", "/shapes/", lambda meshes: document(*map(mesh, meshes)), [sheet(2, 2), sheet(2, 2, (2, 0, 0))], [sheet(2, 2) + sheet(2, 2, (2, 0, 0))], False),

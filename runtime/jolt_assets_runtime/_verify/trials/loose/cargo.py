@@ -11,16 +11,24 @@ import numpy as np
 
 from jolt_assets import models
 from jolt_assets._base.rule import ENGINE, WARNING, Rules
-from jolt_assets._base.wording import counted, show
 from jolt_assets._base.wording import length as metres
+from jolt_assets._base.wording import show
 from jolt_assets_runtime._verify.asset import Asset, frame_of, label
-from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure, together
+from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, all_verdicts, diagnose, measure
 from jolt_assets_runtime._verify.coverage import TrialKind
 from jolt_assets_runtime._verify.cures import Cure, changed, lowered, raised, rounded
 from jolt_assets_runtime._verify.engine import Floats
 from jolt_assets_runtime._verify.stage import Trial
 from jolt_assets_runtime._verify.trials.free_bodies import falls, foot_of
-from jolt_assets_runtime._verify.trials.loose.groups import Group, Placement, middle_of, of_body, place_text, shifted
+from jolt_assets_runtime._verify.trials.loose.groups import (
+    Group,
+    Placement,
+    merged,
+    middle_of,
+    of_body,
+    place_text,
+    shifted,
+)
 from jolt_assets_runtime._verify.trials.loose.riding import MOST_CARGO_TILT, Leg, Ride, ride, route_from
 
 RULES = Rules("Verifying")
@@ -78,7 +86,7 @@ def check_cargo(asset: Asset, faulty_belts: set[str]) -> Check[list[Verdict]]:
         asset.coverage.tried(CARGO, *paths)
         spaces = np.array([asset.bounds(asset.members[leg.key].record) for leg in legs])
         rides.append(diagnose(paths[0], placement.with_surroundings(group, spaces), partial(_examine, asset)))
-    return _merged(verdict for verdicts in (yield from together(rides)) for verdict in verdicts)
+    return merged((yield from all_verdicts(rides)), lambda problem: problem.expected)
 
 
 class _Routes:
@@ -92,23 +100,6 @@ class _Routes:
         middles = [middle_of(self._asset, group.bodies[key]) for key in group.loose]
         start = min(middles, key=lambda middle: float(middle @ self._asset.up))
         return route_from(self._asset, self._belts, self._conveyors, start)
-
-
-def _merged(verdicts: Iterable[Verdict]) -> list[Verdict]:
-    """Return one verdict for all the cargo that meets the same fate, with the cures of them all."""
-    alike: dict[tuple[str, str | None], list[Verdict]] = {}
-    for verdict in verdicts:
-        alike.setdefault((verdict.problem.rule.code, verdict.problem.expected), []).append(verdict)
-    merged = []
-    for first, *others in alike.values():
-        if others:
-            fault, separator, advice = first.problem.message.partition("; ")
-            message = f"{fault} (as with {counted(len(others), 'other piece')} of cargo){separator}{advice}"
-            edits = dict(edit for one in (*others, first) if one.cure for edit in one.cure.edits)
-            cure = first.cure and Cure(tuple(edits.items()), first.cure.phrases)
-            first = first._replace(problem=first.problem._replace(message=message), cure=cure)
-        merged.append(first)
-    return merged
 
 
 def _examine(asset: Asset, group: Group) -> Check[Fault | None]:
@@ -130,8 +121,12 @@ def _fault(asset: Asset, group: Group, legs: list[Leg], trial: Trial[Ride | None
     record = asset.members[body.key].options_path
     place = place_text(mishap.place)
     cause, cures, culprit = _cause(asset, group, legs, mishap)
-    if mishap.mishap == "sleeps" and leg.speed < _SLEEPY_SPEED:
-        message = f"{label(body)} falls asleep at {place}, because {belt} runs at only {leg.speed:.2g} m/s"
+    # A slow belt holds cargo back as soon as its front is on it.
+    reached = [one for one in legs[mishap.leg + 1 :][:1] if math.dist(one.entry, mishap.place) < _size(asset, body)]
+    slowest = min([leg, *reached], key=lambda one: one.speed)
+    if mishap.mishap == "sleeps" and slowest.speed < _SLEEPY_SPEED:
+        belt = f"the belt on {label(group.bodies[slowest.key])}"
+        message = f"{label(body)} falls asleep at {place}, because {belt} runs at only {slowest.speed:.2g} m/s"
         steps = [
             of_body(group.bodies[key], changed(("allow_sleeping",), False), is_blamed=key == body.key)
             for key in group.loose
@@ -164,7 +159,7 @@ def _cause(asset: Asset, group: Group, legs: list[Leg], mishap: Ride) -> tuple[s
             [cure.under(("conveyors", leg.conveyor))],
             body.key,
         )
-    size = float(np.ptp(asset.bounds(body), axis=0).max())
+    size = _size(asset, body)
     for before, after in zip(legs[max(mishap.leg - 1, 0) :], legs[max(mishap.leg, 1) : mishap.leg + 2], strict=False):
         is_near = math.dist(mishap.place, before.exit) < size + _NEAR_END + math.dist(before.exit, after.entry)
         if is_near and (found := _bad_transfer(asset, group, before, after)):
@@ -185,9 +180,16 @@ def _cause(asset: Asset, group: Group, legs: list[Leg], mishap: Ride) -> tuple[s
     return f"it slips{sloping}, with a `friction` of {body.friction:g}", grips, body.key
 
 
+def _size(asset: Asset, body: models.Body) -> float:
+    return float(np.ptp(asset.bounds(body), axis=0).max())
+
+
 def _bad_transfer(asset: Asset, group: Group, before: Leg, after: Leg) -> tuple[str, list[Cure], str] | None:
-    """Return the cause, cures and culprit if there is a step or a gap between two belts."""
+    """Return the cause, cures and culprit if two belts have a step or a gap, or run head on."""
     host = group.bodies[after.key]
+    if after.is_opposed:
+        turned = changed(("speed",), -group.conveyors[after.conveyor].speed).named("that belt's `speed`")
+        return f"the belt on {label(host)} runs against it", [turned.under(("conveyors", after.conveyor))], after.key
     onward = before.way - asset.up * (before.way @ asset.up)
     top = asset.extremes(host, -before.way)
     gap = max(float(((top - before.exit) @ before.way).min()), 0)

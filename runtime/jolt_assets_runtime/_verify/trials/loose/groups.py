@@ -10,10 +10,12 @@ from typing import Any, Final
 import numpy as np
 
 from jolt_assets import models
-from jolt_assets._base.wording import show
+from jolt_assets._base.rule import Problem
+from jolt_assets._base.wording import counted, show
 from jolt_assets._geometry.toolkit import label_components
 from jolt_assets.models._shared import ROOT_KEY
 from jolt_assets_runtime._verify.asset import Asset, label, placed
+from jolt_assets_runtime._verify.checks import Verdict
 from jolt_assets_runtime._verify.cures import Cure, changed, rounded
 from jolt_assets_runtime._verify.engine import BoxTree, Floats, make_boxes
 from jolt_assets_runtime._verify.scenery import Hit, Scenery
@@ -171,6 +173,23 @@ def shifted(body: models.Body, shifts: Iterable[Floats], *, is_blamed: bool = Tr
     """Return a cure for each way to move a body. There are none for the root, which has no position."""
     places = dict.fromkeys(rounded(shift + body.position, 3) for shift in shifts if body.key != ROOT_KEY)
     return [of_body(body, changed(("position",), place), is_blamed=is_blamed) for place in places]
+
+
+def merged(verdicts: Iterable[Verdict], cause_of: Callable[[Problem], str | None]) -> list[Verdict]:
+    """Return one verdict for all the bodies that meet one fate from one cause, with the cures of them all."""
+    alike: dict[tuple[str, str | None], list[Verdict]] = {}
+    for verdict in verdicts:
+        alike.setdefault((verdict.problem.rule.code, cause_of(verdict.problem)), []).append(verdict)
+    firsts = []
+    for first, *others in alike.values():
+        if others:
+            likewise = counted(len(others), "other body", "other bodies")
+            message = f"{first.problem.message} (and likewise for {likewise})"
+            edits = dict(edit for one in (*others, first) if one.cure for edit in one.cure.edits)
+            cure = first.cure and Cure(tuple(edits.items()), first.cure.phrases)
+            first = first._replace(problem=first.problem._replace(message=message), cure=cure)
+        firsts.append(first)
+    return firsts
 
 
 def place_text(point: Floats) -> str:

@@ -26,6 +26,7 @@ from jolt_assets_runtime._verify.trials.loose.groups import (
     Group,
     Placement,
     mass_of,
+    merged,
     middle_of,
     of_body,
     shifted,
@@ -86,8 +87,16 @@ def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
             reason = "it rides on a belt" if len(asset.members) > 1 else "it is the asset's only body"
             asset.coverage.skipped(AS_AUTHORED, reason, path)
             yield from stance_checks(asset, [body])
-    for group in placement.groups(keys):
-        yield _check(asset, group)
+    if keys:
+        yield _check_all(asset, placement.groups(keys))
+
+
+def _check_all(asset: Asset, groups: list[Group]) -> Check[list[Verdict]]:
+    verdicts = yield from all_verdicts(_check(asset, group) for group in groups)
+    # Things that slide off one shelf differ only in the words before their cause.
+    leaving = [one for one in verdicts if one.problem.rule is BODY_LEAVES_PLACE]
+    others = [one for one in verdicts if one.problem.rule is not BODY_LEAVES_PLACE]
+    return others + merged(leaving, lambda problem: problem.message.rpartition(": ")[2])
 
 
 def _check(asset: Asset, group: Group) -> Check[list[Verdict]]:
@@ -188,7 +197,25 @@ def _inside(asset: Asset, group: Group, outcomes: _Outcomes, trial: Trial[_Outco
     outs = [meeting.away * (meeting.depth * share + _CLEARANCE) for share in (1, 1.5)]
     shifts = lifts + outs if abs(meeting.away @ asset.up) > _FLOOR_COSINE else outs + lifts
     words = message, f"an overlap of {metres(meeting.depth)}", f"at most {metres(_SUNK)}"
-    return _fault(asset, BODY_STARTS_INSIDE, key, words, trial, shifted(body, shifts))
+    load = [group.bodies[one] for one in _load_of(outcomes, key) if one != other.key]
+    cures = [
+        sum((cure for one in load for cure in shifted(one, [shift], is_blamed=False)), own)
+        for shift in shifts
+        for own in shifted(body, [shift])
+    ]
+    return _fault(asset, BODY_STARTS_INSIDE, key, words, trial, cures)
+
+
+def _load_of(outcomes: _Outcomes, key: str) -> list[str]:
+    """Return the keys of the bodies that stand on one, through any stack."""
+    pile = [key]
+    for lower in pile:
+        pile += [
+            upper
+            for upper, one in outcomes.items()
+            if upper not in pile and any(at.other == lower for at in one.supports)
+        ]
+    return pile[1:]
 
 
 def _crushed(asset: Asset, group: Group, outcomes: _Outcomes, trial: Trial[_Outcomes]) -> Fault | None:
@@ -252,6 +279,12 @@ def _left_place(asset: Asset, group: Group, outcomes: _Outcomes, restless: list[
         elif slope >= _SLOPING:
             message += f": it stands on {name}, on a slope of {slope:.0f}°"
             cures = grips
+        elif under and (load := _load_of(outcomes, key)):
+            upper = group.bodies[load[0]]
+            message += f" under the weight of {label(upper)}"
+            aside = asset.center_of_mass(body) - asset.center_of_mass(upper)
+            aside -= up * (aside @ up)
+            cures = grips[-2:] + shifted(upper, [aside / 2, aside * 0.75], is_blamed=False)
         else:
             message += f": {name} is not under its weight"
             cures = moves

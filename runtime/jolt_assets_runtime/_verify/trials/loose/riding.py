@@ -23,6 +23,7 @@ _LAST_STRETCH: Final = 0.6  # m at the end of a line, where cargo may drop off o
 _WIDEST_GAP: Final = 1.0  # m; a belt that begins farther on belongs to another line
 _HIGHEST_STEP: Final = 0.4  # m
 _DEEPEST_STEP: Final = 1.0  # m
+_SAME_LEVEL: Final = 0.05  # m
 _MOST_BELTS: Final = 12  # in one route, which keeps the cost of a long line full of cargo linear
 _STALL_TIME: Final = 1.0  # s
 _STALLED: Final = 0.25  # of the belt's speed
@@ -45,6 +46,8 @@ class Leg(NamedTuple):
     entry: Floats
     exit: Floats
     """The points of its top at which the cargo should get on, and off."""
+    is_opposed: bool
+    """Whether it meets the last belt head on, and so runs against `way`."""
 
 
 class Ride(NamedTuple):
@@ -76,11 +79,14 @@ def route_from(
         direction = frame_of(hit.body) @ direction if conveyor.space == "local" else direction
         velocity = direction - hit.normal * (hit.normal @ direction)
         way = unit(velocity)
-        if not velocity.any() or (legs and way @ legs[-1].way < -0.5):
-            break
         entry = point - hit.distance * up
+        is_opposed = bool(legs and way @ legs[-1].way < -0.5)
+        # One that runs back on a lower level begins another line.
+        if not velocity.any() or (is_opposed and (legs[-1].exit - entry) @ up > _SAME_LEVEL):
+            break
+        way = -way if is_opposed else way
         end = entry + way * float(((asset.extremes(hit.body, way) - entry) @ way).max())
-        legs.append(Leg(index, hit.body.key, way, float(length(velocity)), hit.normal, entry, end))
+        legs.append(Leg(index, hit.body.key, way, float(length(velocity)), hit.normal, entry, end, is_opposed))
         gaps = np.arange(0.01, _WIDEST_GAP, 0.07)
         tries = [(end + gap * way + _HIGHEST_STEP * up, _HIGHEST_STEP + _DEEPEST_STEP) for gap in gaps]
     return legs
