@@ -94,9 +94,12 @@ class _Drop(NamedTuple):
 
 def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
     bodies = []
-    for body in loose_bodies(asset):
+    loose = {body.key for body in loose_bodies(asset)}
+    for body in (body for body in asset.bodies if body.motion == "dynamic"):
         path = asset.members[body.key].options_path
-        if falls(asset, body):
+        if body.key not in loose:
+            asset.coverage.skipped(DROP, "it is a sensor" if body.sensor else "a joint holds it", path)
+        elif falls(asset, body):
             asset.coverage.tried(DROP, path)
             bodies.append(at_rest(body))
         else:
