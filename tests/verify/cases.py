@@ -305,6 +305,7 @@ SOUND = {
     "flywheel": arm(anchor_a=[0, 0, 0], anchor_b=[0.5, 0, 2], motor={"speed": 10, "max_effort": 1}),
     "loose pair": document(shapes=[], bodies=[body(), body("lid", position=[0, 0, 3])], joints=[joint("weld", body_b="lid", anchor_a=[0, 0, 3])]),
     "pendulum on a rope": arm("rope", anchor_b=[-1, 0, 2.5]),
+    "rope that snaps taut": arm("rope", anchor_a=[0, 0, 0], anchor_b=[0.5, 0, 2], length=[0, 8.05]),
     "bungee": arm("spring", anchor_b=[0, 0, 3], spring={"frequency": 0.7}),
     "suspension that sags": lift(anchor_a=[0, 0, 0], anchor_b=[0.5, 0, 2], drive=drive(1000, 0, 1.5)),
     "fast fan": arm(anchor_a=[0, 0, 0], anchor_b=[0.5, 0, 2], motor={"speed": 30, "max_effort": 50}),

@@ -148,7 +148,9 @@ def _examine_notch(asset: Asset, travel: Travel, notch: _Notch, others: list[_No
     cures = travel.stiffening(asset, notch.spring, *notch.path)
     expected = f"a rest at {travel.words(notch.point)}"
     holder = next((other for other in others if other.number == outcome.holder), None)
-    if outcome.rule is DETENT_SLIPS:
+    if outcome.rule is DETENT_SLIPS and outcome.holder == notch.number:
+        message = f"{travel.label} sags from {detent} to {found} under its own weight"
+    elif outcome.rule is DETENT_SLIPS:
         message = f"{travel.label} falls out of {detent} under its own weight, and goes on to {found}"
     elif outcome.rule is SLEEPS_ON_THE_WAY:
         message = f"{travel.label} would fall asleep in Jolt at {found}, on its way into {detent}"
@@ -203,7 +205,7 @@ def _work(hand: Handling, notch: _Notch, nudges: list[complex], way_out: complex
         # So can a wide release range, far from the detent.
         sags = abs(hand.value - notch.point) > max(FAR_FROM_TARGET * hand.travel.span, notch.capture * _NUDGE)
         if control.detent != notch.number or on_a_stop or sags:
-            return _Outcome(DETENT_SLIPS, hand.value)
+            return _Outcome(DETENT_SLIPS, hand.value, control.detent)
     # Gravity shifts where it rests, but a detent that works brings it to that one place from either side.
     if len(rests) > 1 and abs(rests[0] - rests[1]) > abs(starts[0] - starts[1]) / 2 > tolerance:
         return _Outcome(DETENT_MISSED, max(rests, key=lambda rest: abs(rest - notch.point)))

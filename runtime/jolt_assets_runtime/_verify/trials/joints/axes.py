@@ -238,6 +238,8 @@ class Running:
             if has_stopped or steps_there >= self.take.steps(_HELD_TIME):
                 break
         self._state.let_go()
+        for key in self.axis.assembly.bodies:  # a hand only nears its goal, and must not throw it
+            BodyState(self.take.world, self.take.instance.bodies[key]).stop()
 
     def hindrance(self, way: float) -> Hindrance:
         """Return what its moving side touches that works against a move, whose direction is the sign of `way`."""
