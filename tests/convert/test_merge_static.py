@@ -17,6 +17,7 @@ from tests.convert.floors import (
     corners_of_things,
     edge_uses,
     first_hits,
+    lid,
     placed,
     sheet,
     slab,
@@ -158,6 +159,34 @@ def test_rocks_lose_what_is_in_each_other(merged):
     made = merged(*rocks)
     assert_same_surface(rocks, made, [DOWN])
     assert area(corners_of(made)) == pytest.approx(1.5 * ball.area, rel=0.01)
+
+
+GROUND = slab(-10, -10, (20, 20))
+HOUSE = box((8, 8, 3), (0, 0, 1.5))
+SKY = box((15, 15, 20))
+
+
+@pytest.mark.parametrize(
+    "shell",
+    [HOUSE, lid(HOUSE), SKY, (SKY[0], SKY[1][:, ::-1]), joined(HOUSE, box((8, 3, 3), (8, 2.5, 1.5)))],
+    ids=["house", "house without a base", "bounds", "sky box", "house with a wing"],
+)
+@pytest.mark.parametrize("sunk", [0, 0.05])
+def test_a_shell_around_a_furnished_place_buries_nothing(merged, shell, sunk):
+    corners = corners_of(merged(*placed([shell, GROUND, box((1, 1, 1), (0, 0, 0.5 - sunk))])))
+    assert first_hits(corners, np.array([[0.1, 0.2, 2], [2.1, 2.2, 2]]), DOWN) == pytest.approx([1 + sunk, 2])
+    assert first_hits(corners, np.array([[2, 0.1, 0.4]]), np.array([-1.0, 0, 0])) == pytest.approx([1.5])
+
+
+def test_an_empty_block_buries_the_tiles_under_it(merged):
+    tiles = [slab(x, y) for x in range(-3, 3) for y in range(-3, 3)]
+    corners = corners_of(merged(*placed([box((4, 4, 3), (0, 0, 1.5)), *tiles])))
+    assert area(corners) == pytest.approx(2 * 36 + 24 * 0.2 + 16 * 3)
+
+
+def test_the_summary_says_that_hulls_are_not_merged(converted):
+    result = converted(*placed(FLOORS["flush"][:2]), merge_static=True, shape="convex")
+    assert ["not merged" in one.reason for one in result.objects] == [True, True]
 
 
 def hops(floors, folder):

@@ -40,9 +40,11 @@ def merge_static(content: Content, options: Options, log: Log) -> list[Collider]
     groups: defaultdict[object, list[Collider]] = defaultdict(list)
     for collider in colliders:
         part = collider.part
-        if collider.type not in ("mesh", "box") or part.moves:
+        if part.moves:
             continue
-        if reason := _why_apart(part, jointed):
+        if collider.type not in ("mesh", "box"):
+            _add_reason(part, "not merged, as only meshes and boxes are")
+        elif reason := _why_apart(part, jointed):
             _add_reason(part, f"not merged, as {reason}")
         else:
             own = part.body.options if part.body else {}

@@ -78,3 +78,10 @@ def edge_balance(triangles: Indices) -> tuple[Indices, Indices, Indices]:
     unmatched = np.abs(np.bincount(edges, np.sign(ends - starts))).astype(np.intp)
     edges = edges.reshape(-1, 3)
     return edges, uses[edges], unmatched[edges]
+
+
+def encloses(corners: Floats, point: Floats) -> bool:
+    """Return whether closed triangles wind around a point, by their solid angles (Van Oosterom and Strackee)."""
+    a, b, c = normalised(corners - point).transpose(1, 0, 2)
+    halves = np.arctan2((a * np.cross(b, c)).sum(axis=1), 1 + (a * b + b * c + c * a).sum(axis=1))
+    return bool(halves.sum() > np.pi)

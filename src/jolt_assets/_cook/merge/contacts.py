@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from jolt_assets._cook.merge.arrays import TOLERANCE, WALKABLE, components, grouped, normalised, overlapping
+from jolt_assets._cook.merge.arrays import TOLERANCE, WALKABLE, components, encloses, grouped, normalised, overlapping
 from jolt_assets._cook.merge.shells import Kind, Shells
 from jolt_assets._geometry.vectors import Floats, Indices, Mask
 
@@ -108,15 +108,8 @@ def _clear_of_surface(shells: Shells, triangles: Indices, solids: Indices) -> tu
         is_clear[clear] = True
         bounds = shells.bounds[triangles[clear]]
         _, firsts, runs = np.unique(components(len(clear), *overlapping(bounds, bounds, 0)), True, True)
-        is_inside[clear] = np.array([_encloses(shells.corners[own], low) for low in bounds[firsts, 0]], bool)[runs]
+        is_inside[clear] = np.array([encloses(shells.corners[own], low) for low in bounds[firsts, 0]], bool)[runs]
     return is_clear, is_inside
-
-
-def _encloses(corners: Floats, point: Floats) -> bool:
-    """Return whether closed triangles wind around a point, by their solid angles (Van Oosterom and Strackee)."""
-    a, b, c = normalised(corners - point).transpose(1, 0, 2)
-    halves = np.arctan2((a * np.cross(b, c)).sum(axis=1), 1 + (a * b + b * c + c * a).sum(axis=1))
-    return bool(halves.sum() > np.pi)
 
 
 def _both_ways(a: Indices, b: Indices) -> tuple[Indices, Indices]:

@@ -14,20 +14,25 @@ from jolt_assets._cook.merge.arrays import (
     bounds_of,
     components,
     edge_balance,
+    encloses,
     grouped,
     normalised,
+    overlapping,
 )
 from jolt_assets._geometry.vectors import Floats, Indices, Mask
 
 _MOST_CONVEX_TRIANGLES = 256  # the test for convexity is quadratic
 _LEAST_VOLUME = 1e-9
+_SMALLEST_ROOM = (2.5, 2.5, 2.2)  # m
+_STANDING_ROOM = 1.8  # m
+_MOST_CONTENTS = 16  # that are tried for a shell, since each takes a pass over its triangles
 
 
 class Kind(IntEnum):
     """What a shell encloses."""
 
     SHEET = 0
-    """Nothing: it is open, two-sided, or a room."""
+    """Nothing: it is open, two-sided, a room, or the outside of a furnished place."""
     LID = 1
     """A convex solid whose underside was left out."""
     CONVEX = 2
@@ -53,6 +58,7 @@ class Shells:
         self.is_tangled = (uses > 2).any(axis=1) & ~self._is_two_sided(triangles)[self.shell_of]
         """Which triangles have an edge that several solids share, as tiles in one object do once it is welded."""
         self.kinds: Indices = np.array([self._kind(own) for own in self.members])
+        self.kinds[self._furnished()] = Kind.SHEET
 
     def _find_shells(self, edges: Indices) -> Indices:
         """Return each triangle's shell. The closed shells of a mesh with a cavity count as one."""
@@ -81,6 +87,31 @@ class Shells:
         up = normalised(self.areas[own].sum(axis=0))  # the missing faces' normal, reversed
         is_lid = up[2] > WALKABLE and np.ptp(rim @ up) <= TOLERANCE < np.ptp(corners @ up)
         return Kind.LID if is_lid and _is_convex(corners, self.normals[own]) else Kind.SHEET
+
+    def _furnished(self) -> list[int]:
+        """Return the shells that hold another, with room to stand: a sky box, or the outside of a building.
+
+        A mesh is hollow in Jolt, so the game may go on in there, and what is inside must not count as buried.
+        """
+        low, high = self.shell_bounds.transpose(1, 0, 2)
+        roomy = np.flatnonzero((self.kinds != Kind.SHEET) & (high - low >= _SMALLEST_ROOM).all(axis=1))
+        if not len(roomy):
+            return []
+        inner, which = overlapping(self.shell_bounds, self.shell_bounds[roomy])
+        outer = roomy[which]
+        tops = np.column_stack([(low + high)[inner, :2] / 2, high[inner, 2]])
+        heads = tops.copy()
+        heads[:, 2] = np.maximum(tops[:, 2], low[inner, 2] + _STANDING_ROOM)
+        # Furniture may be sunk into the floor, so only its top has to be within.
+        is_within = ((low[inner] >= low[outer] - TOLERANCE) & (high[inner] <= high[outer] + TOLERANCE))[:, :2].all(1)
+        is_within &= (tops[:, 2] > low[outer, 2] + TOLERANCE) & (heads[:, 2] < high[outer, 2] - TOLERANCE)
+        furnished = []
+        for shell, pairs in zip(roomy, grouped(np.flatnonzero(is_within), which[is_within], len(roomy)), strict=True):
+            corners = self.corners[self.members[shell]]
+            tried = pairs[:: len(pairs) // _MOST_CONTENTS + 1]
+            if any(encloses(corners, tops[pair]) and encloses(corners, heads[pair]) for pair in tried):
+                furnished.append(int(shell))
+        return furnished
 
 
 def _is_convex(corners: Floats, normals: Floats) -> bool:
