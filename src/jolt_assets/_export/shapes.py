@@ -28,7 +28,7 @@ class Form:
 
     type: str
     fields: Json
-    """Its dimensions, or a hull's points."""
+    """The shape's dimensions, or a hull's points."""
     surface: Surface
     properties: Json
     """What `convert` needs besides the mesh."""

@@ -1,4 +1,4 @@
-"""From an asset's frame to glTF's: mirror-X undone, and Y up."""
+"""Converting from an asset's frame to glTF's: mirror-X undone, and Y up."""
 
 from __future__ import annotations
 

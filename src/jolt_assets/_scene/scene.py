@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 EXPORT_AGAIN = "Export the file again."
 Y_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
-"""From Blender's axes to glTF's."""
+"""The transform from Blender's axes to glTF's."""
 
 
 class MeshFileError(JoltAssetsError):
@@ -108,7 +108,7 @@ class SceneObject:
     physics: NodePhysics | None = None
     """What glTF's physics extensions say of it."""
     losses: list[str] = field(default_factory=list)
-    """Its physics settings that the reader left out."""
+    """The object's physics settings that the reader left out."""
 
     def ancestors(self) -> Iterator[SceneObject]:
         """Yield the objects above this one, its parent first."""

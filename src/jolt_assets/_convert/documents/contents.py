@@ -1,4 +1,4 @@
-"""From a placed scene to the content of its documents: one in all, or one for each prop."""
+"""Sorting a placed scene into the content of its documents: one in all, or one for each prop."""
 
 from __future__ import annotations
 

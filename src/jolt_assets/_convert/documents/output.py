@@ -1,4 +1,4 @@
-"""From content to checked documents, and the files that hold them."""
+"""Building checked documents from converted content, and the files that hold them."""
 
 from __future__ import annotations
 

@@ -49,7 +49,7 @@ class Freedom:
     axis: int = 0
     """The axis of a hinge or slider."""
     span: Span = field(default_factory=Span)
-    """Its angle, travel or length."""
+    """The range of the joint's angle, travel or length."""
     offset: list[float] = field(default_factory=lambda: [0.0, 0.0, 0.0])
     """Where it holds the connected node, along the axes that are locked."""
     spring: Limit | None = None

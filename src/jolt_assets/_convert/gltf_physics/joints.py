@@ -1,4 +1,4 @@
-"""From a joint of glTF's physics extensions to one of ours.
+"""Converting a joint of glTF's physics extensions to one of ours.
 
 Theirs measures the connected node relative to the joint's own, so those are our ends a and b.
 """

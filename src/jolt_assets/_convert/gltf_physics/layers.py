@@ -1,4 +1,4 @@
-"""From glTF's collision filters to layers. Each filter that differs from the others is one."""
+"""Converting glTF's collision filters to layers, one for each distinct filter."""
 
 from __future__ import annotations
 

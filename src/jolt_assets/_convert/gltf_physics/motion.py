@@ -1,4 +1,4 @@
-"""From the `motion` of glTF's physics extensions to the options of a moving body."""
+"""Converting the `motion` of glTF's physics extensions to the options of a moving body."""
 
 from __future__ import annotations
 

@@ -104,7 +104,7 @@ class Part:
 
     @property
     def plain_name(self) -> str:
-        """Its label without the mark."""
+        """The object's label without its collider mark."""
         return without_mark(self.label, self.hints)
 
     @property

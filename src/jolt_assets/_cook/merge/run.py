@@ -1,4 +1,4 @@
-"""From separate meshes to the surfaces that they make together."""
+"""Merging meshes that touch into the surfaces that they make together."""
 
 from __future__ import annotations
 
