@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import jolt_assets
+from benchmarks.behaviour import RECORDED_SET, read_set, write_assets
 from benchmarks.harness import Comparison, Measure, side_by_side, time_command
 from benchmarks.rocks import write_rocks
 
@@ -22,9 +23,18 @@ def run(scratch: Path) -> Iterator[Comparison]:
         return time_command("jolt-assets", "verify", "--strict", path)
 
     ours, peer = side_by_side(lambda: verify(first), lambda: time_command("jolt-assets", "validate", first), rounds=5)
-    yield Comparison("Verify the nine-control panel", ours, "validating it", peer, target=10)
+    yield Comparison("Verify the nine-control panel", ours, "validating it", peer, target=6)
     ours, peer = side_by_side(lambda: verify(scratch), lambda: verify(first), rounds=2)
     yield Comparison(f"Verify {_PANELS} such panels", ours, "verifying one", peer, target=15)
+
+    mixed = scratch / "mixed"
+    write_assets(read_set(RECORDED_SET), mixed)
+    ours, peer = side_by_side(
+        lambda: time_command("jolt-assets", "verify", mixed, expected_status=1),
+        lambda: time_command("jolt-assets", "validate", mixed),
+        rounds=2,
+    )
+    yield Comparison("Verify 204 mixed assets, 82 of them faulty", ours, "validating them", peer, target=150)
 
     one, hundred, thousand = (_write_level(scratch / "levels", count) for count in (1, 100, 1000))
     ours, peer = side_by_side(lambda: verify(hundred), lambda: verify(one), rounds=3)
