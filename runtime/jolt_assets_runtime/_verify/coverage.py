@@ -50,7 +50,7 @@ class Coverage:
         groups = dict(sorted(self.records.items(), key=lambda item: item[0][1] is not None))
         mentioned = {record_of(path) for paths in groups.values() for path in paths}
         if others := [path for path in _records(document) if path not in mentioned]:
-            groups[_ANY, "no trial is about such a record, though it may stand in another's"] = dict.fromkeys(others)
+            groups[_ANY, "it has no trial of its own, but others may run into it"] = dict.fromkeys(others)
         return tuple(_summary(document, kind, why_not, paths) for (kind, why_not), paths in groups.items())
 
 
@@ -60,9 +60,13 @@ def record_of(path: JsonPath) -> JsonPath:
 
 
 def _records(document: Document) -> Iterator[JsonPath]:
-    if document.shapes:
+    """Yield the path of each record, except for the bodies that are tried as part of a joint or a belt."""
+    parts = {key for joint in document.joints for key in (joint.body_a, joint.body_b)}
+    parts |= {conveyor.body for conveyor in document.conveyors}
+    if document.shapes and ROOT_KEY not in parts:
         yield ("body",)
-    for name in ("bodies", "joints", "conveyors", "controls"):
+    yield from (("bodies", index) for index, body in enumerate(document.bodies) if body.key not in parts)
+    for name in ("joints", "conveyors", "controls"):
         yield from ((name, index) for index in range(len(getattr(document, name))))
 
 
