@@ -19,12 +19,12 @@ def test_a_pass_says_what_was_tried_and_why_not_the_rest(tmp_path):
     path = write(tmp_path / "room.json", document(shapes=[], bodies=bodies))
     (file,) = cli("verify", "--format", "json", path).json["files"]
     assert by_name(file["trials"])["drop"]["records"] == [{"pointer": "/bodies/0", "key": "crate"}]
-    spared = by_name(file["not_tried"])["drop"]
+    spared = by_name(file["not_tried"])["any"]
     assert spared["records"] == [{"pointer": "/bodies/1", "key": "ghost"}]
     assert "sensor" in spared["reason"]
     listing = cli("verify", "--list", path).out
     assert "\n  tried [drop]: crate: " in listing
-    assert f"\n  not tried [drop]: ghost: {spared['reason']}\n" in listing
+    assert f"\n  not tried [any]: ghost: {spared['reason']}\n" in listing
     assert "tried" not in cli("verify", path).out
 
 

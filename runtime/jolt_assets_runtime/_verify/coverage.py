@@ -7,12 +7,13 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import Final, NamedTuple
 
-from jolt_assets import Document, TrialSummary
+from jolt_assets import Document, TrialSummary, models
 from jolt_assets._base.rule import JsonPath
 from jolt_assets._check.toolkit import pointer
 from jolt_assets.models._shared import ROOT_KEY
 
 _MOST_NAMED: Final = 20
+_NONE_APPLIES: Final = "no trial applies to it"
 _ROOT_FIELDS: Final = ("body", "shapes")
 
 
@@ -49,8 +50,9 @@ class Coverage:
         """Return what was tried, then what was passed over, and last the records that no trial has mentioned."""
         groups = dict(sorted(self.records.items(), key=lambda item: item[0][1] is not None))
         mentioned = {record_of(path) for paths in groups.values() for path in paths}
-        if others := [path for path in _records(document) if path not in mentioned]:
-            groups[_ANY, "it has no trial of its own, but others may run into it"] = dict.fromkeys(others)
+        for path, reason in _reasons_for_no_trial(document):
+            if path not in mentioned:
+                groups.setdefault((_ANY, reason), {})[path] = None
         return tuple(_summary(document, kind, why_not, paths) for (kind, why_not), paths in groups.items())
 
 
@@ -59,15 +61,23 @@ def record_of(path: JsonPath) -> JsonPath:
     return ("body",) if path and path[0] in _ROOT_FIELDS else path[:2]
 
 
-def _records(document: Document) -> Iterator[JsonPath]:
-    """Yield the path of each record, except for the bodies that are tried as part of a joint or a belt."""
+def _reasons_for_no_trial(document: Document) -> Iterator[tuple[JsonPath, str]]:
+    """Yield each record's path, with what to say if it had no trial. Parts of joints and belts count as tried."""
     parts = {key for joint in document.joints for key in (joint.body_a, joint.body_b)}
     parts |= {conveyor.body for conveyor in document.conveyors}
     if document.shapes and ROOT_KEY not in parts:
-        yield ("body",)
-    yield from (("bodies", index) for index, body in enumerate(document.bodies) if body.key not in parts)
+        yield ("body",), _reason_for(document.body)
+    for index, body in enumerate(document.bodies):
+        if body.key not in parts:
+            yield ("bodies", index), _reason_for(body)
     for name in ("joints", "conveyors", "controls"):
-        yield from ((name, index) for index in range(len(getattr(document, name))))
+        yield from (((name, index), _NONE_APPLIES) for index in range(len(getattr(document, name))))
+
+
+def _reason_for(body: models.BodyOptions) -> str:
+    if body.sensor:
+        return "it is a sensor, which nothing bumps into"
+    return _NONE_APPLIES if body.motion == "dynamic" else f"it is {body.motion}, so it only stands in others' trials"
 
 
 def _summary(document: Document, kind: TrialKind, why_not: str | None, paths: Collection[JsonPath]) -> TrialSummary:
