@@ -70,7 +70,9 @@ def test_no_mended_asset_is_faulty_in_real_jolt(outcomes):
 
 @pytest.mark.jolt
 def test_real_jolt_agrees_on_assets_of_another_seed(tmp_path):
-    assets = [asset for asset in judged(make_assets.assets(2, mix=["risky"])) if asset["label"] != "unclear"]
+    families = [make_assets.prop, make_assets.button, make_assets.door, make_assets.lift]
+    fresh = judged(make_assets.assets(2, families, mix=["usual", "risky"]))
+    assets = [asset for asset in fresh if asset["label"] != "unclear"]
     reports = verify(*write_assets(assets, tmp_path)).files
     ours = {
         asset["id"]: "sound" if report.passes(strict=True) else "faulty"

@@ -15,21 +15,21 @@ def by_name(entries):
 
 
 def test_a_pass_says_what_was_tried_and_why_not_the_rest(tmp_path):
-    bodies = [body("crate", motion="dynamic"), body("ghost", motion="dynamic", sensor=True, position=[9, 0, 0])]
+    bodies = [body("crate", motion="dynamic"), body("wall", motion="static", position=[9, 0, 0])]
     path = write(tmp_path / "room.json", document(shapes=[], bodies=bodies))
     (file,) = cli("verify", "--format", "json", path).json["files"]
     assert by_name(file["trials"])["drop"]["records"] == [{"pointer": "/bodies/0", "key": "crate"}]
     spared = by_name(file["not_tried"])["any"]
-    assert spared["records"] == [{"pointer": "/bodies/1", "key": "ghost"}]
-    assert "sensor" in spared["reason"]
+    assert spared["records"] == [{"pointer": "/bodies/1", "key": "wall"}]
+    assert "static" in spared["reason"]
     listing = cli("verify", "--list", path).out
     assert "\n  tried [drop]: crate: " in listing
-    assert f"\n  not tried [any]: ghost: {spared['reason']}\n" in listing
+    assert f"\n  not tried [any]: wall: {spared['reason']}\n" in listing
     assert "tried" not in cli("verify", path).out
 
 
 def test_a_level_is_listed_briefly(tmp_path):
-    walls = [body(f"wall{number}", position=[3 * number, 0, 0]) for number in range(300)]
+    walls = [body(f"wall{number}", motion="static", position=[3 * number, 0, 0]) for number in range(300)]
     path = write(tmp_path / "level.json", document(shapes=[], bodies=walls))
     listing = cli("verify", "--list", path).out
     assert "wall5 and 294 more" in listing
