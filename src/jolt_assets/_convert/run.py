@@ -20,6 +20,7 @@ from jolt_assets._convert.documents.replacing import conversion
 from jolt_assets._convert.log import NOT_CONVERTED, Log
 from jolt_assets._convert.objects.motion import apply_motion
 from jolt_assets._convert.objects.roles import assign_roles
+from jolt_assets._convert.objects.stand_ins import check_stand_ins
 from jolt_assets._convert.options import Hints, Motion, Options, Origin, UnmarkedShape
 from jolt_assets._convert.placement import check_size
 from jolt_assets._convert.result import Conversion
@@ -186,6 +187,7 @@ def _build(path: Path, target: Path | None, options: Options, log: Log) -> Outpu
         made = Output(files=lone_buffer.build(assign_roles(scene, None, options.hints, log), target, options, log))
     else:
         parts = assign_roles(scene, options.shape, options.hints, log)
+        check_stand_ins(parts, log)
         apply_motion(parts, options, log)
         masses.report_idle_flag(parts, options, log)
         name = printable(unicodedata.normalize("NFC", path.name))  # macOS may store accents apart

@@ -59,6 +59,11 @@ def later_level_marks(parts: list[Part], marks: Mapping[SceneObject, Mark | None
     }
 
 
+def without_level(name: str) -> str:
+    """Return a name without its level of detail: Rock for Rock_LOD1."""
+    return _LEVEL.sub("", name, count=1).strip(" ._-")
+
+
 def _may_be_level(part: Part) -> bool:
     item = part.item
     if not part.reads_name or "shape" in part.properties or part.control is part or item.rigid_body:

@@ -1,0 +1,1 @@
+"""`check-fit`: measuring the shapes of a document against the model that the game draws."""
