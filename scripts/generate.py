@@ -36,6 +36,7 @@ _TOPICS = (
     "Height fields",
     "Converting",
     "glTF physics",
+    "Fit",
     "Cooking",
     "Verifying",
     "Scenarios",

@@ -23,6 +23,7 @@ COMMANDS = (
     "fix",
     "cook",
     "verify",
+    "check-fit",
     "report",
     "export",
     "inspect",
@@ -67,7 +68,8 @@ def build_app(arguments: list[str]) -> typer.Typer:
     )
     app.callback()(_options)
     for name in [name for name in COMMANDS if arguments[:1] == [name]] or COMMANDS:
-        command = getattr(import_module(f"jolt_assets_cli._commands.{name}"), name)
+        identifier = name.replace("-", "_")
+        command = getattr(import_module(f"jolt_assets_cli._commands.{identifier}"), identifier)
         summary = (inspect.getdoc(command) or "").partition("\n\n")[0]  # plain help would cut it short
         app.command(name, short_help=summary)(flattened(command))
     return app

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from jolt_assets._convert.run import convert
     from jolt_assets._cook.run import CookResult, cook
     from jolt_assets._export.run import Export, export
+    from jolt_assets._fit.result import Fit, FitReport
+    from jolt_assets._fit.run import check_fit
     from jolt_assets._format.schema import json_schema, scenario_schema
     from jolt_assets.models import Document
 
@@ -34,6 +36,8 @@ __all__ = [
     "Export",
     "FileReport",
     "Finding",
+    "Fit",
+    "FitReport",
     "FixResult",
     "InputError",
     "InvalidAssetError",
@@ -45,6 +49,7 @@ __all__ = [
     "Summary",
     "TrialSummary",
     "__version__",
+    "check_fit",
     "convert",
     "cook",
     "explain",
@@ -69,6 +74,8 @@ _HOMES = {
     "_base.errors": ("InputError", "InvalidAssetError", "JoltAssetsError"),
     "_export.run": ("Export", "export"),
     "_base.findings": ("Basis", "Change", "FileReport", "Finding", "Report", "Severity", "TrialSummary"),
+    "_fit.result": ("Fit", "FitReport"),
+    "_fit.run": ("check_fit",),
     "_check.fix": ("FixResult", "fix"),
     "_base.reference": ("explain",),
     "_format.schema": ("json_schema", "scenario_schema"),

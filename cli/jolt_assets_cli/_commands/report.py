@@ -23,17 +23,20 @@ def report(
     ] = True,
     sources: Annotated[
         list[Path] | None,
-        typer.Option("--source", metavar="MODEL", help="Draw a model over the assets that came from it. Repeatable."),
+        typer.Option("--source", metavar="MODEL", help="Draw a model over its assets, with any misfit. Repeatable."),
     ] = None,
-    model: Annotated[ModelFlags, Group(without=("hints", "islands"))],
+    model: Annotated[ModelFlags, Group(without=("islands",))],
+    tolerance: options.Tolerance = None,
+    opening: options.Opening = None,
     settings: AllSettings,
     force: options.Force = False,
 ) -> None:
     """Write one offline HTML page that shows each asset in 3D, with its findings, plots and replays."""
     from jolt_assets_runtime import write_report  # brings in numpy
 
-    if not sources and model.given():
-        raise InputError("bad-option", "--up, --scale, --mirror-x and --blender are for a model given with --source")
+    if not sources and (model.given() or tolerance or opening):
+        flags = "--up, --scale, --mirror-x, --hints, --blender, --tolerance and --opening"
+        raise InputError("bad-option", f"{flags} are for a model given with --source")
     settings.protect_config(paths, output)
     config = settings.config(paths)
     with ProgressBar("Reporting") as progress:
@@ -43,6 +46,8 @@ def report(
             config=config,
             verify=verify,
             sources=sources or (),
+            tolerance=tolerance,
+            opening=opening,
             on_progress=progress,
             force=force,
             **model.given(),

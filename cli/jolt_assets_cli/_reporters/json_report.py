@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import json
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
-from jolt_assets import FileReport, Finding, Severity
+from jolt_assets import FileReport, Finding, FitReport, Severity
 from jolt_assets_cli._reporters.base import Reporter, Tally
 from jolt_assets_cli._reporters.verification import verification_data
 
@@ -34,6 +34,8 @@ def file_data(file: FileReport) -> dict[str, Any]:
     if file.looks_foreign:
         data["suggestion"] = "--profile upstream"
     data |= verification_data(file)
+    if isinstance(file, FitReport):
+        data["fit"] = file.fit and asdict(file.fit)
     data["findings"] = _findings_data(file.findings)
     return data
 

@@ -34,4 +34,4 @@ def _is_merged(file: Existing, once_for_each_tool: str) -> bool:
     return len(re.findall(once_for_each_tool, decode_text(file.content).text)) > 1
 
 
-REPORT = written_by("`validate` or `verify`", _is_report)
+REPORT = written_by("`validate`, `verify` or `check-fit`", _is_report)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Final
 
@@ -13,13 +13,14 @@ import numpy as np
 from jolt_assets import Document, FileReport, Finding, Severity
 from jolt_assets._base.wording import counted
 from jolt_assets._check.toolkit import SCENARIO_IMPOSSIBLE, Source, is_scenario, pointer, read_scenario
-from jolt_assets._convert.source_model import Identity, SourceModel
+from jolt_assets._fit.toolkit import Checked, FitChecker, Identity, SourceModel
 from jolt_assets_runtime._report import curves
 from jolt_assets_runtime._report.camera import Camera
 from jolt_assets_runtime._report.drawing import Drawing, draw_buffer, draw_document
 from jolt_assets_runtime._report.filming import film_scenario, filmed
 from jolt_assets_runtime._report.highlights import Highlighter
-from jolt_assets_runtime._report.pieces import Piece, dots, packed, solid, within
+from jolt_assets_runtime._report.overlay import misfit_piece, source_pieces
+from jolt_assets_runtime._report.pieces import packed, within
 from jolt_assets_runtime._report.store import Store
 from jolt_assets_runtime._verify.checks import Spots, Verdict
 from jolt_assets_runtime._verify.engine import Floats
@@ -35,7 +36,6 @@ RECORDINGS_PER_PAGE: Final = 2500
 PAGE_BYTES: Final = 48 * 2**20
 _TRIANGLES_ON_A_FULL_PAGE: Final = 4000
 _MOST_NOTES: Final = 10
-_MOST_POINTS: Final = 2000  # of a point cloud
 _STIRRED: Final = 0.15  # in value units; a sound button sags by less
 _LEAK_VIEW: Final = 0.4  # m to each side
 
@@ -48,6 +48,7 @@ class Entry:
     """The findings that the page may list, the most deserving first."""
     name: str = ""
     contents: str = ""
+    is_document: bool = False
     was_tried: bool = False
     notes: list[str] = field(default_factory=list)
     layers: list[dict[str, Any]] = field(default_factory=list)
@@ -102,14 +103,33 @@ class Entries:
             shot.entry.replays |= dict.fromkeys(shot.findings, film)
             shot.entry.plots += [] if shot.findings else [(film, 0)]
 
-    def overlay(self, entry: Entry, model: SourceModel) -> None:
-        props = model.props_of(entry.identity)
-        if (model, props) not in self._overlays:
-            pieces, coarse = within(_source_pieces(model, props), self._triangle_budget)
-            self._overlays[model, props] = packed(pieces, self._store), coarse
-        layers, coarse = self._overlays[model, props]
+    def overlay(self, entry: Entry, model: SourceModel, checker: FitChecker) -> None:
+        """Draw a model over an asset, and add the places where the two differ."""
+        checked = checker.check(Path(entry.report.path), model) if entry.is_document else None
+        origin = tuple(checked.origin) if checked and checked.origin is not None else (0, 0, 0)
+        key = model, model.props_of(entry.identity), origin
+        if key not in self._overlays:
+            pieces, coarse = within(source_pieces(*key), self._triangle_budget)
+            self._overlays[key] = packed(pieces, self._store), coarse
+        layers, coarse = self._overlays[key]
         entry.layers += layers
         entry.notes.append(f"Source: {model.path.as_posix()}, {', '.join(filter(None, [model.placement, coarse]))}.")
+        if checked:
+            self._add_fit(entry, checked)
+
+    def _add_fit(self, entry: Entry, checked: Checked) -> None:
+        if not checked.report.fit:
+            entry.notes.append("Its fit was not measured; `check-fit` says why.")
+            return
+        entry.notes.append(" ".join(str(checked.report.fit).split("\n")))
+        findings = checked.report.findings
+        entry.report = replace(entry.report, findings=(*entry.report.findings, *findings))
+        painted = [misfit_piece(finding, checked.places[finding]) for finding in findings]
+        entry.layers += packed(painted, self._store)
+        for finding, piece in zip(findings[: FINDINGS_PER_FILE - len(entry.listed)], painted, strict=False):
+            layers = packed([replace(piece, role="fault")], self._store)
+            entry.highlights[len(entry.listed)] = {"record": finding.pointer, "layers": layers, "caption": piece.label}
+            entry.listed.append(finding)
 
     @property
     def _triangle_budget(self) -> int:
@@ -127,6 +147,7 @@ class Entries:
             return []
         if isinstance(data, dict):
             drawing = draw_document(data, path.parent)
+            entry.is_document = True
             entry.name = data["name"] if isinstance(data.get("name"), str) else ""
         else:
             drawing = Drawing() if file.source else draw_buffer(path)
@@ -233,13 +254,3 @@ def most_deserving(findings: Sequence[Finding]) -> list[Finding]:
         ranked.append((seen[finding.code] > 0, list(Severity).index(finding.severity), seen[finding.code], number))
         seen[finding.code] += 1
     return [findings[rank[-1]] for rank in sorted(ranked)[:FINDINGS_PER_FILE]]
-
-
-def _source_pieces(model: SourceModel, props: frozenset[str] | None) -> list[Piece]:
-    """Return a piece for each object of some props, or with None of the whole model."""
-    pieces = []
-    for name, surface in model.surfaces(props):
-        cloud = surface.vertices[:: len(surface.vertices) // _MOST_POINTS + 1]
-        piece = solid(surface.vertices, surface.triangles) if len(surface.triangles) else dots(cloud)
-        pieces.append(piece.named("source", "source", f"source object “{name}”", "source"))
-    return pieces

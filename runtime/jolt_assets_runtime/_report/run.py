@@ -22,7 +22,7 @@ from jolt_assets._check.toolkit import (
     validated_files,
     written_by,
 )
-from jolt_assets._convert.source_model import SourceModel, pair, read_models
+from jolt_assets._fit.toolkit import FitChecker, Hints, SourceModel, pair
 from jolt_assets_runtime._report.entries import Entries
 from jolt_assets_runtime._report.markup import page
 from jolt_assets_runtime._report.store import Store
@@ -47,7 +47,10 @@ def write_report(
     up: Literal["y", "z"] | None = None,
     scale: float | None = None,
     mirror_x: bool | None = None,
+    hints: Hints = "standard",
     blender: StrPath | None = None,
+    tolerance: float | str | None = None,
+    opening: float | str | None = None,
     on_progress: _Progress = None,
     force: bool = False,
 ) -> Report:
@@ -57,12 +60,14 @@ def write_report(
         output: The page. It is written whatever the findings.
         config: As for `jolt_assets.validate`.
         verify: Whether to simulate the assets too, for plots and replays.
-        sources: Models to draw over the assets that came from them.
-        up, scale, mirror_x, blender: How to read those models, as for `jolt_assets.convert`.
+        sources: Models to draw over the assets that came from them, and to measure those against.
+        up, scale, mirror_x, hints, blender: How to read those models, as for `jolt_assets.convert`.
+        tolerance, opening: How to measure, as for `jolt_assets.check_fit`.
         on_progress: Gets the number of files done and the total.
         force: Replace a file that is no earlier page.
 
-    Returns what `verify` would, or `jolt_assets.validate` if that is off. Raises InputError, and writes nothing,
+    Returns what `verify` would, or `jolt_assets.validate` if that is off, and the warnings of `check_fit`.
+    Raises InputError, and writes nothing,
     without the extra `report`, for a path that names nothing or a model that can't be read, and for an output
     that is an input, or an existing file that is no earlier page.
     """
@@ -78,14 +83,14 @@ def write_report(
     files_read = verified_files(paths) if verify else validated_files(paths)
     guard = Guard([*paths, *schema_files(config), *model_parts], files_read, force=force)
     guard.check(output, _PAGE)
-    mirror_x = config.mirror_x if mirror_x is None else mirror_x
-    models = read_models(sources, mirror_x=mirror_x, up=up, scale=scale, blender=blender)
+    checker = FitChecker(config, tolerance=tolerance, opening=opening)
+    models = [checker.read(one, up=up, scale=scale, mirror_x=mirror_x, hints=hints, blender=blender) for one in sources]
 
     store = Store()
     entries = Entries(store, simulate=verify)
     for batch in Verification(config, on_progress).over(paths) if verify else _validated(paths, config, on_progress):
         entries.add(batch)
-    remarks = [*_add_overlays(entries, models), *_settings_in_words(config, verify)]
+    remarks = [*_add_overlays(entries, models, checker), *_settings_in_words(config, verify)]
     html = page(entries.all, store, plotly, strict=config.strict, remarks=remarks)
     guard.write(Output(output, html.encode(), _PAGE))
     return Report(files=tuple(entry.report for entry in entries.all), strict=config.strict)
@@ -113,13 +118,13 @@ def _validated(paths: list[str], config: Config, on_progress: _Progress) -> Iter
     return run.over(paths, visit, on_progress)
 
 
-def _add_overlays(entries: Entries, models: list[SourceModel]) -> list[str]:
+def _add_overlays(entries: Entries, models: list[SourceModel], checker: FitChecker) -> list[str]:
     """Draw each model over its assets, and return a remark for each that has none."""
     drawn = [entry for entry in entries.all if not entry.report.reported_on and not entry.is_scenario]
     paired = pair(models, [entry.identity for entry in drawn])
     for entry, model in zip(drawn, paired, strict=True):
         if model:
-            entries.overlay(entry, model)
+            entries.overlay(entry, model, checker)
     return [
         f"No asset here came from {model.path.as_posix()}, or has its name." for model in models if model not in paired
     ]

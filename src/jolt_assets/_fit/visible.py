@@ -5,13 +5,17 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
+import numpy as np
+
 from jolt_assets._convert.objects.detail_levels import later_level_marks
 from jolt_assets._convert.objects.marks import NO_SHAPE
 from jolt_assets._convert.objects.parts import Part
 from jolt_assets._convert.objects.stand_ins import is_stand_in, is_trigger, with_groups
+from jolt_assets._geometry.fit.surface import area_vectors, lengths
 from jolt_assets._scene.scene import SceneObject, Surface
 
 _UNSEEN_HINTS = ("navmesh", "occonly")
+_THINNEST = 1e-5  # a triangle's area, as a share of its longest side squared
 
 
 class VisibleObject(NamedTuple):
@@ -27,13 +31,23 @@ def visible_objects(parts: list[Part], meshes: Mapping[SceneObject, Surface]) ->
     """Return what is drawn of each part that has a visible mesh. `meshes` are those that the file gives."""
     seen = [part for part in parts if not _is_unseen(part)]
     later_levels = later_level_marks(seen, {})
-    return {
-        part: VisibleObject(part.label, mesh.transformed(part.item.matrix), _is_solid(part))
+    surfaces = {
+        part: _without_lines(meshes[part.item].transformed(part.item.matrix))
         for part in seen
-        if (mesh := meshes.get(part.item)) and len(mesh.triangles)
-        if part.item not in later_levels
-        if not any(above.kind == "empty" and above in later_levels for above in part.item.ancestors())
+        if part.item in meshes and not any(one.item in later_levels for one in with_groups(part))
     }
+    return {
+        part: VisibleObject(part.label, surface, _is_solid(part))
+        for part, surface in surfaces.items()
+        if len(surface.triangles)
+    }
+
+
+def _without_lines(surface: Surface) -> Surface:
+    """Return a surface without the triangles that are too thin to show."""
+    corners = surface.vertices[surface.triangles]
+    longest = lengths(corners - np.roll(corners, 1, axis=1)).max(axis=1)
+    return Surface(surface.vertices, surface.triangles[lengths(area_vectors(corners)) > _THINNEST * longest**2])
 
 
 def _is_unseen(part: Part) -> bool:

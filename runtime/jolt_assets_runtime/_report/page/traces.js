@@ -14,6 +14,8 @@ const ROLES = {
   belt: { name: "Belt direction", sign: "»", line: "#111111", width: 7 },
   missing: { name: "Too broken to draw", sign: "●", line: "#b93c00", size: 9 },
   source: { name: "Source model", color: "#785ef0", line: "#785ef0", opacity: 0.2, width: 1.5, size: 2 },
+  wall: { name: "Invisible wall", sign: "●", line: "#d55e00", size: 2.5 },
+  bare: { name: "Missing collision", sign: "■", line: "#0072b2", size: 2.5, symbol: "square" },
   prop: { name: "Test body", color: "#f0e442", line: "#756e00", opacity: 1 },
   floor: { name: "Test floor", color: "#8fa3b8", line: "#5d7186", opacity: 0.3 },
   trail: { name: "Path", sign: "∿", line: "#7a5400", width: 2 },

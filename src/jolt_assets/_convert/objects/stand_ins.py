@@ -29,7 +29,7 @@ COLLIDER_OFF_MESH = RULES.define(
     PROJECT,
     summary="A marked collider is far from the visible mesh that it belongs to.",
     explanation="One of the two was probably moved without the other, so the game would have an invisible wall beside "
-    "a prop that nothing hits. A collider that is only larger or smaller than its mesh passes; `check-fit` measures that.",
+    "a prop that nothing hits. A collider that is only larger or smaller than its mesh passes here: see `check-fit`.",
     hint="Move the collider onto its mesh, and parent it to the mesh so that they move together.",
 )
 
@@ -61,6 +61,8 @@ def check_stand_ins(parts: list[Part], log: Log) -> None:
         else:
             strays = [part for part in colliders if _is_apart(part, colliders, owner, seen)]
             strays = [part for part in strays if not meshes.has_bare_one_around(part, served)]
+            if 2 * len(strays) > len(colliders):  # not a slip, but a layout that one mesh only lends its name to
+                continue
         if strays:
             _report(strays, owner, is_whole=strays is colliders, log=log)
 

@@ -32,6 +32,8 @@ class Spots:
     depths: Floats
     shapes: Indices
     """For each, the index of the shape that is in the way, or of the nearest one. -1 if there is no shape."""
+    triangles: Indices
+    """For each, the index of the model's triangle that it is on, or -1 if it is on a shape."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +62,8 @@ class ColliderFit:
     """How far surface that the ball can touch is from the shapes."""
     below_base: float
     """How far the shapes reach below the model's lowest point. That is no wall, but a loose prop would hover."""
+    below_base_spots: Spots
+    """The corners of the shapes that are below it, if that is out of tolerance."""
     diagonal: float
     tolerance: float
     opening: float
@@ -69,6 +73,11 @@ class ColliderFit:
     def depth(self) -> float:
         """The worse of the two depths."""
         return max(self.invisible_wall.depth, self.missing_collision.depth)
+
+    @property
+    def limit(self) -> float:
+        """The depth from which a place is out of tolerance by more than the error of measuring it."""
+        return (1 + _PRECISION) * self.tolerance
 
     @property
     def within_tolerance(self) -> bool:
@@ -83,29 +92,35 @@ def measure_fit(
     tolerance: float | None = None,
     opening: float | None = None,
     up: ArrayLike = (0, 0, 1),
+    must_collide: Mask | None = None,
 ) -> ColliderFit:
     """Measure shapes against a model in the same frame. Raises UnusableModelError if it has no surface.
 
     `tolerance` and `opening`, the radius of the ball that explores the model, are in metres. They default to 2% and
-    5% of the model's bounding-box diagonal.
+    5% of the model's bounding-box diagonal. `must_collide` says which triangles need a collider, if not all do.
     """
     model = upright_model(vertices, triangles, tolerance, opening, up)
     collider = Collider(shapes, model.frame)
     space = FreeSpace(model.corners, model.tolerance, model.opening, _MOST_CELLS, is_solid=collider.solids_hold)
-    return measure_in(space, model, collider)
+    return measure_in(space, model, collider, must_collide)
 
 
-def measure_in(space: FreeSpace, model: UprightModel, collider: Collider) -> ColliderFit:
+def measure_in(
+    space: FreeSpace, model: UprightModel, collider: Collider, must_collide: Mask | None = None
+) -> ColliderFit:
     """Measure a collider against a model whose free space is already known."""
     # A ground plane or a misplaced level can be far larger than the model.
     area = float(lengths(area_vectors(collider.corners)).sum())
     length = float(lengths(collider.corners[:, 0] - collider.corners[:, 1]).sum())
     spacing = max(space.cell, np.sqrt(area / _MOST_SHAPE_SAMPLES), length / _MOST_SHAPE_SAMPLES / 4)
     skin = Surface(collider.corners, spacing, min(model.tolerance, spacing) / 3)
+    dips = np.maximum(space.floor - collider.corners[..., 2].ravel(), 0)
+    below_base = _misfit(model, space.cell, collider.corners.reshape(-1, 3), dips, collider.shape_of.repeat(3))
     return ColliderFit(
         _invisible_wall(space, model, collider, skin),
-        _missing_collision(space, model, collider, skin),
-        max(space.floor - float(collider.corners[..., 2].min(initial=np.inf)), 0.0),
+        _missing_collision(space, model, collider, skin, must_collide),
+        below_base.depth,
+        below_base.spots,
         model.diagonal,
         model.tolerance,
         space.radius,
@@ -128,9 +143,13 @@ def _invisible_wall(space: FreeSpace, model: UprightModel, collider: Collider, s
     return _misfit(model, space.cell, points, depths, shapes)
 
 
-def _missing_collision(space: FreeSpace, model: UprightModel, collider: Collider, skin: Surface) -> Misfit:
+def _missing_collision(
+    space: FreeSpace, model: UprightModel, collider: Collider, skin: Surface, must_collide: Mask | None
+) -> Misfit:
     least = _LEAST_DEPTH * model.tolerance
     samples = np.flatnonzero(space.rough_beyond(space.surface.points) < 2 * space.cell)
+    if must_collide is not None:
+        samples = samples[must_collide[space.surface.triangle_of[samples]]]
     depths, shapes = collider.nearest_solids(space.surface.points[samples], 2 * model.tolerance)
     is_out = depths > least
     samples, depths, shapes = samples[is_out], depths[is_out], shapes[is_out]
@@ -153,20 +172,25 @@ def _missing_collision(space: FreeSpace, model: UprightModel, collider: Collider
         found = found[space.touches(samples[found], min(model.tolerance, space.radius) / 2)]
         if len(found):
             break
-    return _misfit(model, space.cell, points[found], depths[found], shapes[found])
+    faces = space.surface.triangle_of[samples[found]]
+    return _misfit(model, space.cell, points[found], depths[found], shapes[found], faces)
 
 
 def _is_too_deep(depths: Floats, model: UprightModel) -> Mask:
     return depths > (1 + _PRECISION) * model.tolerance
 
 
-def _misfit(model: UprightModel, spacing: float, points: Floats, depths: Floats, shapes: Indices) -> Misfit:
+def _misfit(
+    model: UprightModel, spacing: float, points: Floats, depths: Floats, shapes: Indices, faces: Indices | None = None
+) -> Misfit:
     spots = np.flatnonzero(depths > model.tolerance) if _is_too_deep(depths, model).any() else np.empty(0, np.intp)
     spots = spots[np.argsort(-depths[spots], kind="stable")]
     while len(spots := spots[one_per_cube(points[spots], spacing)]) > _MOST_SPOTS:
         spacing *= 1.3
     places = points @ model.frame.axes.T + model.frame.position
-    painted = Spots(places[spots], depths[spots], shapes[spots])
+    painted = Spots(
+        places[spots], depths[spots], shapes[spots], np.full(len(spots), -1) if faces is None else faces[spots]
+    )
     if not depths.any():
         return Misfit(0.0, None, None, painted)
     worst = depths.argmax()
