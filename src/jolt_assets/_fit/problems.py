@@ -14,7 +14,7 @@ from jolt_assets._fit.causes import Cause
 from jolt_assets._fit.result import point
 from jolt_assets._fit.shapes import PlacedShape
 from jolt_assets._fit.visible import VisibleObject
-from jolt_assets._geometry.fit.measure import ColliderFit, Spots
+from jolt_assets._geometry.fit.measure import ColliderFit, Misfit, Spots
 from jolt_assets._geometry.vectors import Floats, Indices
 
 _MOST_OF_A_KIND = 20
@@ -76,7 +76,7 @@ class Describer:
     def invisible_walls(self) -> Iterator[Fault]:
         """Yield a fault for each shape that is in the way, the worst first."""
         spots = self._fit.invisible_wall.spots
-        for members, others in self._groups(spots, spots.shapes):
+        for members, others in self._groups(self._fit.invisible_wall, spots.shapes):
             shape = self._shapes[spots.shapes[members[0]]]
             message = f"{shape.label} reaches {length(spots.depths[members[0]])} into open space"
             more = f"; so {'does' if others == 1 else 'do'} {counted(others, 'more shape')}" if others else ""
@@ -96,7 +96,7 @@ class Describer:
         spots = self._fit.missing_collision.spots
         ends = np.cumsum([len(item.surface.triangles) for item in objects])
         owners = np.searchsorted(ends, spots.triangles, side="right")
-        for members, others in self._groups(spots, owners):
+        for members, others in self._groups(self._fit.missing_collision, owners):
             worst = members[0]
             name = quoted(objects[owners[worst]].name)
             more = (
@@ -110,9 +110,9 @@ class Describer:
             message = f"{name} has no collision {length(spots.depths[worst])} from the nearest shape, {shape.label},"
             yield self._fault(MISSING_COLLISION, shape.path, message, more, spots, members)
 
-    def _groups(self, spots: Spots, owners: Indices) -> Iterator[tuple[Indices, int]]:
+    def _groups(self, misfit: Misfit, owners: Indices) -> Iterator[tuple[Indices, int]]:
         """Yield the spots of each owner that is clearly out of tolerance, and how many more the last stands for."""
-        faulty = list(dict.fromkeys(owners[spots.depths > self._fit.limit].tolist()))
+        faulty = list(dict.fromkeys(owners[misfit.spots.depths > misfit.limit].tolist()))
         most = 1 if self._cause else _MOST_OF_A_KIND
         for number, owner in enumerate(faulty[:most], 1):
             rest = faulty[most:] if number == most else []

@@ -20,7 +20,7 @@ class Fit:
     missing_collision: float
     """How far visible surface sticks out of the shapes. Under a fifth of the tolerance it too reads as 0."""
     within_tolerance: bool
-    """Whether both are within the tolerance, give or take the error of measuring, which is 15% of it."""
+    """Whether both are within the tolerance, give or take the error of measuring, which is up to a quarter of it."""
     tolerance: float
     opening: float
     """The radius of the ball that explored the model. It is more than was asked for if the model is too large."""

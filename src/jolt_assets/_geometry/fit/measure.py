@@ -15,9 +15,11 @@ from jolt_assets._geometry.fit.surface import Surface, area_vectors, lengths, on
 from jolt_assets._geometry.vectors import Floats, Indices, Mask
 
 _MOST_CELLS = 4_000_000
-# Shares of the tolerance. A lesser depth reads as 0, and a depth is good to about the second.
+# Shares of the tolerance. A lesser depth reads as 0.
 _LEAST_DEPTH = 0.2
-_PRECISION = 0.15
+# The depths from which a misfit is beyond doubt. A wall is less sure, as a grid decides how far a corner is filled.
+_SURELY_MISSING = 1.15
+_SURELY_A_WALL = 1.25
 _MOST_SPOTS = 2000
 _PROVED_AT_ONCE = 500
 _MOST_SHAPE_SAMPLES = 1_000_000
@@ -45,6 +47,8 @@ class Misfit:
     place: Floats | None
     shape: int | None
     spots: Spots
+    limit: float
+    """The depth from which a place is out of tolerance by more than the error of measuring it."""
 
     @property
     def exceeds_tolerance(self) -> bool:
@@ -75,11 +79,6 @@ class ColliderFit:
         return max(self.invisible_wall.depth, self.missing_collision.depth)
 
     @property
-    def limit(self) -> float:
-        """The depth from which a place is out of tolerance by more than the error of measuring it."""
-        return (1 + _PRECISION) * self.tolerance
-
-    @property
     def within_tolerance(self) -> bool:
         return not (self.invisible_wall.exceeds_tolerance or self.missing_collision.exceeds_tolerance)
 
@@ -102,7 +101,13 @@ def measure_fit(
     model = upright_model(vertices, triangles, tolerance, opening, up)
     collider = Collider(shapes, model.frame)
     space = FreeSpace(model.corners, model.tolerance, model.opening, _MOST_CELLS, is_solid=collider.solids_hold)
-    return measure_in(space, model, collider, must_collide)
+    fit = measure_in(space, model, collider, must_collide)
+    wall = fit.invisible_wall
+    if wall.limit < wall.depth < wall.limit + space.cell and space.grid.size < _MOST_CELLS / 2:
+        # In a corner or a slot the grid can add up to a cell to a depth, so a close call gets a finer one.
+        finer = FreeSpace(model.corners, 0.8 * space.cell, model.opening, _MOST_CELLS, is_solid=collider.solids_hold)
+        return measure_in(finer, model, collider, must_collide)
+    return fit
 
 
 def measure_in(
@@ -115,7 +120,9 @@ def measure_in(
     spacing = max(space.cell, np.sqrt(area / _MOST_SHAPE_SAMPLES), length / _MOST_SHAPE_SAMPLES / 4)
     skin = Surface(collider.corners, spacing, min(model.tolerance, spacing) / 3)
     dips = np.maximum(space.floor - collider.corners[..., 2].ravel(), 0)
-    below_base = _misfit(model, space.cell, collider.corners.reshape(-1, 3), dips, collider.shape_of.repeat(3))
+    below_base = _misfit(
+        model, _SURELY_A_WALL, space.cell, collider.corners.reshape(-1, 3), dips, collider.shape_of.repeat(3)
+    )
     return ColliderFit(
         _invisible_wall(space, model, collider, skin),
         _missing_collision(space, model, collider, skin, must_collide),
@@ -131,7 +138,7 @@ def _invisible_wall(space: FreeSpace, model: UprightModel, collider: Collider, s
     least = _LEAST_DEPTH * model.tolerance
     points, shapes = skin.points, collider.shape_of[skin.triangle_of]
     depths = space.depths(points, least)[0]
-    if _is_too_deep(depths, model).any():
+    if (depths > _SURELY_A_WALL * model.tolerance).any():
         # Behind a narrow mouth, the deepest place is within a shape and not on it.
         inner = space.grid.middles(np.flatnonzero((space.beyond < 0) & space.grid.every(2)))
         holders = collider.nearest_solids(inner, 0.0)[1]
@@ -140,7 +147,7 @@ def _invisible_wall(space: FreeSpace, model: UprightModel, collider: Collider, s
         is_deeper = inner_depths > depths.max()
         points, shapes = np.concatenate([points, inner[is_deeper]]), np.concatenate([shapes, holders[is_deeper]])
         depths = np.concatenate([depths, inner_depths[is_deeper]])
-    return _misfit(model, space.cell, points, depths, shapes)
+    return _misfit(model, _SURELY_A_WALL, space.cell, points, depths, shapes)
 
 
 def _missing_collision(
@@ -173,17 +180,20 @@ def _missing_collision(
         if len(found):
             break
     faces = space.surface.triangle_of[samples[found]]
-    return _misfit(model, space.cell, points[found], depths[found], shapes[found], faces)
-
-
-def _is_too_deep(depths: Floats, model: UprightModel) -> Mask:
-    return depths > (1 + _PRECISION) * model.tolerance
+    return _misfit(model, _SURELY_MISSING, space.cell, points[found], depths[found], shapes[found], faces)
 
 
 def _misfit(
-    model: UprightModel, spacing: float, points: Floats, depths: Floats, shapes: Indices, faces: Indices | None = None
+    model: UprightModel,
+    sure: float,
+    spacing: float,
+    points: Floats,
+    depths: Floats,
+    shapes: Indices,
+    faces: Indices | None = None,
 ) -> Misfit:
-    spots = np.flatnonzero(depths > model.tolerance) if _is_too_deep(depths, model).any() else np.empty(0, np.intp)
+    limit = sure * model.tolerance
+    spots = np.flatnonzero(depths > model.tolerance) if (depths > limit).any() else np.empty(0, np.intp)
     spots = spots[np.argsort(-depths[spots], kind="stable")]
     while len(spots := spots[one_per_cube(points[spots], spacing)]) > _MOST_SPOTS:
         spacing *= 1.3
@@ -192,6 +202,8 @@ def _misfit(
         places[spots], depths[spots], shapes[spots], np.full(len(spots), -1) if faces is None else faces[spots]
     )
     if not depths.any():
-        return Misfit(0.0, None, None, painted)
+        return Misfit(0.0, None, None, painted, limit)
     worst = depths.argmax()
-    return Misfit(float(depths[worst]), places[worst], int(shapes[worst]) if shapes[worst] >= 0 else None, painted)
+    return Misfit(
+        float(depths[worst]), places[worst], int(shapes[worst]) if shapes[worst] >= 0 else None, painted, limit
+    )
