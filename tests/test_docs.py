@@ -43,7 +43,7 @@ def project(tmp_path, monkeypatch):
     cook("art", output="cooked")
 
 
-@pytest.mark.parametrize("name", ["library.md", "jcol.md", "convert.md", "cook.md", "gltf.md"])
+@pytest.mark.parametrize("name", ["library.md", "jcol.md", "convert.md", "cook.md", "gltf.md", "check-fit.md"])
 def test_the_python_examples_run(name, project):
     examples = blocks(DOCS / name, "python")
     assert examples
@@ -65,7 +65,7 @@ def test_the_config_example_loads(tmp_path):
 
 def test_the_readme_lists_every_command_and_page():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    assert sorted(re.findall(r"^\| `(\w+)", readme, re.MULTILINE)) == sorted(COMMANDS)
+    assert sorted(re.findall(r"^\| `([\w-]+)", readme, re.MULTILINE)) == sorted(COMMANDS)
     assert [page.name for page in DOCS.glob("*.md") if f"(docs/{page.name}" not in readme] == []
 
 

@@ -29,6 +29,7 @@ REFUSED = {
 WARNINGS = {
     "centimetres": {"unlikely-units"},
     "godot_hints": {"not-converted"},
+    "hidden_colliders": {"collider-off-mesh"},
     "shear": {"poor-fit"},
     "rigid_bodies": {"moving-mesh"},
 }

@@ -23,6 +23,7 @@ _MUCH_BETTER = 0.4
 # Mismatches, as shares of the diagonal.
 _ROUGH_FIT = 0.12
 _UNRELATED = 0.3
+_ON_THE_MODEL = 0.03
 _OTHER_SIZE = 1.25
 _UNITS = (0.001, 0.01, 0.0254, 0.1, 0.3048, 1, 10, 100, 1000)
 _NEAR_UNIT = 0.15
@@ -57,13 +58,16 @@ def likely_cause(
     present = comparison.mismatch(np.eye(3), origins[0])
     bar = min(_MUCH_BETTER * present, _ROUGH_FIT)
     best = None
+    # An origin that explains the misfit by itself would make any change look right on a symmetric model.
+    origins = [origins[0], *(origin for origin in origins[1:] if comparison.mismatch(np.eye(3), origin) >= bar)]
     for changes in _combinations(model, comparison.size_ratio):
         matrix = np.linalg.multi_dot([np.eye(3), *(change.matrix for change in changes)])
         if (mismatch := min(comparison.mismatch(matrix, origin) for origin in origins)) < bar:
             best = changes
             bar = _MUCH_BETTER * mismatch
+    # A shift explains whatever a mirror does to a symmetric model, so an option goes first.
     shift = comparison.shift(origins[0])
-    if comparison.mismatch(np.eye(3), origins[0] - shift) < bar - (_ROUGH_FIT / 10 if best else 0):
+    if not best and comparison.mismatch(np.eye(3), origins[0] - shift) < bar:
         statement = f"the whole collider is {length(float(lengths(shift)))} off the model"
         hint = f"Move the collider by {point(model.in_blender(-shift))} in Blender, or convert the model again."
         return Cause("shift", statement, hint)
@@ -72,7 +76,7 @@ def likely_cause(
         statement = f"the collider would match the model if that were {' and '.join(one.difference for one in best)}"
         hint = f"If the asset was made with {flags}, give that here too. If not, convert the model again."
         return Cause("+".join(change.name for change in best), statement, hint)
-    if present > _UNRELATED and not is_related:
+    if present > _UNRELATED and not is_related and not comparison.is_on_model(origins[0]):
         statement = "the asset has neither this model's shape nor its names, so it may be for another model"
         return Cause("model", statement, "Check that this is the model that the asset was made for.")
     return None
@@ -88,8 +92,12 @@ class _Comparison:
         self._skin = _sampled(collider.corners)
         self._model_bounds = bounds_of(corners)
         self.size_ratio = self._diagonal / float(lengths(self._model_bounds[1] - self._model_bounds[0]))
-        points = _sampled(corners).points
-        self._probes = points[:: len(points) // _PROBES + 1]
+        self._model = _sampled(corners)
+        self._probes = _probes(self._model)
+
+    def is_on_model(self, origin: Floats) -> bool:
+        """Return whether most of the collider lies on the model, as it does if it covers only a part of that."""
+        return bool(np.median(self._model.distance(_probes(self._skin) + origin)) < _ON_THE_MODEL * self._diagonal)
 
     def shift(self, origin: Floats) -> Floats:
         """Return how far the collider's middle is from the model's."""
@@ -107,6 +115,10 @@ class _Comparison:
 def bounds_of(points: Floats) -> Floats:
     """Return the low and the high corner of points, or of triangles."""
     return np.array([points.reshape(-1, 3).min(axis=0), points.reshape(-1, 3).max(axis=0)])
+
+
+def _probes(surface: Surface) -> Floats:
+    return surface.points[:: len(surface.points) // _PROBES + 1]
 
 
 def _sampled(corners: Floats) -> Surface:

@@ -11,7 +11,7 @@ from jolt_assets._convert.options import Origin
 from jolt_assets._fit.causes import bounds_of, likely_cause
 from jolt_assets._fit.problems import FIT_NOT_MEASURED, Describer, Fault
 from jolt_assets._fit.result import Fit
-from jolt_assets._fit.shapes import PlacedShape, finite, solid_shapes
+from jolt_assets._fit.shapes import PlacedShape, clipped_plane, solid_shapes
 from jolt_assets._fit.source_model import Identity, SourceModel
 from jolt_assets._fit.visible import VisibleObject
 from jolt_assets._geometry.fit.collider import Collider
@@ -115,13 +115,13 @@ def _measure_at(
 ) -> ColliderFit:
     whole = joined(item.surface for item in objects)
     vertices = whole.vertices - origin
-    bounds = bounds_of(vertices[whole.triangles])
-    is_solid = np.repeat([item.is_solid for item in objects], [len(item.surface.triangles) for item in objects])
+    must_collide = np.concatenate([item.must_collide for item in objects])
     return measure_fit(
         vertices,
         whole.triangles,
-        [finite(placed, bounds) for placed in shapes],
+        [clipped_plane(placed, whole.used_points() - origin) if placed.is_plane else placed.shape for placed in shapes],
         tolerance=tolerance or None,  # a share of a model that is one point, which `measure_fit` refuses
         opening=opening or None,
-        must_collide=is_solid if is_solid.any() or not shapes else None,
+        # If no mesh is meant to collide and yet there are shapes, they stand for those meshes.
+        must_collide=must_collide if must_collide.any() or not shapes else None,
     )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,13 +14,12 @@ from jolt_assets._format.shape_geometry import shape_geometry
 from jolt_assets._geometry.fit.inputs import ConvexPoints, Shape, TriangleMesh
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.primitive_fit import Primitive
-from jolt_assets._geometry.tessellation import height_field_triangles
+from jolt_assets._geometry.tessellation import height_field_triangles, rectangle_triangles
 from jolt_assets._geometry.vectors import Floats
 from jolt_assets._parts.controls import part_of
 from jolt_assets._parts.shapes import PRIMITIVE_TYPES, dimensions_of
 
 _PLANE = "plane"
-_PLANE_MARGIN = 1e-3  # of the model's diagonal
 
 
 class PlacedShape(NamedTuple):
@@ -53,17 +51,13 @@ def solid_shapes(document: models.Document) -> list[PlacedShape]:
     return placed
 
 
-def finite(placed: PlacedShape, bounds: Floats) -> Shape:
-    """Return a shape, or for a plane a box of the solid ground below it that is just as large as a model's bounds."""
-    if not placed.is_plane:
-        return placed.shape
-    frame = placed.shape.frame
-    corners = frame.inverse().place(list(product(*bounds.T)))
-    margin = _PLANE_MARGIN * np.linalg.norm(bounds[1] - bounds[0])
-    low, high = corners.min(axis=0) - margin, corners.max(axis=0) + margin
-    low[2] = min(low[2], -margin)
-    high[2] = 0
-    return Primitive("box", {"size": high - low}, frame @ Frame((low + high) / 2))
+def clipped_plane(plane: PlacedShape, points: Floats) -> TriangleMesh:
+    """Return the rectangle of an endless plane that lies over or under a model's points."""
+    frame = plane.shape.frame
+    flat = frame.inverse().place(points) * (1, 1, 0)
+    low, high = flat.min(axis=0), flat.max(axis=0)
+    vertices, triangles = rectangle_triangles(*(high - low)[:2])
+    return TriangleMesh(vertices + (low + high) / 2, triangles, frame, is_ground=True)
 
 
 def _shapes_of(

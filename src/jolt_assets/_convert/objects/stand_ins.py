@@ -14,12 +14,14 @@ from jolt_assets._base.wording import length
 from jolt_assets._convert.log import Log, quoted
 from jolt_assets._convert.objects.parts import Part
 from jolt_assets._geometry.frames import Frame
-from jolt_assets._geometry.vectors import Floats
+from jolt_assets._geometry.vectors import Floats, dot
 
 _COLLIDER_WORD = re.compile(r"collider|collision|hitbox|proxy", re.IGNORECASE)
 # A rough collider is larger or smaller than its mesh. One that was moved has both ends displaced the same way.
 _LEAST_SHIFT_OF_SIDE = 0.2
 _LEAST_SHIFT_OF_DIAGONAL = 0.1
+# Several colliders that reach this many times as far as a mesh only borrow its name.
+_SPREAD_OUT = 1.5
 _ALIKE = 0.125  # of the diagonal: how far two sets of bounds may differ and still be those of one thing
 
 RULES = Rules("Converting")
@@ -56,15 +58,19 @@ def check_stand_ins(parts: list[Part], log: Log) -> None:
             served[owner].append(part)
     for owner, colliders in served.items():
         seen = _bounds([owner], owner.frame)
-        if _is_shifted(_bounds(colliders, owner.frame), seen) and not meshes.has_another_at(colliders, owner):
-            strays = colliders
-        else:
-            strays = [part for part in colliders if _is_apart(part, colliders, owner, seen)]
-            strays = [part for part in strays if not meshes.has_bare_one_around(part, served)]
-            if 2 * len(strays) > len(colliders):  # not a slip, but a layout that one mesh only lends its name to
-                continue
-        if strays:
-            _report(strays, owner, is_whole=strays is colliders, log=log)
+        each = np.array([_bounds([part], owner.frame) for part in colliders])
+        whole = np.array([each[:, 0].min(axis=0), each[:, 1].max(axis=0)])
+        mesh = f"its visible mesh {quoted(owner.label)}"
+        is_spread_out = len(colliders) > 1 and _diagonal(whole) > _SPREAD_OUT * _diagonal(seen)
+        if _is_shifted(whole, seen) and not is_spread_out and not meshes.has_another_at(colliders, owner):
+            distance = float(np.linalg.norm((whole - seen).mean(axis=0)))
+            subject = "it is" if len(colliders) == 1 else "it and the mesh's other colliders are"
+            log.report(COLLIDER_OFF_MESH, colliders[0].label, f"{subject} {length(distance)} off {mesh}")
+            continue
+        for index in _strays(each, seen):
+            if not meshes.has_bare_one_around(colliders[index], served):
+                gap = float(_gaps(each[index], seen))
+                log.report(COLLIDER_OFF_MESH, colliders[index].label, f"it is {length(gap)} clear of {mesh}")
 
 
 def is_trigger(part: Part) -> bool:
@@ -112,19 +118,6 @@ class _Meshes:
         return any(self._parts[index] not in served for index in holders)
 
 
-def _report(strays: list[Part], owner: Part, *, is_whole: bool, log: Log) -> None:
-    seen = _bounds([owner], owner.frame)
-    mesh = f"its visible mesh {quoted(owner.label)}"
-    if is_whole:
-        distance = float(np.linalg.norm((_bounds(strays, owner.frame) - seen).mean(axis=0)))
-        subject = "it is" if len(strays) == 1 else "it and the mesh's other colliders are"
-        log.report(COLLIDER_OFF_MESH, strays[0].label, f"{subject} {length(distance)} off {mesh}")
-        return
-    for part in strays:
-        gap = _gap(_bounds([part], owner.frame), seen)
-        log.report(COLLIDER_OFF_MESH, part.label, f"it is {length(gap)} clear of {mesh}")
-
-
 def _is_named_stand_in(part: Part) -> bool:
     if part.reads_name and _is_marked(part) and _COLLIDER_WORD.search(part.item.name):
         return True
@@ -167,15 +160,17 @@ def _is_shifted(bounds: Floats, seen: Floats) -> bool:
     return bool((shifts > np.maximum(_LEAST_SHIFT_OF_SIDE * sides, _LEAST_SHIFT_OF_DIAGONAL * _diagonal(seen))).any())
 
 
-def _gap(bounds: Floats, others: Floats) -> float:
-    return float(np.linalg.norm(np.maximum(np.maximum(bounds[0] - others[1], others[0] - bounds[1]), 0)))
+def _gaps(bounds: Floats, other: Floats) -> Floats:
+    """Return how far each of some bounding boxes is from another."""
+    apart = np.maximum(np.maximum(bounds[..., 0, :] - other[1], other[0] - bounds[..., 1, :]), 0)
+    return np.sqrt(dot(apart, apart))
 
 
-def _is_apart(part: Part, colliders: list[Part], owner: Part, seen: Floats) -> bool:
-    """Return whether one of a mesh's several colliders is well clear of the mesh, and of the others."""
-    if len(colliders) == 1:
-        return False
-    bounds = _bounds([part], owner.frame)
+def _strays(each: Floats, seen: Floats) -> list[int]:
+    """Return the few of a mesh's colliders that are well clear of it and of the rest, if those are on it."""
     least = _LEAST_SHIFT_OF_DIAGONAL * _diagonal(seen)
-    others = (_bounds([other], owner.frame) for other in colliders if other is not part)
-    return _gap(bounds, seen) > least and all(_gap(bounds, other) > least for other in others)
+    gaps = _gaps(each, seen)
+    is_clear = gaps > least
+    if 2 * is_clear.sum() > len(each) or not (gaps == 0).any():
+        return []
+    return [int(index) for index in np.flatnonzero(is_clear) if _gaps(each[~is_clear], each[index]).min() > least]

@@ -29,6 +29,8 @@ class Collider:
         self.solids: dict[int, Solid] = {}
         """The convex shapes, by their index."""
         self._meshes: list[_Mesh] = []
+        grounds = (shape for shape in shapes if isinstance(shape, TriangleMesh) and shape.is_ground)
+        self._grounds = [frame.inverse() @ shape.frame for shape in grounds]
         surfaces = []
         for index, shape in enumerate(shapes):
             part = _part(replace(shape, frame=frame.inverse() @ shape.frame))
@@ -64,8 +66,10 @@ class Collider:
         return self.nearest_solids(points, 0.0)[1] >= 0
 
     def meshes_hold(self, points: Floats) -> Mask:
-        """Return which points are inside a closed mesh."""
+        """Return which points are inside a closed mesh, or below a plane."""
         is_held = np.zeros(len(points), bool)
+        for ground in self._grounds:
+            is_held |= (points - ground.position) @ ground.axes[:, 2] < 0
         for mesh in self._meshes:
             is_within = ((points > mesh.low) & (points < mesh.high)).all(axis=1)
             asked = np.flatnonzero(is_within & ~is_held)

@@ -36,6 +36,8 @@ class TriangleMesh:
     vertices: Floats
     triangles: Indices
     frame: Frame = field(default_factory=Frame)
+    is_ground: bool = False
+    """Whether all below z = 0 in `frame` is solid, as it is below a plane."""
 
 
 Shape: TypeAlias = Primitive | ConvexPoints | TriangleMesh
