@@ -67,7 +67,8 @@ def test_missing_collision_names_each_object_and_the_nearest_shape(model, asset)
 def test_one_hull_fills_the_space_under_a_table_unless_the_ball_is_too_large(model):
     source = model(thing("Table", TABLE))
     path = converted(source, shape="convex")
-    assert check_fit(path, source).fit.invisible_wall == pytest.approx(0.35, abs=0.02)
+    fit = check_fit(path, source).fit
+    assert (fit.invisible_wall, fit.cause) == (pytest.approx(0.35, abs=0.02), None)
     assert check_fit(path, source, tolerance=0.4).findings == ()
     assert check_fit(path, source, tolerance="10%", opening=1).findings == ()
 

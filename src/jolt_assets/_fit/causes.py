@@ -21,6 +21,7 @@ _SAMPLES = 20_000
 # A change must cut the mismatch to this share, and a further change must do so again.
 _MUCH_BETTER = 0.4
 # Mismatches, as shares of the diagonal.
+_IN_PLACE = 0.025
 _ROUGH_FIT = 0.12
 _UNRELATED = 0.3
 _ON_THE_MODEL = 0.03
@@ -56,6 +57,8 @@ def likely_cause(
     """
     comparison = _Comparison(corners, collider)
     present = comparison.mismatch(np.eye(3), origins[0])
+    if present < _IN_PLACE:
+        return None
     bar = min(_MUCH_BETTER * present, _ROUGH_FIT)
     best = None
     # An origin that explains the misfit by itself would make any change look right on a symmetric model.

@@ -11,7 +11,7 @@ from jolt_assets._base.rule import ERROR, PROJECT, WARNING, JsonPath, Problem, R
 from jolt_assets._base.wording import counted, length
 from jolt_assets._convert.log import quoted
 from jolt_assets._fit.causes import Cause
-from jolt_assets._fit.result import point
+from jolt_assets._fit.result import percentage, point
 from jolt_assets._fit.shapes import PlacedShape
 from jolt_assets._fit.visible import VisibleObject
 from jolt_assets._geometry.fit.measure import ColliderFit, Misfit, Spots
@@ -124,7 +124,7 @@ class Describer:
         if self._cause:
             message += f"; {self._cause.statement}"
         depth = float(spots.depths[members[0]])
-        actual = f"{length(depth)}, {100 * depth / self._fit.diagonal:,.1f}% of the model's diagonal"
+        actual = f"{length(depth)}, {percentage(depth / self._fit.diagonal)} of the model's diagonal"
         expected = f"at most {length(self._fit.tolerance)}"
         problem = rule.at(path, message, actual, expected, hint=self._cause.hint if self._cause else "")
         return Fault(problem, spots.points[members])

@@ -45,7 +45,7 @@ class Fit:
         return "\n".join(lines)
 
     def _share(self, metres: float) -> str:
-        return f"{length(metres)} ({100 * metres / self.diagonal:,.1f}%)" if metres else "none"
+        return f"{length(metres)} ({percentage(metres / self.diagonal)})" if metres else "none"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -54,6 +54,11 @@ class FitReport(FileReport):
 
     fit: Fit | None = None
     """The measurement, or None if an error prevented it."""
+
+
+def percentage(share: float) -> str:
+    """Return a share in percent, to a tenth, or if it is tiny to one digit."""
+    return f"{100 * share:,.1f}%" if share >= 0.001 else f"{100 * share:.1g}%"
 
 
 def point(coordinates: tuple[float, ...]) -> str:

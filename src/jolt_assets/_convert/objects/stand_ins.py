@@ -60,6 +60,8 @@ def check_stand_ins(parts: list[Part], log: Log) -> None:
         seen = _bounds([owner], owner.frame)
         each = np.array([_bounds([part], owner.frame) for part in colliders])
         whole = np.array([each[:, 0].min(axis=0), each[:, 1].max(axis=0)])
+        if _are_alike(whole, seen) and len(colliders) == 1:
+            continue
         mesh = f"its visible mesh {quoted(owner.label)}"
         is_spread_out = len(colliders) > 1 and _diagonal(whole) > _SPREAD_OUT * _diagonal(seen)
         if _is_shifted(whole, seen) and not is_spread_out and not meshes.has_another_at(colliders, owner):

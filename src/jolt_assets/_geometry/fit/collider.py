@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from scipy.spatial import ConvexHull, KDTree, QhullError
@@ -43,6 +44,7 @@ class Collider:
         """The triangles of all the shapes."""
         self.shape_of: Indices = np.repeat(np.arange(len(shapes)), [len(surface) for surface in surfaces])
         """For each triangle, the index of its shape."""
+        self._solid_bounds = np.reshape([(solid.low, solid.high) for solid in self.solids.values()], (-1, 2, 3))
         self.has_meshes = bool(self._meshes)
 
     def nearest_solids(self, points: Floats, limit: float) -> tuple[Floats, Indices]:
@@ -50,7 +52,9 @@ class Collider:
         distances, shapes = np.full(len(points), np.inf), np.full(len(points), -1)
         # A tree pays for itself only among a level's many shapes.
         tree = KDTree(points, balanced_tree=False) if len(self.solids) > limits.MAX_SHAPES_PER_BODY else None
-        for index, solid in self.solids.items():
+        low, high = points.min(axis=0, initial=np.inf) - limit, points.max(axis=0, initial=-np.inf) + limit
+        is_within_reach = ((self._solid_bounds[:, 0] <= high) & (self._solid_bounds[:, 1] >= low)).all(axis=1)
+        for index, solid in compress(self.solids.items(), is_within_reach.tolist()):
             if tree is None:
                 near = np.flatnonzero(distances > 0)
             else:
