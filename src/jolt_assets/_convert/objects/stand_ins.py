@@ -165,7 +165,8 @@ def _is_shifted(bounds: Floats, seen: Floats) -> bool:
 def _gaps(bounds: Floats, other: Floats) -> Floats:
     """Return how far each of some bounding boxes is from another."""
     apart = np.maximum(np.maximum(bounds[..., 0, :] - other[1], other[0] - bounds[..., 1, :]), 0)
-    return np.sqrt(dot(apart, apart))
+    gaps: Floats = np.sqrt(dot(apart, apart))
+    return gaps
 
 
 def _strays(each: Floats, seen: Floats) -> list[int]:
