@@ -118,10 +118,10 @@ def test_a_file_takes_nothing_from_its_neighbours(tmp_path):
         (soft_button(), ["rests-pressed"]),
         (cube(0.5), []),
         (cube(0.04), ["body-tunnels"]),
-        (cube(0.04, settings={"fixed_frame_rate": 240}), []),
+        (cube(0.04, settings={"fixed_frame_rate": 240}), ["tunnels-from-height"]),
         (cube(0.5, layers=[record(key="default", ignores=["default"])]), []),
         (document(shape("plane", position=[0, 0, 900]), shape(size=[9e4, 9e4, 9e4]), grid()), []),
-        (panel(button(size=[1e9, 1e9, 1e9], position=[0, 0, -1e9])), []),
+        (panel(button(size=[1e9, 1e9, 1e9], position=[0, 0, -1e9])), ["far-from-origin"]),
         (FAULTY["lever at a wall"].sound, []),
         (document(grid(flipped="all")), ["floor-leaks"]),
     ]
