@@ -156,7 +156,7 @@ def test_a_moving_body_stays_within_64_shapes(converted):
     result = converted(table)
     assert len(result.documents[0].shapes) <= 64
     assert codes(result) == ["tolerance-not-reached"]
-    assert result.findings[0].message.startswith('"Table": its body has room for 2 shapes, so its collider fits within')
+    assert result.findings[0].message.startswith('"Table": 2 shapes, all that its body has room for, can\'t follow it')
 
 
 def test_max_shapes_says_what_it_reached(converted):

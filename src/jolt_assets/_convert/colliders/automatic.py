@@ -47,7 +47,7 @@ TOLERANCE_NOT_REACHED = RULES.define(
     PROJECT,
     summary="An automatic collider is farther from its model than `--tolerance`, or fills more than `--opening`.",
     explanation=f"A prop gets at most {limits.MAX_SHAPES_PER_BODY} shapes, and is measured on a grid of limited size. "
-    "The closest fit that was found is written.",
+    "A looser fit is written.",
     hint="Ask for what was reached, part the object into smaller ones, or use --as mesh if it is static.",
 )
 SHAPES_LIMITED = RULES.define(
@@ -192,7 +192,9 @@ class _Fitter:
         elif most == self._options.max_shapes and most < limits.MAX_SHAPES_PER_BODY:
             self._log.report(SHAPES_LIMITED, name, f"with --max-shapes {most} its collider {missed}")
         else:
-            message = f"its body has room for {counted(most, 'shape')}, so its collider {missed}"
+            message = (
+                f"{counted(most, 'shape')}, all that its body has room for, can't follow it: its collider {missed}"
+            )
             self._log.report(TOLERANCE_NOT_REACHED, name, message)
 
 

@@ -18,6 +18,7 @@ _MOST_DEPTH = 0.99
 _MOST_SHORTFALL = 0.94
 _UNNOTICED = 0.06
 _TRIM_ROUNDS = 6
+_MANY_POSTS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +58,11 @@ class Bounds:
         heights = solid.heights(posts)
         return posts[heights < 0], -heights[heights < 0]
 
+    def some_posts_in(self, solid: Solid) -> tuple[Floats, Floats]:
+        """Return an even share of the posts that a shape holds, which is quick however many there are."""
+        posts = self.even_posts[solid.is_near(self.even_posts)]
+        return self.posts_in(solid, posts[:: len(posts) // _MANY_POSTS + 1])
+
     def overreach(self, solid: Solid) -> tuple[Floats, Floats]:
         """Return points of a shape's surface that are too deep in free space, and the step back that each needs."""
         points = spread_over(solid.vertices[solid.triangles], self.prop.space.cell)[0]
@@ -75,6 +81,10 @@ class Bounds:
         point between the corners is left farther out than that.
         """
         hull = hull or self.hull_of(points)
+        if len(self.posts) > _MANY_POSTS:
+            few = self.posts[:: len(self.posts) // _MANY_POSTS + 1]
+            if (self.posts_in(hull, few)[1] > self.shortfall).any():
+                return None
         corners = hull.vertices
         moved = corners.copy()
         is_on_floor = self.prop.is_on_floor(corners)

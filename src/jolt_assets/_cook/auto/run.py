@@ -25,7 +25,10 @@ from jolt_assets._geometry.vectors import Floats
 
 # A search for the least tolerance that some number of shapes can reach ends within this ratio of it.
 _CLOSE_ENOUGH = 1.12
-_FINEST = 1e-3  # of the diagonal; the search starts no lower
+# Plans of many shapes take seconds each, so the search among them is rougher.
+_MANY_SHAPES = 16
+_CLOSE_ENOUGH_FOR_MANY = 1.5
+_FINEST = 5e-3  # of the diagonal; the search goes no lower
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +86,8 @@ def _closest_plan(prop: Prop, tolerance: float, max_shapes: int) -> _Plan:
     missed = reached = min(tolerance, prop.diagonal)
     while not (best := _plan(prop, reached, max_shapes)):
         missed, reached = reached, max(2 * reached, _FINEST * prop.diagonal)
-    while reached > _CLOSE_ENOUGH * max(missed, _FINEST * prop.diagonal):
+    close_enough = _CLOSE_ENOUGH_FOR_MANY if max_shapes > _MANY_SHAPES else _CLOSE_ENOUGH
+    while reached > close_enough * max(missed, _FINEST * prop.diagonal):
         between = math.sqrt(missed * reached)
         if plan := _plan(prop, between, max_shapes):
             best, reached = plan, between

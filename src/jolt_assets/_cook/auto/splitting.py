@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator
 
 import numpy as np
@@ -31,22 +32,25 @@ def split(bounds: Bounds, most_pieces: int) -> list[Piece] | None:
     """Return pieces that together make up the prop, or None if that takes more than `most_pieces`."""
     prop = bounds.prop
     pieces: list[Piece] = []
-    pending = [(prop.patch, prop.core)]
-    while pending:
-        if len(pieces) + len(pending) > most_pieces:
+    to_cut: deque[tuple[Patch, Floats, HullSolid]] = deque()
+    halves = [(prop.patch, prop.core)]
+    while halves:
+        for patch, core in halves:
+            hull = bounds.hull_of(patch.vertices)
+            if piece := bounds.piece(patch.vertices, hull):
+                # Where three cuts meet inside the model, the surface alone would leave a hollow.
+                hollow = core[hull.heights(core) > prop.level]
+                filled = bounds.piece(np.concatenate([piece.points, hollow])) if len(hollow) else None
+                pieces.append(filled or piece)
+            else:
+                to_cut.append((patch, core, hull))
+        if len(pieces) + 2 * len(to_cut) > most_pieces:
             return None
-        patch, core = pending.pop(0)
-        hull = bounds.hull_of(patch.vertices)
-        if piece := bounds.piece(patch.vertices, hull):
-            # Where three cuts meet inside the model, the surface alone would leave a hollow.
-            hollow = core[hull.heights(core) > prop.level]
-            filled = bounds.piece(np.concatenate([piece.points, hollow])) if len(hollow) else None
-            pieces.append(filled or piece)
-        elif halves := _Choice(bounds, patch, hull).halves(core):
-            pending += halves
-        else:
-            return None
-    return pieces
+        if not to_cut:
+            return pieces
+        patch, core, hull = to_cut.popleft()
+        halves = _Choice(bounds, patch, hull).halves(core)
+    return None
 
 
 def as_modelled(bounds: Bounds, most_pieces: int) -> list[Piece] | None:
@@ -75,7 +79,7 @@ class _Choice:
         self.width = mean_width(hull.vertices)
         self.own_axes = np.linalg.eigh(np.cov(hull.vertices.T))[1].T
         self.slack = bounds.prop.level
-        posts, depths = bounds.posts_in(hull, bounds.even_posts)
+        posts, depths = bounds.some_posts_in(hull)
         if len(posts) < _FEW_POSTS:
             posts, depths = bounds.posts_in(hull)
         if not len(posts):
