@@ -49,7 +49,9 @@ def ours(path: Path, _: trimesh.Trimesh) -> Shapes:
     made = Shapes([], [])
     for document in convert(path, shape="auto", mirror_x=False).documents:
         for shape in document.shapes:
-            points = Frame.at(shape.position, shape.rotation).place(corners(shape.model_dump()))
+            fields = shape.model_dump()
+            local = fields["points"] if shape.type == "convex" else corners(fields)
+            points = Frame.at(shape.position, shape.rotation).place(local)
             (made.hulls if shape.type == "convex" else made.primitives).append(points)
     return made
 

@@ -28,7 +28,7 @@ def followed(tmp_path_factory):
 
 def test_each_step_prints_what_the_page_shows(followed):
     names = [command[0] for block, _ in STEPS for command in our_commands(block)]
-    assert names == ["convert", "validate", "cook", "verify", "report"]
+    assert names == ["convert", "convert", "validate", "cook", "verify", "report"]
     for outcome, shown in followed[1]:
         assert outcome.status == 0
         assert shows(outcome.out, shown), outcome.out
@@ -45,6 +45,8 @@ def test_the_weak_button_is_valid_but_fails_as_shown(followed, tmp_path, monkeyp
 
 
 @pytest.mark.blender
-def test_the_script_models_the_radio_that_was_exported(tmp_path):
-    subprocess.run([blender(), SAMPLES / "blender" / "make_radio.py", tmp_path / "radio.glb"], check=True)
-    assert convert(tmp_path / "radio.glb").documents == convert(SAMPLES / "blender" / "radio.glb").documents
+@pytest.mark.parametrize("name", ["radio", "stool"])
+def test_the_script_models_what_was_exported(tmp_path, name):
+    model = f"{name}.glb"
+    subprocess.run([blender(), SAMPLES / "blender" / f"make_{name}.py", tmp_path / model], check=True)
+    assert convert(tmp_path / model).documents == convert(SAMPLES / "blender" / model).documents

@@ -10,6 +10,7 @@ from jolt_assets._base import limits
 from jolt_assets._base.rule import ERROR, UPSTREAM, Rules
 from jolt_assets._base.wording import counted, listed
 from jolt_assets._check.rules.values import LIMIT_EXCEEDED
+from jolt_assets._convert.colliders.automatic import is_automatic
 from jolt_assets._convert.colliders.collider import Collider
 from jolt_assets._convert.documents.asset_properties import Asset, conveyor_fields, typed_name
 from jolt_assets._convert.documents.keys import CacheKeys, Keys
@@ -152,7 +153,7 @@ class _Assembler:
         most = limits.MAX_SHAPES_PER_BODY
         if body is not None and body.moves and len(colliders) > most:
             message = f"the {body.options['motion']} body has {len(colliders):,} shapes, and the limit is {most}"
-            hint = "Join neighbouring colliders into fewer convex ones, or make the body static."
+            hint = "Set jolt_shape to auto on its parts, which then share their shapes, or make the body static."
             self._log.report(LIMIT_EXCEEDED, body.label, message, hint)
         return [colliders[start : start + most] for start in range(0, len(colliders), most)]
 
@@ -257,7 +258,7 @@ class _Assembler:
         for collider in self._content.colliders:
             made[collider.part].append(collider)
         for body, (key, _) in self._placed.items():
-            if body is not None:
+            if body is not None and not is_automatic(body):
                 is_rigid = body.item.rigid_body or not body.properties
                 reason = "it is a rigid body" if is_rigid else "it has body options"
                 if self._flags.motion == body.options.get("motion", ""):
