@@ -257,3 +257,12 @@ def test_the_output_replaces_only_an_earlier_report(model, tmp_path):
         assert cli("check-fit", path, source, "--format", form, "-o", "out.txt").status == 0
     assert json.loads((tmp_path / "out.txt").read_text())["summary"]["ok"]
     assert [cli("check-fit", path, source, "-o", target, "--force").status for target in (path, source)] == [2, 2]
+
+
+@pytest.mark.parametrize(("slot", "codes"), [(0.135, []), (0.2, ["invisible-wall"])])
+def test_a_slot_that_the_ball_only_dips_into_may_be_filled(slot, codes, model):
+    """On the first grid, the narrow slot reads as 3.1% deep."""
+    halves = joined(*(box((0.5, 1, 0.5), (side * (0.25 + slot / 2), 0, 0)) for side in (-1, 1)))
+    source = model(thing("Pallet", applied(halves, turn=(5, 5, 5))))
+    result = check_fit(converted(source, shape="convex", mirror_x=False), source, mirror_x=False)
+    assert [finding.code for finding in result.findings] == codes
