@@ -29,6 +29,7 @@ FALLING = {
     "tilted by its shape": scene(body(shapes=[shape(size=[1, 1, 1], rotation=TILTED)], position=[0, 0, 2])),
     "a tilted drum": scene(body(shapes=[shape("cylinder")], position=[0, 0, 2], rotation=turn("x", 40))),
     "lifted, with no ground": scene(cube(3), ground=None),
+    "lifted, alone": prop(shape(size=[1, 1, 1], rotation=TILTED, position=[0, 0, 2])),
     "thrown from the ground": scene(cube(ON_ITS_EDGE, velocity=[3, 0, 4])),
     "thrown, alone": prop(shape(size=[1, 1, 1], rotation=TILTED), velocity=[3, 0, 4]),
     "spun": scene(cube(ON_ITS_EDGE, angular_velocity=[0, 0, 20])),
@@ -38,7 +39,7 @@ TOPPLING = {
     "hovering a little": scene(cube(ON_ITS_EDGE + 0.02)),
     "sunk a little": scene(cube(ON_ITS_EDGE - 0.02), ground=grid()),
     "on its edge, with no ground": scene(cube(ON_ITS_EDGE), ground=None),
-    "alone": prop(shape(size=[1, 1, 1], rotation=TILTED, position=[0, 0, 2])),
+    "alone": prop(shape(size=[1, 1, 1], rotation=TILTED, position=[0, 0, ON_ITS_EDGE])),
     "upright in the air": scene(block("post", position=[0, 0, 2], **POST)),
     "a drum, upright in the air": scene(
         body(shapes=[shape("cylinder")], position=[0, 0, 2], center_of_mass_offset=[0.35, 0, 0])

@@ -12,6 +12,7 @@ import numpy as np
 from jolt_assets import models
 from jolt_assets._base.rule import ENGINE, ERROR, Rules
 from jolt_assets._base.wording import length as metres
+from jolt_assets.models._shared import ROOT_KEY
 from jolt_assets_runtime._verify.asset import Asset, at_rest, frame_of, label, turn_from_z
 from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure
 from jolt_assets_runtime._verify.coverage import TrialKind
@@ -131,8 +132,9 @@ def _is_dropped(asset: Asset, body: models.Body, foot: Floats) -> bool:
     others = asset.whole_scenery.look_far(start, -asset.up, _LIFTED, for_front=True, without=body.key)
     if math.isfinite(gap := float(others.front[0]) - IN_THE_AIR):
         return gap > IN_THE_AIR
-    # With nothing below it, only its own pose can show that it was lifted and turned.
-    is_turned = asset.up @ frame_of(body) @ asset.up < math.cos(_LEVEL)
+    # With nothing below it, only its pose can show that it was lifted and turned. A root body's is in its shapes.
+    frames = [frame_of(shape) for shape in body.shapes] if body.key == ROOT_KEY else [frame_of(body)]
+    is_turned = all(asset.up @ frame @ asset.up < math.cos(_LEVEL) for frame in frames)
     return bool(is_turned and foot @ asset.up > _LIFTED)
 
 
