@@ -14,6 +14,7 @@ from jolt_assets_runtime._verify.trials.floors.patches import Patches, find_patc
 HEADROOM: Final = 1.0  # m; a floor has this much room above it, and a ceiling below it
 STOREY: Final = 2.0  # m; a lower space over a ceiling is a void, not a room
 NARROWEST_ROOM: Final = 2.5  # m; between the backs of walls, less is the inside of a wall or a pillar
+_WIDEST_BLOCK: Final = 32.0  # m
 _BEHIND_A_WALL: Final = 0.5  # m; the base of a wall that has only one side is no wider
 _WALL_HEIGHT: Final = 0.75  # m, above the next few steps of a stair
 _BASE_HEIGHTS: Final = (0.02, 0.25, _WALL_HEIGHT, 4.0, 8.0)  # m above a face, at which to look for the backs of walls
@@ -101,6 +102,7 @@ class _Survey:
 
         voters = _voters(labels, found)
         is_base = self._is_behind_walls(points[voters], above.clear[voters])
+        is_base |= self._is_sealed_in(points[voters], labels[voters])
         is_floor[spots[voters]] = ~is_base & ~_majority(labels[voters], is_base)
         return is_floor
 
@@ -159,6 +161,15 @@ class _Survey:
             if height == _WALL_HEIGHT:
                 is_inside[asked] |= backs.min(axis=1) < _BEHIND_A_WALL
         return is_inside
+
+    def _is_sealed_in(self, points: Floats, labels: Indices) -> Mask:
+        """Return which spots are in a block of any width: from all over their patch, only backs of walls are seen.
+
+        A room that is inside out has a door.
+        """
+        sight = self._look_around(points + _WALL_HEIGHT * self._up, _WIDEST_BLOCK)
+        sees_more = ~(sight.back < sight.front).all(axis=1)
+        return ~np.isin(labels, labels[sees_more])
 
     def _look_around(self, points: Floats, reach: Floats | float) -> Sight:
         """Return the walls that each point sees, with a column for each direction."""
