@@ -14,6 +14,7 @@ from jolt_assets._check.rules import inertia, values
 from jolt_assets._check.rules.structure import read_tree
 from jolt_assets._check.rules.tree import Tree
 from jolt_assets._cook.buffer_names import BufferNames
+from jolt_assets._cook.furniture import Rooms
 from jolt_assets._cook.options import CookOptions
 from jolt_assets._cook.shape import CookedShape, cook_shape
 from jolt_assets._format.jsontext.formatting import format_json
@@ -41,11 +42,12 @@ def cook_document(
     """
     tree = read_tree(data, [])
     names = BufferNames(target)
+    rooms = Rooms(tree, folder)
     owned = [(shape, body.owner) for body in tree.bodies for shape in body.shapes]
     shapes = {
         shape.path: cooked
         for shape, body in tracked(owned, "shapes")
-        if (cooked := cook_shape(shape, body, folder, names, options))
+        if (cooked := cook_shape(shape, body, folder, names, rooms, options))
     }
     cooked_data, added = _with_shapes(data, tree, shapes)
     problems = [problem for shape in shapes.values() for problem in shape.problems]

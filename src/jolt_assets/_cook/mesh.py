@@ -20,6 +20,7 @@ from jolt_assets._geometry.mesh_sanitize import collapsed_triangles, duplicate_t
 from jolt_assets._geometry.mesh_topology import joining_triangles, measure_triangles, turned
 from jolt_assets._geometry.vectors import Floats, Floats32, Indices, Mask
 from jolt_assets._geometry.winding import UP
+from jolt_assets._geometry.winding.shells import RoomTest
 
 # Pieces repeat the vertices along their cuts, so aim a little under the limit.
 _HEADROOM = 1.03
@@ -86,18 +87,24 @@ class Settled(NamedTuple):
 
 
 def repair_mesh(
-    vertices: ArrayLike, triangles: ArrayLike, *, ignored: Container[str] = (), up: ArrayLike = UP
+    vertices: ArrayLike,
+    triangles: ArrayLike,
+    *,
+    ignored: Container[str] = (),
+    up: ArrayLike = UP,
+    is_room: RoomTest | None = None,
 ) -> RepairedMesh:
     """Weld, drop what Jolt would drop, and mend the winding. Repairing a piece again changes nothing.
 
     Takes (n, 3) vertices that are finite as float32, and (m, 3) indices in range. What stays keeps its order.
     A fault whose code is in `ignored` is left as it is. `up` is the world's up in the mesh's frame.
+    A shell that `is_room` accepts keeps facing inward.
     """
     points = np.asarray(vertices, np.float32).reshape(-1, 3)
     given = np.asarray(triangles, np.intp).reshape(-1, 3)
     if not len(given):
         return RepairedMesh([], MeshRepairs(loose_vertices=len(points)))
-    turner = Turner(ignored, up)
+    turner = Turner(ignored, up, is_room)
     welded, reverse = _welded_and_wound(points, given, turner)
     if rules.UNWELDED_SEAM.code in ignored:
         welded = _marked(points, turned(given, reverse), 0)

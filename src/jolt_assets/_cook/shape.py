@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import uuid
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from jolt_assets._check.geometry import CheckedGeometry
 from jolt_assets._check.rules import hulls, meshes
 from jolt_assets._check.rules.tree import Node
 from jolt_assets._cook.buffer_names import BufferNames, source_digest
+from jolt_assets._cook.furniture import Rooms, frame_of
 from jolt_assets._cook.hull import cook_hull
 from jolt_assets._cook.mesh import repair_mesh
 from jolt_assets._cook.notes import hull_problems, mesh_problems
@@ -25,7 +27,7 @@ from jolt_assets._cook.source_geometry import INLINE_FIELDS, read_geometry
 from jolt_assets._geometry.hull import Flaw, find_seed
 from jolt_assets._geometry.rotations import rotation_matrix
 from jolt_assets._geometry.vectors import Floats
-from jolt_assets._geometry.winding import UP
+from jolt_assets._geometry.winding.shells import RoomTest
 
 RULES = Rules("Cooking")
 
@@ -57,7 +59,7 @@ class CookedShape:
 
 
 def cook_shape(
-    shape: Node, body: Node, folder: Path | None, names: BufferNames, options: CookOptions
+    shape: Node, body: Node, folder: Path | None, names: BufferNames, rooms: Rooms, options: CookOptions
 ) -> CookedShape | None:
     """Return the cooked shape, or None if it has no geometry for a buffer, or is too broken to tell."""
     geometry = read_geometry(shape, folder)
@@ -70,7 +72,9 @@ def cook_shape(
     else:
         if isinstance(geometry, jcol.ConvexGeometry) and _is_too_distant(shape, geometry, options):
             record, geometry = _recentred(shape, geometry, result.problems)
-        result.buffers = _buffers(geometry, _up_in(shape, body), shape.get("buffer"), names, options, result.problems)
+        up = frame_of(shape, body).axes[2]
+        is_room = partial(rooms.is_room, shape, body)
+        result.buffers = _buffers(geometry, up, is_room, shape.get("buffer"), names, options, result.problems)
     for content in result.buffers.values():
         checked = CheckedGeometry()
         found = checked.check(jcol.decode(content))
@@ -87,6 +91,7 @@ def cook_shape(
 def _buffers(
     geometry: jcol.Geometry,
     up: Floats,
+    is_room: RoomTest,
     reference: str | None,
     names: BufferNames,
     options: CookOptions,
@@ -98,7 +103,7 @@ def _buffers(
     if earlier and not isinstance(geometry, jcol.MeshGeometry):
         return earlier
     changes: list[Problem] = []
-    contents = list(map(jcol.encode, _cooked(geometry, up, options, changes)))
+    contents = list(map(jcol.encode, _cooked(geometry, up, is_room, options, changes)))
     if earlier and contents == list(earlier.values()):
         return earlier
     problems += changes
@@ -108,7 +113,9 @@ def _buffers(
     return names.name(source, contents)
 
 
-def _cooked(geometry: jcol.Geometry, up: Floats, options: CookOptions, problems: list[Problem]) -> list[jcol.Geometry]:
+def _cooked(
+    geometry: jcol.Geometry, up: Floats, is_room: RoomTest, options: CookOptions, problems: list[Problem]
+) -> list[jcol.Geometry]:
     if isinstance(geometry, jcol.HeightFieldGeometry):
         return [geometry]
     if isinstance(geometry, jcol.ConvexGeometry):
@@ -119,18 +126,9 @@ def _cooked(geometry: jcol.Geometry, up: Floats, options: CookOptions, problems:
     if triangles.max(initial=-1) >= len(geometry.vertices):
         problems.append(next(meshes.check_mesh(geometry.vertices, triangles)))
         return []
-    mesh = repair_mesh(geometry.vertices, triangles, ignored=options.ignored, up=up)
+    mesh = repair_mesh(geometry.vertices, triangles, ignored=options.ignored, up=up, is_room=is_room)
     problems += mesh_problems(mesh)
     return [jcol.MeshGeometry(*piece) for piece in mesh.pieces]
-
-
-def _up_in(shape: Node, body: Node) -> Floats:
-    """Return the asset's up in a shape's frame. A rotation that is broken counts as none."""
-    up = np.array(UP)
-    for rotation in (body.get("rotation"), shape.get("rotation")):
-        if rotation and any(rotation):
-            up = up @ rotation_matrix(rotation)
-    return up
 
 
 def _is_too_distant(shape: Node, geometry: jcol.ConvexGeometry, options: CookOptions) -> bool:

@@ -12,12 +12,14 @@ from jolt_assets._geometry.mesh_sanitize import duplicate_triangles
 from jolt_assets._geometry.mesh_topology import label_shells, total_by, two_sided_triangles
 from jolt_assets._geometry.vectors import Floats, Indices, Mask
 from jolt_assets._geometry.winding import judge_winding
+from jolt_assets._geometry.winding.shells import RoomTest
 
 
 class Turner:
     """Picks the triangles that are wrong beyond doubt, unless their rule is ignored, and remembers what it met."""
 
-    def __init__(self, ignored: Container[str], up: ArrayLike) -> None:
+    def __init__(self, ignored: Container[str], up: ArrayLike, is_room: RoomTest | None) -> None:
+        self._is_room = is_room
         self._up = up
         self._mends_mixed = MIXED_WINDING.code not in ignored
         self.turns_outward = INSIDE_OUT_MESH.code not in ignored
@@ -26,7 +28,7 @@ class Turner:
 
     def wrongly_wound(self, points: Floats, triangles: Indices) -> Mask:
         """Return which triangles of a welded mesh to reverse."""
-        winding = judge_winding(points, triangles, self._up)
+        winding = judge_winding(points, triangles, self._up, self._is_room)
         wrong = winding.to_reverse(mend_mixed=self._mends_mixed, turn_outward=self.turns_outward)
         self.has_turned_outward |= bool((wrong & winding.inside_out).any())
         self.has_seen_mixed |= bool(winding.is_mixed.any())
@@ -43,7 +45,8 @@ class Turner:
 
         A shell that lies on its own reversed copy is two-sided on purpose.
         """
-        inward = judge_winding(points, triangles).to_reverse(mend_mixed=False, turn_outward=self.turns_outward)
+        winding = judge_winding(points, triangles, is_room=self._is_room)
+        inward = winding.to_reverse(mend_mixed=False, turn_outward=self.turns_outward)
         if inward.any():
             inward &= total_by(label_shells(len(points), triangles), ~two_sided_triangles(welded)) > 0
         self.has_turned_outward |= bool(inward.any())

@@ -13,6 +13,7 @@ from jolt_assets._geometry.mesh_sanitize import Sanitized, collapsed_triangles, 
 from jolt_assets._geometry.mesh_topology import find_seams, joining_triangles
 from jolt_assets._geometry.vectors import Floats32, Indices, Mask
 from jolt_assets._geometry.winding import Winding, judge_winding
+from jolt_assets._geometry.winding.rooms import may_be_room_sized
 
 RULES = Rules("Meshes")
 _TRIANGLES_NAMED = 5
@@ -130,7 +131,10 @@ def mesh_faults(vertices: Floats32, triangles: Indices) -> _Faults:
     on_seam, winding = _inspect(vertices, triangles)
     inside_out |= _inside_out(winding)
     effect = "a closed shell is inside out, so objects will pass in through {}"
-    yield from _report(INSIDE_OUT_MESH, inside_out & ~winding.may_be_room, numbers, effect)
+    empty = inside_out & ~winding.may_be_room
+    # Its furniture may be in other shapes.
+    hint = _IF_A_ROOM if may_be_room_sized(vertices[triangles[empty].ravel()]) else ""
+    yield from _report(INSIDE_OUT_MESH, empty, numbers, effect, hint)
     effect = "a closed shell with things in it faces inward, so objects from outside will pass through {}"
     yield from _report(INSIDE_OUT_MESH, winding.may_be_room, numbers, effect, _IF_A_ROOM)
     flipped = winding.to_reverse() & winding.is_mixed

@@ -220,7 +220,8 @@ class _Builder:
         how = self._options.geometry
         faces_inward = self._part.is_exported and bool(self._part.properties.take("faces_inward"))
         ignored = how.ignored | {INSIDE_OUT_MESH.code} if faces_inward else how.ignored
-        mesh = repair_mesh(vertices, self._surface.triangles, ignored=ignored, up=self._orientation.axes[2])
+        up = self._orientation.axes[2]
+        mesh = repair_mesh(vertices, self._surface.triangles, ignored=ignored, up=up, is_room=self._is_room)
         self._orientation.up_matters |= mesh.depends_on_up
         if not mesh.pieces and not is_asked_for:  # a speck of detail must not stop a level
             message = "all its triangles are too small for Jolt"
@@ -236,6 +237,9 @@ class _Builder:
             )
             for piece in mesh.pieces
         ]
+
+    def _is_room(self, corners: Floats) -> bool:
+        return self._task.is_room is not None and self._task.is_room(self._frame.place(corners))
 
     def _pass_on(self, problems: Problems) -> None:
         for problem in problems:

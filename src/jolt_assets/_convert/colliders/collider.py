@@ -15,6 +15,7 @@ from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.primitive_fit import Primitive
 from jolt_assets._geometry.tessellation import end_radii
 from jolt_assets._geometry.vectors import Floats
+from jolt_assets._geometry.winding.shells import RoomTest
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +59,8 @@ class Task:
     """How many hulls a decomposition may have."""
     mends_flat: bool = False
     """Whether what is flat is thickened, and what is a line left out. If not, either is an error."""
+    is_room: RoomTest | None = None
+    """Tells whether other objects furnish a shell, which is given in the object's frame."""
 
 
 @dataclass

@@ -53,7 +53,7 @@ def build_content(parts: list[Part], options: Options, log: Log) -> Content:
     """Build every collider and control, and go on past errors to find the rest."""
     content = Content()
     most_parts = _share_out_parts(parts)
-    shared = SharedColliders(options, log)
+    shared = SharedColliders(parts, options, log)
     has_solids = has_solid_content(parts)
     for part in tracked(parts, "objects"):
         if asset := asset_of(part, options.mirror_x):

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from jolt_assets._geometry.mesh_sanitize import duplicate_triangles
 from jolt_assets._geometry.mesh_topology import joining_triangles, turned, two_sided_triangles
 from jolt_assets._geometry.vectors import Floats, Indices, Mask
-from jolt_assets._geometry.winding.shells import inward_shells
+from jolt_assets._geometry.winding.shells import RoomTest, inward_shells
 from jolt_assets._geometry.winding.surface import Surface
 from jolt_assets._geometry.winding.votes import outvoted, suspects
 
@@ -45,16 +45,18 @@ class Winding:
         return self.flipped ^ outward if mend_mixed else outward & ~self.is_mixed
 
 
-def judge_winding(points: Floats, triangles: Indices, up: ArrayLike = UP) -> Winding:
+def judge_winding(points: Floats, triangles: Indices, up: ArrayLike = UP, is_room: RoomTest | None = None) -> Winding:
     """Judge the triangles of a welded mesh. `up` is a unit vector in its frame, and matters only where it is mixed."""
     judged = joining_triangles(triangles, duplicate_triangles(triangles)) & ~two_sided_triangles(triangles)
     verdicts = np.zeros((len(fields(Winding)), len(triangles)), bool)
     if judged.any():
-        verdicts[:, judged] = _judge_one_sided(points, triangles.compress(judged, axis=0), np.asarray(up, np.float64))
+        verdicts[:, judged] = _judge_one_sided(
+            points, triangles.compress(judged, axis=0), np.asarray(up, np.float64), is_room
+        )
     return Winding(*verdicts)
 
 
-def _judge_one_sided(points: Floats, triangles: Indices, up: Floats) -> list[Mask]:
+def _judge_one_sided(points: Floats, triangles: Indices, up: Floats, is_room: RoomTest | None) -> list[Mask]:
     first = surface = Surface(points, triangles, up)
     flipped = np.zeros(len(triangles), bool)
     for _ in range(_MOST_ROUNDS):
@@ -62,10 +64,10 @@ def _judge_one_sided(points: Floats, triangles: Indices, up: Floats) -> list[Mas
             break
         flipped ^= wrong
         surface = Surface(points, turned(triangles, flipped), up)
-    inside_out, may_be_room = inward_shells(surface)
+    inside_out, may_be_room = inward_shells(surface, is_room)
     # Where mending would make a shell that is inside out, its floor was right and the vote was not.
     if (misled := inside_out & ~first.shells.closed).any():
         flipped &= ~misled
         surface = Surface(points, turned(triangles, flipped), up)
-        inside_out, may_be_room = inward_shells(surface)
+        inside_out, may_be_room = inward_shells(surface, is_room)
     return [flipped, suspects(surface), inside_out, may_be_room, first.is_mixed]

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import TypeAlias
+
 import numpy as np
 
 from jolt_assets._base import limits
@@ -12,8 +15,11 @@ from jolt_assets._geometry.winding.surface import Surface
 # Furniture touches the floor and the walls, so its ends are tried a little nearer its middle.
 _FURNITURE_SIZE = 0.99
 
+RoomTest: TypeAlias = Callable[[Floats], bool]
+"""Tells whether a shell that faces inward, as (n, 3, 3) corners, is furnished with things from outside its mesh."""
 
-def inward_shells(surface: Surface) -> tuple[Mask, Mask]:
+
+def inward_shells(surface: Surface, is_room: RoomTest | None = None) -> tuple[Mask, Mask]:
     """Return which triangles are in a closed shell that faces inward and is no cavity, and which in a furnished one."""
     label, _, _, closed = surface.shells
     rooms = np.zeros(len(label), bool)
@@ -22,33 +28,38 @@ def inward_shells(surface: Surface) -> tuple[Mask, Mask]:
     sound = closed & ~surface.is_mixed
     volumes = total_by(label, measure_triangles(surface.points, surface.triangles, label)[1])
     inward = sound & (volumes < 0)
-    if not inward.any() or inward.all():
+    if not inward.any() or (inward.all() and is_room is None):
         return inward, rooms
 
     solids = _Walls(surface.corners[sound & ~inward])
     for shell in members_by(label, inward):
-        inward[shell] = not solids.hold(_ends(surface.corners[shell]))
+        inward[shell] = not solids.hold(ends_of(surface.corners[shell]))
     # The parts of a model that is inside out as a whole all face inward, and furnish nothing.
     things = [surface.corners[thing] for thing in members_by(label, ~(closed & (volumes < 0)))]
-    furniture = np.array([_ends(thing, _FURNITURE_SIZE) for thing in things if not _is_hollow(thing)]).reshape(-1, 6, 3)
-    low, high = furniture.min(axis=1), furniture.max(axis=1)
+    furniture = np.array([ends_of(thing, _FURNITURE_SIZE) for thing in things if not is_hollow(thing)]).reshape(
+        -1, 6, 3
+    )
     for shell in members_by(label, inward):
         corners = surface.corners[shell]
-        within = ((low >= corners.min(axis=(0, 1))) & (high <= corners.max(axis=(0, 1)))).all(axis=1)
-        if within.any():
-            rooms[shell] = any(map(_Walls(corners[:, ::-1]).hold, furniture[within]))
+        rooms[shell] = holds_any(corners, furniture) or (is_room is not None and is_room(corners))
     return inward, rooms
 
 
-def _ends(corners: Floats, size: float = 1.0) -> Floats:
-    """Return the six points of some triangles that reach farthest along the axes, scaled about their middle."""
+def holds_any(corners: Floats, things: Floats) -> bool:
+    """Return whether a closed shell that faces inward holds one of some things, given by their (n, 6, 3) ends."""
+    within = ((things >= corners.min(axis=(0, 1))) & (things <= corners.max(axis=(0, 1)))).all(axis=(1, 2))
+    return bool(within.any()) and any(map(_Walls(corners[:, ::-1]).hold, things[within]))
+
+
+def ends_of(corners: Floats, size: float = 1.0) -> Floats:
+    """Return the six of some points or corners that reach farthest along the axes, scaled about their middle."""
     points = corners.reshape(-1, 3)
     ends: Floats = points[np.concatenate([points.argmin(axis=0), points.argmax(axis=0)])]
     scaled: Floats = ends + (1 - size) * (points.mean(axis=0) - ends)
     return scaled
 
 
-def _is_hollow(corners: Floats) -> bool:
+def is_hollow(corners: Floats) -> bool:
     """Return whether a surface, which may be open, mostly faces its own middle."""
     a, b, c = (corners - corners.mean(axis=(0, 1))).transpose(1, 0, 2)
     normals = cross(b - a, c - a)
