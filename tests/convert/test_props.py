@@ -30,6 +30,21 @@ def test_each_prop_of_a_split_gets_a_mass_by_its_volume(converted):
     assert codes(result) == []
 
 
+@pytest.mark.parametrize("shape", ["box", "convex", "auto"])
+@pytest.mark.parametrize(("how", "mass"), [({"density": 500}, 30), ({"motion": "dynamic"}, 60), ({}, None)])
+def test_marked_shapes_that_overlap_count_once_with_a_flag(document, shape, how, mass):
+    half_in = thing("B", SMALL, at=(0.25, 0, 0), shape=shape)
+    body = document(thing("A", SMALL, half_in, shape="box", motion="dynamic"), **how).body
+    assert body.mass == (mass and pytest.approx(mass, rel=0.02))
+
+
+def test_a_shape_within_another_adds_no_mass_and_does_not_move_the_centre(document):
+    inner = thing("B", box((0.2, 0.2, 0.1)), at=(0.1, 0, 0), shape="box")
+    body = document(thing("A", SMALL, inner, shape="box", motion="dynamic"), density=500).body
+    assert body.mass == pytest.approx(20)
+    assert body.center_of_mass_offset == pytest.approx([-0.1 * 4 / 44, 0, 0], abs=1e-3)
+
+
 def test_flags_win_over_properties_and_leave_the_rest(document):
     crate = thing("UBX_Crate", SMALL, motion="static", mass=3, friction=0.7)
     body = document(crate, thing("UBX_Lid", SMALL, at=(0, 0, 1)), motion="dynamic", mass=9).body

@@ -18,6 +18,7 @@ from jolt_assets._convert.options import Options
 from jolt_assets._convert.placement import rounded
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.mass import MassProperties
+from jolt_assets._geometry.primitive_fit import Primitive
 from jolt_assets._geometry.vectors import Floats
 
 _UNNOTICED = 2e-3  # of the mass, and of the size
@@ -43,12 +44,16 @@ def settle_mass(
 ) -> None:
     """Put the mass that the flags ask for into a dynamic body's `fields`, and note an implausible one.
 
-    Jolt counts overlapping shapes twice, so a body with an automatic collider is told its true mass and centre.
-    `frame` is that of the body's record.
+    Jolt counts overlapping shapes twice, so a body is told its true mass and centre if it has an automatic collider,
+    or with `--density` or `--motion`. `frame` is that of the body's record.
     """
     if fields.get("motion") != "dynamic" or (solid := solid_mass(colliders)) is None:
         return
-    volume, center = _counted_once(colliders, solid)
+    is_one_fit = len({collider.union for collider in colliders}) == 1 and colliders[0].union
+    if (options.density or options.motion) and len(colliders) > 1 and not is_one_fit:
+        volume, center = _union(colliders, solid)
+    else:
+        volume, center = _counted_once(colliders, solid)
     has_own_center = body.item.physics and body.item.physics.motion and body.item.physics.motion.center_of_mass
     shift = (center - solid.center) @ frame.axes
     if np.linalg.norm(shift) > _UNNOTICED * volume ** (1 / 3) and not has_own_center:
@@ -63,6 +68,22 @@ def settle_mass(
         log.report(IMPLAUSIBLE_MASS, body.label, doubt)
     if not math.isclose(limits.DENSITY * volume, solid.mass, rel_tol=_UNNOTICED):
         fields.setdefault("mass", float(f"{limits.DENSITY * volume:.4g}"))
+
+
+def _union(colliders: Sequence[Collider], solid: MassProperties) -> tuple[float, Floats]:
+    """Return the volume and centre of the space that a body's shapes fill. Without overlaps they are Jolt's own."""
+    from jolt_assets._cook.auto.union import union_of
+    from jolt_assets._geometry.fit.solids import HullSolid, PrimitiveSolid
+
+    solids = [
+        HullSolid(collider.frame.place(collider.fields["points"]))
+        if collider.type == "convex"
+        else PrimitiveSolid(Primitive(collider.type, collider.fields, collider.frame))
+        for collider in colliders
+    ]
+    volume, center = union_of(solids)
+    summed = solid.mass / limits.DENSITY
+    return (volume, center) if volume < (1 - _UNNOTICED) * summed else (summed, solid.center)
 
 
 def _counted_once(colliders: Sequence[Collider], solid: MassProperties) -> tuple[float, Floats]:
