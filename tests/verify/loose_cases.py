@@ -3,6 +3,7 @@
 from tests.support.documents import body, conveyor, cube, document, joint, record, shape
 from tests.verify.cases import block, grid, prop, turn, twins
 from tests.verify.kit import mesh, sheet
+from tests.verify.mechanisms import ram
 
 GROUND = shape(size=[9, 9, 0.2], position=[0, 0, -0.1])
 BENCH = block("bench", [1, 1, 1], [0, 0, 0.5], motion="static")
@@ -67,9 +68,22 @@ def far_belt(x):
     return scene(host, ground=None, conveyors=[conveyor(body="belt", direction=[1, 0, 0], speed=0.1)])
 
 
+def on_a_plateau(z):
+    land = shape("heightfield", sample_count=4, cell_size=[2, 2], heights=[5] * 16)
+    return scene(crate([0.4, 0.3, z]), ground=land)
+
+
+def debris(ignores):
+    return scene(crate([0, 0, 0.25], layer="debris"), layers=[record(key="debris", ignores=[ignores])])
+
+
 FAULTY = {
     "sunk crate": twins("body-starts-inside", "/bodies/0", lambda z: scene(crate([0, 0, z])), 0.02, 0.24),
     "crate under a mesh": twins("body-starts-inside", "/bodies/0", lambda z: scene(crate([1, 1, z]), ground=grid()), -0.25, 0.25),
+    "crate under high terrain": twins("body-starts-inside", "/bodies/0", on_a_plateau, 1, 5.25),
+    "crate that ignores the floor": twins("body-leaves-place", "/bodies/0", debris, "default", "debris", False),
+    "crate on a sensor": twins("body-leaves-place", "/bodies/1", lambda sensor: scene(BENCH | {"sensor": sensor}, crate([0, 0, 1.25])), True, False, False),
+    "crate in a ram's way": twins("body-leaves-place", "/bodies/1", lambda x: ram(10, x, limits=[0, 1.5]), 1, 2.2, False),
     "crates in each other": twins("body-starts-inside", "/bodies/1", lambda x: scene(crate([0, 0, 0.25]), crate([x, 0, 0.25], "next")), 0.2, 0.5),
     "safe on a carton": twins("body-crushed", "/bodies/0", lambda mass: scene(crate([0, 0, 0.25], mass=mass), crate([0.03, 0, 0.75], "safe", mass=500)), 0.1, 80),
     "crate off a ledge": twins("body-leaves-place", "/bodies/1", lambda x: scene(BENCH, crate([x, 0, 1.25])), 0.6, 0.35),
@@ -112,6 +126,7 @@ SOUND = {
     "skittle and ball": scene(crate([0, 0, 0.5], size=(0.3, 0.3, 1), mass=1), body("ball", shapes=[shape("sphere", radius=0.3)], position=[-1.5, 0, 0.3], velocity=[5, 0, 0])),
     "ghost in a crate": scene(crate([0, 0, 0.25], layer="cargo"), crate([0.1, 0, 0.25], "ghost", layer="ghost"), layers=_GHOSTS),
     "crate in a sensor": scene(gate(1, sensor=True), crate([0, 0, 0.25])),
+    "crate above a sensor": scene(BENCH | {"sensor": True}, crate([0, 0, 1.5])),
     "floating crate": scene(crate([0, 0, 2], gravity_factor=0)),
     "crate on a wall, in sideways gravity": scene(gate(0.2), crate([0.35, 0, 1]), ground=None, settings={"object_gravity": [-9.81, 0, 0]}),
     "queue at a stop": line(_STOP, *(crate([x, 0, 1.125], f"at{int(10 * x)}", (0.5, 0.5, 0.25)) for x in (0.4, 1, 1.6))),

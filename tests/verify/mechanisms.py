@@ -53,6 +53,52 @@ def hoist_under_a_beam(z):
     return hoist(part("beam", [3, 0.2, 0.2], [0, 0, z], motion="static"), speed=0.2)
 
 
+def drawers(*others, door_friction=None):
+    """Three drawers that open towards +Y, behind a door if it has a friction."""
+    bodies = [part(f"drawer{n}", [0.5, 0.5, 0.2], [0, 0, 0.3 + 0.3 * n], mass=4) for n in range(3)]
+    joints = [pinned("slider", one, axis=[0, 1, 0], limits=[0, 0.4]) for one in bodies]
+    if door_friction is not None:
+        bodies.append(part("door", [0.6, 0.03, 1], [0, 0.3, 0.6], mass=5))
+        joints.append(pinned("hinge", bodies[-1], [-0.33, 0, 0], limits=[0, 100], friction=door_friction))
+    return document(GROUND, bodies=[*bodies, *others], joints=joints)
+
+
+def drawers_at_a_pillar(y):
+    return drawers(part("pillar", [0.3, 0.3, 1.2], [0, y, 0.6], motion="static"))
+
+
+def gate_on_a_hoist(max_effort):
+    data = hoist(gate := part("gate", [1, 0.05, 1], [0, 0, 0.9], mass=10), speed=0.2, max_effort=3000)
+    closing = {"target": 0, "max_effort": max_effort, "frequency": 1, "damping": 1}
+    hinge = pinned("hinge", gate, [-0.5, 0, 0], limits=[0, 90], drive=closing)
+    data["joints"].append(hinge | {"body_b": "deck", "anchor_b": [-0.5, 0, 0.7]})
+    return data
+
+
+def ram(mass, x=0.7, **fields):
+    """A ram of 800 N that runs along +X, at a block."""
+    head = part("head", [0.2, 0.8, 0.4], [0, 0, 0.3], mass=30)
+    slider = pinned("slider", head, axis=[1, 0, 0], motor={"speed": 0.4, "max_effort": 800}, **fields)
+    block = part("block", [0.6, 0.6, 0.6], [x, 0, 0.3], mass=mass, friction=0.8)
+    return document(GROUND, bodies=[head, block], joints=[slider])
+
+
+def piston(wall_x):
+    """A crank whose piston goes from 1.3 m to 0.7 m along X, and a wall that only the piston can meet."""
+    crank = part("crank", [0.6, 0.1, 0.6], [0, 0, 1], mass=20)
+    rod = part("rod", [1, 0.06, 0.06], [0.8, 0, 1], mass=4)
+    head = part("head", [0.2, 0.6, 0.2], [1.3, 0, 1], mass=6)
+    wall = part("wall", [0.1, 0.2, 0.4], [wall_x, 0.3, 1], motion="static")
+    across = [0, 1, 0]
+    joints = [
+        pinned("hinge", crank, axis=across, motor={"speed": 2, "max_effort": 400}),
+        pinned("hinge", rod, [-0.5, 0, 0], across) | {"body_b": "crank", "anchor_b": [0.3, 0, 0]},
+        pinned("hinge", head, axis=across) | {"body_b": "rod", "anchor_b": [0.5, 0, 0]},
+        pinned("slider", head, axis=[1, 0, 0]),
+    ]
+    return document(shapes=[], bodies=[crank, rod, head, wall], joints=joints)
+
+
 def limb(gravity_factor):
     arm = part("arm", [0.6, 0.1, 0.1], [0.3, 0, 2], mass=1, linear_damping=8, gravity_factor=gravity_factor)
     return document(shapes=[], bodies=[arm], joints=[pinned("ball", arm, [-0.3, 0, 0])])

@@ -6,6 +6,7 @@ import pytest
 
 from jolt_assets_runtime import mend, verify
 from tests.support.documents import document, shape, write
+from tests.verify.cases import prop, turn
 from tests.verify.loose_cases import FAULTY, SOUND, crate, line, scene
 from tests.verify.test_trials import verify_all
 
@@ -37,6 +38,23 @@ def test_the_advice_mends_each_asset(tmp_path):
     paths = [write(tmp_path / f"{name}.json", FAULTY[name].faulty) for name in CURABLE]
     assert [one.message for one in mend(*paths).findings if one.severity != "note"] == []
     assert json.loads((tmp_path / "sunk crate.json").read_text())["bodies"][0]["position"] == [0, 0, 0.25]
+
+
+def test_a_body_under_a_slope_is_set_on_it_and_not_above_it(tmp_path):
+    slope = shape("heightfield", sample_count=4, cell_size=[2, 2], heights=[0, 1, 2, 3] * 4)
+    rock = crate([0, 0.3, 0.2], rotation=turn("y", -26.565), friction=2)
+    path = write(tmp_path / "slope.json", scene(rock, ground=slope))
+    mend(path)
+    # The ground is at 1.5 m, and half of the side is 0.25 m / cos 26.565° above it.
+    assert json.loads(path.read_text())["bodies"][0]["position"] == pytest.approx([0, 0.3, 1.7795], abs=0.002)
+
+
+def test_a_cure_does_not_balance_a_body_on_a_point(tmp_path):
+    leaning = shape("capsule", radius=0.15, height=0.8, rotation=turn("x", 20))
+    path = write(tmp_path / "capsule.json", prop(leaning))
+    mend(path)
+    # It rights itself only if its weight is below the middle of its round end, which is 0.235 m down.
+    assert json.loads(path.read_text())["body"]["center_of_mass_offset"][2] < -0.235
 
 
 @pytest.mark.parametrize(

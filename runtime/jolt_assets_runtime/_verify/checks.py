@@ -56,6 +56,8 @@ class Verdict(NamedTuple):
     """The cure that was tried and is advised, with paths that start at the document."""
     alternatives: Sequence[Cure] = ()
     """Further cures that worked, for when the advised one causes another fault."""
+    obstacle: models.Body | None = None
+    """The body that is in a joint's way."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,7 @@ class Fault:
     record: JsonPath | None = None
     """The record to blame, if several were examined as one."""
     spots: Spots | None = None
+    obstacle: models.Body | None = None
 
     def verdict(
         self, path: JsonPath, cure: Cure | None = None, *alternatives: Cure, cured: JsonPath | None = None
@@ -84,7 +87,7 @@ class Fault:
         problem = self.rule.at((*(self.record or path), *self.at), message, self.actual, self.expected)
         start = path if cured is None else cured
         others = [other.under(start) for other in alternatives]
-        return Verdict(problem, self.trial, self.spots, cure and cure.under(start), others)
+        return Verdict(problem, self.trial, self.spots, cure and cure.under(start), others, self.obstacle)
 
 
 def complete(check: Check[Result]) -> Result:

@@ -38,6 +38,7 @@ CONVEYOR_STALLS = RULES.define(
 TEST_BOX: Final = TrialKind("belt", "given a test box to carry")
 
 UP_TO_SPEED: Final = 0.9
+_BY_THE_END: Final = 0.75  # of its speed, which will do for a box that is carried the whole length while it gains
 RUN_UP_TIME: Final = 3.0  # s
 SHORTEST_RUN_UP: Final = 2.0  # m; a shorter belt is likely one section of a line
 BOX_FRICTION: Final = 0.5  # about that of cardboard
@@ -106,7 +107,8 @@ def _examine(asset: Asset, conveyor: models.Conveyor, host: models.Body) -> Chec
     script = partial(_ride, spot, along * conveyor.speed, run_up)
     trial = Trial(asset, asset.scene(host, conveyors=[plain]), script)
     ((share, ran_out),) = yield from measure([trial])
-    if share >= UP_TO_SPEED:
+    least = _BY_THE_END if ran_out else UP_TO_SPEED
+    if share >= least:
         return None
     full = float(length(along)) * abs(conveyor.speed)
     found = f"{round(share * full, 2) + 0.0:g} m/s"
@@ -115,7 +117,7 @@ def _examine(asset: Asset, conveyor: models.Conveyor, host: models.Body) -> Chec
     message = f"after {allowed} on {belt}, a test box moves at {found} of {full:.3g} m/s"
     if slope >= 1:
         message += f", on a slope of {slope:.0f}°"
-    return Fault(CONVEYOR_STALLS, message, found, f"{UP_TO_SPEED * full:.3g} m/s or more", trial, _cures(host))
+    return Fault(CONVEYOR_STALLS, message, found, f"{least * full:.3g} m/s or more", trial, _cures(host))
 
 
 def _cures(host: models.Body) -> list[Cure]:

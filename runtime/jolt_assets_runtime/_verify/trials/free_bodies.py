@@ -14,11 +14,12 @@ from jolt_assets._base.rule import ENGINE, ERROR, Rules
 from jolt_assets._base.wording import length as metres
 from jolt_assets.models._shared import ROOT_KEY
 from jolt_assets_runtime._verify.asset import Asset, at_rest, frame_of, label, turn_from_z
-from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, measure
+from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, measure
 from jolt_assets_runtime._verify.coverage import TrialKind
 from jolt_assets_runtime._verify.cures import Cure, changed, rounded
 from jolt_assets_runtime._verify.engine import SPECULATIVE_DISTANCE, BodyState, Floats, Shape, length, to_matrix, unit
 from jolt_assets_runtime._verify.stage import Script, Take, Trial
+from jolt_assets_runtime._verify.trials.margins import diagnose_with_margin
 
 RULES = Rules("Verifying")
 
@@ -47,6 +48,7 @@ _LEAST_GRAVITY: Final = 0.1  # m/s²; under less, a body floats more than it fal
 _BASE_HEIGHT: Final = 0.002  # m; points this near to the lowest are what a body stands on
 _NARROWEST_BASE: Final = 0.01  # m
 _LEVEL: Final = math.radians(1)
+_MARGIN_SLOPE: Final = math.radians(2)
 FLOOR_REACH: Final = 512.0  # m
 
 
@@ -76,7 +78,7 @@ def stance_checks(asset: Asset, bodies: Iterable[models.Body]) -> Iterator[Check
             asset.coverage.skipped(STANCE, "it is thrown", path)
         else:
             asset.coverage.tried(STANCE, path)
-            yield diagnose(path, at_rest(body), partial(_examine_stance, asset))
+            yield diagnose_with_margin(path, at_rest(body), partial(_examine_stance, asset), partial(_confirm, asset))
 
 
 def add_floor(take: Take, up: Floats, point: Floats) -> None:
@@ -119,6 +121,20 @@ def _examine_stance(asset: Asset, body: models.Body) -> Check[Fault | None]:
     return Fault(BODY_TOPPLES, message, f"a tilt of {tilt:.0f}°", f"at most {MOST_TILT:.0f}°", trial, cures)
 
 
+def _confirm(asset: Asset, cured: models.Body, fault: Fault) -> Check[Fault | None]:
+    """Return the fault unless a cured body stands on floors that slope a little, as one that only balances does not."""
+    ups = unit(asset.up + _MARGIN_SLOPE * _sideways(asset.up))
+    scripts = (partial(_stand, cured.key, up, foot_of(asset, cured, -up)) for up in ups)
+    tilts = yield from measure(Trial(asset, asset.scene(cured), script) for script in scripts)
+    return fault if max(tilts) > MOST_TILT else None
+
+
+def _sideways(up: Floats) -> Floats:
+    """Return three directions that are spread around a way up."""
+    directions: Floats = unit(np.array([[1.0, 0, 0], [-1, 1, 0], [-1, -1, 0]])) @ to_matrix(turn_from_z(up)).T
+    return directions
+
+
 def is_thrown(body: models.Body) -> bool:
     return max(math.hypot(*body.velocity), math.hypot(*body.angular_velocity)) >= THROWN
 
@@ -141,8 +157,7 @@ def _is_dropped(asset: Asset, body: models.Body, foot: Floats) -> bool:
 def has_flat_base(asset: Asset, body: models.Body, up: Floats) -> bool:
     """Return whether its lowest points span an area, and not just an edge or a corner."""
     # A round base shows its rim only to a direction that is a little off its axis.
-    sideways = np.array([[1, 0, 0], [-1, 1, 0], [-1, -1, 0]]) @ to_matrix(turn_from_z(up)).T
-    points = np.concatenate([asset.extremes(body, unit(1e-4 * side - up)) for side in sideways])
+    points = np.concatenate([asset.extremes(body, unit(1e-4 * side - up)) for side in _sideways(up)])
     heights = points @ up
     base = points[heights <= heights.min() + _BASE_HEIGHT]
     return int(np.linalg.matrix_rank(base - base.mean(axis=0), tol=_NARROWEST_BASE)) >= 2

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, Final, NamedTuple, TypeAlias
@@ -15,7 +15,7 @@ import numpy as np
 from jolt_assets import models
 from jolt_assets._base.rule import JsonPath
 from jolt_assets._base.wording import length as metres
-from jolt_assets_runtime._verify.asset import Asset, label, placed
+from jolt_assets_runtime._verify.asset import Asset, frame_of, placed
 from jolt_assets_runtime._verify.checks import Check, Fault, Verdict
 from jolt_assets_runtime._verify.cures import Cure, raised
 from jolt_assets_runtime._verify.engine import (
@@ -50,6 +50,7 @@ _STILL: Final = 5e-4  # of the range, in `_STILL_TIME`
 _STILL_TIME: Final = 0.5  # s
 _TOUCHING: Final = 0.002  # m
 _OPPOSING: Final = 0.02  # the least cosine between a contact's normal and the way that its point is to move
+_HEAD_ON: Final = 0.5  # the least cosine between a contact's normal and the way that its point has come
 _CARRIED: Final = 0.5  # the least cosine between a load's contact normal and the way up
 
 
@@ -173,10 +174,10 @@ class Axis:
 
 
 class Hindrance(NamedTuple):
-    """The bodies that are against a joint's way, by their labels."""
+    """The bodies that are against a joint's way."""
 
-    obstacle: str | None = None
-    load: str | None = None
+    obstacle: models.Body | None = None
+    load: models.Body | None = None
     """A dynamic body that it would have to lift."""
 
 
@@ -259,10 +260,26 @@ class Running:
                 continue
             rises = touch.towards @ axis.asset.up
             if record.motion == "dynamic" and rises > _CARRIED:
-                found = found._replace(load=label(record))
+                found = found._replace(load=record)
             elif axis.assembly.is_pinned or rises > -_CARRIED:  # the ground is not in a vehicle's way
-                found = found._replace(obstacle=label(record))
+                found = found._replace(obstacle=record)
+        if axis.loop_length and axis.assembly.is_pinned and not found.obstacle:
+            found = found._replace(obstacle=next(self._met_by_linkage(records), None))
         return found
+
+    def _met_by_linkage(self, records: dict[int, models.Body]) -> Iterator[models.Body]:
+        """Yield the bodies that the other parts of its linkage have run into, as a crank's piston may."""
+        axis = self.axis
+        for key, record in axis.assembly.bodies.items():
+            body = self.take.instance.bodies[key]
+            state = BodyState(self.take.world, body)
+            for touch in touches_on(self.take.world, [body.handle], _TOUCHING):
+                other = records.get(touch.other)
+                first_offset = frame_of(record) @ ((touch.point - state.center) @ state.frame)
+                way = touch.point - self.take.origin - axis.asset.center_of_mass(record) - first_offset
+                is_head_on = way @ touch.towards > max(_HEAD_ON * float(length(way)), _TOUCHING)
+                if key != axis.body.key and other and other.motion != "dynamic" and is_head_on:
+                    yield other
 
 
 def _run(

@@ -9,12 +9,13 @@ import numpy as np
 
 from jolt_assets import models
 from jolt_assets._base.rule import ENGINE, WARNING, Rules
+from jolt_assets_runtime._verify.asset import label
 from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, measure
 from jolt_assets_runtime._verify.coverage import TrialKind
 from jolt_assets_runtime._verify.cures import NO_CHANGE, Cure, changed, raised
 from jolt_assets_runtime._verify.stage import Script, Trial
 from jolt_assets_runtime._verify.trials.joints.assembly import JUDGED_TIME
-from jolt_assets_runtime._verify.trials.joints.axes import Axis, Hindrance, Running
+from jolt_assets_runtime._verify.trials.joints.axes import Axis, AxisJoint, Hindrance, Running
 from jolt_assets_runtime._verify.trials.joints.freezing import JOINT_FREEZES, kept_awake
 from jolt_assets_runtime._verify.trials.joints.motors import MOTOR_STALLS
 from jolt_assets_runtime._verify.trials.margins import WEAKER, scaled
@@ -93,8 +94,18 @@ def _trials(axis: Axis, seconds: float) -> list[Trial[_Return]]:
     trials = [axis.trial(_come_home, None, seconds)]
     if not _is_away(axis, axis.start):
         ends = (axis.low, axis.high) if axis.joint.limits else (axis.start + side * _span(axis) / 2 for side in (-1, 1))
-        trials += [axis.trial(_come_home, end, seconds, gets_floor=False) for end in ends if _is_away(axis, end)]
+        parked = _with_motors_parked(axis)
+        trials += [parked.trial(_come_home, end, seconds, gets_floor=False) for end in ends if _is_away(axis, end)]
     return trials
+
+
+def _with_motors_parked(axis: Axis) -> Axis:
+    """Return it with each motor of its assembly braking that will stop at a limit, and then keep nothing awake."""
+    assembly = axis.assembly
+    for index, joint in assembly.joints.items():
+        if isinstance(joint, AxisJoint) and joint.motor and joint.limits:
+            assembly = changed(("joints", index, "motor", "speed"), 0).applied_to(assembly)
+    return Axis(axis.asset, assembly, axis.index)
 
 
 def _examine(axis: Axis) -> Check[Fault | None]:
@@ -128,11 +139,11 @@ def _judge(axis: Axis, result: _Return, trial: Trial[_Return]) -> Fault | None:
         rule = MOTOR_STALLS if has_stalled else DRIVE_FALLS_SHORT
         message = f"{when} is at {found} after {max(result.seconds, 1):.0f} s, but its drive aims at {expected}"
         if result.hindrance.obstacle:
-            message += f": it is up against {result.hindrance.obstacle}"
+            message += f": it is up against {label(result.hindrance.obstacle)}"
             cures = []  # a stronger drive would only force its way
         elif result.hindrance.load:
-            message += f": it is under the weight of {result.hindrance.load}"
-        return Fault(rule, message, found, expected, trial, cures, ("drive",))
+            message += f": it is under the weight of {label(result.hindrance.load)}"
+        return Fault(rule, message, found, expected, trial, cures, ("drive",), obstacle=result.hindrance.obstacle)
     if result.asleep_at is not None and _falls_short(axis, result, result.asleep_at, share):
         found = axis.words(result.asleep_at)
         message = f"{when} falls asleep at {found}, as its drive moves it too slowly towards {expected}"

@@ -13,6 +13,7 @@ from jolt_assets_runtime._verify.coverage import TrialKind
 from jolt_assets_runtime._verify.trials.joints import drives, freezing, holding, motors, pushing
 from jolt_assets_runtime._verify.trials.joints.assembly import Assembly, assemblies
 from jolt_assets_runtime._verify.trials.joints.axes import Axis, AxisJoint
+from jolt_assets_runtime._verify.trials.joints.causes import one_for_each_cause
 from jolt_assets_runtime._verify.trials.joints.neighbours import with_neighbours
 from jolt_assets_runtime._verify.trials.joints.starts import misfit
 
@@ -29,8 +30,13 @@ def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
         mended.append(fault.cures[0].applied_to(joint) if fault else joint)
         if fault:
             yield _found(fault.verdict(("joints", index), fault.cures[0]))
-    for assembly in with_neighbours(asset, list(assemblies(asset, mended))):
-        yield _check(asset, assembly)
+    if found := list(with_neighbours(asset, list(assemblies(asset, mended)))):
+        yield _check_all(asset, found)
+
+
+def _check_all(asset: Asset, found: list[Assembly]) -> Check[list[Verdict]]:
+    verdicts = yield from together(_check(asset, assembly) for assembly in found)
+    return one_for_each_cause(asset, zip(found, verdicts, strict=True))
 
 
 def _found(verdict: Verdict) -> Check[list[Verdict]]:

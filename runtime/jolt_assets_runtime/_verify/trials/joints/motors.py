@@ -101,18 +101,20 @@ def _examine(axis: Axis) -> Check[Fault | None]:
     obstacle = run.hindrance.obstacle
     place = axis.words(run.value)
     if run.has_stalled and obstacle and run.made > 2 * axis.near:
-        is_ram = not axis.turns and not axis.joint.limits  # only an obstacle can end its way
-        if not is_ram and run.made < (1 - JAMMED) * _room(axis):
-            message = f"the motor of {axis.label} gets no farther than {place}, where it is up against {obstacle}"
+        if not _is_at_its_stop(axis, obstacle) and run.made < (1 - JAMMED) * _room(axis):
+            message = (
+                f"the motor of {axis.label} gets no farther than {place}, where it is up against {label(obstacle)}"
+            )
             cures = narrowed(axis, run.value, run.value + motor.speed)
-            return Fault(JOINT_JAMMED, message, f"a stop at {place}", "a free way", trial, cures)
+            return Fault(JOINT_JAMMED, message, f"a stop at {place}", "a free way", trial, cures, obstacle=obstacle)
     elif run.has_stalled:
         found = f"{round(run.speed, 3) + 0.0:.3g} {speed_unit}"
         message = f"after {run.seconds:.0f} s, the motor of {axis.label} averages {found} of its {asked}"
         if obstacle:  # a stronger motor would only force its way
-            return Fault(MOTOR_STALLS, f"{message}, up against {obstacle}", found, asked, trial, at=("motor",))
+            message += f", up against {label(obstacle)}"
+            return Fault(MOTOR_STALLS, message, found, asked, trial, at=("motor",), obstacle=obstacle)
         if run.hindrance.load:
-            message += f", under the weight of {run.hindrance.load}"
+            message += f", under the weight of {label(run.hindrance.load)}"
         stronger = axis.stronger("motor", motor.max_effort)
         cures = [*stronger, *(cure + awake for cure in stronger[:3])]
         return Fault(MOTOR_STALLS, message, found, asked, trial, cures, ("motor",))
@@ -124,6 +126,11 @@ def _examine(axis: Axis) -> Check[Fault | None]:
     stronger = axis.stronger("motor", motor.max_effort)[:3] if _lag(axis, run) > _MOST_LAG else []
     cures = [*stronger, awake, *(cure + awake for cure in stronger)]
     return Fault(JOINT_FREEZES, message, f"a stop at {place}", f"a speed of {asked}", trial, cures, ("motor",))
+
+
+def _is_at_its_stop(axis: Axis, obstacle: models.Body | None) -> bool:
+    """Return whether it is a slider without limits that has met a fixed body, which alone can end its way."""
+    return not axis.turns and not axis.joint.limits and obstacle is not None and obstacle.motion != "dynamic"
 
 
 def _has_frozen(axis: Axis, run: _Run) -> bool:
@@ -141,7 +148,7 @@ def _lag(axis: Axis, run: _Run) -> float:
 def _is_cured(axis: Axis) -> Check[bool]:
     weaker = axis.with_fields(motor=scaled(_motor(axis), WEAKER))
     run, _ = yield from _run_all_the_way(weaker)
-    if run.has_stalled and (not run.hindrance.obstacle or axis.joint.limits or axis.turns):
+    if run.has_stalled and not _is_at_its_stop(axis, run.hindrance.obstacle):
         return False
     return not _has_frozen(weaker, run) and (run.has_stalled or _lag(weaker, run) <= _MOST_LAG)
 

@@ -86,16 +86,20 @@ def _examine(axis: Axis) -> Check[Fault | None]:
     message = f"a hand of {DEFAULT_HAND_FORCE:g} N can't move {axis.label} to {expected}: it stops at {found}"
     friction = sum(getattr(joint, "friction", 0) for joint in axis.twins.values())
     is_stiff = friction > DEFAULT_HAND_FORCE * axis.grip_arm / 2
-    if stop.hindrance.obstacle and not (is_stiff and abs(stop.value - axis.start) < axis.near):
-        message += f", where {label(axis.body)} is up against {stop.hindrance.obstacle}"
+    obstacle = None if is_stiff and abs(stop.value - axis.start) < axis.near else stop.hindrance.obstacle
+    load = stop.hindrance.load
+    if obstacle:
+        message += f", where {label(axis.body)} is up against {label(obstacle)}"
         cures = narrowed(axis, stop.value, stop.goal)
     elif is_stiff:
         message += f", held by a friction of {friction:g} {axis.effort_unit}"
         cures = _eased(axis)
     else:
-        message += f", under the weight of {stop.hindrance.load}" if stop.hindrance.load else ", as it is too heavy"
+        message += f", under the weight of {label(load)}" if load else ", as it is too heavy"
         cures = [*_eased(axis), _lightened(axis)]
-    return Fault(JOINT_JAMMED, message, f"a stop at {found}", f"a free way to {expected}", trial, cures)
+    return Fault(
+        JOINT_JAMMED, message, f"a stop at {found}", f"a free way to {expected}", trial, cures, obstacle=obstacle
+    )
 
 
 def _is_cured(axis: Axis) -> Check[bool]:

@@ -77,7 +77,7 @@ def check_cargo(asset: Asset, faulty_belts: set[str]) -> Check[list[Verdict]]:
         asset, [asset.members[key].record for key in placement.belts], dict(enumerate(asset.document.conveyors))
     )
     rides = []
-    for group in placement.groups(keys):
+    for group in placement.groups(keys, {}):
         paths = [asset.members[key].options_path for key in group.loose]
         legs = routes.of(group)
         if not legs or any(leg.key in faulty_belts for leg in legs):

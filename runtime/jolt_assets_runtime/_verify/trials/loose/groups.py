@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Final
@@ -94,15 +94,18 @@ class Placement:
             key = hit.body.key
         return key if key in self.belts else None
 
-    def groups(self, keys: Iterable[str]) -> list[Group]:
-        """Return these loose bodies in groups, each with the joined and fixed bodies that it may meet."""
+    def groups(self, keys: Iterable[str], reaches: Mapping[str, Floats]) -> list[Group]:
+        """Return these loose bodies in groups, each with the joined and fixed bodies that it may meet.
+
+        `reaches` has a box for each joined body that counts wherever it may go, and not only where it starts.
+        """
         joints = self.asset.document.joints
         joined = (body for body in self.asset.bodies if body.motion == "dynamic" and body.key not in self.loose)
         bodies = [*(self.loose[key] for key in keys), *joined]
         if not bodies or bodies[0].key not in self.loose:
             return []
         numbers = {body.key: number for number, body in enumerate(bodies)}
-        spaces = np.array([self._space_of(body) for body in bodies])
+        spaces = np.array([reaches[body.key] if body.key in reaches else self._space_of(body) for body in bodies])
         boxes = make_boxes(spaces[:, 0], spaces[:, 1])
         ends = [[numbers[key] for key in (joint.body_a, joint.body_b) if key in numbers] for joint in joints]
         links = np.array([(pair[0], pair[-1]) for pair in ends if pair], np.intp).reshape(-1, 2).T

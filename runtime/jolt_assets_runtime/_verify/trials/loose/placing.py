@@ -10,7 +10,7 @@ from typing import Final
 import numpy as np
 
 from jolt_assets import models
-from jolt_assets._base.rule import ENGINE, ERROR, WARNING, Rule, Rules
+from jolt_assets._base.rule import ENGINE, ERROR, Rule, Rules
 from jolt_assets._base.wording import counted
 from jolt_assets._base.wording import length as metres
 from jolt_assets_runtime._verify.asset import Asset, label
@@ -20,7 +20,17 @@ from jolt_assets_runtime._verify.cures import Cure, raised
 from jolt_assets_runtime._verify.engine import Floats, length, unit
 from jolt_assets_runtime._verify.stage import Trial
 from jolt_assets_runtime._verify.trials.free_bodies import IN_THE_AIR, MOST_TILT, foot_of, stance_checks
+from jolt_assets_runtime._verify.trials.joints.neighbours import powered_reaches
 from jolt_assets_runtime._verify.trials.loose.flights import flight_fault
+from jolt_assets_runtime._verify.trials.loose.footing import (
+    BODY_LEAVES_PLACE,
+    BODY_STARTS_INSIDE,
+    FLOOR_COSINE,
+    SUNK,
+    terrain_above,
+    under_floor,
+    unheld_fault,
+)
 from jolt_assets_runtime._verify.trials.loose.groups import (
     DEEPEST_FALL,
     Group,
@@ -35,15 +45,6 @@ from jolt_assets_runtime._verify.trials.loose.watching import MOST_SHIFT, Outcom
 
 RULES = Rules("Verifying")
 
-BODY_STARTS_INSIDE = RULES.define(
-    "body-starts-inside",
-    ERROR,
-    ENGINE,
-    summary="A free dynamic body starts inside another body or under the floor, and does not stay there.",
-    explanation="Jolt pushes overlapping bodies apart, and a mesh does not hold a body whose centre is behind it. "
-    "Often the body's origin is at its middle, and was placed where its base should be.",
-    hint="Move the body until it only touches what is around it, or put the two on layers that ignore each other.",
-)
 BODY_CRUSHED = RULES.define(
     "body-crushed",
     ERROR,
@@ -53,24 +54,12 @@ BODY_CRUSHED = RULES.define(
     "many times as heavy.",
     hint="Keep the `mass` of a body above a tenth of what it bears, or make it static.",
 )
-BODY_LEAVES_PLACE = RULES.define(
-    "body-leaves-place",
-    WARNING,
-    ENGINE,
-    summary="A free dynamic body that was placed on something falls off, tips over, slides or rolls away.",
-    explanation="The asset was left to run as authored. A body that is thrown or placed in mid-air is meant to move, "
-    "and so is whatever it hits.",
-    hint="Put its centre of mass well over its support, level the support, or raise `friction`.",
-)
 
 AS_AUTHORED: Final = TrialKind("as-authored", "left where it was placed, among the asset's other bodies")
 
-_SUNK: Final = 0.025  # m; Jolt leaves an overlap of 2 cm alone
 _CRUSHING_RATIO: Final = 10
 _CLEARANCE: Final = 0.005  # m that a cure leaves beside a body
 _SLOPING: Final = 2.0  # degrees
-_FLOOR_COSINE: Final = 0.7
-_THICKEST_FLOOR: Final = 2.0  # m
 
 _Outcomes = dict[str, Outcome]
 
@@ -88,7 +77,7 @@ def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
             asset.coverage.skipped(AS_AUTHORED, reason, path)
             yield from stance_checks(asset, [body])
     if keys:
-        yield _check_all(asset, placement.groups(keys))
+        yield _check_all(asset, placement.groups(keys, powered_reaches(asset)))
 
 
 def _check_all(asset: Asset, groups: list[Group]) -> Check[list[Verdict]]:
@@ -115,9 +104,9 @@ def _examine(asset: Asset, group: Group) -> Check[Fault | None]:
 def _examine_once(asset: Asset, group: Group) -> Check[Fault | None]:
     trial = group.trial(asset, partial(watch, asset, group, _missing_floor(asset, group)))
     (outcomes,) = yield from measure([trial])
-    if fault := _under_floor(asset, group, outcomes, trial) or flight_fault(asset, group, outcomes, trial):
+    if fault := under_floor(asset, group, outcomes, trial) or flight_fault(asset, group, outcomes, trial):
         return fault
-    if fault := _inside(asset, group, outcomes, trial):
+    if fault := _inside(asset, group, outcomes, trial) or unheld_fault(asset, group, outcomes, trial):
         return fault
     restless = [key for key, outcome in outcomes.items() if outcome.unrest > 1]
     if not restless:
@@ -137,7 +126,8 @@ def _missing_floor(asset: Asset, group: Group) -> Floats | None:
     fixed = [one for one in group.bodies.values() if one.key not in group.loose and not one.sensor]
     lowest = min((float((asset.extremes(one, -up) @ up).min()) for one in fixed), default=float(foot @ up))
     is_over_fixed = fixed and np.isfinite(below.front[(around - foot) @ up < IN_THE_AIR]).any()
-    return None if is_over_fixed or abs(foot @ up - lowest) > _SUNK else foot
+    has_ground = is_over_fixed or terrain_above(asset, middle_of(asset, body), body.layer)
+    return None if has_ground or abs(foot @ up - lowest) > SUNK else foot
 
 
 def _fault(
@@ -146,39 +136,13 @@ def _fault(
     return Fault(rule, *words, trial, cures, record=asset.members[key].options_path)
 
 
-def _under_floor(asset: Asset, group: Group, outcomes: _Outcomes, trial: Trial[_Outcomes]) -> Fault | None:
-    """Return the fault of a body that falls because it starts behind a floor."""
-    up = asset.up
-    for key, outcome in outcomes.items():
-        body = group.bodies[key]
-        if not outcome.is_flying or any(body.velocity) or outcome.shift @ up > -MOST_SHIFT:
-            continue
-        scenery = asset.scenery_of(
-            one for one in group.bodies.values() if one.motion != "dynamic" and asset.layers_meet(one.layer, body.layer)
-        )
-        middle, foot = middle_of(asset, body), foot_of(asset, body)
-        # Under a roof or a hopper, a body is above the origin or has something to land on.
-        is_lost = foot @ up < -_SUNK and not scenery.first_hit(foot, -up, DEEPEST_FALL)
-        reach = float((middle - foot) @ up) + (_THICKEST_FLOOR if is_lost else _SUNK)
-        floor = scenery.first_hit(middle + reach * up, -up, reach + _CLEARANCE)
-        if floor and floor.normal @ up > _FLOOR_COSINE:
-            depth = float((middle - foot) @ up) + reach - floor.distance
-            message = (
-                f"{label(body)} starts with its base {metres(depth)} under the top of {label(floor.body)}, "
-                "and falls away"
-            )
-            words = message, f"a base {metres(depth)} under the floor", "a base on the floor"
-            return _fault(asset, BODY_STARTS_INSIDE, key, words, trial, shifted(body, [depth * up]))
-    return None
-
-
 def _inside(asset: Asset, group: Group, outcomes: _Outcomes, trial: Trial[_Outcomes]) -> Fault | None:
     """Return the fault of the deepest overlap that puts a body out of place."""
     overlaps = [
         (key, meeting)
         for key, outcome in outcomes.items()
         for meeting in outcome.start
-        if meeting.other and meeting.depth > _SUNK and not any(group.bodies[key].velocity)
+        if meeting.other and meeting.depth > SUNK and not any(group.bodies[key].velocity)
         if outcome.unrest > 1 or (outcome.is_flying and meeting.depth > MOST_SHIFT)
     ]
     if not overlaps:
@@ -192,11 +156,11 @@ def _inside(asset: Asset, group: Group, outcomes: _Outcomes, trial: Trial[_Outco
     message = f"{label(body)} starts {metres(meeting.depth)} inside {label(other)}, and {_movement(outcomes, key)}"
     foot = foot_of(asset, body)
     height = float(np.ptp(asset.bounds(body) @ asset.up))
-    top = asset.scenery_of([other]).first_hit(foot + (height + _SUNK) * asset.up, -asset.up, height + _SUNK)
-    lifts = [(height + _SUNK - top.distance) * asset.up] if top else []
+    top = asset.scenery_of([other]).first_hit(foot + (height + SUNK) * asset.up, -asset.up, height + SUNK)
+    lifts = [(height + SUNK - top.distance) * asset.up] if top else []
     outs = [meeting.away * (meeting.depth * share + _CLEARANCE) for share in (1, 1.5)]
-    shifts = lifts + outs if abs(meeting.away @ asset.up) > _FLOOR_COSINE else outs + lifts
-    words = message, f"an overlap of {metres(meeting.depth)}", f"at most {metres(_SUNK)}"
+    shifts = lifts + outs if abs(meeting.away @ asset.up) > FLOOR_COSINE else outs + lifts
+    words = message, f"an overlap of {metres(meeting.depth)}", f"at most {metres(SUNK)}"
     load = [group.bodies[one] for one in _load_of(outcomes, key) if one != other.key]
     cures = [
         sum((cure for one in load for cure in shifted(one, [shift], is_blamed=False)), own)
@@ -226,7 +190,7 @@ def _crushed(asset: Asset, group: Group, outcomes: _Outcomes, trial: Trial[_Outc
         bearers = {meeting.other or "" for meeting in outcomes[key].supports}
         for bearer in bearers & loads.keys():
             loads[bearer] += (masses[key] + loads[key]) / len(bearers)
-    pairs = ((key, other) for key, one in outcomes.items() for other, depth in one.deepest.items() if depth > _SUNK)
+    pairs = ((key, other) for key, one in outcomes.items() for other, depth in one.deepest.items() if depth > SUNK)
     squeezed = {key for pair in pairs for key in pair}
     weak = [key for key in masses if key in squeezed and loads[key] > _CRUSHING_RATIO * masses[key]]
     if not weak:
