@@ -32,7 +32,7 @@ def test_modifiers_units_instances_and_hidden_objects(trials):
     result = convert(trials / "evaluated é.blend", blender=blender(), mirror_x=False)
     (document,) = result.documents
     found = {shape.name: measure(*world_mesh(document, shape.name)) for shape in document.shapes}
-    assert result.findings == ()
+    assert [finding.code for finding in result.findings] == ["collider-off-mesh"] * 2  # each post's box floats above it
     assert {name: measures.volume for name, measures in found.items()} == pytest.approx(
         {
             **dict.fromkeys(("eye-col", "disabled-col", "excluded-col"), 2),
