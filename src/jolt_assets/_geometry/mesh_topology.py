@@ -117,7 +117,9 @@ def joining_triangles(triangles: Indices, duplicate: Mask) -> Mask:
 def two_sided_triangles(triangles: Indices) -> Mask:
     """Return which triangles have a reversed copy."""
     front, back = cyclic_keys(np.concatenate([triangles, triangles[:, ::-1]])).reshape(2, -1)
-    return np.isin(front, back)
+    back.sort()  # `np.isin` takes several times as long
+    found: Mask = back.take(back.searchsorted(front), mode="clip") == front
+    return found
 
 
 def measure_triangles(points: Floats, triangles: Indices, shell: Indices) -> tuple[Floats, Floats]:
