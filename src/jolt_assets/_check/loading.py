@@ -60,7 +60,7 @@ def _raise_on_errors(source: Source, path: Path, folder: Path | None) -> None:
 
 
 def _buffers_to_copy(document: Document, old_folder: Path, new_folder: Path) -> dict[Path, bytes]:
-    shapes = [*document.shapes, *(shape for body in document.bodies for shape in body.shapes)]
+    shapes = document.all_shapes()
     references = {shape.buffer for shape in shapes if isinstance(shape, Convex | Mesh | HeightField) and shape.buffer}
     copies = {}
     for reference in sorted(references):

@@ -10,6 +10,7 @@ from jolt_assets._format.serialization import plain
 from jolt_assets.models import Body, BodyOptions, Document
 from jolt_assets.models._base import Alternatives, Model
 from jolt_assets.models._bodies import ROOT_KEY
+from jolt_assets.models._controls import ControlBase
 from jolt_assets.models._layout import Family, FieldLayout, layout_of
 from jolt_assets.models._shapes import ShapeBase
 
@@ -119,6 +120,8 @@ class _Generator:
                 {"if": _has("body", moves), "then": _solid_shapes()},
                 {"anyOf": [_has(name, {"minItems": 1}) for name in content]},
             ]
+        if issubclass(model, ControlBase):
+            return [{"not": {"required": ["parent_body", "parent_control"]}}, _solid_shapes()]
         if claims := getattr(model, "_claims", ()):
             return [{"anyOf": [{"required": [name]} for name in claims]}]
         return []

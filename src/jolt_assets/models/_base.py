@@ -9,7 +9,7 @@ from typing import Annotated, ClassVar, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pydantic_core import PydanticCustomError
 
-from jolt_assets.models._values import Key, String, Uuid
+from jolt_assets.models._values import Extras, Key, String, Uuid
 
 GROUP_ERROR = "field_group"
 
@@ -90,6 +90,7 @@ def new_id() -> str:
 
 
 ID = "A UUID, unique in the document whatever its letter case."
+EXTRAS = "Any JSON object, for the game's own data. Every tool keeps it, and none reads it."
 
 
 class Record(Model):
@@ -101,6 +102,7 @@ class Record(Model):
         description="The name that programs use: a-z, then up to 63 of a-z, 0-9 and _. Unique in its list.",
     )
     name: String | None = Field(default=None, description="A name for people: any text.")
+    extras: Extras | None = Field(default=None, description=EXTRAS)
 
 
 REQUIRED_KEY = "The name that programs use: a-z, then up to 63 of a-z, 0-9 and _. Unique among the {}."

@@ -27,6 +27,7 @@ from jolt_assets.models._drives import (
     LinearDrive,
     PeriodicDetents,
 )
+from jolt_assets.models._shapes import Shape
 from jolt_assets.models._values import (
     IDENTITY,
     ORIGIN,
@@ -67,18 +68,34 @@ class ControlBase(Record):
     type: Annotated[String, WRITTEN, UPSTREAM] = Field(description="The kind of control.")
     position: Annotated[Vec3, WRITTEN, UPSTREAM] = Field(
         default=ORIGIN,
-        description="In metres, in the parent's frame: the pivot, or the centre of a button or pull handle "
+        description="In metres, in the asset's frame: the pivot, or the centre of a button or pull handle "
         "at value 0, or of a slider at mid-travel.",
     )
     rotation: Annotated[Quaternion, WRITTEN, UPSTREAM] = Field(
         default=IDENTITY,
-        description="A unit quaternion [x, y, z, w] from the control's frame, at angle 0, to its parent's.",
+        description="A unit quaternion [x, y, z, w] from the control's frame, at angle 0, to the asset's.",
     )
     mass: Annotated[Positive, UPSTREAM, DIMENSION] = Field(description="Mass of the moving part in kg, above 0.")
     resistance: Annotated[NonNegative, WRITTEN, UPSTREAM, UPSTREAM_RANGE] = Field(
         default=0.0,
         description="Dry friction, 0 or more: N along the travel, or N·m about the pivot. "
         "It acts only while no motor does.",
+    )
+    parent_body: Key | None = Field(
+        default=None,
+        description="The key of the body that it is mounted on. Left out, with no parent_control: "
+        "the root body, or the world if there is none.",
+    )
+    parent_control: Key | None = Field(
+        default=None,
+        description="The key of the control that it rides on, in place of a body. "
+        "Its own pose is given as if that control stood at its position and rotation.",
+    )
+    shapes: list[Shape] = Field(
+        default_factory=list,
+        max_length=limits.MAX_SHAPES_PER_BODY,
+        description=f"Up to {limits.MAX_SHAPES_PER_BODY} convex shapes in the control's frame, "
+        "which collide in place of its built-in part.",
     )
 
 

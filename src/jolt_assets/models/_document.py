@@ -8,12 +8,12 @@ from pydantic import ConfigDict, Field, PrivateAttr
 
 from jolt_assets._base import limits
 from jolt_assets._base.formats import FORMAT
-from jolt_assets.models._base import UPSTREAM, UPSTREAM_RANGE, WRITTEN, Mark, Model, new_id
+from jolt_assets.models._base import EXTRAS, UPSTREAM, UPSTREAM_RANGE, WRITTEN, Mark, Model, new_id
 from jolt_assets.models._bodies import Body, BodyOptions
 from jolt_assets.models._controls import Control
 from jolt_assets.models._joints import Joint
 from jolt_assets.models._shapes import Shape
-from jolt_assets.models._values import String, Uuid, Whole
+from jolt_assets.models._values import Extras, String, Uuid, Whole
 from jolt_assets.models._world import Conveyor, Layer, Settings
 
 
@@ -61,8 +61,9 @@ class Document(Model):
         default_factory=list, description="Conveyor belts, at most one on each body."
     )
     controls: Annotated[list[Control], Mark.SINCE_V3, UPSTREAM] = Field(
-        default_factory=list, description="Moving parts on the root body, or on the world if there is none."
+        default_factory=list, description="Moving parts, each mounted on a body, on another control or on the world."
     )
+    extras: Extras | None = Field(default=None, description=EXTRAS)
     schema_uri: String | None = Field(
         default=None,
         validation_alias="$schema",
@@ -76,6 +77,11 @@ class Document(Model):
     def folder(self) -> Path | None:
         """The folder that `buffer` paths start from: where the document was loaded, or None."""
         return self._origin.folder
+
+    def all_shapes(self) -> list[Shape]:
+        """Return the shapes of the root body, of the other bodies and of the controls, in that order."""
+        owners: list[Document | Body | Control] = [self, *self.bodies, *self.controls]
+        return [shape for owner in owners for shape in owner.shapes]
 
     def in_folder(self, folder: str | Path) -> Self:
         """Return a shallow copy whose `buffer` paths start from `folder`."""

@@ -124,8 +124,11 @@ def _constraints(metadata: Iterable[Any]) -> tuple[Any, ...]:
     return tuple(item for item in metadata if not isinstance(item, Mark))
 
 
-_FIRST = ("$schema", "format", "version", "configuration_id", "id", "key", "name", "type", "position", "rotation")
-_LAST = ("auto_return", "target", "drive", "detents", "periodic_detents", "frequency", "damping")
+_FIRST = (
+    *("$schema", "format", "version", "configuration_id", "id", "key", "name", "type"),
+    *("parent_body", "parent_control", "position", "rotation"),
+)
+_LAST = ("auto_return", "target", "drive", "detents", "periodic_detents", "frequency", "damping", "extras")
 
 
 def _writing_order(field: FieldLayout) -> int:
@@ -133,6 +136,8 @@ def _writing_order(field: FieldLayout) -> int:
         return _FIRST.index(field.name) - len(_FIRST)
     if field.name in ("value", "x", "y"):
         return -1
+    if field.name == "shapes" and not field.required:  # a control's: after its settings, before its extras
+        return len(_LAST) - 1
     return 1 + _LAST.index(field.name) if field.name in _LAST else 0
 
 

@@ -93,6 +93,14 @@ class Vector(Constraint):
         )
 
 
+@dataclass(frozen=True)
+class AnyObject(Constraint):
+    """A JSON object, whatever it holds."""
+
+    def schema(self) -> CoreSchema:
+        return core_schema.dict_schema(strict=True)
+
+
 ANY_NUMBER = Float32()
 POSITIVE = Float32(above=limits.FLOAT32_UNDERFLOW)
 NON_NEGATIVE = Float32(at_least=0)
@@ -113,6 +121,7 @@ Vec3: TypeAlias = Annotated[tuple[float, float, float], Vector(ANY_NUMBER, 3)]
 Size: TypeAlias = Annotated[tuple[float, float, float], Vector(POSITIVE, 3)]
 Quaternion: TypeAlias = Annotated[tuple[float, float, float, float], Vector(ANY_NUMBER, 4)]
 Tilt: TypeAlias = Annotated[tuple[float, float], Vector(SIGNED_FRACTION, 2)]
+Extras: TypeAlias = Annotated[dict[str, Any], AnyObject()]
 Motion: TypeAlias = Literal["static", "kinematic", "dynamic"]
 
 ORIGIN = (0.0, 0.0, 0.0)
