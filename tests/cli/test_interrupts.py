@@ -104,7 +104,8 @@ def busy(_):
         {action}
     time.sleep(60)
 if __name__ == "__main__":
-    from jolt_assets._cook import parallel, run
+    from jolt_assets._base import parallel
+    from jolt_assets._cook import run
     run.in_order = lambda *_: parallel.in_order(busy, [1, 2], jobs=2, expected_seconds=60)
 """
     got, errors = trapped(trap, "cook", "art", "-o", "out")
@@ -116,7 +117,8 @@ def test_between_a_workers_launch_and_its_first_message():
 if __name__ == "__main__":
     import threading
     from multiprocessing import util
-    from jolt_assets._cook import parallel, run
+    from jolt_assets._base import parallel
+    from jolt_assets._cook import run
     run.in_order = lambda *_: parallel.in_order(time.sleep, [60, 60], jobs=2, expected_seconds=60)
     launch = util.spawnv_passfds
     def launch_and_interrupt(program, arguments, descriptors):

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from jolt_assets import cook, jcol, validate
+from jolt_assets._base import parallel
 from jolt_assets._base.writing import guard
-from jolt_assets._cook import parallel
 from jolt_assets._cook import shape as shape_cooking
 from tests.cook.solids import ball, box, buffers_of, inline, tree, unwelded
 from tests.support.cli import SAMPLES, cli, cli_process, python_process
@@ -234,7 +234,7 @@ def test_a_run_that_cannot_work_says_why_and_writes_nothing(arguments, cause):
 def test_ctrl_c_while_the_workers_start_gives_no_traceback():
     script = """
 import os, signal, time
-from jolt_assets._cook import parallel
+from jolt_assets._base import parallel
 
 if __name__ == "__main__":
     try:
@@ -254,7 +254,7 @@ else:
 
 def test_a_pool_ends_at_once_while_large_results_are_on_their_way():
     script = """
-from jolt_assets._cook import parallel
+from jolt_assets._base import parallel
 
 if __name__ == "__main__":
     results = parallel.in_order(bytes, [20_000_000] * 40, jobs=2, expected_seconds=60)

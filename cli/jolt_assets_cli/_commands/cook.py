@@ -1,4 +1,3 @@
-import os
 import sys
 from collections import Counter
 from collections.abc import Iterable
@@ -11,6 +10,7 @@ import typer
 from jolt_assets import InputError
 from jolt_assets._base import limits
 from jolt_assets._base.formats import DEFAULT_UP
+from jolt_assets._base.parallel import job_count
 from jolt_assets_cli._console.exit_status import CLEAN, FAILED
 from jolt_assets_cli._console.progress import ProgressBar
 from jolt_assets_cli._console.terminal import Painter, visible
@@ -44,9 +44,7 @@ def cook(
     model: Annotated[ModelFlags, Group()],
     bodies: Annotated[BodyFlags, Group()],
     check: Annotated[bool, typer.Option("--check", help="Write nothing; fail if the output is out of date.")] = False,
-    jobs: Annotated[
-        int | None, typer.Option("--jobs", "-j", help="The most processes to use. Left out: one for each core.")
-    ] = None,
+    jobs: options.Jobs = None,
     output_format: options.FormatOption = Format.TEXT,
     settings: OutputSettings,
     force: options.Force = False,
@@ -73,9 +71,7 @@ def cook(
         print_result = report_findings if check else report_conversion
         raise typer.Exit(print_result(converted, output_format, strict=config.strict))
     with ProgressBar("Cooking") as progress:
-        results = cook_each(
-            paths, output, how, config, check, _cores() if jobs is None else jobs, progress, force=force
-        )
+        results = cook_each(paths, output, how, config, check, job_count(jobs), progress, force=force)
         if output_format is Format.TEXT:
             raise typer.Exit(_print_results(results, progress, check=check, strict=config.strict))
         files = (result.report for result in results)
@@ -94,10 +90,6 @@ def _is_model_job(paths: list[str], output: Path, *, has_model_flags: bool) -> b
         )
         raise InputError("bad-option", f"{message}, not for documents")
     return has_model
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _print_results(results: Iterable["CookResult"], progress: ProgressBar, *, check: bool, strict: bool) -> int:

@@ -14,6 +14,9 @@ Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write to th
 Force = Annotated[
     bool, typer.Option("--force", help="Replace a file that this command did not write. An input is never replaced.")
 ]
+Jobs = Annotated[
+    int | None, typer.Option("--jobs", "-j", help="The most processes to use. Left out: one for each core.")
+]
 Watch = Annotated[bool, typer.Option("--watch", help="Run again whenever the input changes, until Ctrl-C.")]
 Tolerance = Annotated[
     str | None,

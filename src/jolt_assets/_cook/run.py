@@ -20,6 +20,7 @@ from jolt_assets._base.errors import InputError
 from jolt_assets._base.files import StrPath, holds, read_if_present
 from jolt_assets._base.findings import FileReport, Severity
 from jolt_assets._base.inputs import schema_files
+from jolt_assets._base.parallel import in_order, job_count
 from jolt_assets._base.rule import Problem
 from jolt_assets._base.writing.guard import Guard
 from jolt_assets._check.discovery import file_identity
@@ -30,7 +31,6 @@ from jolt_assets._check.source import Source, as_finding
 from jolt_assets._cook.document import cook_document
 from jolt_assets._cook.options import CookOptions
 from jolt_assets._cook.orphans import orphans
-from jolt_assets._cook.parallel import in_order
 from jolt_assets._cook.plan import Task, plan
 from jolt_assets._cook.writer import REFUSAL_CODE, AssetWriter
 from jolt_assets._format.jsontext.formatting import format_json
@@ -95,8 +95,7 @@ def cook_each(
     *,
     force: bool = False,
 ) -> Iterator[CookResult]:
-    if jobs < 1:
-        raise InputError("bad-option", f"--jobs must be 1 or more, not {jobs}")
+    jobs = job_count(jobs)
     given = [os.fspath(path) for path in paths]
     schemas = schema_files(config)
     # Another profile would excuse geometry that can't be read, and a team's schemas are for `validate`.
