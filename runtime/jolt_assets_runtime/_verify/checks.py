@@ -16,7 +16,7 @@ from jolt_assets import Document, models
 from jolt_assets._base.rule import PROJECT, WARNING, JsonPath, Problem, Rule, Rules
 from jolt_assets_runtime._verify.cures import Cure
 from jolt_assets_runtime._verify.engine import Floats
-from jolt_assets_runtime._verify.stage import BreakdownError, Trial, run_trials
+from jolt_assets_runtime._verify.stage import BreakdownError, Moment, Trial, run_trials
 
 RULES = Rules("Verifying")
 
@@ -57,7 +57,9 @@ class Verdict(NamedTuple):
     alternatives: Sequence[Cure] = ()
     """Further cures that worked, for when the advised one causes another fault."""
     obstacle: models.Body | None = None
-    """The body that is in a joint's way."""
+    """The body that the faulty part meets, such as one that is in a joint's way."""
+    moment: Moment | None = None
+    """When the trial shows it. Left out: when the trial calls `Take.mark`, or else at its end."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,7 @@ class Fault:
     """The record to blame, if several were examined as one."""
     spots: Spots | None = None
     obstacle: models.Body | None = None
+    moment: Moment | None = None
 
     def verdict(
         self, path: JsonPath, cure: Cure | None = None, *alternatives: Cure, cured: JsonPath | None = None
@@ -87,7 +90,7 @@ class Fault:
         problem = self.rule.at((*(self.record or path), *self.at), message, self.actual, self.expected)
         start = path if cured is None else cured
         others = [other.under(start) for other in alternatives]
-        return Verdict(problem, self.trial, self.spots, cure and cure.under(start), others, self.obstacle)
+        return Verdict(problem, self.trial, self.spots, cure and cure.under(start), others, self.obstacle, self.moment)
 
 
 def complete(check: Check[Result]) -> Result:

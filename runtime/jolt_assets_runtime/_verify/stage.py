@@ -7,7 +7,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Final, Generic, TypeAlias, TypeVar
+from typing import Any, Final, Generic, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -42,6 +42,14 @@ class BreakdownError(Exception):
     """A trial could not be simulated. It stands in the place of that trial's result."""
 
 
+class Moment(NamedTuple):
+    """When a fault shows in a trial, for its replay."""
+
+    seconds: float
+    place: Floats | None = None
+    """The point to look at, in the asset's frame, if the fault is at one."""
+
+
 class Take:
     """One run of a trial."""
 
@@ -52,6 +60,8 @@ class Take:
         use_shape_cache(world, trial.asset.shapes)
         self.instance: Instance = world.instantiate(trial.scene, origin)
         self.props: list[Body] = []
+        self.moment: Moment | None = None
+        self.met: Sequence[Body] = ()
 
     def steps(self, seconds: float) -> int:
         return max(1, round(seconds / self.step_seconds))
@@ -64,6 +74,12 @@ class Take:
         """Add a body that is not the asset's, such as a floor. `position` is in the asset's frame."""
         self.props.append(self.world.create_body(shape, self.origin + position, rotation, **options))
         return self.props[-1]
+
+    def mark(self, *met: Body, place: Floats | None = None) -> None:
+        """Note for a replay that the fault shows now, and which bodies the faulty part meets. The first call counts."""
+        if not self.moment:
+            self.moment = Moment(self.world.time, place)
+            self.met = met
 
     def end(self) -> None:
         self.instance.destroy()

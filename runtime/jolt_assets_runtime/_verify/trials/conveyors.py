@@ -162,4 +162,5 @@ def _ride(spot: _Spot, velocity: Floats, run_up: float, take: Take) -> Script[tu
         moved = state.center - take.origin - start
         if length(moved) > spot.width / 2:
             box.position = take.origin + start
+    take.mark(box)
     return share, carried > run_up

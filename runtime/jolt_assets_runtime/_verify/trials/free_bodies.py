@@ -17,7 +17,16 @@ from jolt_assets_runtime._verify.asset import Asset, at_rest, frame_of, label, t
 from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, measure
 from jolt_assets_runtime._verify.coverage import TrialKind
 from jolt_assets_runtime._verify.cures import Cure, changed, rounded
-from jolt_assets_runtime._verify.engine import SPECULATIVE_DISTANCE, BodyState, Floats, Shape, length, to_matrix, unit
+from jolt_assets_runtime._verify.engine import (
+    SPECULATIVE_DISTANCE,
+    Body,
+    BodyState,
+    Floats,
+    Shape,
+    length,
+    to_matrix,
+    unit,
+)
 from jolt_assets_runtime._verify.stage import Script, Take, Trial
 from jolt_assets_runtime._verify.trials.margins import diagnose_with_margin
 
@@ -81,9 +90,9 @@ def stance_checks(asset: Asset, bodies: Iterable[models.Body]) -> Iterator[Check
             yield diagnose_with_margin(path, at_rest(body), partial(_examine_stance, asset), partial(_confirm, asset))
 
 
-def add_floor(take: Take, up: Floats, point: Floats) -> None:
+def add_floor(take: Take, up: Floats, point: Floats) -> Body:
     """Add a level mesh floor, which of all floors is the easiest to fall through."""
-    take.add(level_floor(), point, turn_from_z(up), friction=FLOOR_FRICTION)
+    return take.add(level_floor(), point, turn_from_z(up), friction=FLOOR_FRICTION)
 
 
 @cache
@@ -184,7 +193,7 @@ def _is_held_up(asset: Asset, body: models.Body) -> Check[bool]:
 
 def _stand(key: str, up: Floats, foot: Floats, take: Take) -> Script[float]:
     """Set a body on a floor, and return its greatest tilt, in degrees."""
-    add_floor(take, up, foot)
+    floor = add_floor(take, up, foot)
     state = BodyState(take.world, take.instance.bodies[key])
     own_up = up @ state.frame
     least_cosine = 1.0
@@ -192,6 +201,8 @@ def _stand(key: str, up: Floats, foot: Floats, take: Take) -> Script[float]:
     for _ in range(take.steps(_STANDING_TIME)):
         yield
         least_cosine = min(least_cosine, float(up @ state.frame @ own_up))
+        if least_cosine < math.cos(math.radians(MOST_TILT)):
+            take.mark(floor)
         quiet = quiet + 1 if state.overall_speed < _QUIET_SPEED else 0
         if not state.is_awake or quiet >= take.steps(QUIET_TIME) or least_cosine < 0:
             break

@@ -212,11 +212,11 @@ def _sweep(
 
 
 def _touches(hand: Handling, obstacles: dict[int, _Obstacle], least_depth: float) -> list[_Hit]:
-    return [
-        _Hit(obstacles[contact.other], hand.value, contact.depth, contact.away)
-        for contact in contacts_of(hand.take.world, hand.control.body)
-        if contact.depth > least_depth
-    ]
+    world = hand.take.world
+    contacts = [contact for contact in contacts_of(world, hand.control.body) if contact.depth > least_depth]
+    if contacts:
+        hand.take.mark(world.body(contacts[0].other))
+    return [_Hit(obstacles[contact.other], hand.value, contact.depth, contact.away) for contact in contacts]
 
 
 def _shortening(record: models.Control, stops: list[tuple[complex, complex]]) -> list[Cure]:

@@ -16,7 +16,7 @@ from jolt_assets_runtime._verify.checks import Check, Fault, measure, together
 from jolt_assets_runtime._verify.coverage import TrialKind
 from jolt_assets_runtime._verify.cures import NO_CHANGE, Cure, lowered
 from jolt_assets_runtime._verify.engine import DEFAULT_HAND_FORCE
-from jolt_assets_runtime._verify.stage import Script
+from jolt_assets_runtime._verify.stage import Moment, Script
 from jolt_assets_runtime._verify.trials.controls.handling import Handling, control_trial
 from jolt_assets_runtime._verify.trials.controls.strokes import FAR_FROM_TARGET, FROZEN_SHORT, SLEEPS_ON_THE_WAY
 from jolt_assets_runtime._verify.trials.controls.travel import Travel, place_of
@@ -75,6 +75,7 @@ class _Outcome(NamedTuple):
     value: complex = 0
     holder: int | None = None
     """The detent that had the control then."""
+    moment: Moment | None = None
 
 
 def examinations(asset: Asset, record: models.Control) -> Iterator[Callable[[models.Control], Check[Fault | None]]]:
@@ -168,7 +169,7 @@ def _examine_notch(asset: Asset, travel: Travel, notch: _Notch, others: list[_No
         else:
             message = f"a hand of {DEFAULT_HAND_FORCE:g} N gets {travel.label} only to {found}, and not out of {detent}"
             cures = travel.easing(getattr(notch.spring, travel.effort), *notch.path, travel.effort)
-    return Fault(outcome.rule, message, found, expected, trial, cures, at=notch.path)
+    return Fault(outcome.rule, message, found, expected, trial, cures, at=notch.path, moment=outcome.moment)
 
 
 def _narrowed(notch: _Notch, room: float) -> Cure:
@@ -199,7 +200,7 @@ def _work(hand: Handling, notch: _Notch, nudges: list[complex], way_out: complex
         rest = yield from hand.settle(10 * notch.capture, watch_sleep=True)
         rests.append(rest.value)
         if rest.frozen is not None and abs(rest.frozen - rest.value) > notch.capture * _NUDGE / 2:
-            asleep = _Outcome(SLEEPS_ON_THE_WAY, rest.frozen)
+            asleep = _Outcome(SLEEPS_ON_THE_WAY, rest.frozen, moment=rest.frozen_moment)
         # A stop within the release range can catch a control that the detent has dropped.
         on_a_stop = abs(hand.value - notch.point) > notch.capture and hand.travel.is_at_a_stop(hand.value)
         # So can a wide release range, far from the detent.
@@ -242,8 +243,9 @@ def _examine_switch(asset: Asset, switch: Any) -> Check[Fault | None]:
             rest.frozen is not None
             and abs(rest.frozen - position) - abs(rest.value - position) > FROZEN_SHORT * spacing
         ):
-            message = f"{released} would fall asleep in Jolt at {travel.words(rest.frozen)}, on its way to {expected}"
-            asleep = Fault(SLEEPS_ON_THE_WAY, message, travel.words(rest.frozen), expected, trial, cures)
+            found = travel.words(rest.frozen)
+            message = f"{released} would fall asleep in Jolt at {found}, on its way to {expected}"
+            asleep = Fault(SLEEPS_ON_THE_WAY, message, found, expected, trial, cures, moment=rest.frozen_moment)
     return asleep
 
 

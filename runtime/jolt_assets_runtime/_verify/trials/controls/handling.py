@@ -11,7 +11,7 @@ from typing import Any, Final, NamedTuple
 from jolt_assets import models
 from jolt_assets_runtime._verify.asset import Asset
 from jolt_assets_runtime._verify.engine import BodyState, ControlState
-from jolt_assets_runtime._verify.stage import Measured, Script, Take, Trial
+from jolt_assets_runtime._verify.stage import Measured, Moment, Script, Take, Trial
 from jolt_assets_runtime._verify.trials.controls.travel import Travel
 
 SETTLING_TIME: Final = 5.0  # s
@@ -32,6 +32,8 @@ class Rest(NamedTuple):
     """Its values in the last second, if it was still moving when the time ran out; otherwise just `value`."""
     frozen: complex | None
     """Where Jolt would have put it to sleep before that, if the trial watched for it."""
+    moment: Moment
+    frozen_moment: Moment | None
 
     def farthest_from(self, point: complex) -> complex:
         return max(self.swing, key=lambda value: abs(value - point))
@@ -97,7 +99,7 @@ class Handling:
         if self.control.is_grabbed:
             self.control.release()
             self._body.stop()  # a hand only nears its goal, and must not throw it
-        frozen = None
+        frozen = frozen_moment = None
         self._state.keep_awake(not watch_sleep)
         latest: deque[complex] = deque(maxlen=self.take.steps(1))
         anchor = self.value
@@ -107,6 +109,7 @@ class Handling:
             yield from self.step()
             if watch_sleep and frozen is None and not self._body.is_awake:
                 frozen = self.value
+                frozen_moment = Moment(self.take.world.time)
                 self._state.keep_awake(True)
                 self.control.body.activate()
             latest.append(self.value)
@@ -116,8 +119,8 @@ class Handling:
                 anchor = self.value
                 still = 0
             if still >= window:
-                return Rest(self.value, (self.value,), frozen)
-        return Rest(self.value, tuple(latest), frozen)
+                return Rest(self.value, (self.value,), frozen, Moment(self.take.world.time), frozen_moment)
+        return Rest(self.value, tuple(latest), frozen, Moment(self.take.world.time), frozen_moment)
 
     @property
     def events(self) -> tuple[int, int]:

@@ -171,7 +171,7 @@ def _judge_rest(asset: Asset, travel: Travel, rest: Rest, trial: Trial[Any], sag
     else:
         rule = RESTS_OFF_TARGET
         message = f"{travel.label} rests at {found}, but its target is {travel.words(wanted)}"
-    return Fault(rule, message, found, expected, trial, _holding_cures(asset, travel))
+    return Fault(rule, message, found, expected, trial, _holding_cures(asset, travel), moment=rest.moment)
 
 
 def _examine_stroke(asset: Asset, travel: Travel, end: complex) -> Check[Fault | None]:
@@ -198,7 +198,8 @@ def _examine_stroke(asset: Asset, travel: Travel, end: complex) -> Check[Fault |
     if rest.frozen is not None and abs(rest.frozen - home) - abs(rest.value - home) > FROZEN_SHORT:
         found, expected = travel.words(rest.frozen), f"within {FROZEN_SHORT} of {travel.words(rest.value)}"
         message = f"{released} would fall asleep in Jolt at {found}, on its way to {travel.words(home)}"
-        return Fault(SLEEPS_ON_THE_WAY, message, found, expected, trial, _drive_cures(asset, travel))
+        cures = _drive_cures(asset, travel)
+        return Fault(SLEEPS_ON_THE_WAY, message, found, expected, trial, cures, moment=rest.frozen_moment)
     return None
 
 
@@ -234,7 +235,8 @@ def _examine_button(asset: Asset, travel: Travel, button: models.Button, sag: fl
         found = travel.words(push.idle.value)
         message = f"{travel.label} rests at {found} of its travel and so reads as pressed"
         expected = f"at most {button.released_threshold:g}"
-        return Fault(RESTS_PRESSED, message, found, expected, trial, _unpressing_cures(asset, travel, button))
+        cures = _unpressing_cures(asset, travel, button)
+        return Fault(RESTS_PRESSED, message, found, expected, trial, cures, moment=push.idle.moment)
     fault = None if travel.home is None and button.detents else _judge_rest(asset, travel, push.idle, trial, sag)
     if (push.presses, push.releases) == (1, 1) or (fault and fault.rule is RESTS_OFF_TARGET):
         return fault

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from functools import partial
+from itertools import compress
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -158,4 +159,6 @@ def _probe(spots: _Targets, take: Take) -> Script[Mask]:
     # One that starts inside a wall is pushed aside, which says nothing about the floor.
     sunk = -np.vecdot(moved, spots.normals)
     fell: Mask = (sunk > _PROBE_GAP + PROBE_RADIUS) & (length(moved + sunk[:, None] * spots.normals) < _STRAYED)
+    if fell.any():
+        take.mark(*compress(probes, fell), place=spots.points[fell][0])
     return fell

@@ -211,15 +211,17 @@ def _slide(point: Floats, normal: Floats, way: Floats, lane: float, take: Take) 
     level = point + normal * CRATE_SIZE / 2
     options = {"motion": "dynamic", "mass": 10, "layer": _CRATE_LAYER, "velocity": CRATE_SPEED * way}
     starts = level - (CRATE_SIZE / 2 + 2 * _BEYOND + stride * np.arange(_STARTS)[:, None] / _STARTS) * way
-    crates = BodyGroup(
-        take.world, [take.add(Shape.box([CRATE_SIZE] * 3), start, rotation, **options) for start in starts]
-    )
+    crates = [take.add(Shape.box([CRATE_SIZE] * 3), start, rotation, **options) for start in starts]
+    group = BodyGroup(take.world, crates)
     hop = 0.0
     for _ in range(take.steps(2 * (lane + CRATE_SIZE) / CRATE_SPEED)):
         yield
-        offsets = crates.centers - take.origin - level
+        offsets = group.centers - take.origin - level
         is_on_lane = dot(offsets, way) < lane
         if not is_on_lane.any():
             break
-        hop = max(hop, float((offsets @ normal)[is_on_lane].max()))
+        heights = np.where(is_on_lane, offsets @ normal, 0)
+        hop = max(hop, float(heights.max()))
+        if hop > HIGHEST_HOP:
+            take.mark(crates[heights.argmax()], place=point)
     return hop

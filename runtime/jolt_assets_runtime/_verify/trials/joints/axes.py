@@ -29,7 +29,7 @@ from jolt_assets_runtime._verify.engine import (
     touches_on,
     unit,
 )
-from jolt_assets_runtime._verify.stage import Measured, Script, Take, Trial
+from jolt_assets_runtime._verify.stage import Measured, Moment, Script, Take, Trial
 from jolt_assets_runtime._verify.trials.joints.assembly import Assembly, joint_label
 from jolt_assets_runtime._verify.trials.joints.starts import ends_of
 from jolt_assets_runtime._verify.trials.margins import diagnose_with_margin
@@ -195,6 +195,7 @@ class Running:
         """Its value at each step so far. A hinge's is counted through its turns."""
         self.asleep_at: float | None = None
         """The value at which it first fell asleep. It was woken at once, and has been kept awake since."""
+        self.asleep_moment: Moment | None = None
 
     @property
     def value(self) -> float:
@@ -223,6 +224,7 @@ class Running:
         self.values.append(self.value + (math.remainder(change, math.tau) if self.axis.turns else change))
         if not self._body_state.is_awake:
             self.asleep_at = self.value
+            self.asleep_moment = Moment(self.time)
             self._body.allow_sleeping = False
 
     def push(self, goal: float, span: float, force: float = DEFAULT_HAND_FORCE) -> Script[None]:
@@ -265,6 +267,8 @@ class Running:
                 found = found._replace(obstacle=record)
         if axis.loop_length and axis.assembly.is_pinned and not found.obstacle:
             found = found._replace(obstacle=next(self._met_by_linkage(records), None))
+        if found.load:
+            self.take.mark(self.take.instance.bodies[found.load.key])
         return found
 
     def _met_by_linkage(self, records: dict[int, models.Body]) -> Iterator[models.Body]:

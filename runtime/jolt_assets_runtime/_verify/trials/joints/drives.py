@@ -13,7 +13,7 @@ from jolt_assets_runtime._verify.asset import label
 from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, measure
 from jolt_assets_runtime._verify.coverage import TrialKind
 from jolt_assets_runtime._verify.cures import NO_CHANGE, Cure, changed, raised
-from jolt_assets_runtime._verify.stage import Script, Trial
+from jolt_assets_runtime._verify.stage import Moment, Script, Trial
 from jolt_assets_runtime._verify.trials.joints.assembly import JUDGED_TIME
 from jolt_assets_runtime._verify.trials.joints.axes import Axis, AxisJoint, Hindrance, Running
 from jolt_assets_runtime._verify.trials.joints.freezing import JOINT_FREEZES, kept_awake
@@ -60,6 +60,7 @@ class _Return(NamedTuple):
     is_limited: bool
     """Whether it was at its full effort for much of the time."""
     hindrance: Hindrance
+    asleep_moment: Moment | None
 
 
 def check(axis: Axis) -> Check[list[Verdict]]:
@@ -147,7 +148,8 @@ def _judge(axis: Axis, result: _Return, trial: Trial[_Return]) -> Fault | None:
     if result.asleep_at is not None and _falls_short(axis, result, result.asleep_at, share):
         found = axis.words(result.asleep_at)
         message = f"{when} falls asleep at {found}, as its drive moves it too slowly towards {expected}"
-        return Fault(JOINT_FREEZES, message, found, expected, trial, [*cures, kept_awake(axis.body)], ("drive",))
+        cures.append(kept_awake(axis.body))
+        return Fault(JOINT_FREEZES, message, found, expected, trial, cures, ("drive",), moment=result.asleep_moment)
     return None
 
 
@@ -206,7 +208,17 @@ def _come_home(running: Running, pushed_to: float | None, seconds: float) -> Scr
     hindrance = running.hindrance(-_error(axis, value))
     is_limited = is_at_full_effort or limited_time > elapsed / 4
     is_pushed = pushed_to is not None
-    return _Return(is_pushed, began, value, elapsed, running.asleep_at, is_at_full_effort, is_limited, hindrance)
+    return _Return(
+        is_pushed,
+        began,
+        value,
+        elapsed,
+        running.asleep_at,
+        is_at_full_effort,
+        is_limited,
+        hindrance,
+        running.asleep_moment,
+    )
 
 
 def _was_only_asleep(running: Running) -> bool:

@@ -87,6 +87,7 @@ def _sleep_and_wake(keys: list[str], take: Take) -> Script[_Freeze | None]:
     seconds = yield from _fall_asleep(take, group, BodyState(take.world, bodies[0]))
     if seconds is None:
         return None
+    take.mark()
     asleep = group.centers
     for body in bodies:
         body.allow_sleeping = False

@@ -18,7 +18,7 @@ from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, measure
 from jolt_assets_runtime._verify.coverage import TrialKind
 from jolt_assets_runtime._verify.cures import NO_CHANGE, Cure, changed, lowered, raised, rounded
 from jolt_assets_runtime._verify.engine import BodyGroup, Floats, dot, length, transposed, unit
-from jolt_assets_runtime._verify.stage import Script, Take
+from jolt_assets_runtime._verify.stage import Moment, Script, Take
 from jolt_assets_runtime._verify.trials.joints.assembly import (
     JUDGED_TIME,
     RUNNING_TIME,
@@ -56,6 +56,8 @@ class _Strain(NamedTuple):
 
     metres: float
     degrees: float
+    moment: Moment | None = None
+    """When its gap was widest."""
 
     def share_of(self, allowed: _Strain) -> float:
         return max(self.metres / allowed.metres, self.degrees / allowed.degrees)
@@ -104,7 +106,8 @@ def _examine_hold(asset: Asset, assembly: Assembly, most_share: float = 1.0) -> 
         if others := sum(share > 1 for share in shares) - 1:
             message += f", and {others} more of its assembly gave way too"
         cures = _holding_cures(asset, assembly)
-        return Fault(JOINT_UNSTABLE, message, found, f"at most {most}", trial, cures, record=("joints", index))
+        words = message, found, f"at most {most}"
+        return Fault(JOINT_UNSTABLE, *words, trial, cures, record=("joints", index), moment=worst.moment)
     return None
 
 
@@ -165,10 +168,12 @@ def _strains(count: int, seconds: float, summary: Callable[[Floats], float], tak
         origins.append(ends.origins.reshape(-1, 2, 3))
         frames.append(ends.frames.reshape(-1, 2, 3, 3))
     by_joint = zip(joints, np.swapaxes(origins, 0, 1), np.swapaxes(frames, 0, 1), first_frames, strict=True)
-    return [
-        _Strain(float(summary(_gaps(joint.settings, places, turns))), _bending(joint.settings, turns, first))
-        for joint, places, turns, first in by_joint
-    ]
+    strains = []
+    for joint, places, turns, first in by_joint:
+        gaps = _gaps(joint.settings, places, turns)
+        widest = Moment(take.world.time - int(gaps[::-1].argmax()) * take.step_seconds)
+        strains.append(_Strain(float(summary(gaps)), _bending(joint.settings, turns, first), widest))
+    return strains
 
 
 def _gaps(joint: models.Joint, origins: Floats, frames: Floats) -> Floats:

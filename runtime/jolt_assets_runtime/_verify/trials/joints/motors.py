@@ -12,7 +12,7 @@ from jolt_assets._base.rule import ENGINE, ERROR, Rules
 from jolt_assets_runtime._verify.asset import label
 from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, measure
 from jolt_assets_runtime._verify.coverage import TrialKind
-from jolt_assets_runtime._verify.stage import Script, Trial
+from jolt_assets_runtime._verify.stage import Moment, Script, Trial
 from jolt_assets_runtime._verify.trials.joints.assembly import JUDGED_TIME, RUNNING_TIME
 from jolt_assets_runtime._verify.trials.joints.axes import Axis, Hindrance, Running
 from jolt_assets_runtime._verify.trials.joints.freezing import JOINT_FREEZES, kept_awake
@@ -52,6 +52,7 @@ class _Run(NamedTuple):
     has_stalled: bool
     asleep_at: float | None
     hindrance: Hindrance
+    asleep_moment: Moment | None
 
 
 def check(axis: Axis) -> Check[list[Verdict]]:
@@ -125,7 +126,8 @@ def _examine(axis: Axis) -> Check[Fault | None]:
     message = f"{label(axis.body)} falls asleep at {place}, while the motor of {axis.label} should move it at {asked}"
     stronger = axis.stronger("motor", motor.max_effort)[:3] if _lag(axis, run) > _MOST_LAG else []
     cures = [*stronger, awake, *(cure + awake for cure in stronger)]
-    return Fault(JOINT_FREEZES, message, f"a stop at {place}", f"a speed of {asked}", trial, cures, ("motor",))
+    words = message, f"a stop at {place}", f"a speed of {asked}"
+    return Fault(JOINT_FREEZES, *words, trial, cures, ("motor",), moment=run.asleep_moment)
 
 
 def _is_at_its_stop(axis: Axis, obstacle: models.Body | None) -> bool:
@@ -182,4 +184,6 @@ def _run(running: Running, least_way: float) -> Script[_Run]:
         if has_stalled or running.time >= 3 * _LONGEST:
             break
     hindrance = running.hindrance(sign) if has_stalled else Hindrance()
-    return _Run(running.time, running.value, made, speed, has_stalled, running.asleep_at, hindrance)
+    return _Run(
+        running.time, running.value, made, speed, has_stalled, running.asleep_at, hindrance, running.asleep_moment
+    )

@@ -132,20 +132,21 @@ def _fault(asset: Asset, group: Group, legs: list[Leg], trial: Trial[Ride | None
             for key in group.loose
         ]
         cures = [sum(steps[1:], steps[0])]
-        return Fault(CARGO_SLEEPS, message, "cargo that is asleep", f"a ride along {belt}", trial, cures, record=record)
+        words = message, "cargo that is asleep", f"a ride along {belt}"
+        return Fault(CARGO_SLEEPS, *words, trial, cures, record=record, obstacle=group.bodies[slowest.key])
     record = asset.members[culprit].options_path
+    met = group.bodies[leg.key] if culprit == body.key else body
     if mishap.mishap == "trips":
         message = f"{label(body)} tips over at {place} on {belt}: {cause}"
         actual, expected = f"a tilt of {mishap.tilt:.0f}°", f"at most {MOST_CARGO_TILT:.0f}° on {belt}"
-        return Fault(CARGO_TRIPS, message, actual, expected, trial, cures, record=record)
+        return Fault(CARGO_TRIPS, message, actual, expected, trial, cures, record=record, obstacle=met)
     left = float((leg.exit - mishap.place) @ leg.way) + sum(
         float((one.exit - one.entry) @ one.way) for one in legs[mishap.leg + 1 :]
     )
     what = f"falls off {belt}" if mishap.mishap == "falls" else f"is not carried on by {belt}"
     message = f"{label(body)} {what} at {place}, {left:.1f} m before the end of the line: {cause}"
-    return Fault(
-        CARGO_STOPS, message, f"a ride that ends {left:.1f} m short", f"a ride past {belt}", trial, cures, record=record
-    )
+    words = message, f"a ride that ends {left:.1f} m short", f"a ride past {belt}"
+    return Fault(CARGO_STOPS, *words, trial, cures, record=record, obstacle=met)
 
 
 def _cause(asset: Asset, group: Group, legs: list[Leg], mishap: Ride) -> tuple[str, list[Cure], str]:

@@ -212,12 +212,12 @@ def _trial(asset: Asset, body: models.Body, drop: _Drop, seconds: float) -> Tria
     return Trial(asset, asset.scene(body), script)
 
 
-def _drop(key: str, turn: Floats, up: Floats, floor: Floats, seconds: float, take: Take) -> Script[_Landing]:
-    add_floor(take, up, floor)
+def _drop(key: str, turn: Floats, up: Floats, point: Floats, seconds: float, take: Take) -> Script[_Landing]:
+    floor = add_floor(take, up, point)
     body = take.instance.bodies[key]
     body.rotation = multiply(turn, np.array(body.rotation))
     state = BodyState(take.world, body)
-    ground = take.origin + floor
+    ground = take.origin + point
     # Triangles go by the centres of the shapes, which an offset does not move.
     depth = state.diameter + state.center_offset + SPECULATIVE_DISTANCE
     heights: deque[float] = deque(maxlen=take.steps(QUIET_TIME) + 1)
@@ -225,6 +225,8 @@ def _drop(key: str, turn: Floats, up: Floats, floor: Floats, seconds: float, tak
     for _ in range(take.steps(seconds)):
         yield
         heights.append(float((state.center - ground) @ up))
+        if heights[-1] < -state.center_offset:
+            take.mark(floor, place=state.center - take.origin - heights[-1] * up)
         if heights[-1] < -depth:
             rolled_off = length(state.center - ground - heights[-1] * up) > FLOOR_REACH / 2
             return _Landing(fell_through=not rolled_off)
@@ -232,6 +234,7 @@ def _drop(key: str, turn: Floats, up: Floats, floor: Floats, seconds: float, tak
             break
     else:
         bounce = max(heights) - min(heights)
+        take.mark(floor)
     # A compound can hang in the floor by its last part.
     return _Landing(heights[-1] < -state.center_offset - SPECULATIVE_DISTANCE, bounce)
 

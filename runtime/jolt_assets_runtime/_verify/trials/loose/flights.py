@@ -13,7 +13,7 @@ from jolt_assets_runtime._verify.asset import Asset, label
 from jolt_assets_runtime._verify.checks import Fault
 from jolt_assets_runtime._verify.engine import Floats, length, unit
 from jolt_assets_runtime._verify.scenery import Hit, Scenery
-from jolt_assets_runtime._verify.stage import Trial
+from jolt_assets_runtime._verify.stage import Moment, Trial
 from jolt_assets_runtime._verify.trials.loose.drops import BODY_TUNNELS, ccd_cures
 from jolt_assets_runtime._verify.trials.loose.groups import Group, of_body, place_text
 from jolt_assets_runtime._verify.trials.loose.watching import Outcome
@@ -50,9 +50,9 @@ def flight_fault(
             message = f"left as authored, {_passing(body, hit, path, step, rate)}"
             cures = [of_body(body, cure) for cure in ccd_cures(asset, body)]
             record = asset.members[key].options_path
-            return Fault(
-                BODY_TUNNELS, message, "a passage through it", "a collision with it", trial, cures, record=record
-            )
+            words = message, "a passage through it", "a collision with it"
+            moment = _crossing(hit, path, step, rate)
+            return Fault(BODY_TUNNELS, *words, trial, cures, record=record, obstacle=hit.body, moment=moment)
         unseeing = [
             one.model_copy(update={"sensor": False}) for one in fixed if one.sensor and one.key not in outcome.deepest
         ]
@@ -61,7 +61,9 @@ def flight_fault(
             hit, step = passage
             message = f"this sensor sees nothing when {_passing(body, hit, path, step, rate)}"
             record = asset.members[hit.body.key].options_path
-            return Fault(SENSOR_SKIPPED, message, "no contact", "a contact in one step or more", trial, record=record)
+            words = message, "no contact", "a contact in one step or more"
+            moment = _crossing(hit, path, step, rate)
+            return Fault(SENSOR_SKIPPED, *words, trial, record=record, obstacle=body, moment=moment)
     return None
 
 
@@ -75,6 +77,11 @@ def _passage(scenery: Scenery, path: Floats, steps: int) -> tuple[Hit, int] | No
         if hit and (later - path[step] - hit.distance * unit(strides[step])) @ hit.normal < 0:
             return hit, step
     return None
+
+
+def _crossing(hit: Hit, path: Floats, step: int, rate: float) -> Moment:
+    """Return the end of the step that crosses a face, and the place on that face."""
+    return Moment((step + 1) / rate, path[step] + hit.distance * unit(path[step + 1] - path[step]))
 
 
 def _passing(body: models.Body, hit: Hit, path: Floats, step: int, rate: float) -> str:

@@ -15,7 +15,7 @@ from jolt_assets_runtime._verify.asset import Asset, label
 from jolt_assets_runtime._verify.checks import Fault
 from jolt_assets_runtime._verify.engine import Floats
 from jolt_assets_runtime._verify.scenery import Hit, Scenery
-from jolt_assets_runtime._verify.stage import Trial
+from jolt_assets_runtime._verify.stage import Moment, Trial
 from jolt_assets_runtime._verify.trials.free_bodies import foot_of
 from jolt_assets_runtime._verify.trials.loose.groups import DEEPEST_FALL, Group, middle_of, shifted
 from jolt_assets_runtime._verify.trials.loose.watching import MOST_SHIFT, Outcome
@@ -87,6 +87,8 @@ def under_floor(asset: Asset, group: Group, outcomes: _Outcomes, trial: Trial[_O
                 trial,
                 shifted(body, [depth * up]),
                 record=asset.members[body.key].options_path,
+                obstacle=floor.body,
+                moment=Moment(0, surface),
             )
     return None
 
@@ -116,5 +118,6 @@ def unheld_fault(asset: Asset, group: Group, outcomes: _Outcomes, trial: Trial[_
             cause = f"is on the layer {show(support.layer)}, and that does not collide with {show(body.layer)}"
         message = f"left as authored, {label(body)} falls through what it stands on: {label(support)} {cause}"
         record = asset.members[body.key].options_path
-        return Fault(BODY_LEAVES_PLACE, message, "a fall through it", "a support that holds it", trial, record=record)
+        words = message, "a fall through it", "a support that holds it"
+        return Fault(BODY_LEAVES_PLACE, *words, trial, record=record, obstacle=support, moment=outcomes[body.key].left)
     return None

@@ -10,15 +10,15 @@ from typing import Final
 import numpy as np
 
 from jolt_assets import models
-from jolt_assets._base.rule import ENGINE, ERROR, Rule, Rules
+from jolt_assets._base.rule import ENGINE, ERROR, Rules
 from jolt_assets._base.wording import counted
 from jolt_assets._base.wording import length as metres
 from jolt_assets_runtime._verify.asset import Asset, label
 from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, all_verdicts, diagnose, measure, together
 from jolt_assets_runtime._verify.coverage import TrialKind
-from jolt_assets_runtime._verify.cures import Cure, raised
+from jolt_assets_runtime._verify.cures import raised
 from jolt_assets_runtime._verify.engine import Floats, length, unit
-from jolt_assets_runtime._verify.stage import Trial
+from jolt_assets_runtime._verify.stage import Moment, Trial
 from jolt_assets_runtime._verify.trials.free_bodies import IN_THE_AIR, MOST_TILT, foot_of, stance_checks
 from jolt_assets_runtime._verify.trials.joints.neighbours import powered_reaches
 from jolt_assets_runtime._verify.trials.loose.flights import flight_fault
@@ -130,12 +130,6 @@ def _missing_floor(asset: Asset, group: Group) -> Floats | None:
     return None if has_ground or abs(foot @ up - lowest) > SUNK else foot
 
 
-def _fault(
-    asset: Asset, rule: Rule, key: str, words: tuple[str, str, str], trial: Trial[_Outcomes], cures: list[Cure]
-) -> Fault:
-    return Fault(rule, *words, trial, cures, record=asset.members[key].options_path)
-
-
 def _inside(asset: Asset, group: Group, outcomes: _Outcomes, trial: Trial[_Outcomes]) -> Fault | None:
     """Return the fault of the deepest overlap that puts a body out of place."""
     overlaps = [
@@ -167,7 +161,9 @@ def _inside(asset: Asset, group: Group, outcomes: _Outcomes, trial: Trial[_Outco
         for shift in shifts
         for own in shifted(body, [shift])
     ]
-    return _fault(asset, BODY_STARTS_INSIDE, key, words, trial, cures)
+    record = asset.members[key].options_path
+    moment = Moment(0, meeting.point)
+    return Fault(BODY_STARTS_INSIDE, *words, trial, cures, record=record, obstacle=other, moment=moment)
 
 
 def _load_of(outcomes: _Outcomes, key: str) -> list[str]:
@@ -211,7 +207,9 @@ def _crushed(asset: Asset, group: Group, outcomes: _Outcomes, trial: Trial[_Outc
         ]
         cures.append(sum(steps[1:], steps[0]))
     words = message, f"a load of {loads[key] / masses[key]:,.0f} times its mass", f"at most {_CRUSHING_RATIO} times"
-    return _fault(asset, BODY_CRUSHED, key, words, trial, cures)
+    record = asset.members[key].options_path
+    heaviest = group.bodies[max(_load_of(outcomes, key), key=masses.__getitem__)]
+    return Fault(BODY_CRUSHED, *words, trial, cures, record=record, obstacle=heaviest, moment=outcomes[worst].left)
 
 
 def _left_place(asset: Asset, group: Group, outcomes: _Outcomes, restless: list[str], trial: Trial[_Outcomes]) -> Fault:
@@ -221,9 +219,10 @@ def _left_place(asset: Asset, group: Group, outcomes: _Outcomes, restless: list[
     body, outcome = group.bodies[key], outcomes[key]
     message = f"left as authored, {label(body)} {_movement(outcomes, key)}"
     cures = []
+    met = None
     if outcome.supports:
         main = max(outcome.supports, key=lambda one: float(one.away @ up))
-        support = group.bodies.get(main.other or "")
+        met = support = group.bodies.get(main.other or "")
         name = label(support) if support else "the floor"
         # On an edge, the contact leans although the surface is level.
         under = support and asset.scenery_of([support]).first_hit(middle_of(asset, body), -up, DEEPEST_FALL)
@@ -240,11 +239,12 @@ def _left_place(asset: Asset, group: Group, outcomes: _Outcomes, restless: list[
             cures = grips + moves
         elif pusher:
             message += f" when {label(pusher)} touches it"
+            met = pusher
         elif slope >= _SLOPING:
             message += f": it stands on {name}, on a slope of {slope:.0f}°"
             cures = grips
         elif under and (load := _load_of(outcomes, key)):
-            upper = group.bodies[load[0]]
+            met = upper = group.bodies[load[0]]
             message += f" under the weight of {label(upper)}"
             aside = asset.center_of_mass(body) - asset.center_of_mass(upper)
             aside -= up * (aside @ up)
@@ -254,7 +254,9 @@ def _left_place(asset: Asset, group: Group, outcomes: _Outcomes, restless: list[
             cures = moves
     expected = f"at most {metres(MOST_SHIFT)} and {MOST_TILT:.0f}°"
     actual = f"a move of {metres(float(length(outcome.shift)))} and a tilt of {outcome.tilt:.0f}°"
-    return _fault(asset, BODY_LEAVES_PLACE, key, (message, actual, expected), trial, cures)
+    record = asset.members[key].options_path
+    words = message, actual, expected
+    return Fault(BODY_LEAVES_PLACE, *words, trial, cures, record=record, obstacle=met, moment=outcome.left)
 
 
 def _can_move(body: models.Body) -> bool:

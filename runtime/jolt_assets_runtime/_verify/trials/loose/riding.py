@@ -106,6 +106,7 @@ def ride(asset: Asset, group: Group, legs: list[Leg], take: Take) -> Script[Ride
         if any(rider.has_arrived for rider in riders):
             break
         if mishap := next(filter(None, (rider.mishap() for rider in riders)), None):
+            take.mark()
             yield from take.wait(_LOOK_TIME * 3)
             return mishap
         if is_still and all(rider.is_steady for rider in riders) and len({rider.leg for rider in riders}) == 1:

@@ -10,7 +10,7 @@ import numpy as np
 
 from jolt_assets_runtime._verify.asset import Asset, frame_of
 from jolt_assets_runtime._verify.engine import BodyGroup, Floats, dot, length, manifolds_of, rotate
-from jolt_assets_runtime._verify.stage import Script, Take
+from jolt_assets_runtime._verify.stage import Moment, Script, Take
 from jolt_assets_runtime._verify.trials.free_bodies import (
     IN_THE_AIR,
     MOST_TILT,
@@ -60,6 +60,8 @@ class Outcome:
     tilt: float = 0.0
     path: list[Floats] = field(default_factory=list)
     """The places of its middle at each step, if anything in the group flies."""
+    left: Moment | None = None
+    """When it was first seen to be falling, or out of place."""
 
     @property
     def unrest(self) -> float:
@@ -157,6 +159,7 @@ class _Watcher:
         for (key, outcome), depth in zip(self.outcomes.items(), fallen, strict=True):
             if key in self._unlanded and (depth > IN_THE_AIR or step >= self._take.steps(_LANDING_TIME)):
                 outcome.is_flying = True
+                outcome.left = Moment(self._take.world.time)
                 self._unlanded.remove(key)
         if landed:
             bodies = self._take.instance.bodies
@@ -195,4 +198,6 @@ class _Watcher:
         for outcome, shift, tilt in zip(self.outcomes.values(), shifts, tilts.tolist(), strict=True):
             outcome.shift = shift
             outcome.tilt = tilt
+            if not outcome.left and outcome.unrest > 1:
+                outcome.left = Moment(self._take.world.time)
         return max(outcome.unrest for outcome in self.outcomes.values())
