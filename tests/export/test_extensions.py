@@ -70,9 +70,10 @@ def test_the_visible_mesh_is_the_shape_and_faces_outward(kind, volume, top, mirr
 
 @BOTH_WAYS
 def test_a_hull_is_where_it_was_modelled(mirror_x, x):
-    hull = shape("convex", name="It", points=cube(1, 2, 4, at=(1, 0, 0)), position=[0, 0, 1])
+    hull = shape("convex", points=cube(1, 2, 4, at=(1, 0, 0)), position=[0, 0, 1])
     glb = exported(
-        document(shapes=[], bodies=[body(shapes=[hull], position=[5, 6, 7], rotation=QUARTER_ABOUT_Z)]), mirror_x
+        document(shapes=[], bodies=[body(name="It", shapes=[hull], position=[5, 6, 7], rotation=QUARTER_ABOUT_Z)]),
+        mirror_x,
     )
     points = glb.triangles("It").reshape(-1, 3)
     assert points.mean(axis=0) == pytest.approx([5 * x, 8, -7], abs=0.5)
@@ -87,7 +88,8 @@ def test_a_hull_is_where_it_was_modelled(mirror_x, x):
 def test_motion_is_in_the_nodes_space(mirror_x, x):
     """The body's X is the asset's Y, and its Y the asset's −X."""
     options = {"velocity": [1, 2, 3], "angular_velocity": [4, 5, 6], "center_of_mass_offset": [0.1, 0.2, 0.3]}
-    door = body(rotation=QUARTER_ABOUT_Z, shapes=[shape(position=[1, 0, 0])], gravity_factor=0.5, **options)
+    halves = [shape(size=[1, 1, 3], position=[1, y, 0]) for y in (-0.5, 0.5)]
+    door = body(rotation=QUARTER_ABOUT_Z, shapes=halves, gravity_factor=0.5, **options)
     motion = exported(document(bodies=[door]), mirror_x).physics("door")["motion"]
     assert motion == {
         "mass": 6000,
@@ -96,6 +98,24 @@ def test_motion_is_in_the_nodes_space(mirror_x, x):
         "angularVelocity": pytest.approx([5, 6 * x, 4 * x]),
         "gravityFactor": 0.5,
     }
+
+
+@BOTH_WAYS
+def test_a_body_with_one_shape_is_one_node_where_the_shape_is(mirror_x, x):
+    """Blender gives no rigid body to an empty, so the draft's importer fails on one with a motion or a trigger."""
+    box = shape(position=[1, 0, 0], rotation=QUARTER_ABOUT_Z)
+    door = body(position=[0, 0, 5], shapes=[box], velocity=[1, 2, 3], center_of_mass_offset=[0.1, 0, 0])
+    zone = body("zone", motion="static", sensor=True)
+    glb = exported(document(body={"motion": "kinematic"}, bodies=[door, zone]), mirror_x)
+    assert [(node["name"], "mesh" in node, *glb.physics(node["name"])) for node in glb.json["nodes"]] == [
+        ("root", True, "collider", "motion"),
+        ("door", True, "collider", "motion"),
+        ("zone", True, "trigger"),
+    ]
+    assert glb.pose("door")[0] == pytest.approx([x, 5, 0])
+    motion = glb.physics("door")["motion"]
+    assert motion["linearVelocity"] == pytest.approx([2 * x, 3, 1])
+    assert motion["centerOfMass"] == pytest.approx([0, 0, 0.1])
 
 
 def test_static_kinematic_and_sensor_bodies():
@@ -108,14 +128,14 @@ def test_static_kinematic_and_sensor_bodies():
         "restitution": 0.3,
         "restitutionCombine": "maximum",
     }
-    assert glb.physics("door") == {"motion": {"isKinematic": True}}
+    assert glb.physics("door")["motion"] == {"isKinematic": True}
     assert glb.physics("zone") == {"trigger": {"nodes": glb.node("zone")["children"]}}
     assert glb.physics("A") == glb.physics("B") == {"trigger": {"geometry": {"shape": 0}}}
 
 
 def test_layers_ignore_each_other_both_ways():
     glb = exported(document(layers=[record(key="ghost", ignores=["default"])], bodies=[body(layer="ghost")]))
-    filters = [glb.physics(name)["collider"]["collisionFilter"] for name in ("root box", "door box")]
+    filters = [glb.physics(name)["collider"]["collisionFilter"] for name in ("root box", "door")]
     assert [glb.resource("collisionFilters", index) for index in filters] == [
         {"collisionSystems": ["default"], "notCollideWithSystems": ["ghost"]},
         {"collisionSystems": ["ghost"], "notCollideWithSystems": ["default"]},

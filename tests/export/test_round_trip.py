@@ -4,13 +4,14 @@ import json
 
 import numpy as np
 import pytest
-from scipy.spatial.transform import Rotation
 
 from jolt_assets import Document, convert, cook, export, load, save
+from jolt_assets._geometry.frames import Frame
 from jolt_assets_runtime import World
 from tests.export.assets import FILES, scattered
 from tests.export.comparing import described, differences, faces, in_order
 from tests.export.glb import Glb
+from tests.format.test_released import FROZEN
 from tests.support.documents import CUBE_TRIANGLES, body, control, cube, document, everything, joint, new_id, shape
 from tests.support.real_jolt import run_script
 
@@ -59,6 +60,10 @@ ODD = {
     "only controls": document(shapes=[], controls=[control("crank"), control("joystick")]),
     "one body and no root": document(shapes=[], bodies=[body(position=[1, 2, 3])]),
     "a moving root with controls": document(body={"motion": "dynamic"}, controls=[control()], bodies=[body()]),
+    "a moving root off its shape": document(
+        shape(position=[1, 2, 3], rotation=[0.6, 0, 0, 0.8]), body={"motion": "dynamic"}, controls=[control()]
+    ),
+    "a moving sensor with a joint": document(bodies=[body(sensor=True)], joints=[joint()]),
     "default settings": document(settings={}),
     "a room": document(shape("mesh", triangles=INWARD)),
     "a ball of a capsule": document(shape("capsule", radius=0.5, height=1)),
@@ -112,16 +117,20 @@ def test_the_khronos_validator_has_nothing_to_say(tmp_path):
 
 
 def trajectories(asset):
-    """Each moving body's position, rotation and velocity after a while."""
+    """Each moving body's position, rotation and velocity after a while. One with a lone shape is where that is."""
     world = World()
     instance = world.instantiate(asset)
     for _ in range(12):
         world.step()
-    moving = [item for item in asset.bodies if item.motion != "static"]
-    bodies = [instance.bodies[item.key] for item in moving]
-    return in_order(
-        [[*item.position, *Rotation.from_quat(item.rotation).apply([1, 2, 3]), *item.velocity] for item in bodies]
-    )
+    rows = []
+    for item in asset.bodies:
+        if item.motion != "static":
+            live = instance.bodies[item.key]
+            frame = Frame.at(live.position, live.rotation)
+            if len(item.shapes) == 1:
+                frame @= Frame.at(item.shapes[0].position, item.shapes[0].rotation)
+            rows.append([*frame.position, *frame.turn([1, 2, 3]), *live.velocity])
+    return in_order(rows)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -160,7 +169,7 @@ def test_the_extensions_alone_give_the_same_shapes_materials_and_layers(back):
     data = scattered(5)
     for owner in data["bodies"]:
         for index, item in enumerate(owner["shapes"]):
-            item["name"] = f"{owner['key']} {index}"
+            item["name"] = f"{owner['key']} {index}" if len(owner["shapes"]) > 1 else owner.get("name", owner["key"])
     original = Document.model_validate(data)
     wanted, wanted_ignores = colliders(original)
     found, ignores = colliders(back(original, without="extras").documents[0])
@@ -219,6 +228,19 @@ def test_a_property_wins_over_the_extension_and_says_so(back):
     assert [finding.message for finding in result.findings] == [
         '"door": jolt_mass wins over the physics extension, which gives 9'
     ]
+
+
+@pytest.mark.parametrize("damage", [{"jolt_shape_rotation": [0, 0, 0, 0]}, {"jolt_shape_position": "up"}])
+def test_a_damaged_pose_of_a_lone_shape_leaves_the_shape_in_place(back, damage):
+    original = Document.model_validate(document(bodies=[body(shapes=[shape(position=[0, 0, 2])])]))
+    result = back(original, change=lambda glb: glb.node("door")["extras"].update(damage))
+    (door,) = result.documents[0].bodies
+    assert [finding.code for finding in result.findings] == ["not-converted"]
+    assert door.position[2] + door.shapes[0].position[2] == original.bodies[0].position[2] + 2
+
+
+def test_an_export_of_the_first_release_comes_back():
+    assert_same(load(FROZEN / "v3.json"), convert(FROZEN / "v3.khr.glb"))
 
 
 def test_a_joint_that_lost_an_end_is_an_error(back):

@@ -1,4 +1,4 @@
-"""A body as a node, with a child for each shape."""
+"""A body as a node, with a child for each shape, or as one node with its only shape."""
 
 from __future__ import annotations
 
@@ -24,15 +24,26 @@ class PlacedBody:
     options: models.BodyOptions
     frame: Frame
     shapes: list[tuple[models.Shape, Form]]
+    is_one_node: bool
+    """Whether its only shape is on its own node."""
+
+    @cached_property
+    def node_frame(self) -> Frame:
+        """Where its node is. A collider has no offset from its node, so a node with one stands where that is."""
+        return self.frame @ _frame_of(self.shapes[0][0]) if self.is_one_node else self.frame
 
     @cached_property
     def mass(self) -> MassProperties | None:
         """The body's mass properties in its own frame, if it moves."""
         if self.options.motion == "static":
             return None
-        solid = solid_of((form.type, form.fields, Frame.at(at.position, at.rotation)) for at, form in self.shapes)
+        solid = solid_of((form.type, form.fields, _frame_of(shape)) for shape, form in self.shapes)
         whole = solid.with_center_offset(self.options.center_of_mass_offset)
         return whole.with_mass(self.options.mass or whole.mass)
+
+
+def _frame_of(shape: models.Shape) -> Frame:
+    return Frame.at(shape.position, shape.rotation)
 
 
 def option_properties(options: models.BodyOptions, space: Space, *, has_layers: bool) -> Json:
@@ -53,19 +64,24 @@ def add_physics(glb: Glb, space: Space, body: PlacedBody, node: int, rules: Json
     if not options.sensor:
         volume["physicsMaterial"] = glb.share("physicsMaterials", _material(options))
     for order, (shape, form) in enumerate(body.shapes):
-        properties = {**identity(shape, order), "shape": shape.type, **form.properties}
+        properties = {**identity(shape, order), **form.properties}
         if shape.cache_key is not None:
             properties["cache_key"] = shape.cache_key
         if shape.id in inward:
             properties["faces_inward"] = True
-        name = shape.name or shape.key or f"{glb.node(node)['name']} {shape.type}"
-        child = glb.add_node(name, node, space.pose(Frame.at(shape.position, shape.rotation)), properties)
+        if body.is_one_node:
+            child = node
+            properties |= space.pose_in_blender(_frame_of(shape))
+            glb.add_properties(node, {"shape": shape.type, **{f"shape_{name}": to for name, to in properties.items()}})
+        else:
+            name = shape.name or shape.key or f"{glb.node(node)['name']} {shape.type}"
+            child = glb.add_node(name, node, space.pose(_frame_of(shape)), {**properties, "shape": shape.type})
         shapes.append(child)
         if len(form.surface.triangles):  # a height field may be all holes
             glb.set_mesh(child, space.surface(form.surface), "sensor" if options.sensor else options.motion)
         kind = "trigger" if options.sensor else "collider"
         glb.set_physics(child, kind, {"geometry": form.geometry(glb, child), **volume})
-    if options.sensor:
+    if options.sensor and not body.is_one_node:
         glb.set_physics(node, "trigger", {"nodes": shapes})
     if body.mass:
         glb.set_physics(node, "motion", _motion(body, body.mass, space))
@@ -98,10 +114,10 @@ def _motion(body: PlacedBody, mass: MassProperties, space: Space) -> Json:
     if options.mass or options.motion == "dynamic":  # the extension has no density
         motion["mass"] = options.mass or tidy(mass.mass)
     if any(options.center_of_mass_offset):
-        motion["centerOfMass"] = space.vector(mass.center)
+        motion["centerOfMass"] = space.vector((body.node_frame.inverse() @ body.frame).place(mass.center))
     for name, vector in (("linearVelocity", options.velocity), ("angularVelocity", options.angular_velocity)):
         if any(vector):
-            motion[name] = space.vector(np.array(vector) @ body.frame.axes, axial=name == "angularVelocity")
+            motion[name] = space.vector(np.array(vector) @ body.node_frame.axes, axial=name == "angularVelocity")
     if options.gravity_factor != 1:
         motion["gravityFactor"] = options.gravity_factor
     return motion

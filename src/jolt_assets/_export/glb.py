@@ -49,10 +49,13 @@ class Glb:
     def add_node(self, name: str, parent: int | None, pose: Json, properties: Json) -> int:
         """Add a node whose name no other has, even in Blender. `properties` become its `jolt_` extras."""
         name = printable(name).replace("\0", "").encode()[:_NAME_BYTES].decode(errors="ignore")
-        extras = {PREFIX + key: value for key, value in properties.items()}
-        index = self._append("nodes", {"name": self._names.claim(name), **pose, "extras": extras})
+        index = self._append("nodes", {"name": self._names.claim(name), **pose, "extras": {}})
+        self.add_properties(index, properties)
         (self._roots if parent is None else self.node(parent).setdefault("children", [])).append(index)
         return index
+
+    def add_properties(self, index: int, properties: Json) -> None:
+        self.node(index)["extras"] |= {PREFIX + key: value for key, value in properties.items()}
 
     def node(self, index: int) -> Json:
         return self._lists["nodes"][index]

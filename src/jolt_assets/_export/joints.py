@@ -35,8 +35,8 @@ def add_joint(
 ) -> None:
     """Add a joint's two nodes. `bodies` has each body with its node, by key."""
     ends = [None if key is None else bodies[key] for key in (joint.body_a, joint.body_b)]
-    outer = [end[0].frame if end else Frame() for end in ends]
-    frames = _frames(joint, *outer)
+    frames = _frames(joint, *(end[0].frame if end else Frame() for end in ends))
+    outer = [end[0].node_frame if end else Frame() for end in ends]
     name = joint.name or joint.key or joint.type
     fields = known_fields(joint, without=set(JointBase.model_fields) - {"collide"}, defaults=False)
     properties = {**identity(joint, order), "joint": joint.type, **flattened(fields, "joint_")}

@@ -29,20 +29,23 @@ def glb_bytes(document: models.Document, mirror_x: bool, inward: set[str]) -> by
     def add_body(key: str, name: str, body: PlacedBody, properties: Json) -> int:
         if body.shapes:
             properties |= option_properties(body.options, space, has_layers=bool(filters)) | conveyors.get(key, {})
-        node = glb.add_node(name, None, space.pose(body.frame), flattened(properties))
+        node = glb.add_node(name, None, space.pose(body.node_frame), flattened(properties))
         if body.shapes:
             add_physics(glb, space, body, node, filters.get(body.options.layer), inward)
         bodies[key] = body, node
         return node
 
     def placed(options: models.BodyOptions, frame: Frame, shapes: list[models.Shape]) -> PlacedBody:
-        return PlacedBody(options, frame, [(shape, form_of(shape, document.folder)) for shape in shapes])
+        # Blender gives a rigid body only to a mesh, so an empty with physics fails there. A plain root has none.
+        is_plain_root = options is document.body and options.motion == "static" and not options.sensor
+        forms = [(shape, form_of(shape, document.folder)) for shape in shapes]
+        return PlacedBody(options, frame, forms, is_one_node=len(shapes) == 1 and not is_plain_root)
 
     # The other bodies are not below the root, since the extension would make static ones a part of it.
     whole = placed(document.body, Frame(), document.shapes)
     root = add_body(ROOT_KEY, document.name or ROOT_KEY, whole, _document_properties(document, space))
     for order, control in enumerate(document.controls):
-        _add_control(glb, space, control, order, root)
+        _add_control(glb, space, control, order, root, whole.node_frame)
     for order, body in enumerate(document.bodies):
         own = placed(body, Frame.at(body.position, body.rotation), body.shapes)
         add_body(body.key, body.name or body.key, own, identity(body, order))
@@ -70,12 +73,12 @@ def _conveyor_properties(conveyor: models.Conveyor, order: int, space: Space) ->
     return {"conveyor": {**fields, "direction": space.in_blender(conveyor.direction), "order": order}}
 
 
-def _add_control(glb: Glb, space: Space, control: models.Control, order: int, parent: int) -> None:
+def _add_control(glb: Glb, space: Space, control: models.Control, order: int, parent: int, outer: Frame) -> None:
     """Add a control as an artist might have modelled it: its moving part, at rest, with custom properties."""
     fields = known_fields(control, without=(*IDENTITY_FIELDS, *POSE_FIELDS))
     if not fields.get("detents"):
         fields.pop("detents", None)
-    pose = space.pose(Frame.at(control.position, control.rotation))
+    pose = space.pose(outer.inverse() @ Frame.at(control.position, control.rotation))
     node = glb.add_node(control.name or control.key, parent, pose, identity(control, order) | flattened(fields))
     surface = joined([_part_surface(primitive) for primitive in part_of(control).primitives])
     glb.set_mesh(node, space.surface(surface), "control")

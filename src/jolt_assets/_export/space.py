@@ -40,6 +40,14 @@ class Space:
             **({"rotation": [*turn, round(w, _DECIMALS) + 0.0]} if any(turn) else {}),
         }
 
+    def pose_in_blender(self, frame: Frame) -> Json:
+        """Return a `position` and a `rotation` along Blender's axes, where they are not the default."""
+        *axis, w = frame.quaternion().round(_DECIMALS).tolist()
+        return {
+            **({"position": self.in_blender(frame.position)} if frame.position.any() else {}),
+            **({"rotation": [*self.in_blender(axis, axial=True), w + 0.0]} if any(axis) else {}),
+        }
+
     def surface(self, surface: Surface) -> Surface:
         return surface.transformed(self._matrix)
 

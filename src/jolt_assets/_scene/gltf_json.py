@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 import re
 import struct
 from collections.abc import Sequence
 from typing import Annotated, Any, TypeAlias, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
 from jolt_assets._base import limits
@@ -28,6 +29,15 @@ IMPLICIT_SHAPES = "KHR_implicit_shapes"
 
 GLB_HEADER = struct.Struct("<4sII")
 CHUNK_HEADER = struct.Struct("<I4s")
+
+
+def _of_unit_length(quaternion: tuple[float, ...]) -> tuple[float, ...]:
+    if not 0.5 < math.hypot(*quaternion) < 2:
+        raise ValueError("it is no unit quaternion")
+    return quaternion
+
+
+UnitQuaternion: TypeAlias = Annotated[tuple[float, float, float, float], AfterValidator(_of_unit_length)]
 
 
 class JsonPart(BaseModel):

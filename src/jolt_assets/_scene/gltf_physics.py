@@ -17,6 +17,7 @@ from jolt_assets._geometry.vectors import Floats
 from jolt_assets._scene import gltf_physics_json as json
 from jolt_assets._scene.gltf_json import RIGID_BODIES, Gltf, JsonPart, first_fault, item_at
 from jolt_assets._scene.gltf_nodes import NodeMeshes
+from jolt_assets._scene.one_node_bodies import is_one_node_body
 from jolt_assets._scene.scene import (
     Y_UP,
     MeshFileError,
@@ -94,7 +95,8 @@ class PhysicsReader:
                 item.physics.volume = self._volume(node.collider, node.collider.geometry, item, index)
             if node.trigger:
                 physics = item.physics
-                if node.collider or (node.motion and node.trigger.geometry and self._gltf.nodes[index].children):
+                may_be_solid = self._gltf.nodes[index].children and not is_one_node_body(item)
+                if node.collider or (node.motion and node.trigger.geometry and may_be_solid):
                     physics = NodePhysics()
                     name = f"{item.name} trigger"
                     item = SceneObject(name=name, kind="empty", parent=item, matrix=item.matrix, physics=physics)

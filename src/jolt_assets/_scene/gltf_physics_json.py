@@ -5,12 +5,12 @@ Earlier and later drafts are read too, where they differ only in spelling. docs/
 
 from __future__ import annotations
 
-import math
 from typing import Annotated, Any, Self, TypeAlias
 
 from pydantic import Field, model_validator
 
-from jolt_assets._scene.gltf_json import Items, JsonPart
+from jolt_assets._geometry.frames import Frame
+from jolt_assets._scene.gltf_json import Items, JsonPart, UnitQuaternion
 from jolt_assets.models._values import IDENTITY, ORIGIN, Bool, NonNegative, Number, Positive, Size, String, Vec3, Whole
 
 _Index: TypeAlias = Annotated[int, Whole(0, 2**53)]
@@ -157,16 +157,21 @@ class Motion(JsonPart):
     mass: NonNegative | None = None
     center_of_mass: Vec3 | None = None
     inertia_diagonal: Annotated[list[NonNegative], Field(min_length=3, max_length=3)] | None = None
-    inertia_orientation: tuple[Number, Number, Number, Number] = IDENTITY
+    inertia_orientation: UnitQuaternion = IDENTITY
     linear_velocity: Vec3 = ORIGIN
     angular_velocity: Vec3 = ORIGIN
     gravity_factor: Number = 1.0
 
-    @model_validator(mode="after")
-    def _has_a_rotation(self) -> Self:
-        if not 0.5 < math.hypot(*self.inertia_orientation) < 2:
-            raise ValueError("the orientation of its inertia is no unit quaternion")
-        return self
+    def within(self, node: Frame) -> Self:
+        """Return the same motion in an outer space, in which its node has the frame given."""
+        inertia = Frame.at(ORIGIN, self.inertia_orientation)
+        changed = {
+            "center_of_mass": self.center_of_mass and tuple(node.place(self.center_of_mass)),
+            "inertia_orientation": tuple((node @ inertia).quaternion()),
+            "linear_velocity": tuple(node.axes @ self.linear_velocity),
+            "angular_velocity": tuple(node.axes @ self.angular_velocity),
+        }
+        return self.model_copy(update=changed)
 
 
 class Geometry(HullFlag):
