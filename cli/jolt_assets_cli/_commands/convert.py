@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 import jolt_assets
-from jolt_assets._base import limits
 from jolt_assets_cli._console.progress import ProgressBar
 from jolt_assets_cli._reporters import Format
 from jolt_assets_cli._shared import options
@@ -36,9 +35,9 @@ def convert(
     fit: Annotated[FitFlags, Group()],
     model: Annotated[ModelFlags, Group()],
     bodies: Annotated[BodyFlags, Group()],
-    split: Annotated[bool, typer.Option("--split", help="Write a document for each prop.")] = False,
-    cook: Annotated[bool, typer.Option("--cook", help="Put geometry in .jcol buffers.")] = False,
-    max_vertices: Annotated[int, typer.Option(help="The most vertices of a hull.")] = limits.MAX_HULL_VERTICES,
+    split: Annotated[bool | None, typer.Option("--split/--no-split", help="Write a document for each prop.")] = None,
+    cook: Annotated[bool | None, typer.Option("--cook/--no-cook", help="Put geometry in .jcol buffers.")] = None,
+    max_vertices: Annotated[int | None, typer.Option(help="The most vertices of a hull. Left out: 256.")] = None,
     thicken: Annotated[
         float | None, typer.Option(metavar="METRES", help="Give flat and thinner hulls this thickness.")
     ] = None,

@@ -32,8 +32,8 @@ def cook(
         Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to cook into; for a model, also a .jcol.")
     ],
     max_vertices: Annotated[
-        int, typer.Option("--max-vertices", help="The most vertices of a convex hull.")
-    ] = limits.MAX_HULL_VERTICES,
+        int | None, typer.Option("--max-vertices", help="The most vertices of a convex hull. Left out: 256.")
+    ] = None,
     thicken: Annotated[
         float | None, typer.Option("--thicken", metavar="METRES", help="Give flat or too thin hulls this thickness.")
     ] = None,
@@ -55,19 +55,15 @@ def cook(
 
     settings.protect_config(paths, output)
     config = settings.config(paths)
-    how = CookOptions(max_vertices=max_vertices, thicken=thicken)
+    how = CookOptions(max_vertices=limits.MAX_HULL_VERTICES if max_vertices is None else max_vertices, thicken=thicken)
     flags: dict[str, Any] = fit.given() | model.given() | bodies.given() | ({"shape": shape.value} if shape else {})
     if _is_model_job(paths, output, has_model_flags=bool(flags)):
         from jolt_assets._check.replacing import same_asset
-        from jolt_assets._convert.options import Options
         from jolt_assets._convert.run import run_conversion
 
-        flags.setdefault("mirror_x", config.mirror_x)
-        conversion = Options(geometry=how, cook=True, **flags)
+        flags |= {"cook": True, "max_vertices": max_vertices, "thicken": thicken}
         with ProgressBar("Converting"):
-            converted = run_conversion(
-                Path(paths[0]), output, conversion, config, check=check, force=force, kind=same_asset
-            )
+            converted = run_conversion(Path(paths[0]), output, flags, config, check=check, force=force, kind=same_asset)
         print_result = report_findings if check else report_conversion
         raise typer.Exit(print_result(converted, output_format, strict=config.strict))
     with ProgressBar("Cooking") as progress:

@@ -49,8 +49,9 @@ class ModelFlags(NamedTuple):
         ),
     ] = None
     islands: Annotated[
-        bool, typer.Option("--islands", help="Give each separate piece of a mesh a hull of its own.")
-    ] = False
+        bool | None,
+        typer.Option("--islands/--no-islands", help="Give each separate piece of a mesh a hull of its own."),
+    ] = None
     blender: Annotated[
         str | None, typer.Option(metavar="PATH", help="Blender, or a Python that has bpy. Left out: found on PATH.")
     ] = None
@@ -75,8 +76,11 @@ class BodyFlags(NamedTuple):
         typer.Option(case_sensitive=False, help="prop puts a document at its object's origin. Left out: world."),
     ] = None
     merge_static: Annotated[
-        bool, typer.Option("--merge-static", help="Join touching static meshes and boxes into one seamless surface.")
-    ] = False
+        bool | None,
+        typer.Option(
+            "--merge-static/--no-merge-static", help="Join touching static meshes and boxes into one seamless surface."
+        ),
+    ] = None
 
     def given(self) -> dict[str, Any]:
         """Return the flags that were given, as keyword arguments for the library."""

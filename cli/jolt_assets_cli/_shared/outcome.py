@@ -27,7 +27,10 @@ def print_outcome(result: "Conversion | Export", if_mirrored: str, stream: TextI
 
 
 def report_findings(result: "Conversion | Export", output_format: Format, *, strict: bool) -> int:
-    return report([FileReport(path=result.source, findings=result.findings)], output_format, strict=strict)
+    """Report the findings file by file, since some may be about a model's `.toml`, and give the exit status."""
+    paths = dict.fromkeys([result.source, *(finding.path for finding in result.findings)])
+    files = [FileReport(path=path, findings=tuple(f for f in result.findings if f.path == path)) for path in paths]
+    return report(files, output_format, strict=strict)
 
 
 def report_conversion(result: "Conversion", output_format: Format, *, strict: bool) -> int:

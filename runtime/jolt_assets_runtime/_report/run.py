@@ -47,7 +47,7 @@ def write_report(
     up: Literal["y", "z"] | None = None,
     scale: float | None = None,
     mirror_x: bool | None = None,
-    hints: Hints = "standard",
+    hints: Hints | None = None,
     blender: StrPath | None = None,
     tolerance: float | str | None = None,
     opening: float | str | None = None,

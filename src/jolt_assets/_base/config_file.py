@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +11,8 @@ from jolt_assets._base import limits
 from jolt_assets._base.decoding import decode_text
 from jolt_assets._base.errors import InputError
 from jolt_assets._base.files import read_bounded, reason
-from jolt_assets._base.text_damage import damage_at
-from jolt_assets._base.wording import did_you_mean, listed, shorten, show
+from jolt_assets._base.toml_text import BACKSLASH_ADVICE, TomlError, parse_toml
+from jolt_assets._base.wording import did_you_mean, listed, show
 
 _STRINGS = "an array of strings"
 _NUMBERS = "a table of numbers"
@@ -32,10 +31,6 @@ _SETTINGS = {
     "per-path-tilt": _NUMBERS,
 }
 _PER_PATH = tuple(name for name in _SETTINGS if name.startswith("per-path-"))
-_BACKSLASH_ADVICE = "Between double quotes a backslash starts an escape, so write a path with /."
-_LONGEST_COMPLAINT = 200
-# tomllib's time and memory grow with the square of the number of parts in a key.
-_DEEP_KEY = rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{limits.MAX_NESTING}}}"""
 
 
 def read_settings(path: Path) -> dict[str, Any]:
@@ -45,7 +40,10 @@ def read_settings(path: Path) -> dict[str, Any]:
     except OSError as error:
         raise _bad(f"cannot read the config: {reason(error)}") from error
     text = decoded.plain + "\n"
-    settings = _parse(text)
+    try:
+        settings = parse_toml(text)
+    except TomlError as error:
+        raise _bad(f"the config {error}") from error
     tables = [table for table in _PER_PATH if isinstance(settings.get(table), dict)]
     patterns = {name: table for table in tables for name in settings[table]}
     for name, table in patterns.items():
@@ -71,45 +69,13 @@ def _bad(message: str) -> InputError:
     return InputError("bad-config", message)
 
 
-def _parse(text: str) -> dict[str, Any]:
-    too_deep = f"the config nests more than {limits.MAX_NESTING} levels deep"
-    if text.count(".") >= limits.MAX_NESTING and re.search(_DEEP_KEY, text):
-        raise _bad(too_deep)
-    try:
-        return tomllib.loads(text)
-    except RecursionError:
-        raise _bad(too_deep) from None
-    except tomllib.TOMLDecodeError as error:
-        raise _bad(f"the config is not valid TOML: {_cause(str(error), text)}") from error
-    except ValueError:
-        raise _bad("the config is not valid TOML: a number has too many digits") from None
-
-
-def _cause(complaint: str, text: str) -> str:
-    # Before Python 3.14 the place is only in the message.
-    place = re.search(r"\(at line (\d+), column (\d+)\)$", complaint)
-    if place is None:
-        return shorten(complaint, _LONGEST_COMPLAINT)
-    line = text.split("\n")[int(place[1]) - 1]
-    column = int(place[2]) - 1
-    # A key that runs into damage is reported at the damage, but a Git LFS pointer after its first word.
-    if damage := damage_at(line, column) or damage_at(line):
-        return f"found {damage.found} {place[0]}. {damage.hint}"
-    said = f"{shorten(complaint[: place.start()], _LONGEST_COMPLAINT)}{place[0]}"
-    if "\\" in line[: column + 1] and '"' in line:
-        return f"{said}. {_BACKSLASH_ADVICE}"
-    if re.match(r"(?i:true|false|yes|no|on|off)\b", line[column:]):
-        return f"{said}. Write true or false, in lower case."
-    return said
-
-
 def _check_path(setting: str, written: str, *, is_garbled: bool) -> None:
     """Raise InputError for a path that is valid TOML, but would silently match nothing."""
     subject = f"{show(written)} in `{setting}`"
     if is_garbled and "\ufffd" in written:
         raise _bad(f"{subject} is garbled, as the config's encoding is not UTF-8. Save the file as UTF-8.")
     if re.search(r"[\x00-\x1f]", written):
-        raise _bad(f"{subject} holds a control character. {_BACKSLASH_ADVICE}")
+        raise _bad(f"{subject} holds a control character. {BACKSLASH_ADVICE}")
     if setting != "schemas" and re.match(r"[A-Za-z]:[\\/]", written):
         raise _bad(f"{subject} is an absolute path, but a pattern starts at the config's folder")
 

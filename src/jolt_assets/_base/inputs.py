@@ -37,9 +37,15 @@ def used_by_model(path: Path) -> list[Path]:
     return list(_below(path.parent, map(unquote, _values("uri", _gltf_json(path)))))
 
 
+def tuning_path(model: Path) -> Path:
+    """Return where a model's `.toml` is, if it has one: `crate.glb.toml` beside `crate.glb`."""
+    return model.parent / f"{model.name}.toml"
+
+
 def model_files(path: Path) -> Iterator[Path]:
-    """Yield a model and the files that it names, which are looked for only when they are asked for."""
+    """Yield a model, its `.toml` and the files that it names, which are looked for only when they are asked for."""
     yield path
+    yield tuning_path(path)
     yield from used_by_model(path)
 
 

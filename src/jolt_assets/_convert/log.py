@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TypeAlias
 
 from jolt_assets._base.findings import Finding, Severity
 from jolt_assets._base.rule import PROJECT, WARNING, Problem, Rule, Rules
 from jolt_assets._convert.result import ObjectOutcome
+from jolt_assets._convert.tuning.file import Tuning
+from jolt_assets._convert.tuning.overlay import Setting
+from jolt_assets._convert.tuning.placing import place_in_tuning
 
 Entry: TypeAlias = tuple[Rule, str, str]
 """A finding's rule, message and hint, without the object that it is about."""
@@ -33,13 +37,18 @@ def quoted(name: str) -> str:
 class Log:
     """Collects everything, so that one run reports all of a file's mistakes."""
 
-    def __init__(self, source: str, ignored: Container[str]) -> None:
+    def __init__(self, source: str, ignored: Container[str], tuning: Tuning | None = None) -> None:
+        self.tuning = tuning or Tuning(Path())
+        self.tuned: dict[str, dict[str, Setting]] = {}
+        """The properties that each object has from the model's `.toml`."""
         self._source = source
         self._ignored = ignored
         self._findings: list[tuple[str, Finding]] = []
         self._outcomes: dict[str, ObjectOutcome] = {}
         self.failed: set[str | None] = set()
         """The objects that have an error, and None if the whole file has one."""
+        if any(finding.severity is Severity.ERROR for finding in self.tuning.findings):
+            self.failed.add(None)
         self._recorded: list[Entry] | None = None
 
     @property
@@ -61,8 +70,6 @@ class Log:
             self._recorded.append((rule, message, hint))
         if rule.severity is Severity.ERROR:
             self.failed.add(name)
-        elif rule.code in self._ignored:
-            return
         finding = Finding(
             code=rule.code,
             severity=rule.severity,
@@ -86,8 +93,10 @@ class Log:
         self._outcomes[name] = ObjectOutcome(name=name, became=None, reason=reason)
 
     def findings(self) -> tuple[Finding, ...]:
-        """Return the findings: those about the whole file first, then object by object."""
-        return tuple(dict.fromkeys(finding for _, finding in sorted(self._findings, key=lambda entry: entry[0])))
+        """Return the findings: those about the whole model, then object by object, then those on its `.toml`."""
+        findings = place_in_tuning(sorted(self._findings, key=lambda entry: entry[0]), self.tuning, self.tuned)
+        shown = (one for one in findings if one.severity is Severity.ERROR or one.code not in self._ignored)
+        return tuple(dict.fromkeys(shown))
 
     def outcomes(self) -> tuple[ObjectOutcome, ...]:
         for name in filter(None, self.failed):

@@ -1,25 +1,38 @@
-"""The choices of one conversion."""
+"""The choices of one conversion, and who made each."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Literal, TypeAlias, get_args
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any
 
-from jolt_assets._base import limits
-from jolt_assets._base.errors import InputError
+from jolt_assets._base.config import Config
+from jolt_assets._base.convert_options import OPTIONS, Hints, Motion, Origin, UnmarkedShape, check_arguments
 from jolt_assets._base.files import StrPath
 from jolt_assets._base.formats import UpAxis
-from jolt_assets._base.lengths import parse_length
-from jolt_assets._base.wording import listed, show
 from jolt_assets._cook.options import CookOptions
 
-UnmarkedShape: TypeAlias = Literal["mesh", "convex", "box", "decompose", "heightfield", "auto"]
-Hints: TypeAlias = Literal["standard", "godot", "none"]
-Motion: TypeAlias = Literal["static", "kinematic", "dynamic"]
-Origin: TypeAlias = Literal["world", "prop"]
+__all__ = ["Hints", "Motion", "Options", "Origin", "Rank", "UnmarkedShape", "choose_options"]
 
-_MOST_SCALE = 1e6
-_MOST_MASS = 1e9
+_GEOMETRY = ("max_vertices", "thicken")
+_WEIGHTS = {"mass", "density"}
+
+
+class Rank(IntEnum):
+    """Who says a thing. The highest wins."""
+
+    NOBODY = 0
+    RECIPE = 1
+    MODEL = 2
+    TUNED_OPTION = 3
+    TUNED_OBJECT = 4
+    FLAG = 5
+
+    def naming(self, flag: str) -> str:
+        """Return what to call an option that was given at this rank."""
+        places = {Rank.RECIPE: f"the recipe's `{flag}`", Rank.TUNED_OPTION: f"the .toml's `{flag}`"}
+        return places.get(self, f"--{flag}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,31 +57,31 @@ class Options:
     tolerance: float | str | None = None
     opening: float | str | None = None
     max_shapes: int | None = None
+    ranks: Mapping[str, Rank] = field(default_factory=dict)
+    """Who gave each argument that was given."""
 
     def __post_init__(self) -> None:
-        choices = (
-            ("--as", self.shape, UnmarkedShape),
-            ("--up", self.up, UpAxis),
-            ("--hints", self.hints, Hints),
-            ("--motion", self.motion, Motion),
-            ("--origin", self.origin, Origin),
-        )
-        for name, value, kind in choices:
-            if value is not None and value not in get_args(kind):
-                raise InputError("bad-option", f"{name} must be {listed(get_args(kind))}, not {show(value)}")
-        numbers = (
-            ("--scale", self.scale, _MOST_SCALE),
-            ("--mass", self.mass, _MOST_MASS),
-            ("--density", self.density, _MOST_MASS),
-        )
-        for name, number, most in numbers:
-            if number is not None and not 1 / most <= number <= most:
-                raise InputError("bad-option", f"{name} must be from {1 / most:g} to {most:g}, not {number:g}")
-        if self.mass is not None and self.density is not None:
-            raise InputError("bad-option", "give --mass or --density, not both")
-        for name, length in (("--tolerance", self.tolerance), ("--opening", self.opening)):
-            if length is not None:
-                parse_length(length, name)
-        if self.max_shapes is not None and self.max_shapes not in range(1, limits.MAX_SHAPES_PER_BODY + 1):
-            message = f"--max-shapes must be from 1 to {limits.MAX_SHAPES_PER_BODY}, not {show(self.max_shapes)}"
-            raise InputError("bad-option", message)
+        check_arguments(vars(self))
+
+    def rank(self, *arguments: str) -> Rank:
+        """Return who gave an argument, or the highest who gave one of several."""
+        return max(self.ranks.get(argument, Rank.NOBODY) for argument in arguments)
+
+    def named(self, argument: str) -> str:
+        """Return what to call an argument in a message, so that its reader knows where to change it."""
+        return self.rank(argument).naming(next(flag for flag in OPTIONS if OPTIONS[flag].argument == argument))
+
+
+def choose_options(
+    flags: Mapping[str, Any], tuned: Mapping[str, Any], recipe: Mapping[str, Any], config: Config
+) -> Options:
+    """Return the options that three sets of arguments add up to, the first winning. None counts as left out."""
+    values: dict[str, Any] = {}
+    ranks: dict[str, Rank] = {}
+    for rank, arguments in ((Rank.FLAG, flags), (Rank.TUNED_OPTION, tuned), (Rank.RECIPE, recipe)):
+        taken = values.keys() | (_WEIGHTS if _WEIGHTS & values.keys() else set())
+        given = {name: value for name, value in arguments.items() if value is not None and name not in taken}
+        values |= given
+        ranks |= dict.fromkeys(given, rank)
+    geometry = CookOptions(**{name: values.pop(name) for name in _GEOMETRY if name in values})
+    return Options(**{"mirror_x": config.mirror_x, **values}, geometry=geometry, ranks=ranks)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 import unicodedata
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-from jolt_assets._base import limits
 from jolt_assets._base.config import Config
 from jolt_assets._base.errors import InputError
 from jolt_assets._base.files import StrPath
@@ -21,10 +21,11 @@ from jolt_assets._convert.log import NOT_CONVERTED, Log
 from jolt_assets._convert.objects.motion import apply_motion
 from jolt_assets._convert.objects.roles import assign_roles
 from jolt_assets._convert.objects.stand_ins import check_stand_ins
-from jolt_assets._convert.options import Hints, Motion, Options, Origin, UnmarkedShape
+from jolt_assets._convert.options import Hints, Motion, Options, Origin, UnmarkedShape, choose_options
 from jolt_assets._convert.placement import check_size
 from jolt_assets._convert.result import Conversion
-from jolt_assets._cook.options import CookOptions
+from jolt_assets._convert.tuning.file import Tuning, read_tuning
+from jolt_assets._convert.tuning.overlay import apply_tuning
 from jolt_assets._cook.writer import AssetWriter, DocumentKind
 from jolt_assets._scene import read_scene
 from jolt_assets._scene.names import printable
@@ -60,17 +61,17 @@ def convert(
     up: Literal["y", "z"] | None = None,
     scale: float | None = None,
     mirror_x: bool | None = None,
-    split: bool = False,
-    cook: bool = False,
-    max_vertices: int = limits.MAX_HULL_VERTICES,
+    split: bool | None = None,
+    cook: bool | None = None,
+    max_vertices: int | None = None,
     thicken: float | None = None,
-    hints: Hints = "standard",
-    islands: bool = False,
+    hints: Hints | None = None,
+    islands: bool | None = None,
     motion: Motion | None = None,
     mass: float | None = None,
     density: float | None = None,
-    origin: Origin = "world",
-    merge_static: bool = False,
+    origin: Origin | None = None,
+    merge_static: bool | None = None,
     tolerance: float | str | None = None,
     opening: float | str | None = None,
     max_shapes: int | None = None,
@@ -79,6 +80,8 @@ def convert(
     force: bool = False,
 ) -> Conversion:
     """Turn a GLB, glTF, OBJ, STL, PLY, .blend or FBX file into documents that validate without errors.
+
+    An option that is left out is taken from the model's `.toml`, such as `crate.glb.toml`, if that gives it.
 
     Args:
         source: The model's file.
@@ -89,15 +92,15 @@ def convert(
         mirror_x: Whether to mirror X, as the upstream add-on does. Left out: as `config` says, which is yes.
         split: Make a document for each prop.
         cook: Put geometry in .jcol buffers beside the documents.
-        max_vertices: The most vertices of a convex hull.
+        max_vertices: The most vertices of a convex hull. Left out: 256.
         thicken: The thickness in metres to give a hull that is thinner. Left out: a flat one gets 1 cm or less, with
             a warning, and is an error if the whole model is flat.
-        hints: Which names are marks: the "standard" ones, also every spelling that "godot" takes, or "none".
+        hints: Which names are marks: the "standard" ones, as when left out, all that "godot" takes, or "none".
         islands: Give each separate piece of a mesh a hull or primitive of its own.
         motion: How each prop moves, whatever the model says. Without `split` the whole model is one prop.
         mass: The mass of each dynamic body in kilograms, whatever the model says.
         density: In place of `mass`, the kilograms in each cubic metre of a dynamic body's colliders.
-        origin: Whether a document's origin is the "world" origin of the model, or that of its "prop".
+        origin: Whether a document's origin is the "world" origin of the model, as when left out, or its "prop"'s.
         merge_static: Join static meshes and boxes that touch into one surface, which has no seams to bump on.
         tolerance: How far an "auto" collider may be from its prop: metres, or a share of the prop's diagonal such
             as the default, "2%".
@@ -111,82 +114,126 @@ def convert(
     the props that have none. Raises InputError if the work cannot be done: a bad option, a missing file, tool or
     extra, or an output that is somebody's file or can't be written.
     """
-    config = config or Config()
-    options = Options(
-        mirror_x=config.mirror_x if mirror_x is None else mirror_x,
-        geometry=CookOptions(max_vertices=max_vertices, thicken=thicken),
-        shape=shape,
-        up=up,
-        scale=scale,
-        split=split,
-        cook=cook,
-        blender=blender,
-        hints=hints,
-        islands=islands,
-        motion=motion,
-        mass=mass,
-        density=density,
-        origin=origin,
-        merge_static=merge_static,
-        tolerance=tolerance,
-        opening=opening,
-        max_shapes=max_shapes,
+    flags = {
+        "shape": shape,
+        "up": up,
+        "scale": scale,
+        "mirror_x": mirror_x,
+        "split": split,
+        "cook": cook,
+        "max_vertices": max_vertices,
+        "thicken": thicken,
+        "hints": hints,
+        "islands": islands,
+        "motion": motion,
+        "mass": mass,
+        "density": density,
+        "origin": origin,
+        "merge_static": merge_static,
+        "tolerance": tolerance,
+        "opening": opening,
+        "max_shapes": max_shapes,
+        "blender": blender,
+    }
+    return run_conversion(
+        Path(source), None if output is None else Path(output), flags, config or Config(), force=force
     )
-    return run_conversion(Path(source), None if output is None else Path(output), options, config, force=force)
 
 
 def run_conversion(
     path: Path,
     target: Path | None,
-    options: Options,
+    flags: Mapping[str, Any],
     config: Config,
     *,
     check: bool = False,
     force: bool = False,
     kind: DocumentKind = conversion,
 ) -> Conversion:
-    """Convert a model and write its files.
+    """Convert a model and write its files. `flags` are arguments of `convert`.
 
     With `check`, write nothing, and report an output that is out of date. `kind` says what may be replaced.
     """
+    draft = draft_conversion(path, target, config, flags=flags)
+    with AssetWriter(kind, model_files(path), force=force) as writer:
+        if not check:
+            writer.write(draft.output.files)
+        elif stale := writer.stale(draft.output.files):
+            draft.log.problem(stale, None)
+    return draft.result(written=() if check else tuple(draft.output.files))
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A conversion whose files have not been written."""
+
+    source: Path
+    options: Options
+    output: Output
+    log: Log
+
+    def result(self, written: tuple[Path, ...] = ()) -> Conversion:
+        return Conversion(
+            source=self.source.as_posix(),
+            documents=tuple(self.output.documents),
+            objects=self.log.outcomes(),
+            findings=self.log.findings(),
+            written=written,
+            mirrored=self.options.mirror_x,
+        )
+
+
+def draft_conversion(
+    path: Path,
+    target: Path | None,
+    config: Config,
+    *,
+    flags: Mapping[str, Any] | None = None,
+    recipe: Mapping[str, Any] | None = None,
+    tuning: Tuning | None = None,
+) -> Draft:
+    """Convert a model for an output, and write nothing.
+
+    `flags` and `recipe` are arguments of `convert`: flags win over the model's `.toml`, which wins over the model,
+    which wins over the recipe. `tuning` stands in for that `.toml`.
+    """
+    tuning = tuning or read_tuning(path)
+    options = choose_options(flags or {}, _of_use(tuning.options, target), recipe or {}, config)
     _check_output(target, options)
     ignored = config.ignored_in(path)
     options = replace(options, geometry=replace(options.geometry, ignored=ignored))
-    log = Log(path.as_posix(), ignored)
+    log = Log(path.as_posix(), ignored, tuning)
     try:
-        made = _build(path, target, options, log)
+        made = Output() if log.has_errors else _build(path, target, options, log)
     except MeshFileError as error:
         log.report(BAD_MESH_FILE, None, error.message, error.hint, line=error.line)
         made = Output()
-    if log.has_errors and not options.split:
-        made = Output()
-    with AssetWriter(kind, model_files(path), force=force) as writer:
-        if not check:
-            writer.write(made.files)
-        elif stale := writer.stale(made.files):
-            log.problem(stale, None)
-    return Conversion(
-        source=path.as_posix(),
-        documents=tuple(made.documents),
-        objects=log.outcomes(),
-        findings=log.findings(),
-        written=() if check else tuple(made.files),
-        mirrored=options.mirror_x,
-    )
+    return Draft(path, options, Output() if log.has_errors and not options.split else made, log)
+
+
+def _of_use(tuned: Mapping[str, Any], target: Path | None) -> dict[str, Any]:
+    """Return the options of a `.toml` without those that no output, or a lone buffer, has no use for."""
+    idle = ("cook",) if target is None else ("split", "motion", "mass", "density") if _is_buffer(target) else ()
+    return {name: value for name, value in tuned.items() if name not in idle}
+
+
+def _is_buffer(target: Path) -> bool:
+    return target.suffix.lower() == ".jcol" and is_one_file(target)
 
 
 def _build(path: Path, target: Path | None, options: Options, log: Log) -> Output:
     scene = read_scene(path, up=options.up, blender=options.blender)
+    log.tuned = apply_tuning(scene, log.tuning)
     for loss in scene.losses:
         log.report(NOT_CONVERTED, None, loss)
     place_scene(scene, options.scale or scene.metres_per_unit, mirror_x=options.mirror_x, up=options.up)
     if options.scale != 1:  # which is how a user says that the size is meant
         check_size(scene, log)
-    if target is not None and target.suffix.lower() == ".jcol" and is_one_file(target):
+    if target is not None and _is_buffer(target):
         # Here `shape` joins all the colliders, marked or not.
         made = Output(files=lone_buffer.build(assign_roles(scene, None, options.hints, log), target, options, log))
     else:
-        parts = assign_roles(scene, options.shape, options.hints, log)
+        parts = assign_roles(scene, options.shape, options.hints, log, options.rank("shape"))
         check_stand_ins(parts, log)
         apply_motion(parts, options, log)
         masses.report_idle_flag(parts, options, log)
@@ -208,13 +255,16 @@ def _check_output(target: Path | None, options: Options) -> None:
     suffix = target.suffix.lower()
     if options.split:
         if os.path.exists(target) or is_one_file(target):
-            raise InputError("bad-option", "with --split the output is a folder, not a file", str(target))
+            message = f"with {options.named('split')} the output is a folder, not a file"
+            raise InputError("bad-option", message, str(target))
     elif not is_one_file(target):
         # An ending such as .glb or .jsn is a slip, but a new folder may well be called v1.2.
         if os.path.exists(target) or suffix[1:2].isalpha():
             raise InputError("bad-option", "the output must end in .json or .jcol, or be a folder", str(target))
     elif suffix == ".jcol" and options.shape in ("box", "decompose", "auto"):
-        message = f"a .jcol holds one mesh, hull or height field, so --as {options.shape} needs a .json"
+        message = (
+            f"a .jcol holds one mesh, hull or height field, so {options.named('shape')} {options.shape} needs a .json"
+        )
         raise InputError("bad-option", message, str(target))
     elif suffix == ".jcol" and (options.motion not in (None, "static") or options.mass or options.density):
         message = "a .jcol holds only geometry, so --motion, --mass and --density need a .json"

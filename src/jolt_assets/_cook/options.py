@@ -5,13 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from jolt_assets._base import limits
-from jolt_assets._base.errors import InputError
+from jolt_assets._base.convert_options import check_arguments
 from jolt_assets._check.rules.hulls import THIN_HULL
-
-_FEWEST_VERTICES = 4
-# Jolt's tolerance wrecks a plate of 1 mm.
-_THINNEST = 2 * limits.HULL_TOLERANCE
-_THICKEST = 10.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,9 +25,4 @@ class CookOptions:
         return THIN_HULL.code not in self.ignored
 
     def __post_init__(self) -> None:
-        if self.max_vertices not in range(_FEWEST_VERTICES, limits.MAX_HULL_VERTICES + 1):
-            span = f"{_FEWEST_VERTICES} to {limits.MAX_HULL_VERTICES}"
-            raise InputError("bad-option", f"--max-vertices must be from {span}, not {self.max_vertices}")
-        if self.thicken is not None and not _THINNEST <= self.thicken <= _THICKEST:
-            span = f"{_THINNEST:g} to {_THICKEST:g}"
-            raise InputError("bad-option", f"--thicken is in metres, and must be from {span}, not {self.thicken:g}")
+        check_arguments(vars(self))

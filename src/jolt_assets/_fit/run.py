@@ -7,16 +7,17 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from jolt_assets._base.config import Config
+from jolt_assets._base.convert_options import check_arguments
 from jolt_assets._base.errors import InputError, InvalidAssetError
 from jolt_assets._base.files import StrPath
 from jolt_assets._base.findings import Finding, Severity
 from jolt_assets._base.formats import DEFAULT_UP
-from jolt_assets._base.lengths import DEFAULT_OPENING, DEFAULT_TOLERANCE, Length, parse_length
+from jolt_assets._base.lengths import DEFAULT_OPENING, DEFAULT_TOLERANCE, parse_length
 from jolt_assets._check.loading import load
 from jolt_assets._check.policy import display_path, file_report
 from jolt_assets._check.source import Source
-from jolt_assets._convert.options import Hints, Options, Origin
-from jolt_assets._cook.options import CookOptions
+from jolt_assets._convert.options import Hints, Origin, choose_options
+from jolt_assets._convert.tuning.file import read_tuning
 from jolt_assets._fit.measuring import measure
 from jolt_assets._fit.result import FitReport
 from jolt_assets._fit.source_model import Identity, SourceModel
@@ -32,7 +33,7 @@ def check_fit(
     up: Literal["y", "z"] | None = None,
     scale: float | None = None,
     mirror_x: bool | None = None,
-    hints: Hints = "standard",
+    hints: Hints | None = None,
     origin: Origin | None = None,
     blender: StrPath | None = None,
     config: Config | None = None,
@@ -44,7 +45,7 @@ def check_fit(
         model: The file that the game draws, in any format that `convert` reads.
         tolerance: How far a shape may be from the model: metres, or a share of its diagonal. Left out: "2%".
         opening: The radius of the ball that explores the model. A gap that it can't enter is closed. Left out: "5%".
-        up, scale, mirror_x, hints, blender: How to read the model, as for `convert`.
+        up, scale, mirror_x, hints, blender: How to read the model, as for `convert`, which includes its `.toml`.
         origin: What `convert` was given for it. Left out: the one that puts the shapes on the model.
         config: Supplies `mirror_x`, and the warnings to ignore.
 
@@ -81,9 +82,8 @@ class FitChecker:
         origin: Origin | None = None,
     ) -> None:
         self._config = replace(config, profile="default")  # a misfit is no matter of whose format it is
-        self._tolerance: Length = parse_length(DEFAULT_TOLERANCE if tolerance is None else tolerance, "--tolerance")
-        self._opening: Length = parse_length(DEFAULT_OPENING if opening is None else opening, "--opening")
-        self._origin = origin
+        self._flags = {"tolerance": tolerance, "opening": opening, "origin": origin}
+        check_arguments(self._flags)
 
     def read(
         self,
@@ -92,20 +92,16 @@ class FitChecker:
         up: Literal["y", "z"] | None,
         scale: float | None,
         mirror_x: bool | None,
-        hints: Hints,
+        hints: Hints | None,
         blender: StrPath | None,
     ) -> SourceModel:
         """Return the model in a file. Raises InputError if it can't be read."""
-        options = Options(
-            mirror_x=self._config.mirror_x if mirror_x is None else mirror_x,
-            geometry=CookOptions(),
-            up=up,
-            scale=scale,
-            hints=hints,
-            origin=self._origin or "world",
-            blender=blender,
-        )
-        return SourceModel(Path(model), options)
+        tuning = read_tuning(Path(model))
+        if error := next((finding for finding in tuning.findings if finding.severity is Severity.ERROR), None):
+            raise InputError(error.code, error.message, f"{error.path}:{error.line}" if error.line else error.path)
+        flags = {"up": up, "scale": scale, "mirror_x": mirror_x, "hints": hints, "blender": blender}
+        options = choose_options(flags | self._flags, tuning.options, {}, self._config)
+        return SourceModel(Path(model), options, tuning)
 
     def check(self, path: Path, model: SourceModel) -> Checked:
         """Measure a document against a model, or report the document's errors."""
@@ -117,7 +113,11 @@ class FitChecker:
             return Checked(FitReport(path=name, findings=errors), {})
         source = Source.read(path)
         identity = Identity.of(path, source.data)
-        measured = measure(document, identity, model, self._tolerance, self._opening, self._origin)
+        options = model.options
+        tolerance = parse_length(options.tolerance or DEFAULT_TOLERANCE, "--tolerance")
+        opening = parse_length(options.opening or DEFAULT_OPENING, "--opening")
+        origin = options.origin if options.rank("origin") else None
+        measured = measure(document, identity, model, tolerance, opening, origin)
         findings = file_report(
             path, (fault.problem for fault in measured.faults), source.finding, self._config
         ).findings

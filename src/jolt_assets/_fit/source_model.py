@@ -21,6 +21,8 @@ from jolt_assets._convert.objects.parts import Part
 from jolt_assets._convert.objects.roles import assign_roles
 from jolt_assets._convert.objects.stand_ins import is_stand_in, is_trigger
 from jolt_assets._convert.options import Options
+from jolt_assets._convert.tuning.file import Tuning
+from jolt_assets._convert.tuning.overlay import apply_tuning
 from jolt_assets._fit.visible import VisibleObject, visible_objects
 from jolt_assets._geometry.vectors import Floats
 from jolt_assets._scene import read_scene
@@ -64,18 +66,19 @@ class ColliderSource(NamedTuple):
 class SourceModel:
     """The objects of a model's file, in the asset's frame. Raises InputError if the file can't be read."""
 
-    def __init__(self, path: Path, options: Options) -> None:
+    def __init__(self, path: Path, options: Options, tuning: Tuning) -> None:
         try:
             scene = read_scene(path, up=options.up, blender=options.blender)
         except MeshFileError as error:
             raise InputError(error.code, error.message, str(path)) from error
+        apply_tuning(scene, tuning)
         place_scene(scene, options.scale or scene.metres_per_unit, mirror_x=options.mirror_x, up=options.up)
         self.path = path
         self.mirror_x = options.mirror_x
         self.up = options.up or DEFAULT_UP.get(path.suffix.lower())
         self.scale = scene.metres_per_unit
         self.placement = f"{'mirrored in X' if self.mirror_x else 'not mirrored'}, {self.scale:g} m a unit"
-        self._options = options
+        self.options = options
         # Assigning roles puts a glTF collider's geometry in place of the mesh that is drawn.
         self._meshes = {item: item.surface for item in scene.objects if item.surface is not None}
         self._parts = assign_roles(scene, None, options.hints, Log(path.as_posix(), ()))
@@ -132,7 +135,7 @@ class SourceModel:
             return None
         bounds = np.array([np.concatenate(points).min(axis=0), np.concatenate(points).max(axis=0)])
         placing = (part for part in used if part.mark or part.control is part)
-        return ColliderSource(bounds, document_frame(placing, replace(self._options, origin="prop")).position)
+        return ColliderSource(bounds, document_frame(placing, replace(self.options, origin="prop")).position)
 
     def in_blender(self, place: Floats) -> tuple[float, float, float]:
         """Return a point of the placed model in Blender's coordinates and the file's units."""
@@ -154,7 +157,7 @@ class SourceModel:
 
     def _thing(self, prop: str) -> str:
         """Return the name that a visible mesh shares with its colliders and its levels of detail."""
-        return without_level(without_mark(prop, self._options.hints)).casefold()
+        return without_level(without_mark(prop, self.options.hints)).casefold()
 
 
 def pair(models: Sequence[SourceModel], assets: Sequence[Identity]) -> list[SourceModel | None]:

@@ -13,7 +13,7 @@ from typing import TypeAlias
 from jolt_assets._base.config import Config
 from jolt_assets._base.files import Stamp
 from jolt_assets._base.formats import is_scenario
-from jolt_assets._base.inputs import used_by_document, used_by_model
+from jolt_assets._base.inputs import tuning_path, used_by_document, used_by_model
 from jolt_assets._check.discovery import Candidate, discover
 from jolt_assets._check.run import Run
 
@@ -64,7 +64,7 @@ class Inputs:
         self._documents: set[Path] = set()
 
     def of_model(self, path: Path) -> list[Path]:
-        return [path, *self._used_by(path, used_by_model)]
+        return [path, tuning_path(path), *self._used_by(path, used_by_model)]
 
     def of_assets(self, paths: list[str], config: Config) -> Iterator[Path]:
         for candidate in discover(paths).candidates:

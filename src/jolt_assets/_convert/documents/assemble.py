@@ -262,7 +262,7 @@ class _Assembler:
                 is_rigid = body.item.rigid_body or not body.properties
                 reason = "it is a rigid body" if is_rigid else "it has body options"
                 if self._flags.motion == body.options.get("motion", ""):
-                    reason = f"--motion says {self._flags.motion}"
+                    reason = f"{self._flags.named('motion')} says {self._flags.motion}"
                 self._log.used(body.label, f"{body.options.get('motion', 'static')} body {key}", reason)
         for part, keys in self._body_keys_of.items():
             types = Counter(collider.type for collider in made[part])

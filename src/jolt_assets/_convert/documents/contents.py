@@ -20,6 +20,7 @@ from jolt_assets._convert.documents.asset_properties import asset_of
 from jolt_assets._convert.joints.links import Link, find_links, joined_props
 from jolt_assets._convert.log import NOT_CONVERTED, Log, quoted
 from jolt_assets._convert.objects.parts import Part
+from jolt_assets._convert.objects.properties import UNUSED_PROPERTY
 from jolt_assets._convert.options import Options
 from jolt_assets._scene.names import PREFIX
 from jolt_assets.models import BodyOptions
@@ -118,8 +119,14 @@ def _report_empty_bodies(parts: list[Part], log: Log) -> None:
             outer = body.parent.body if body.parent else None
             body = outer if outer and not outer.moves else None
     for part in parts:
-        if part.body is part and part not in served:
-            hint = f"Give it a {PREFIX}shape, or marked colliders as children."
+        if part.body is not part or part in served:
+            continue
+        hint = f"Give it a {PREFIX}shape, or marked colliders as children."
+        typed = {name for name in part.options if name in part.properties}
+        if typed and typed <= part.tuned:  # each is then judged on all the objects that its pattern matches
+            for name in sorted(typed):
+                log.report(UNUSED_PROPERTY, part.label, f"{PREFIX}{name} has no effect without a collider", hint)
+        else:
             log.report(NOT_CONVERTED, part.label, "it has body options, but no collider", hint)
 
 

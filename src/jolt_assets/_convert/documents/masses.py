@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from jolt_assets._convert.colliders.collider import Collider
 from jolt_assets._convert.gltf_physics.motion import solid_mass
 from jolt_assets._convert.log import NOT_CONVERTED, Log
 from jolt_assets._convert.objects.parts import Part
-from jolt_assets._convert.options import Options
+from jolt_assets._convert.options import Options, Rank
 from jolt_assets._convert.placement import rounded
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.mass import MassProperties
@@ -49,6 +50,8 @@ def settle_mass(
     """
     if fields.get("motion") != "dynamic" or (solid := solid_mass(colliders)) is None:
         return
+    if body.rank_of("mass") > options.rank("mass", "density"):
+        options = replace(options, mass=None, density=None)
     is_one_fit = len({collider.union for collider in colliders}) == 1 and colliders[0].union
     if (options.density or options.motion) and len(colliders) > 1 and not is_one_fit:
         volume, center = _union(colliders, solid)
@@ -113,6 +116,7 @@ def _doubt(mass: float | None, volume: float) -> str | None:
 
 def report_idle_flag(parts: list[Part], options: Options, log: Log) -> None:
     """Warn if `--mass` or `--density` is given and no body is dynamic."""
-    if (options.mass or options.density) and not any(part.options.get("motion") == "dynamic" for part in parts):
-        message = f"{'--mass' if options.mass else '--density'} has no effect, because no body is dynamic"
+    is_asked_for = options.rank("mass", "density") > Rank.MODEL  # a recipe is for all sorts of models
+    if is_asked_for and not any(part.options.get("motion") == "dynamic" for part in parts):
+        message = f"{options.named('mass' if options.mass else 'density')} has no effect, because no body is dynamic"
         log.report(NOT_CONVERTED, None, message, "Pass --motion dynamic.")

@@ -9,7 +9,7 @@ from jolt_assets._base.wording import listed
 from jolt_assets._convert.log import NOT_CONVERTED, Log, quoted
 from jolt_assets._convert.objects.parts import Part
 from jolt_assets._convert.objects.properties import UNUSED_PROPERTY
-from jolt_assets._convert.options import Motion, Options
+from jolt_assets._convert.options import Motion, Options, Rank
 from jolt_assets._scene.names import PREFIX
 
 MOVING_SHAPE = "auto"
@@ -19,19 +19,21 @@ _OPTIONS_WITHOUT_USE = {"dynamic": (), "kinematic": ("ccd",), "static": ("ccd", 
 
 
 def apply_motion(parts: list[Part], options: Options, log: Log) -> None:
-    """Give every solid body the motion that `--motion` asks for, whatever the model says."""
+    """Give every solid body the motion that `--motion` asks for, unless someone of a higher rank says otherwise."""
     if options.motion is None:
         _report_idle_masses(parts, log)
         return
+    settled = {part for part in parts if part.body is part and part.rank_of("motion") > options.rank("motion")}
     if options.motion != "static":
         props: defaultdict[str, list[Part]] = defaultdict(list)
         for part in parts:
-            props[part.prop if options.split else ""].append(part)
+            if part.body not in settled:
+                props[part.prop if options.split else ""].append(part)
         for members in props.values():
             _join_static_parts(members, log)
     for part in parts:
-        if part.body is part:
-            _set_motion(part, options.motion, log)
+        if part.body is part and part not in settled:
+            _set_motion(part, options.motion, options, log)
     for part in parts:
         if part.mark and part.mark.is_default and part.moves and options.shape is None:
             part.mark = replace(part.mark, shape=MOVING_SHAPE, source="no object is marked, and a mesh can't move")
@@ -55,6 +57,7 @@ def _join_static_parts(parts: list[Part], log: Log) -> None:
     free = [above for above in first.lineage() if above.body is None and above.control is None]
     host = bodies[0] if bodies else free[-1]
     for body in bodies[1:]:
+        host.tuned |= body.tuned & (body.options.keys() - host.options.keys())
         if lost := [name for name, value in body.options.items() if host.options.setdefault(name, value) != value]:
             message = f"it moves as a part of {quoted(host.label)}, and takes that body's {listed(lost, 'and')}"
             hint = f"To keep it a body of its own, set its {PREFIX}motion to dynamic."
@@ -73,10 +76,10 @@ def _special_kind(body: Part) -> str | None:
     return "conveyor" if body.is_conveyor else None
 
 
-def _set_motion(body: Part, motion: Motion, log: Log) -> None:
+def _set_motion(body: Part, motion: Motion, options: Options, log: Log) -> None:
     if kind := _special_kind(body):
-        if (own := body.options.get("motion", "static")) != motion:
-            message = f"it is a {kind}, so it stays {own} in spite of --motion {motion}"
+        if (own := body.options.get("motion", "static")) != motion and options.rank("motion") > Rank.MODEL:
+            message = f"it is a {kind}, so it stays {own} in spite of {options.named('motion')} {motion}"
             log.report(NOT_CONVERTED, body.label, message, "Let your program move it with the prop.")
         return
     body.options["motion"] = motion

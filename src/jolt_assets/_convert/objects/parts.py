@@ -13,7 +13,7 @@ import numpy as np
 
 from jolt_assets._convert.objects.marks import Mark, godot_hint, owner_names, without_mark
 from jolt_assets._convert.objects.properties import Properties
-from jolt_assets._convert.options import Hints
+from jolt_assets._convert.options import Hints, Rank
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._scene.scene import SceneObject
 from jolt_assets.models._values import UUID_PATTERN
@@ -46,6 +46,8 @@ class Part:
     """Body options, if it is a body, in Blender's frame."""
     ignores: dict[str, list[str]] = field(default_factory=dict)
     """The layers of the file's collision filters and those that each ignores, if it is a body with a filter."""
+    tuned: set[str] = field(default_factory=set)
+    """The names of the properties that it has from the model's `.toml`, and of the body options that it inherits so."""
     left_out: str = ""
     """Why its mesh does not count towards the size of its control."""
 
@@ -110,6 +112,13 @@ class Part:
     @property
     def owner_names(self) -> list[str]:
         return owner_names(self.item.name) if self.reads_name else []
+
+    def rank_of(self, option: str) -> Rank:
+        """Return who gives this body an option: the model, its `.toml`, or nobody."""
+        motion = self.item.physics.motion if self.item.physics else None
+        if option not in self.options:
+            return Rank.MODEL if option == "mass" and motion and motion.mass else Rank.NOBODY
+        return Rank.TUNED_OBJECT if option in self.tuned else Rank.MODEL
 
     def uuid(self, name: str) -> str | None:
         """Return a property's value if it is a UUID. Anything else is left to be reported as unused."""

@@ -13,7 +13,7 @@ from jolt_assets._convert.objects.detail_levels import later_level_marks
 from jolt_assets._convert.objects.marks import NO_SHAPE, Mark, name_mark
 from jolt_assets._convert.objects.parts import Part
 from jolt_assets._convert.objects.properties import Properties
-from jolt_assets._convert.options import Hints
+from jolt_assets._convert.options import Hints, Rank
 from jolt_assets._geometry.primitive_fit import PRIMITIVES
 from jolt_assets._scene.names import PREFIX, printable, unique_labels
 from jolt_assets._scene.scene import Scene, SceneObject
@@ -44,12 +44,19 @@ UNREAD_HINT = RULES.define(
 )
 
 
-def assign_roles(scene: Scene, unmarked_shape: str | None, hints: Hints, log: Log) -> list[Part]:
-    """Return the objects in their document's order, else by name. `unmarked_shape` applies if none is marked."""
+def assign_roles(
+    scene: Scene, unmarked_shape: str | None, hints: Hints, log: Log, rank: Rank = Rank.FLAG
+) -> list[Part]:
+    """Return the objects in their document's order, else by name.
+
+    `unmarked_shape` applies if none is marked, and `rank` is who gave it.
+    """
     for item in scene.objects:
         item.name = printable(item.name)
     labels = unique_labels(scene.objects)
     parts = {item: Part(item, label, Properties(item, label, log), hints) for item, label in labels.items()}
+    for part in parts.values():
+        part.tuned.update(log.tuned.get(part.label, ()))
     parts = _imported(parts, log)
     ordered = sorted(parts.values(), key=lambda part: (part.rank(), part.label))
     for part in ordered:
@@ -74,13 +81,14 @@ def assign_roles(scene: Scene, unmarked_shape: str | None, hints: Hints, log: Lo
             part.mark = _rigid_body_mark(part)
 
     any_marked = any(part.mark and part.mark.shape != NO_SHAPE and _can_collide(part, part.mark) for part in ordered)
-    if any_marked and unmarked_shape:
-        message = f"--as {unmarked_shape} has no effect, because the file marks its colliders"
+    option = rank.naming("as")
+    if any_marked and unmarked_shape and rank > Rank.MODEL:
+        message = f"{option} {unmarked_shape} has no effect, because the file marks its colliders"
         log.report(NOT_CONVERTED, None, message, f"Set {PREFIX}shape on the objects instead.")
-    source = f"no object is marked, and --as says {unmarked_shape}" if unmarked_shape else "no object is marked"
+    source = f"no object is marked, and {option} says {unmarked_shape}" if unmarked_shape else "no object is marked"
     # In a file with physics, a mesh without a collider is for looks, even if that leaves nothing.
     has_physics = any(part.item.physics for part in ordered)
-    is_declared = any_marked or (has_physics and not unmarked_shape)
+    is_declared = any_marked or (has_physics and not (unmarked_shape and rank > Rank.MODEL))
     unmarked = "it has no glTF collider" if has_physics else "it is not marked, and other objects are"
     fallback = None if is_declared else Mark(unmarked_shape or "mesh", source, is_default=True)
     for part in ordered:
@@ -188,6 +196,8 @@ def _body_of(part: Part, log: Log) -> Part | None:
     inherited = outer.options if outer and parent and not parent.moves else {}
     named = {"motion": "dynamic"} if is_named_rigid else {}
     part.options = {**inherited, **named, **(rigid.options if rigid else {}), **typed}
+    if outer:
+        part.tuned |= {name for name in outer.tuned & inherited.keys() if part.options[name] == inherited[name]}
     if motion:
         is_immovable = motion.is_kinematic or motion.mass == 0
         overlay(part, part.options, {"motion": "kinematic" if is_immovable else "dynamic"}, log)
