@@ -11,6 +11,7 @@ import pytest
 from jolt_assets import Basis, FileReport, Finding, Severity
 from jolt_assets._base.catalogue import all_rules
 from jolt_assets_cli._reporters.base import Tally
+from jolt_assets_cli._reporters.github import GithubReporter
 from jolt_assets_cli._reporters.junit import JunitReporter
 from jolt_assets_cli._reporters.sarif import SarifReporter
 from tests.support.cli import cli
@@ -66,10 +67,33 @@ def test_no_text_becomes_a_link_or_half_a_character():
 
 def test_past_githubs_limit_the_gravest_results_are_kept():
     run = sarif(*[finding(severity=Severity.WARNING)] * 25_000, finding())
-    assert (len(run["results"]), run["results"][-1]["level"]) == (25_000, "error")
-    (invocation,) = run["invocations"]
-    assert invocation["executionSuccessful"]
-    assert "1 finding" in invocation["toolExecutionNotifications"][0]["message"]["text"]
+    assert (len(run["results"]), run["results"][0]["level"]) == (25_000, "error")
+    left_out, not_shown = (note["message"]["text"] for note in run["invocations"][0]["toolExecutionNotifications"])
+    assert "Left out: 1 finding" in left_out
+    assert "first 5,000 results" in not_shown
+    assert "other 20,000" in not_shown
+
+
+def annotations(*files):
+    stream = io.StringIO()
+    reporter = GithubReporter(stream, False)
+    for path, findings in files:
+        reporter.add(FileReport(path=path, findings=tuple(findings)))
+    reporter.finish(Tally())
+    return stream.getvalue().splitlines()[:-1]
+
+
+def test_the_ten_annotations_that_github_shows_are_the_gravest_and_of_every_file():
+    notes = [finding(severity=Severity.NOTE)] * 10
+    warning = finding(severity=Severity.WARNING)
+    lines = annotations(("a.json", [*notes, warning, *[finding()] * 30]), ("b.json", [finding()]))
+    assert [line[2:7] for line in lines] == ["error"] * 31 + ["warni"] + ["notic"] * 11
+    assert "file=b.json" in lines[1]
+    assert lines[32].endswith("The log has the rest: 21 errors and 1 note.")
+
+
+def test_annotations_that_all_fit_have_no_remark():
+    assert len(annotations(("a.json", [finding(severity=severity) for severity in Severity] * 10))) == 30
 
 
 @posix_only

@@ -18,6 +18,7 @@ _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sa
 # GitHub rejects a file with more results, and shows no more of a description.
 _MOST_RESULTS = 25_000
 _LONGEST_DESCRIPTION = 1024
+_MOST_SHOWN = 5_000  # of the results that GitHub accepts
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[\w.+-]+?(?=\.\.\.$|[^\w.+-]|$)|.|')
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -40,11 +41,12 @@ class SarifReporter(Reporter):
 
     def finish(self, tally: Tally) -> None:
         gravest = [entry for severity in Severity for entry in self._kept[severity]][:_MOST_RESULTS]
-        results = [self._result(finding, uri) for _, finding, uri in sorted(gravest)]
+        ordered = gravest if len(gravest) > _MOST_SHOWN else sorted(gravest)
+        results = [self._result(finding, uri) for _, finding, uri in ordered]
         rules = [_descriptor(code) for code in self._rule_indices]
         run = {
             "tool": {"driver": {"name": "jolt-assets", "version": __version__, "rules": rules}},
-            "invocations": [_invocation(tally.failure, self._found - len(results))],
+            "invocations": [_invocation(tally.failure, len(results), self._found - len(results))],
             "columnKind": "unicodeCodePoints",
             "newlineSequences": ["\r\n", "\n", "\r"],
             "artifacts": [{"location": artifact} for artifact in self._artifacts.values()],
@@ -68,10 +70,13 @@ class SarifReporter(Reporter):
         }
 
 
-def _invocation(failure: str | None, left_out: int) -> dict[str, Any]:
+def _invocation(failure: str | None, kept: int, left_out: int) -> dict[str, Any]:
     notifications = [{"level": "error", "message": _message(failure)}] if failure else []
     if left_out:
         text = f"Left out: {counted(left_out, 'finding')}, the least grave. --format json lists all."
+        notifications.append({"level": "warning", "message": _message(text)})
+    if kept > _MOST_SHOWN:
+        text = f"GitHub shows the first {_MOST_SHOWN:,} results, the gravest, and not the other {kept - _MOST_SHOWN:,}."
         notifications.append({"level": "warning", "message": _message(text)})
     return {"executionSuccessful": not failure} | (
         {"toolExecutionNotifications": notifications} if notifications else {}
