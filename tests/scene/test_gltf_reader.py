@@ -162,7 +162,7 @@ def test_a_buffer_that_is_not_all_there(tmp_path, content, cause):
         (("nodes", 0, "matrix", 0), 1e30, "'Crate' has a coordinate"),
         (("nodes", 0), {"name": "Crate", "rotation": [0, 0, 0, 0]}, "'Crate' has a coordinate"),
         (("asset", "version"), "1.0", "glTF '1.0'"),
-        (("extensionsRequired",), ["EXT_meshopt_compression"], "EXT_meshopt_compression"),
+        (("extensionsRequired",), ["EXT_zip_compression"], "EXT_zip_compression"),
     ],
 )
 def test_a_fault_is_named(tmp_path, path, value, cause):

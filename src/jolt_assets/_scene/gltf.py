@@ -7,13 +7,23 @@ from pathlib import Path
 from typing import Any
 
 from jolt_assets._scene.gltf_buffers import Buffers
-from jolt_assets._scene.gltf_json import IMPLICIT_SHAPES, RIGID_BODIES, Gltf, Instancing, Node, item_at, parse_gltf
+from jolt_assets._scene.gltf_json import (
+    IMPLICIT_SHAPES,
+    MESHOPT,
+    RIGID_BODIES,
+    Gltf,
+    Instancing,
+    Node,
+    item_at,
+    parse_gltf,
+)
 from jolt_assets._scene.gltf_meshes import WITHOUT_COMPRESSION, MeshReader
 from jolt_assets._scene.gltf_nodes import NodeMeshes, compose, local_matrix, met_twice
 from jolt_assets._scene.gltf_skins import Skins
 from jolt_assets._scene.scene import MeshFileError, Scene, SceneObject, excerpt, object_allowance
 
-_READ_EXTENSIONS = ("KHR_draco_mesh_compression", "KHR_mesh_quantization", "EXT_mesh_gpu_instancing")
+_QUANTISED = "KHR_mesh_quantization"
+_READ_EXTENSIONS = ("KHR_draco_mesh_compression", _QUANTISED, "EXT_mesh_gpu_instancing", *MESHOPT)
 _ONLY_FOR_LOOKS = ("material", "texture", "light", "image", "animation", "visibility", "technique", "audio")
 _READ_PHYSICS = (RIGID_BODIES, IMPLICIT_SHAPES, "KHR_collision_shapes")
 _OTHER_PHYSICS = (
@@ -57,7 +67,8 @@ class _SceneReader:
                 objects.extend(self._instances(placed, node.extensions.instancing))
                 if node.physics is not None:
                     self._losses.append(f"{excerpt(placed.name)}: its physics is read once, and not for each instance")
-            pending.extend((child, placed) for child in reversed(node.children))
+            children = self._take_in_quantised_mesh(placed, node)
+            pending.extend((child, placed) for child in reversed(children))
         self._skins.pose_scene(visited)
         if any(self._gltf.nodes[index].physics is not None for index in visited):
             from jolt_assets._scene.gltf_physics import PhysicsReader
@@ -95,6 +106,19 @@ class _SceneReader:
             placed.surface = self._meshes.of_mesh(node.mesh, node.weights)
         return placed
 
+    def _take_in_quantised_mesh(self, placed: SceneObject, node: Node) -> list[int]:
+        """Give an object back the mesh that a packer moved to a nameless child, and return its other children.
+
+        The child's transform only undoes the quantising. As an object, it would hide the name and the properties.
+        """
+        if _QUANTISED not in self._gltf.extensions_used or node.mesh is not None or not node.name:
+            return node.children
+        carriers = [index for index in node.children if _is_carrier(item_at(self._gltf.nodes, index, "node"))]
+        if carriers:
+            placed.kind = "mesh"
+            placed.surface = self._meshes.of_carriers([self._gltf.nodes[index] for index in carriers])
+        return [index for index in node.children if not _is_carrier(self._gltf.nodes[index])]
+
     def _instances(self, holder: SceneObject, instancing: Instancing) -> Iterator[SceneObject]:
         """Make an instanced node an empty with a child for each instance, so that its mark covers them all."""
         columns = {}
@@ -113,6 +137,10 @@ class _SceneReader:
             matrix = compose(**{name: column[index] for name, column in columns.items()})
             name = f"{holder.name}.{index + 1:03}"
             yield SceneObject(name=name, parent=holder, matrix=holder.matrix @ matrix, surface=surface)
+
+
+def _is_carrier(node: Node) -> bool:
+    return node.mesh is not None and node.model_fields_set <= {"mesh", "translation", "scale"}
 
 
 def _properties(extras: Any) -> dict[str, Any]:

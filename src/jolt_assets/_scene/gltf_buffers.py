@@ -15,7 +15,8 @@ from jolt_assets._base.buffer_paths import BufferPathError, resolve_buffer
 from jolt_assets._base.files import is_lfs_pointer, read_bounded, reason
 from jolt_assets._geometry.vectors import Floats, Indices
 from jolt_assets._scene.damage import check_line_ends
-from jolt_assets._scene.gltf_json import Accessor, Gltf, Sparse, item_at
+from jolt_assets._scene.gltf_json import MESHOPT, Accessor, Gltf, Sparse, Stretch, item_at
+from jolt_assets._scene.meshopt import decompress
 from jolt_assets._scene.scene import Allowance, MeshFileError, excerpt
 
 LFS_HINT = "Fetch it with: git lfs pull"
@@ -34,6 +35,7 @@ class Buffers:
         self._binary_chunk = binary_chunk
         self._folder = folder
         self._loaded: dict[int, memoryview] = {}
+        self._unpacked: dict[int, memoryview] = {}
         self._bytes = Allowance("bytes of buffers", limits.MAX_MESH_FILE_BYTES)
         self._elements = Allowance("vertices and indices", limits.MAX_GLTF_ELEMENTS)
         self._implied = Allowance("elements with no data", limits.MAX_GLTF_IMPLIED_ELEMENTS)
@@ -49,13 +51,23 @@ class Buffers:
 
     def view(self, index: int) -> memoryview:
         view = item_at(self._gltf.buffer_views, index, "buffer view")
-        if view.buffer not in self._loaded:
-            self._loaded[view.buffer] = self._load(view.buffer)
-        buffer = self._loaded[view.buffer]
-        end = view.byte_offset + view.byte_length
+        packing = view.extensions and view.extensions.meshopt
+        # A file that does not require the extension holds plain data as well.
+        if not packing or not any(name in self._gltf.extensions_required for name in MESHOPT):
+            return self._stretch(view, index)
+        if index not in self._unpacked:
+            self._bytes.claim(packing.count * packing.byte_stride)
+            self._unpacked[index] = decompress(self._stretch(packing, index), packing, index)
+        return self._unpacked[index]
+
+    def _stretch(self, stretch: Stretch, index: int) -> memoryview:
+        if stretch.buffer not in self._loaded:
+            self._loaded[stretch.buffer] = self._load(stretch.buffer)
+        buffer = self._loaded[stretch.buffer]
+        end = stretch.byte_offset + stretch.byte_length
         if end > len(buffer):
             raise MeshFileError(f"buffer view {index} ends at byte {end:,}, and its buffer has {len(buffer):,}")
-        return buffer[view.byte_offset : end]
+        return buffer[stretch.byte_offset : end]
 
     def _read(self, accessor: Accessor, index: int, kind: str, types: dict[int, str]) -> NDArray[Any]:
         if accessor.type != kind or accessor.component_type not in types:

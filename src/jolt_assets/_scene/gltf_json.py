@@ -6,9 +6,9 @@ import math
 import re
 import struct
 from collections.abc import Sequence
-from typing import Annotated, Any, TypeAlias, TypeVar
+from typing import Annotated, Any, Literal, TypeAlias, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
 from jolt_assets._base import limits
@@ -24,6 +24,7 @@ Items: TypeAlias = Annotated[list[_Item], Field(fail_fast=True)]
 _Name: TypeAlias = Annotated[str, Field(max_length=limits.MAX_GLTF_NAME_LENGTH)]
 _Weights: TypeAlias = Annotated[list[float], Field(max_length=limits.MAX_GLTF_MORPH_WEIGHTS)]
 
+MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
 RIGID_BODIES = "KHR_physics_rigid_bodies"
 IMPLICIT_SHAPES = "KHR_implicit_shapes"
 
@@ -54,11 +55,26 @@ class Buffer(JsonPart):
     uri: str | None = None
 
 
-class BufferView(JsonPart):
+class Stretch(JsonPart):
     buffer: _Natural
     byte_length: _Natural
     byte_offset: _Natural = 0
+
+
+class Meshopt(Stretch):
+    byte_stride: Annotated[int, Field(ge=1, le=256)]
+    count: Annotated[int, Field(ge=1, lt=2**53)]
+    mode: Literal["ATTRIBUTES", "TRIANGLES", "INDICES"]
+    filter: Literal["NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR"] = "NONE"
+
+
+class ViewExtensions(JsonPart):
+    meshopt: Meshopt | None = Field(default=None, validation_alias=AliasChoices(*MESHOPT))
+
+
+class BufferView(Stretch):
     byte_stride: _Natural | None = None
+    extensions: ViewExtensions | None = None
 
 
 class SparseValues(JsonPart):

@@ -32,6 +32,7 @@ class NodeMeshes:
         self._skins = skins
         self._surfaces: dict[tuple[int, tuple[float, ...]], Surface] = {}
         self._subtrees: dict[int, Surface] = {}
+        self._carried: dict[object, Surface] = {}
         self._nodes = object_allowance()
         self._triangles = triangle_allowance()
         self._vertices = vertex_allowance()
@@ -43,6 +44,13 @@ class NodeMeshes:
             self._surfaces[key] = self._reader.read(mesh, key[1])
         return self._surfaces[key]
 
+    def of_carriers(self, nodes: list[Node]) -> Surface:
+        """Return the meshes of some nodes as one, in their parent's space. Copies of an object share it."""
+        key = tuple((node.mesh, node.translation, node.scale) for node in nodes)
+        if key not in self._carried:
+            self._carried[key] = joined([self._claimed(node).transformed(local_matrix(node)) for node in nodes])
+        return self._carried[key]
+
     def below_node(self, top: int, user: SceneObject) -> Surface:
         """Return the meshes of a node and of all below it, in the space of the object whose collider they are."""
         if top in self._subtrees:
@@ -51,9 +59,7 @@ class NodeMeshes:
         is_skinned = False
         for node, matrix in self._walk(top):
             if node.mesh is not None:
-                surface = self.of_mesh(node.mesh, node.weights)
-                self._triangles.claim(len(surface.triangles))
-                self._vertices.claim(len(surface.vertices))
+                surface = self._claimed(node)
                 is_skinned |= node.skin is not None
                 placed = surface.transformed(matrix) if node.skin is None else self._skins.posed_in(user, node, surface)
                 surfaces.append(placed)
@@ -61,6 +67,14 @@ class NodeMeshes:
         if not is_skinned:
             self._subtrees[top] = whole
         return whole
+
+    def _claimed(self, node: Node) -> Surface:
+        """Return a node's mesh, and count it against the limits, since it is about to be copied."""
+        assert node.mesh is not None
+        surface = self.of_mesh(node.mesh, node.weights)
+        self._triangles.claim(len(surface.triangles))
+        self._vertices.claim(len(surface.vertices))
+        return surface
 
     def _walk(self, top: int) -> Iterator[tuple[Node, Floats]]:
         """Yield a node and all below it, each with its transform in the top one's space. None need be in the scene."""
