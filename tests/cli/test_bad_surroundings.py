@@ -226,3 +226,44 @@ def test_a_deleted_current_folder_is_named(tmp_path, monkeypatch):
     monkeypatch.chdir("gone")
     (tmp_path / "gone").rmdir()
     assert cli("validate", ".").err == "error: the current folder no longer exists\n"
+
+
+@pytest.mark.parametrize("device", ["NUL", "nul", "/dev/null"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "validate a.json",
+        "verify a.json --format json",
+        "convert crate.glb --cook --split",
+        "cook art",
+        "cook crate.glb",
+        "export a.json",
+        "schema",
+        "simulate a.json --seconds 0.1",
+    ],
+)
+def test_an_output_can_be_thrown_away(command, device):
+    before = sorted(Path().rglob("*"))
+    assert cli(*command.split(), "-o", device).status == 0
+    assert sorted(Path().rglob("*")) == before
+
+
+@pytest.mark.parametrize(("refusals", "status"), [(3, 0), (100, 2)])
+def test_a_file_that_another_program_has_open(refusals, status, monkeypatch):
+    """Windows refuses to rename over it."""
+    cli("schema", "--version", "1", "-o", "schema.json")
+    before = tree()
+    attempts = []
+
+    def replace(source, target, rename=os.replace):
+        attempts.append(target)
+        if len(attempts) <= refusals:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        rename(source, target)
+
+    monkeypatch.setattr(os, "replace", replace)
+    monkeypatch.setattr("time.sleep", lambda _: None)
+    outcome = cli("schema", "--version", "2", "-o", "schema.json")
+    assert outcome.status == status
+    assert tree().keys() == before.keys()
+    assert (tree() == before) == ("access is denied. Another program may have it open" in outcome.err) == bool(status)

@@ -112,14 +112,6 @@ def test_a_file_that_blender_refuses(tmp_path):
     assert "not supported" in finding.message
 
 
-def test_no_blender(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(InputError, match=r"not on PATH\. Give --blender"):
-        convert(EXPORTS / "shear.blend")
-    with pytest.raises(InputError, match="not a program"):
-        convert(EXPORTS / "shear.blend", blender=tmp_path)
-
-
 def test_a_python_without_bpy():
     with pytest.raises(InputError, match="does not have bpy"):
         convert(EXPORTS / "shear.blend", blender=sys.executable)

@@ -53,7 +53,7 @@ class ModelFlags(NamedTuple):
         typer.Option("--islands/--no-islands", help="Give each separate piece of a mesh a hull of its own."),
     ] = None
     blender: Annotated[
-        str | None, typer.Option(metavar="PATH", help="Blender, or a Python that has bpy. Left out: found on PATH.")
+        str | None, typer.Option(metavar="PATH", help="Blender, or a Python that has bpy. Left out: looked for.")
     ] = None
 
     def given(self) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from jolt_assets._base.patterns import match_parts
 from jolt_assets._base.wording import listed, show
 
 CONFIG_NAME = "jolt-assets.toml"
+BLENDER_VARIABLE = "JOLT_ASSETS_BLENDER"
 PROFILES = ("default", "upstream")
 _GREATEST_ACCELERATION = 1000  # m/s²; about 100 g
 _GREATEST_TILT = 180  # degrees; upside down
@@ -48,6 +49,8 @@ class Config:
     """The acceleration for the files that match a pattern. The last match wins."""
     per_path_tilt: Mapping[str, float] = field(default_factory=dict)
     """The tilt for the files that match a pattern. The last match wins."""
+    blender: StrPath | None = None
+    """Blender, or a Python that has `bpy`: a path, or the name of a program on PATH."""
     root: Path = Path()
     """The folder that patterns and schema paths start from."""
 
@@ -98,6 +101,16 @@ class Config:
     def tilt_of(self, path: StrPath) -> float:
         """Return the tilt under which a file's controls are tried, in degrees."""
         return self._last_match(self.per_path_tilt, path, self.tilt)
+
+    def named_blender(self, given: StrPath | None = None) -> StrPath | None:
+        """Return the Blender that is given, else that of JOLT_ASSETS_BLENDER, else the config's, else None."""
+        # The variable goes first because a team shares its config, and each machine has its own paths.
+        if chosen := given or os.environ.get(BLENDER_VARIABLE, "").strip('" '):  # cmd keeps a value's quotes
+            return chosen
+        if not self.blender:
+            return None
+        written = os.path.expanduser(self.blender).replace("\\", "/")
+        return self.root / written if "/" in written or os.path.lexists(self.root / written) else written
 
     def excludes(self, path: StrPath) -> bool:
         """Return whether a file that is found in a folder is passed over."""

@@ -25,6 +25,7 @@ _SETTINGS = {
     "schemas": _STRINGS,
     "per-path-ignores": "a table of arrays of strings",
     "mirror-x": "true or false",
+    "blender": "a string",
     "acceleration": "a number",
     "tilt": "a number",
     "per-path-acceleration": _NUMBERS,
@@ -60,6 +61,7 @@ def read_settings(path: Path) -> dict[str, Any]:
     for name in ("exclude", "schemas", *_PER_PATH):
         for written in settings.get(name, ()):
             _check_path(name, written, is_garbled=bool(decoded.bad_bytes))
+    _check_path("blender", settings.get("blender", ""), is_garbled=bool(decoded.bad_bytes))
     if "schemas" in settings:  # so that what works on Windows works in CI
         settings["schemas"] = [written.replace("\\", "/") for written in settings["schemas"]]
     return settings
@@ -76,7 +78,7 @@ def _check_path(setting: str, written: str, *, is_garbled: bool) -> None:
         raise _bad(f"{subject} is garbled, as the config's encoding is not UTF-8. Save the file as UTF-8.")
     if re.search(r"[\x00-\x1f]", written):
         raise _bad(f"{subject} holds a control character. {BACKSLASH_ADVICE}")
-    if setting != "schemas" and re.match(r"[A-Za-z]:[\\/]", written):
+    if setting not in ("schemas", "blender") and re.match(r"[A-Za-z]:[\\/]", written):
         raise _bad(f"{subject} is an absolute path, but a pattern starts at the config's folder")
 
 

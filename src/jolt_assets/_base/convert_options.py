@@ -153,7 +153,7 @@ def _advice(key: str, other_keys: tuple[str, ...]) -> str:
     if key.removeprefix("no-") in OPTIONS:
         return f"Write {key.removeprefix('no-')} = false."
     if key == "blender":
-        return "Where Blender is differs from one computer to the next, so pass --blender."
+        return "Where Blender is differs from one computer to the next, so pass --blender or set JOLT_ASSETS_BLENDER."
     names = (*other_keys, *OPTIONS)
     suggestion = did_you_mean("as" if key == "shape" else key, names).strip()
     return suggestion or f"The keys are {listed(names, 'and', most=len(names))}."

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import os
+import re
 import stat
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -11,6 +12,8 @@ from typing import NamedTuple, TypeAlias
 from jolt_assets._base import limits
 
 StrPath: TypeAlias = str | os.PathLike[str]
+
+_NULL_DEVICE = re.compile(r"(/dev/null|(?i:(//\./)?nul:?))(/|$)")
 
 
 class FileTooLargeError(OSError):
@@ -55,6 +58,11 @@ def read_if_present(path: Path, limit: int = limits.MAX_DOCUMENT_BYTES) -> bytes
         return read_bounded(path, limit)
     except (OSError, ValueError):
         return b""
+
+
+def is_null_device(path: StrPath) -> bool:
+    """Return whether a path is /dev/null or NUL, or lies in it. Both work everywhere, so a script can be shared."""
+    return bool(_NULL_DEVICE.match(Path(path).as_posix()))
 
 
 def holds(path: Path, content: bytes) -> bool:

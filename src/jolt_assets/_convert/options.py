@@ -83,5 +83,6 @@ def choose_options(
         given = {name: value for name, value in arguments.items() if value is not None and name not in taken}
         values |= given
         ranks |= dict.fromkeys(given, rank)
+    values["blender"] = config.named_blender(values.get("blender"))
     geometry = CookOptions(**{name: values.pop(name) for name in _GEOMETRY if name in values})
     return Options(**{"mirror_x": config.mirror_x, **values}, geometry=geometry, ranks=ranks)

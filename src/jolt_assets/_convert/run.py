@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from jolt_assets._base.config import Config
 from jolt_assets._base.errors import InputError
-from jolt_assets._base.files import StrPath
+from jolt_assets._base.files import StrPath, is_null_device
 from jolt_assets._base.inputs import model_files
 from jolt_assets._base.rule import ERROR, PROJECT, Rules
 from jolt_assets._convert.documents import contents, lone_buffer, masses
@@ -106,7 +106,7 @@ def convert(
             as the default, "2%".
         opening: The radius of a ball, in the same form. "auto" may fill a gap that it can't enter. Left out: "5%".
         max_shapes: The most shapes that "auto" gives a prop. Left out: 64.
-        blender: Blender, or a Python that has `bpy`, for .blend and FBX. Left out: `blender` on PATH.
+        blender: Blender, or a Python that has `bpy`, for .blend and FBX. Left out: it is looked for.
         config: Supplies `mirror_x`, and the warnings to ignore.
         force: Replace a file that is neither an earlier conversion nor the same asset.
 
@@ -154,6 +154,8 @@ def run_conversion(
 
     With `check`, write nothing, and report an output that is out of date. `kind` says what may be replaced.
     """
+    if target is not None and is_null_device(target):
+        target, flags = None, {**flags, "cook": False}
     draft = draft_conversion(path, target, config, flags=flags)
     with AssetWriter(kind, model_files(path), force=force) as writer:
         if not check:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from jolt_assets._base.config import Config
 from jolt_assets._base.errors import InputError
+from jolt_assets._base.files import is_null_device
 from jolt_assets._base.formats import is_scenario
 from jolt_assets._base.patterns import split_pattern
 from jolt_assets._check.discovery import Candidate, discover, file_identity
@@ -38,7 +39,8 @@ def plan(paths: list[str], output: Path, config: Config) -> list[Task]:
 
     A file goes straight into `output`, and a folder's content keeps its layout.
     """
-    if not os.path.isdir(output) and (os.path.lexists(output) or output.suffix.lower() in (".json", ".jcol")):
+    is_folder = os.path.isdir(output) or is_null_device(output)
+    if not is_folder and (os.path.lexists(output) or output.suffix.lower() in (".json", ".jcol")):
         raise InputError("bad-option", "the output is a folder for the cooked files, not a file", str(output))
     tasks: dict[str, Task] = {}
     for task in (task for given in paths for task in _tasks(given, output, config)):

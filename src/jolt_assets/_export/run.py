@@ -11,7 +11,7 @@ from pathlib import Path
 
 from jolt_assets._base.config import Config
 from jolt_assets._base.errors import InputError
-from jolt_assets._base.files import FileTooLargeError, StrPath, holds, reason
+from jolt_assets._base.files import FileTooLargeError, StrPath, holds, is_null_device, reason
 from jolt_assets._base.findings import FileReport, Finding, Severity
 from jolt_assets._base.inputs import buffers_named_in, used_by_document
 from jolt_assets._base.rule import Problem
@@ -74,7 +74,7 @@ def export(
     """
     config = config or Config()
     mirror_x = config.mirror_x if mirror_x is None else mirror_x
-    target = None if output is None else Path(output)
+    target = None if output is None or is_null_device(output) else Path(output)
     if target is not None and (target.suffix.lower() != ".glb" or os.path.isdir(target)):
         raise InputError("bad-option", "the output must be a file that ends in .glb", str(target))
     path = IN_MEMORY if isinstance(source, Document) else Path(source)

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import json
-import os
 import re
-import shutil
 import subprocess
 import tempfile
 from importlib.resources import files
@@ -18,6 +16,7 @@ from jolt_assets._base import limits
 from jolt_assets._base.errors import InputError
 from jolt_assets._base.files import StrPath, reason
 from jolt_assets._base.formats import UpAxis
+from jolt_assets._scene.blender_installs import find_blender
 from jolt_assets._scene.blender_losses import object_losses, scene_losses
 from jolt_assets._scene.scene import (
     Constraint,
@@ -35,14 +34,13 @@ from jolt_assets._scene.scene import (
 
 _PYTHON_NAME = re.compile(r"py(thon.*)?(\.exe)?", re.IGNORECASE)
 _BLENDER_OPTIONS = ("--background", "--factory-startup", "--disable-autoexec", "--python-exit-code", "1", "--python")
-_INSIDE_INSTALL_FOLDER = ("blender.exe", "blender", "Contents/MacOS/Blender")
 _SHAPES = {"CONVEX_HULL": "convex", "CONE": "tapered_cylinder"}
 _DRAWN_SHAPES = {"CUBE": "box", "SPHERE": "sphere"}
 
 
 def read_with_blender(path: Path, program: StrPath | None, up: UpAxis | None = None) -> Scene:
     """Return the evaluated scene of a file. `program` is Blender, or a Python that has `bpy`; `up` is for an FBX."""
-    executable = _find(program, path)
+    executable = find_blender(program, path)
     with tempfile.TemporaryDirectory(prefix="jolt-assets-", ignore_cleanup_errors=True) as temporary:
         folder = Path(temporary)
         # Run from a folder of its own, where none of our modules can shadow one of Blender's.
@@ -60,22 +58,6 @@ def read_with_blender(path: Path, program: StrPath | None, up: UpAxis | None = N
             raise InputError("blender-failed", _failure(output), str(executable))
         with (folder / "meshes.bin").open("rb") as arrays:
             return _scene(json.loads((folder / "scene.json").read_bytes()), arrays)
-
-
-def _find(program: StrPath | None, source: Path) -> Path:
-    if program is None:
-        if found := shutil.which("blender"):
-            return Path(found).absolute()
-        message = (
-            f"a {source.suffix} file is read through Blender, which is not on PATH. Give --blender the path of "
-            "Blender, or of a Python that has bpy; or export the file as .glb"
-        )
-        raise InputError("blender-not-found", message, str(source))
-    given = os.path.expanduser(program)
-    for candidate in (given, *(os.path.join(given, name) for name in _INSIDE_INSTALL_FOLDER)):
-        if found := shutil.which(candidate):
-            return Path(found).absolute()  # not resolved: a venv's Python is a link
-    raise InputError("blender-not-found", "this is not a program, so it cannot be run as Blender", given)
 
 
 def _run(command: list[str], folder: Path) -> str:

@@ -16,6 +16,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from jolt_assets._base.files import reason
+
 if sys.platform != "win32":
     import fcntl
 
@@ -25,6 +27,8 @@ _UNMARKED_SECONDS = 3600
 _UNMARKED_CONTENT = re.compile(rb"\A\x89JCOL|joltphysics-authoring|jolt-assets")
 _UNMARKED_BYTES = 1024
 _ATTEMPTS = 5
+_PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)  # seconds
+_IN_USE = "Another program may have it open, such as the game, an editor or a virus scanner: close that, and try again"
 _NAMES_PER_SWEEP = 100
 _sweeps_to_skip: dict[Path, int] = {}
 
@@ -82,10 +86,22 @@ def _write_and_rename(target: Path, content: bytes, mode: int | None) -> None:
                 temporary.chmod(mode)
             if sys.platform == "win32":  # which renames no open file
                 file.close()
-            temporary.replace(target)
+            _rename(temporary, target)
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def _rename(temporary: Path, target: Path) -> None:
+    """Put a file in place. Windows refuses while a program has either open, which for a scanner is only a moment."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            return os.replace(temporary, target)
+        time.sleep(pause)
+    try:
+        os.replace(temporary, target)
+    except PermissionError as error:
+        raise OSError(error.errno, f"{reason(error).rstrip('.')}. {_IN_USE}") from error
 
 
 def _delete_if_abandoned(path: Path, *, is_marked: bool) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from jolt_assets._base.errors import InputError
-from jolt_assets._base.files import StrPath, reason
+from jolt_assets._base.files import StrPath, is_null_device, reason
 from jolt_assets._base.writing.atomic import clear_temporaries, mode_of_writable, replace_file
 from jolt_assets._base.writing.kinds import Existing, Kind
 
@@ -50,6 +50,8 @@ class Guard:
 
     def check(self, path: Path, kind: Kind) -> None:
         """Raise InputError if an output may not go to `path`. Call it before long work; `write` checks again."""
+        if is_null_device(path):
+            return
         self.check_is_no_input(path)
         target = _reached(path)
         if os.path.isdir(target):
@@ -77,6 +79,7 @@ class Guard:
 
     def write(self, *outputs: Output) -> None:
         """Write files in order, each in one step. Raises InputError, before the first, if any is refused."""
+        outputs = tuple(output for output in outputs if not is_null_device(output.path))
         for path, _, kind in outputs:
             self.check(path, kind)
             with _explained(path):
