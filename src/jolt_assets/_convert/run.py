@@ -17,8 +17,10 @@ from jolt_assets._base.rule import ERROR, PROJECT, Rules
 from jolt_assets._convert.documents import contents, lone_buffer, masses
 from jolt_assets._convert.documents.output import Output, build, is_one_file
 from jolt_assets._convert.documents.replacing import conversion
+from jolt_assets._convert.documents.unused import report_unused_properties
 from jolt_assets._convert.log import NOT_CONVERTED, Log
 from jolt_assets._convert.objects.motion import apply_motion
+from jolt_assets._convert.objects.properties import Properties
 from jolt_assets._convert.objects.roles import assign_roles
 from jolt_assets._convert.objects.stand_ins import check_stand_ins
 from jolt_assets._convert.options import Hints, Motion, Options, Origin, UnmarkedShape, choose_options
@@ -30,7 +32,7 @@ from jolt_assets._cook.writer import AssetWriter, DocumentKind
 from jolt_assets._scene import read_scene
 from jolt_assets._scene.names import printable
 from jolt_assets._scene.placement import place_scene
-from jolt_assets._scene.scene import MeshFileError
+from jolt_assets._scene.scene import MeshFileError, SceneObject
 
 RULES = Rules("Converting")
 BAD_MESH_FILE = RULES.define(
@@ -240,8 +242,9 @@ def _build(path: Path, target: Path | None, options: Options, log: Log) -> Outpu
         apply_motion(parts, options, log)
         masses.report_idle_flag(parts, options, log)
         name = printable(unicodedata.normalize("NFC", path.name))  # macOS may store accents apart
-        made = build(contents.build_content(parts, options, log), name, target, options, log)
-        contents.report_unused_properties(parts)
+        of_scene = Properties(SceneObject(name=name, properties=scene.properties), None, log)
+        made = build(contents.build_content(parts, of_scene, options, log), name, target, options, log)
+        report_unused_properties(parts, of_scene)
     if not (made.documents or made.files or log.has_errors):
         log.report(NOTHING_TO_CONVERT, None, "the file gives no collider and no control")
     return made

@@ -118,7 +118,12 @@ def _scene(dump: dict[str, Any], arrays: BinaryIO) -> Scene:
             )
     losses = [f"the linked file {excerpt(name)} is missing" for name in dump["missing_libraries"]]
     losses += scene_losses(dump["physics"])
-    return Scene(objects=list(objects.values()), metres_per_unit=_typed(dump["metres_per_unit"]), losses=losses)
+    return Scene(
+        objects=list(objects.values()),
+        metres_per_unit=_typed(dump["metres_per_unit"]),
+        properties=dump["properties"],
+        losses=losses,
+    )
 
 
 def _object(record: dict[str, Any], meshes: list[Surface]) -> SceneObject:

@@ -186,6 +186,7 @@ class Dump:
         scene = {
             "metres_per_unit": 1.0 if units.system == "NONE" else units.scale_length,
             "missing_libraries": [library.filepath for library in bpy.data.libraries if library.is_missing],
+            "properties": custom_properties(bpy.context.scene),
             "physics": scene_physics(bpy.context.scene),
             "objects": self.records,
             "meshes": [[len(numbers) // 3 for numbers in mesh] for mesh in self._meshes],

@@ -76,7 +76,8 @@ class _SceneReader:
             objects += PhysicsReader(self._gltf, visited, self._meshes, self._losses).read()
         elif RIGID_BODIES in self._gltf.extensions_used:
             self._losses.append(f"the file lists {RIGID_BODIES}, but no node of its scene has it")
-        return Scene(objects=objects, losses=self._losses)
+        extras = self._gltf.scenes[self._gltf.scene].extras if self._gltf.scenes else None
+        return Scene(objects=objects, properties=_properties(extras), losses=self._losses)
 
     def _roots(self) -> list[int]:
         gltf = self._gltf

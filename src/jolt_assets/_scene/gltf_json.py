@@ -162,6 +162,7 @@ class Skin(JsonPart):
 
 class SceneRoots(JsonPart):
     nodes: Items[_Natural] = []
+    extras: Any = None
 
 
 class Gltf(JsonPart):

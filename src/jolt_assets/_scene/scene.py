@@ -124,6 +124,8 @@ class Scene:
 
     objects: list[SceneObject]
     metres_per_unit: float = 1.0
+    properties: dict[str, Any] = field(default_factory=dict)
+    """The custom properties of the scene itself."""
     losses: list[str] = field(default_factory=list)
     """What the file holds that may matter, and that the reader left out."""
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from jolt_assets._base import limits
 from jolt_assets._parts.controls import ControlPart, Motion, X
 
-_GRAVITY = 9.81
+GRAVITY = 9.81
 _LIGHTEST, _HEAVIEST = 0.05, 5.0  # kg
 _SOFTEST, _STIFFEST = 8.0, 240.0  # Hz. Much softer, and Jolt puts the part to sleep before it is home.
 # Efforts, as multiples of what gravity takes at worst.
@@ -32,7 +32,7 @@ def default_mass(part: ControlPart) -> float:
     """Return the solid part's mass, kept within what a hand moves and above where Jolt falsifies its inertia."""
     solid = part.nominal_mass
     enough = 2 * limits.MIN_INERTIA * solid.mass / math.hypot(*solid.moments)
-    return _tidy(min(max(solid.mass, _LIGHTEST, enough), _HEAVIEST))
+    return tidy(min(max(solid.mass, _LIGHTEST, enough), _HEAVIEST))
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Mechanics:
 
     @classmethod
     def of(cls, part: ControlPart, mass: float) -> Mechanics:
-        weight = mass * _GRAVITY
+        weight = mass * GRAVITY
         if part.motion is Motion.SLIDES:
             return cls("max_force", weight, mass, mass, part.scale, part.grip_arm)
         solid = part.nominal_mass
@@ -63,7 +63,7 @@ class Mechanics:
 
     def friction(self) -> float:
         """Return enough friction for the control to stay where it is left."""
-        return _tidy(_FRICTION_STRENGTH * self.load)
+        return tidy(_FRICTION_STRENGTH * self.load)
 
     def drive(self, most_sag: float = math.inf) -> dict[str, float]:
         return self._motor(_DRIVE_STRENGTH, min(_DRIVE_SAG, most_sag))
@@ -77,8 +77,8 @@ class Mechanics:
 
     def _notch(self, unit: str, capture: float, typed: Mapping[str, float]) -> dict[str, float]:
         capture = min(capture, typed.get(f"release_{unit}", math.inf) / _RELEASE_PER_CAPTURE)
-        capture = typed.get(f"capture_{unit}", _tidy(capture))
-        reach = {f"capture_{unit}": capture, f"release_{unit}": _tidy(_RELEASE_PER_CAPTURE * capture)}
+        capture = typed.get(f"capture_{unit}", tidy(capture))
+        reach = {f"capture_{unit}": capture, f"release_{unit}": tidy(_RELEASE_PER_CAPTURE * capture)}
         return {**reach, **self._motor(_DETENT_STRENGTH, _SAG_PER_CAPTURE * capture), **typed}
 
     def _motor(self, strength: float, sag: float) -> dict[str, float]:
@@ -87,12 +87,12 @@ class Mechanics:
         omega = math.sqrt(self.load / (self.inertia * sag * self.span))
         effort = max(min(strength * self.load, _COMFORTABLE_FORCE * self.grip), _LEAST_STRENGTH * self.load)
         return {
-            self.effort_field: _tidy(effort),
+            self.effort_field: tidy(effort),
             "frequency": math.ceil(min(max(omega / math.tau, _SOFTEST), _STIFFEST)),
             "damping": round(math.sqrt(self.true_inertia / self.inertia), 1),
         }
 
 
-def _tidy(value: float) -> float:
+def tidy(value: float) -> float:
     """Round to three significant digits, so that a default is easy to read and edit."""
     return float(f"{value:.3g}")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from typing import Any
 
 import numpy as np
@@ -11,8 +10,8 @@ import numpy as np
 from jolt_assets._base.rule import PROJECT, WARNING, Rules
 from jolt_assets._base.wording import show
 from jolt_assets._convert.log import Log
+from jolt_assets._convert.objects.directions import typed_direction
 from jolt_assets._convert.objects.parts import Part
-from jolt_assets._convert.objects.typed_values import BadValueError, read_field
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.hull import exact_hull, find_seed
 from jolt_assets._geometry.primitive_fit import fit
@@ -21,9 +20,7 @@ from jolt_assets._geometry.vectors import Floats, unit
 from jolt_assets._parts.controls import CONTROL_PARTS, Arm, Crank, Disc, Joystick, Wheel
 from jolt_assets._scene.names import PREFIX
 from jolt_assets._scene.placement import mirrored
-from jolt_assets.models import Body
 
-_NAMED_AXIS = re.compile(r"\s*([-+]?)\s*([xyz])\s*", re.IGNORECASE)
 _QUARTER_TURN_ABOUT_X = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])
 # A hub may reach this share of an arm's length behind the pivot.
 _HUB_SHARE = 1 / 3
@@ -44,7 +41,7 @@ CONTROL_POSE = RULES.define(
 
 def measure_control(part: Part, kind: str, mirror_x: bool, log: Log) -> tuple[Frame, dict[str, Any]]:
     """Return the control's frame in the asset, and the dimensions that its meshes give, if it has any."""
-    if np.linalg.det(part.item.matrix[:3, :3]) < 0:
+    if part.is_mirrored:
         message = "it has a negative scale, which a control cannot have; using its Y and Z axes, and X reversed"
         log.report(CONTROL_POSE, part.label, message, "Turn the object instead of mirroring it, or apply its scale.")
     frame = part.frame @ Frame(axes=_axis_turn(part, kind, mirror_x))
@@ -83,7 +80,7 @@ def _moving_points(control: Part) -> Floats:
 
 def _axis_turn(part: Part, kind: str, mirror_x: bool) -> Floats:
     """Return the turn, within the object's frame, that lays the control's moving axis on `jolt_axis`."""
-    typed = _typed_axis(part)
+    typed = typed_direction(part.properties, "axis")
     if typed is None:
         return np.eye(3)
     form = CONTROL_PARTS[kind]
@@ -91,26 +88,12 @@ def _axis_turn(part: Part, kind: str, mirror_x: bool) -> Floats:
     # A mirrored lever must swing the same way, so its hinge mirrors as an axis of rotation.
     hinged = issubclass(form, Arm)
     direction = linear @ mirrored(typed, mirror_x, axial=hinged)
-    if hinged and np.linalg.det(linear) < 0:
+    if hinged and part.is_mirrored:
         direction = -direction
     if not np.linalg.norm(direction) > 0:
-        part.properties.error(f"{PREFIX}axis is {show(typed.tolist())}, which has no direction")
+        part.properties.error(f"{PREFIX}axis is {show(typed.tolist())}, and its scale that way is 0")
         return np.eye(3)
     return turn_onto(form.axis, form.direction * unit(direction @ part.frame.axes))
-
-
-def _typed_axis(part: Part) -> Floats | None:
-    typed = part.properties.take("axis")
-    if "axis" not in part.properties:
-        return None
-    if isinstance(typed, str) and (named := _NAMED_AXIS.fullmatch(typed)):
-        axis: Floats = np.eye(3)["xyz".index(named[2].lower())] * (-1 if named[1] == "-" else 1)
-        return axis
-    try:
-        return np.array(read_field(Body, "position", typed).value)
-    except BadValueError:
-        part.properties.error(f"{PREFIX}axis is {show(typed)}, but must be three numbers, or an axis such as -Y")
-        return None
 
 
 def _middle(points: Floats) -> Floats:

@@ -12,11 +12,12 @@ from jolt_assets._base.wording import counted, listed
 from jolt_assets._check.rules.values import LIMIT_EXCEEDED
 from jolt_assets._convert.colliders.automatic import is_automatic
 from jolt_assets._convert.colliders.collider import Collider
-from jolt_assets._convert.documents.asset_properties import Asset, conveyor_fields, typed_name
+from jolt_assets._convert.documents.conveyors import conveyor_fields
 from jolt_assets._convert.documents.keys import CacheKeys, Keys
 from jolt_assets._convert.documents.layers import layer_records
 from jolt_assets._convert.documents.masses import settle_mass
 from jolt_assets._convert.documents.origin import document_frame
+from jolt_assets._convert.documents.whole_asset import Asset, TypedSettings, merged_settings, typed_name
 from jolt_assets._convert.gltf_physics.motion import add_motion, moving_mass, solid_mass
 from jolt_assets._convert.joints.links import Link
 from jolt_assets._convert.joints.records import joint_fields
@@ -26,7 +27,7 @@ from jolt_assets._convert.options import Options
 from jolt_assets._convert.placement import pose_fields, rounded
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.mass import MassProperties
-from jolt_assets._scene.names import PREFIX, derived_id
+from jolt_assets._scene.names import PREFIX, Distinct, derived_id, key_from
 from jolt_assets._scene.placement import mirrored
 from jolt_assets.models._bodies import ROOT_KEY
 
@@ -55,6 +56,8 @@ class Content:
     """The objects that stand for an exported document. The first counts."""
     layers: list[dict[str, Any]] = field(default_factory=list)
     """The layers that the file declares."""
+    settings: list[TypedSettings] = field(default_factory=list)
+    """The world's settings, other than those of an exported document."""
     broken_props: set[str] = field(default_factory=set)
     """The props whose errors keep this content from being written."""
 
@@ -80,6 +83,11 @@ def assemble(content: Content, options: Options, log: Log) -> Assembly:
 def _place(body: Part | None) -> tuple[float, str]:
     """Return the key that sorts a body among the others."""
     return (body.rank(), body.label) if body else (-1, "")
+
+
+def _is_tilted_belt(body: Part) -> bool:
+    """Return whether a body is a belt whose top would be another side in the root's frame, which is never turned."""
+    return body.is_conveyor and bool(rounded(body.frame.axes[:2, 2]).any() or body.frame.axes[2, 2] < 0)
 
 
 class _Assembler:
@@ -145,9 +153,8 @@ class _Assembler:
             return moving[0]
         if self._asset or None in self._groups:
             return exported
-        if carriers:
-            return next(filter(None, carriers), None)
-        return next(iter(self._groups)) if len(self._groups) == 1 else None
+        candidates = carriers or (self._groups if len(self._groups) == 1 else ())
+        return next((body for body in candidates if body and not _is_tilted_belt(body)), None)
 
     def _batches(self, body: Part | None, colliders: list[Collider]) -> list[list[Collider]]:
         most = limits.MAX_SHAPES_PER_BODY
@@ -236,22 +243,26 @@ class _Assembler:
 
     def _conveyors(self) -> list[dict[str, Any]]:
         conveyors = []
+        keys = Distinct(limit=limits.MAX_KEY_LENGTH)
         for body in sorted(filter(None, self._placed), key=lambda body: body.rank("conveyor_order")):
-            if (fields := conveyor_fields(body, *self._placed[body], self._mirror_x)) is not None:
+            if (fields := conveyor_fields(body, *self._placed[body], self._mirror_x, self._log)) is not None:
                 if not self._kept_id(fields.get("id"), body):
                     fields["id"] = derived_id("conveyor", body.label)
                     self._sources[fields["id"]] = body.label
+                if not body.is_exported:
+                    fields = {"key": keys.claim(body.properties.key() or key_from(body.plain_name)), **fields}
                 conveyors.append(fields)
         return conveyors
 
     def _settings(self) -> dict[str, Any]:
-        if self._asset is None:
-            return {}
-        for other in self._content.assets[1:]:
-            message = f"the asset takes its id, name and settings from {quoted(self._asset.part.label)} instead"
-            self._log.report(NOT_CONVERTED, other.part.label, message, "Convert with --split to keep both.")
-        self._log.used(self._asset.part.label, "the asset", f"it has a {PREFIX}configuration_id")
-        return {} if self._asset.settings is None else {"settings": self._asset.settings}
+        sources = self._content.settings
+        if self._asset:
+            for other in self._content.assets[1:]:
+                message = f"the asset takes its id, name and settings from {quoted(self._asset.part.label)} instead"
+                self._log.report(NOT_CONVERTED, other.part.label, message, "Convert with --split to keep both.")
+            self._log.used(self._asset.part.label, "the asset", f"it has a {PREFIX}configuration_id")
+            sources = [*self._asset.settings, *sources]
+        return {"settings": merged_settings(sources, self._mirror_x)} if sources else {}
 
     def _summarise(self) -> None:
         made: defaultdict[Part, list[Collider]] = defaultdict(list)
@@ -261,6 +272,8 @@ class _Assembler:
             if body is not None and not is_automatic(body):
                 is_rigid = body.item.rigid_body or not body.properties
                 reason = "it is a rigid body" if is_rigid else "it has body options"
+                if body.is_joined and not body.options:
+                    reason = "a joint names it"
                 if self._flags.motion == body.options.get("motion", ""):
                     reason = f"{self._flags.named('motion')} says {self._flags.motion}"
                 self._log.used(body.label, f"{body.options.get('motion', 'static')} body {key}", reason)

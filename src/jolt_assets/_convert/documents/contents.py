@@ -8,36 +8,22 @@ from collections.abc import Callable
 from jolt_assets._base import limits
 from jolt_assets._base.errors import InputError
 from jolt_assets._base.progress import tracked
-from jolt_assets._base.rule import ERROR, PROJECT, Rules
+from jolt_assets._base.rule import ERROR, NOTE, PROJECT, Rules
 from jolt_assets._convert.colliders.automatic import automatic_colliders, is_automatic
 from jolt_assets._convert.colliders.collider import Task
 from jolt_assets._convert.colliders.flat_parts import has_solid_content, is_squashed
 from jolt_assets._convert.colliders.linked import SharedColliders
-from jolt_assets._convert.controls.fields import CONTROL_MODELS, control_fields
+from jolt_assets._convert.controls.fields import control_fields
 from jolt_assets._convert.controls.pose import CONTROL_POSE
 from jolt_assets._convert.documents.assemble import Content
-from jolt_assets._convert.documents.asset_properties import asset_of
+from jolt_assets._convert.documents.layers import declared_layers
+from jolt_assets._convert.documents.whole_asset import asset_of, typed_settings
 from jolt_assets._convert.joints.links import Link, find_links, joined_props
 from jolt_assets._convert.log import NOT_CONVERTED, Log, quoted
 from jolt_assets._convert.objects.parts import Part
-from jolt_assets._convert.objects.properties import UNUSED_PROPERTY
+from jolt_assets._convert.objects.properties import UNUSED_PROPERTY, Properties
 from jolt_assets._convert.options import Options
 from jolt_assets._scene.names import PREFIX
-from jolt_assets.models import BodyOptions
-
-_CONTROL_FIELDS = [name for model in CONTROL_MODELS.values() for name in model.model_fields]
-_COUNTERPARTS = {
-    "initial_value": f"A wheel or crank takes {PREFIX}initial_angle, in degrees.",
-    "detents": f"A wheel or crank takes {PREFIX}periodic_detents, the notches in a turn.",
-    "initial_angle": f"It takes {PREFIX}initial_value, a share of its range.",
-    "periodic_detents": f"It takes {PREFIX}detents, a list of positions.",
-}
-_NEVER_TYPED = {
-    **dict.fromkeys(("position", "rotation"), "Move or turn the object instead."),
-    **dict.fromkeys(("id", "name"), "It comes from the object's name."),
-    "shape": "A control has the shape of its type.",
-    "key": "Only an object that becomes a shape, a body, a joint or a control has a key.",
-}
 
 RULES = Rules("Converting")
 DECOMPOSE_FAILED = RULES.define(
@@ -48,18 +34,27 @@ DECOMPOSE_FAILED = RULES.define(
     explanation="With `--split` the other props are still written. Without it, the command stops with status 2.",
     hint="Set its jolt_shape to auto, which needs no CoACD.",
 )
+SETTINGS_IN_ONE_PROP = RULES.define(
+    "settings-in-one-prop",
+    NOTE,
+    PROJECT,
+    summary="With `--split`, the world's settings go into the document of the first prop.",
+    explanation="A world takes its settings from one asset, and refuses a second that has any.",
+    hint="To choose the document, put the jolt_settings_ properties on an object of that prop.",
+)
 
 
-def build_content(parts: list[Part], options: Options, log: Log) -> Content:
+def build_content(parts: list[Part], scene: Properties, options: Options, log: Log) -> Content:
     """Build every collider and control, and go on past errors to find the rest."""
-    content = Content()
+    content = Content(layers=declared_layers(scene, parts), settings=typed_settings(scene))
     most_parts = _share_out_parts(parts)
     shared = SharedColliders(parts, options, log)
     has_solids = has_solid_content(parts)
     for part in tracked(parts, "objects"):
-        if asset := asset_of(part, options.mirror_x):
+        if asset := asset_of(part):
             content.assets.append(asset)
-            content.layers += asset.layers
+        else:
+            content.settings += typed_settings(part.properties, part.prop)
         if part.control is part:
             content.controls[part] = control_fields(part, options.mirror_x, log)
             if part.parent and (outer := part.parent.control):
@@ -119,7 +114,7 @@ def _report_empty_bodies(parts: list[Part], log: Log) -> None:
             outer = body.parent.body if body.parent else None
             body = outer if outer and not outer.moves else None
     for part in parts:
-        if part.body is not part or part in served:
+        if part.body is not part or part in served or (part.is_joined and not part.moves):
             continue
         hint = f"Give it a {PREFIX}shape, or marked colliders as children."
         typed = {name for name in part.options if name in part.properties}
@@ -130,7 +125,7 @@ def _report_empty_bodies(parts: list[Part], log: Log) -> None:
             log.report(NOT_CONVERTED, part.label, "it has body options, but no collider", hint)
 
 
-def split_by_prop(content: Content) -> dict[str, Content]:
+def split_by_prop(content: Content, log: Log) -> dict[str, Content]:
     """Return the content of each prop that has any, or an error. Props that a joint links stay together."""
     leader = _leaders(content.links)
     props: defaultdict[str, Content] = defaultdict(lambda: Content(layers=content.layers))
@@ -144,7 +139,23 @@ def split_by_prop(content: Content) -> dict[str, Content]:
         props[leader(asset.part.prop)].assets.append(asset)
     for prop in content.broken_props:
         props[leader(prop)].broken_props.add(prop)
+    if content.settings:
+        _place_settings(content, props, leader, log)
     return dict(sorted(props.items()))
+
+
+def _place_settings(content: Content, props: dict[str, Content], leader: Callable[[str], str], log: Log) -> None:
+    """Give the world's settings to one prop, since a world refuses them from a second asset."""
+    solid = sorted(name for name, prop in props.items() if prop.colliders or prop.controls)
+    holders = [asset.part.prop for asset in content.assets if asset.settings]
+    holders += [source.prop for source in content.settings if source.prop is not None]
+    home = next((leader(holder) for holder in holders if leader(holder) in solid), None)
+    if home is None and solid:
+        home = solid[0]
+        if len(solid) > 1:
+            log.report(SETTINGS_IN_ONE_PROP, None, f"only the document of {quoted(home)} gets the world's settings")
+    if home is not None:
+        props[home].settings = content.settings
 
 
 def _leaders(links: list[Link]) -> Callable[[str], str]:
@@ -161,21 +172,3 @@ def _leaders(links: list[Link]) -> Callable[[str], str]:
         if first != second:
             merged[second] = first
     return leader
-
-
-def report_unused_properties(parts: list[Part]) -> None:
-    for part in filter(lambda part: part.properties, parts):
-        hints = dict.fromkeys(_CONTROL_FIELDS, f"It is for a control, which needs a {PREFIX}type.")
-        hints |= dict.fromkeys(BodyOptions.model_fields, "Put it on the object that has the body's other options.")
-        role = "an object that is no control"
-        if part.control is part:
-            if part.properties.failed:
-                continue  # what applies to it is not known
-            role = "this type of control"
-            hints = dict.fromkeys(hints, "") | _COUNTERPARTS
-        elif part.control is not None:
-            role = "a part of a control"
-            hints = dict.fromkeys(hints, f"Put it on {quoted(part.control.label)}.")
-        elif part.body is not None and part.body is not part:
-            role = f"a part of the body {quoted(part.body.label)}"
-        part.properties.report_unused(role, hints | _NEVER_TYPED)

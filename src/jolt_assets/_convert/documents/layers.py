@@ -1,21 +1,50 @@
-"""The layers of a document."""
+"""Collision layers: those that a file declares, and the records that a document needs."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+from jolt_assets._base.wording import closest, show
 from jolt_assets._convert.objects.parts import Part
-from jolt_assets._scene.names import derived_id
+from jolt_assets._convert.objects.properties import Properties
+from jolt_assets._convert.objects.typed_values import as_names, as_structure
+from jolt_assets._scene.names import PREFIX, derived_id
+from jolt_assets.models import Layer
 from jolt_assets.models._world import DEFAULT_LAYER
+
+_EXAMPLE = '[{"key": "debris", "ignores": ["player"]}]'
+
+
+def declared_layers(scene: Properties, parts: Sequence[Part]) -> list[dict[str, Any]]:
+    """Return the layers of `jolt_layers` and `jolt_layer_ignores`, wherever those are, with each key once."""
+    holders = [scene, *(part.properties for part in parts if part.properties)]
+    typed = [(holder, layer) for holder in holders for layer in _listed_layers(holder)]
+    typed += [(part.properties, layer) for part in parts if part.body is part and (layer := _own_layer(part))]
+    layers: dict[str, dict[str, Any]] = {}
+    speakers: dict[str, tuple[Properties, set[str]]] = {}
+    for holder, layer in typed:
+        key = layer["key"]
+        earlier = layers.get(key, {"id": derived_id("layer", key)} if "id" not in layer else {})
+        layers[key] = layer | earlier
+        if "ignores" in layer:
+            layers[key]["ignores"] = list(dict.fromkeys([*earlier.get("ignores", ()), *layer["ignores"]]))
+            speaker, ignored = speakers.setdefault(key, (holder, set(layer["ignores"])))
+            if ignored != set(layer["ignores"]):
+                message = f"it and {speaker.owner} differ on what the layer {show(key)} ignores; using both lists"
+                holder.repaired(message, "All the bodies on a layer ignore the same layers. Give one a new layer.")
+    _report_misspelt(typed, {DEFAULT_LAYER, *layers, *(part.options.get("layer", DEFAULT_LAYER) for part in parts)})
+    return list(layers.values())
 
 
 def layer_records(
     declared: list[dict[str, Any]], bodies: list[Part], conveyors: list[dict[str, Any]]
 ) -> list[dict[str, Any]]:
-    """Return the layers that the file declares, then those that a body, a collision filter or a conveyor names."""
+    """Return the layers that the file declares, then those that a body, a layer, a filter or a conveyor names."""
     ignores = next((body.ignores for body in bodies if body.ignores), {})
     named = {body.options.get("layer", DEFAULT_LAYER) for body in bodies} | set(ignores)
     named.update(key for conveyor in conveyors for key in conveyor.get("layers", ()))
+    named.update(key for layer in declared for key in layer.get("ignores", ()))
     layers = {layer["key"]: layer for layer in declared}
     for key in sorted(named - set(layers)):
         if key != DEFAULT_LAYER or ignores.get(key):
@@ -24,3 +53,41 @@ def layer_records(
         {**layer, "ignores": sorted({*layer.get("ignores", ()), *ignores[key]})} if ignores.get(key) else layer
         for key, layer in layers.items()
     ]
+
+
+def _listed_layers(properties: Properties) -> Iterator[dict[str, Any]]:
+    """Yield the layers of `jolt_layers`: a list of records or of keys, or a group with what each key ignores."""
+    entries = as_names(as_structure(properties.take("layers")))
+    if "layers" not in properties:
+        return
+    if isinstance(entries, dict):
+        entries = [entries] if "key" in entries else [{"key": key, "ignores": value} for key, value in entries.items()]
+    if isinstance(entries, list):
+        entries = [{"key": entry} if isinstance(entry, str) else entry for entry in entries]
+    if not isinstance(entries, list) or not all(isinstance(entry, dict) and "key" in entry for entry in entries):
+        properties.error(f"{PREFIX}layers must be a list of layers, each with a key", f"For example: {_EXAMPLE}")
+        return
+    for index, entry in enumerate(entries):
+        if "key" in (layer := properties.read_group(Layer, entry, f"{PREFIX}layers[{index}] ")):
+            yield layer
+
+
+def _own_layer(body: Part) -> dict[str, Any] | None:
+    """Return a body's layer, if the body says what that ignores."""
+    fields = body.properties.fields(Layer, ["ignores"], "layer_")
+    if not fields.get("ignores"):
+        return None
+    if "layer" not in body.options:
+        message = f"{PREFIX}layer_ignores needs a {PREFIX}layer, or it would hold for every body that has none"
+        body.properties.error(message, f"Add {PREFIX}layer, with a name of your choice such as debris.")
+        return None
+    return {"key": body.options["layer"], **fields}
+
+
+def _report_misspelt(typed: list[tuple[Properties, dict[str, Any]]], known: set[str]) -> None:
+    """Warn of an ignored layer that is nearly one of the file's. Any other may well be one of the game's."""
+    for holder, layer in typed:
+        for key in layer.get("ignores", ()):
+            if key not in known and (meant := closest(key, sorted(known))):
+                message = f"the layer {show(layer['key'])} ignores {show(key)}, which no body of the file is on"
+                holder.unused(message, f"Did you mean {show(meant)}? If it is the game's, list it in {PREFIX}layers.")

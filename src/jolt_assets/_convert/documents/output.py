@@ -40,7 +40,7 @@ def build(content: Content, source_name: str, target: Path | None, options: Opti
     """Build one document named after the source, or one for each prop."""
     output = Output()
     stems = Distinct(fold=True)
-    props = split_by_prop(content) if options.split else {"": content}
+    props = split_by_prop(content, log) if options.split else {"": content}
     checks = GeometryChecks(log)
     for prop, part in tracked(props.items(), "props") if options.split else props.items():
         is_empty = not (part.colliders or part.controls)

@@ -4,24 +4,18 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any, get_args
 
-from jolt_assets import models
 from jolt_assets._base.wording import counted
 from jolt_assets._convert.gltf_physics.freedom import Freedom, find_freedom
-from jolt_assets._convert.log import NOT_CONVERTED, Log
+from jolt_assets._convert.joints.typed import TypedJoint, typed_joint
+from jolt_assets._convert.log import NOT_CONVERTED, Log, quoted
 from jolt_assets._convert.objects.parts import Part
-from jolt_assets._convert.objects.properties import Properties
+from jolt_assets._convert.objects.references import JOINT_BODIES
 from jolt_assets._scene.names import PREFIX
 from jolt_assets._scene.scene import Constraint, SceneObject
-from jolt_assets.models._base import Model
-from jolt_assets.models._joints import HingeDrive, JointBase, SliderDrive
 
 _CONSTRAINT_TYPES = {"FIXED": "weld", "POINT": "ball", "HINGE": "hinge", "SLIDER": "slider"}
-_MODELS: dict[str, type[JointBase]] = {
-    model.model_fields["type"].default: model for model in get_args(get_args(models.Joint)[0])
-}
-_PLAIN_FIELDS = ("collide", "limits", "friction", "length")
+_NAME_THE_BODIES = f"Name two objects that have colliders, in {PREFIX}joint_body_a and {PREFIX}joint_body_b."
 
 
 @dataclass(frozen=True)
@@ -32,8 +26,8 @@ class Link:
     type: str
     a: Part | None
     b: Part | None
-    source: Constraint | Freedom | dict[str, Any]
-    """Blender's constraint, what a glTF joint leaves free, or the fields that properties give."""
+    source: Constraint | Freedom | TypedJoint
+    """Blender's constraint, what a glTF joint leaves free, or what properties say."""
     far_end: Part
     """The object that places the end a, as `part` places the end b."""
 
@@ -51,17 +45,16 @@ def find_links(parts: list[Part], bodies: set[Part | None], log: Log) -> list[Li
 def joined_props(parts: list[Part]) -> list[set[str]]:
     """Return the props that each joint of the file involves, whether or not it could be converted."""
     props = {part.item: part.prop for part in parts}
-    joints: defaultdict[object, set[str]] = defaultdict(set)
+    joints = []
     for part in parts:
         item = part.item
         ends = list(item.constraint.ends) if item.constraint else []
         if item.physics and item.physics.joint:
             ends.append(item.physics.joint.connected)
+        ends += [end.item for end in part.named.values() if end]
         if ends:
-            joints[part] = {props[end] for end in (item, *ends) if end in props}
-        if joint_id := part.uuid("id" if "joint" in part.properties else "end_of"):
-            joints[joint_id.lower()].add(part.prop)
-    return list(joints.values())
+            joints.append({props[end] for end in (item, *ends) if end in props})
+    return joints
 
 
 class _Finder:
@@ -69,14 +62,16 @@ class _Finder:
         self._parts = {part.item: part for part in parts}
         self._bodies = bodies
         self._log = log
-        self._far_ends: defaultdict[str, list[Part]] = defaultdict(list)
+        self._far_ends: defaultdict[Part, list[Part]] = defaultdict(list)
         for part in parts:
-            if joint_id := part.uuid("end_of"):
-                self._far_ends[joint_id.lower()].append(part)
+            if (joint := part.named.get("end_of")) and "joint" in joint.properties:
+                self._far_ends[joint].append(part)
+            elif joint:
+                part.properties.error(f"{PREFIX}end_of names {quoted(joint.label)}, which has no {PREFIX}joint")
 
     def link_of(self, part: Part) -> Link | None:
         item = part.item
-        if part.is_exported and "joint" in part.properties:
+        if "joint" in part.properties:
             link = self._from_properties(part)
             reason = f"it has a {PREFIX}joint"
         elif item.physics and item.physics.joint:
@@ -96,19 +91,34 @@ class _Finder:
 
     def _from_properties(self, part: Part) -> Link | None:
         properties = part.properties
-        if (kind := properties.choice("joint", _MODELS, {})) is None:
-            return None
-        fields = _typed_fields(kind, properties)
-        for name in ("id", "key", "name"):  # lest a joint that is left out be blamed for these as well
+        typed = typed_joint(properties)
+        for name in ("id", "key", "name") if part.is_exported else ("key",):  # lest one that is left out be blamed
             properties.take(name)
-        ends = self._far_ends[(part.uuid("id") or "").lower()]
-        for end in ends:
-            end.properties.take("end_of")
-        if len(ends) != 1:
-            message = f"the joint needs one object whose {PREFIX}end_of is its {PREFIX}id"
-            hint = f"Export both ends of a joint. Give a copy of a joint a {PREFIX}id of its own, at both ends."
-            properties.error(f"{message}, and the file has {counted(len(ends), 'such object')}", hint)
-        return None if properties.failed else self._between(part, kind, fields, ends[0])
+        far_ends = self._far_ends[part]
+        if len(far_ends) > 1 or (part.is_exported and not far_ends and not part.named):
+            message = f"the joint needs one object whose {PREFIX}end_of names it"
+            hint = "Export both ends of a joint. On a copy of an end, name the copy of the joint."
+            properties.error(f"{message}, and the file has {counted(len(far_ends), 'such object')}", hint)
+        far_end = far_ends[0] if far_ends else part
+        unnamed = _unnamed_bodies(part, far_end)
+        a, b = (self._named_body(part, name, other) for name, other in zip(JOINT_BODIES, unnamed, strict=True))
+        if typed is None or properties.failed:
+            return None
+        link = self._between(part, typed.type, typed, (a, b), far_end)
+        if link and not part.is_exported and not any(end and "motion" in end.options for end in (a, b)):
+            hint = f"Set {PREFIX}motion to dynamic on the one that should move."
+            self._log.report(NOT_CONVERTED, part.label, "the joint has no effect, as neither of its bodies moves", hint)
+        return link
+
+    def _named_body(self, joint: Part, name: str, unnamed: Part | None) -> Part | None:
+        if (end := joint.named.get(name)) is None:
+            return None if name in joint.named else unnamed
+        if end.control is not None:
+            message = f"{PREFIX}{name} names {quoted(end.label)}, which belongs to a control"
+            joint.properties.error(message, "A joint joins bodies, and a control has its own.")
+        inner = [child for child in end.children if child.body is child]
+        # A visible mesh or a group, whose collider has the body's options.
+        return inner[0] if (end.carrier is None or end.carrier not in self._bodies) and len(inner) == 1 else end.carrier
 
     def _from_nodes(self, part: Part, freedom: Freedom | None, connected: SceneObject) -> Link | None:
         if freedom is None:
@@ -118,15 +128,18 @@ class _Finder:
         if connected not in self._parts:
             self._log.report(NOT_CONVERTED, part.label, "the joint is left out: its other end is not imported")
             return None
-        return self._between(part, freedom.type, freedom, self._parts[connected])
+        far_end = self._parts[connected]
+        return self._between(part, freedom.type, freedom, (far_end.carrier, part.carrier), far_end)
 
-    def _between(self, part: Part, kind: str, source: Freedom | dict[str, Any], far_end: Part) -> Link | None:
-        ends = [end.carrier for end in (far_end, part)]
+    def _between(
+        self, part: Part, kind: str, source: Freedom | TypedJoint, ends: tuple[Part | None, Part | None], far_end: Part
+    ) -> Link | None:
         # What is static and has no collider is as good as the world.
         a, b = (None if end and end not in self._bodies and not end.moves else end for end in ends)
         if a is b or any(end and end not in self._bodies for end in (a, b)):
+            hint = _NAME_THE_BODIES if a is b and isinstance(source, TypedJoint) else ""
             what = "both its ends are on one body, or on the world" if a is b else "one of its bodies has no collider"
-            self._log.report(NOT_CONVERTED, part.label, f"the joint is left out: {what}")
+            self._log.report(NOT_CONVERTED, part.label, f"the joint is left out: {what}", hint)
             return None
         return Link(part, kind, a, b, source, far_end)
 
@@ -147,15 +160,9 @@ class _Finder:
         return Link(part, _CONSTRAINT_TYPES[constraint.type], a, b, constraint, part)
 
 
-def _typed_fields(kind: str, properties: Properties) -> dict[str, Any]:
-    model = _MODELS[kind]
-    fields = properties.fields(model, (name for name in _PLAIN_FIELDS if name in model.model_fields), "joint_")
-    groups: dict[str, type[Model]] = {
-        "motor": models.Motor,
-        "drive": HingeDrive if kind == "hinge" else SliderDrive,
-        "spring": models.Spring,
-    }
-    for name, group in groups.items():
-        if name in model.model_fields and (typed := properties.group(f"joint_{name}", group)) is not None:
-            fields[name] = typed
-    return fields
+def _unnamed_bodies(joint: Part, far_end: Part) -> tuple[Part | None, Part | None]:
+    """Return the bodies a and b of a joint where it does not name them."""
+    if not joint.is_exported and any(name in joint.named for name in JOINT_BODIES):
+        return None, None
+    # Those that its objects are on. A lone one holds its body to the world.
+    return far_end.carrier, None if far_end is joint else joint.carrier

@@ -95,10 +95,15 @@ def owner_names(name: str) -> list[str]:
     if not (found := _UNREAL.match(name)):
         return []
     rest = found[2]
-    original = _COPY_NUMBER.sub("", rest)
+    original = without_copy_number(rest)
     owner = _PART_NUMBER.sub("", original)
     # Copying a prop with its collider gives Crate.001 and UCX_Crate_01.001.
     return list(dict.fromkeys([rest, original, owner + rest[len(original) :], owner]))
+
+
+def without_copy_number(name: str) -> str:
+    """Return a name without the number that Blender gives a copy: Crate for Crate.001."""
+    return _COPY_NUMBER.sub("", name)
 
 
 def without_mark(name: str, hints: Hints = "standard") -> str:

@@ -15,6 +15,7 @@ from jolt_assets._convert.objects.marks import Mark, godot_hint, owner_names, wi
 from jolt_assets._convert.objects.properties import Properties
 from jolt_assets._convert.options import Hints, Rank
 from jolt_assets._geometry.frames import Frame
+from jolt_assets._geometry.vectors import Floats
 from jolt_assets._scene.scene import SceneObject
 from jolt_assets.models._values import UUID_PATTERN
 
@@ -50,10 +51,19 @@ class Part:
     """The names of the properties that it has from the model's `.toml`, and of the body options that it inherits so."""
     left_out: str = ""
     """Why its mesh does not count towards the size of its control."""
+    named: dict[str, Part | None] = field(default_factory=dict)
+    """The object that each of its properties names, such as `joint_body_a`. None is the world, or an error."""
+    is_joined: bool = False
+    """Whether a joint names it as one of its bodies."""
 
     @cached_property
     def frame(self) -> Frame:
         return Frame.of(self.item.matrix)
+
+    @property
+    def is_mirrored(self) -> bool:
+        """Whether it has a negative scale, which its `frame` takes as one in X."""
+        return bool(np.linalg.det(self.item.matrix[:3, :3]) < 0)
 
     @cached_property
     def size(self) -> float:
@@ -87,7 +97,7 @@ class Part:
 
     @property
     def is_conveyor(self) -> bool:
-        return self.is_exported and self.properties.has_any(["conveyor"])
+        return self.properties.has_any(["conveyor"]) and self.properties.peek("conveyor") is not False
 
     @property
     def is_explicit(self) -> bool:
@@ -129,6 +139,15 @@ class Part:
         """Return its place in its document's list. An object without one comes last."""
         typed = self.properties.take(name) if self.is_exported else None
         return typed if isinstance(typed, int | float) and typed >= 0 else math.inf
+
+    def points(self) -> Floats:
+        """Return the vertices of the colliders on its body, in the asset's frame."""
+        members = [self]
+        for part in members:
+            members.extend(child for child in part.children if child.body is self)
+        items = (part.item for part in members if part.mark)
+        meshes = (item.surface.transformed(item.matrix) for item in items if item.surface)
+        return np.concatenate([np.empty((0, 3)), *(mesh.used_points() for mesh in meshes)])
 
     def lineage(self) -> Iterator[Part]:
         """Yield this part, and then each that it belongs to, upwards."""

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Container, Iterable, Mapping
 from typing import Any
 
 from pydantic import BaseModel
 
-from jolt_assets._base.rule import ERROR, PROJECT, WARNING, Rules
+from jolt_assets._base.rule import ERROR, PROJECT, WARNING, Rule, Rules
 from jolt_assets._base.wording import closest, did_you_mean, listed, show
 from jolt_assets._check.rules.structure import UNKNOWN_TYPE
-from jolt_assets._convert.log import Log
+from jolt_assets._convert.log import Log, quoted
 from jolt_assets._convert.objects.typed_values import BadValueError, as_structure, as_word, read_field
 from jolt_assets._scene.names import PREFIX, key_from
 from jolt_assets._scene.scene import SceneObject
@@ -44,10 +44,13 @@ UNUSED_PROPERTY = RULES.define(
 )
 
 
-class Properties:
-    """The properties of one object, by their names without the prefix."""
+_OTHER_SPELLINGS = {"body_a": "joint_body_a", "body_b": "joint_body_b", "joint_type": "joint", "joint_end_of": "end_of"}
 
-    def __init__(self, item: SceneObject, label: str, log: Log) -> None:
+
+class Properties:
+    """The properties of one object, by their names without the prefix. Those of the scene have no `label`."""
+
+    def __init__(self, item: SceneObject, label: str | None, log: Log) -> None:
         self._label = label
         self._log = log
         self._typed = _ours(item.properties)
@@ -67,6 +70,11 @@ class Properties:
 
     def __contains__(self, name: str) -> bool:
         return name in self._typed
+
+    @property
+    def owner(self) -> str:
+        """What has them, as a message says it."""
+        return "the scene" if self._label is None else quoted(self._label)
 
     def has_any(self, names: Iterable[str]) -> bool:
         """Return whether it has one of the fields, or a part of one, such as `impact_sensor_min_value`."""
@@ -90,7 +98,7 @@ class Properties:
             return word
         self.failed = True
         hint = hint or f"{did_you_mean(word, choices)}It must be {listed(choices)}."
-        self._log.report(UNKNOWN_TYPE, self._label, f"{PREFIX}{name} is {show(typed)}, an unknown {name}", hint)
+        self._report(UNKNOWN_TYPE, f"{PREFIX}{name} is {show(typed)}, an unknown {name}", hint)
         return None
 
     def key(self, name: str = "key") -> str | None:
@@ -115,10 +123,15 @@ class Properties:
         typed = {name: self.take(group + name) for name in names}
         return self.read_group(model, {name: typed[name] for name in typed if group + name in self}, PREFIX + group)
 
-    def group(self, name: str, model: type[BaseModel], shorthand: str | None = None) -> dict[str, Any] | None:
-        """Return a field that has fields of its own, given whole or as `jolt_drive_frequency` and so on."""
+    def group(
+        self, name: str, model: type[BaseModel], shorthand: str | None = None, *, without: Container[str] = ()
+    ) -> dict[str, Any] | None:
+        """Return a field that has fields of its own, given whole or as `jolt_drive_frequency` and so on.
+
+        `shorthand` is the field that a plain value gives. The caller reads the properties of those in `without`.
+        """
         whole = self.take(name)
-        parts = {field: self.take(f"{name}_{field}") for field in model.model_fields}
+        parts = {field: self.take(f"{name}_{field}") for field in model.model_fields if field not in without}
         parts = {field: value for field, value in parts.items() if f"{name}_{field}" in self}
         if isinstance(structure := as_structure(whole), dict):
             parts = structure | parts
@@ -139,7 +152,7 @@ class Properties:
         for name, value in typed.items():
             if name not in model.model_fields:
                 hint = f"{did_you_mean(name, model.model_fields)}The parts are {listed(model.model_fields, 'and')}."
-                self._log.report(UNUSED_PROPERTY, self._label, f"{prefix}{name} has no effect", hint)
+                self.unused(f"{prefix}{name} has no effect", hint)
                 continue
             try:
                 values[name], flaw = read_field(model, name, value)
@@ -153,10 +166,13 @@ class Properties:
 
     def error(self, message: str, hint: str = "") -> None:
         self.failed = True
-        self._log.report(BAD_PROPERTY, self._label, message, hint)
+        self._report(BAD_PROPERTY, message, hint)
 
     def repaired(self, message: str, hint: str = "") -> None:
-        self._log.report(REPAIRED_PROPERTY, self._label, message, hint)
+        self._report(REPAIRED_PROPERTY, message, hint)
+
+    def unused(self, message: str, hint: str = "") -> None:
+        self._report(UNUSED_PROPERTY, message, hint)
 
     def report_unused(self, role: str, elsewhere: Mapping[str, str]) -> None:
         """Warn of properties that nothing asked for. `elsewhere` has a hint for each name that other objects take."""
@@ -164,9 +180,16 @@ class Properties:
             if name not in self._asked:
                 similar = None if name in elsewhere else closest(name, sorted({*self._asked, *elsewhere}))
                 hint = f"Did you mean {PREFIX}{similar}?" if similar else elsewhere.get(name, "")
-                self._log.report(UNUSED_PROPERTY, self._label, f"{PREFIX}{name} has no effect on {role}", hint)
+                self.unused(f"{PREFIX}{name} has no effect on {role}", hint)
+
+    def _report(self, rule: Rule, message: str, hint: str) -> None:
+        if self._label is None:
+            message = f"in the scene's own properties, {message}"
+            hint = hint or "Change it under Scene Properties > Custom Properties."
+        self._log.report(rule, self._label, message, hint)
 
 
 def _ours(properties: Mapping[str, Any]) -> dict[str, Any]:
     named = ((as_word(name), value) for name, value in properties.items())
-    return {name.removeprefix(PREFIX): value for name, value in named if name.startswith(PREFIX)}
+    ours = ((name.removeprefix(PREFIX), value) for name, value in named if name.startswith(PREFIX))
+    return {_OTHER_SPELLINGS.get(name, name): value for name, value in ours}

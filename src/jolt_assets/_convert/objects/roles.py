@@ -13,6 +13,7 @@ from jolt_assets._convert.objects.detail_levels import later_level_marks
 from jolt_assets._convert.objects.marks import NO_SHAPE, Mark, name_mark
 from jolt_assets._convert.objects.parts import Part
 from jolt_assets._convert.objects.properties import Properties
+from jolt_assets._convert.objects.references import resolve_references
 from jolt_assets._convert.options import Hints, Rank
 from jolt_assets._geometry.primitive_fit import PRIMITIVES
 from jolt_assets._scene.names import PREFIX, printable, unique_labels
@@ -63,6 +64,7 @@ def assign_roles(
         for loss in part.item.losses:
             log.report(NOT_CONVERTED, part.label, loss)
     _link(parts, ordered)
+    resolve_references(ordered)
     for part in _parents_first(ordered):
         inherited = part.parent.control if part.parent else None
         part.control = part if "type" in part.properties else inherited
@@ -170,7 +172,7 @@ def _parents_first(parts: list[Part]) -> list[Part]:
 def _body_of(part: Part, log: Log) -> Part | None:
     """Return the object whose body a part is on.
 
-    An object with options is a body, except within a moving one, where it must also say how it moves.
+    An object with options, a belt or a joint is a body, except within a moving one, where it must say how it moves.
     """
     parent = part.parent
     properties = part.properties
@@ -186,7 +188,9 @@ def _body_of(part: Part, log: Log) -> Part | None:
     is_declared = rigid or motion or is_named_rigid
     if parent and parent.moves and not is_declared and "motion" not in properties:
         return outer
-    if not is_declared and not properties.has_any(BodyOptions.model_fields):
+    # A joint turns off collisions between its bodies, which must not take in the rest of the level.
+    is_apart = part.is_joined and not (part.is_exported or (outer and outer.is_conveyor))
+    if not (is_declared or is_apart or part.is_conveyor or properties.has_any(BodyOptions.model_fields)):
         return outer
     typed = properties.fields(BodyOptions, (name for name in BodyOptions.model_fields if name not in _SPECIAL_OPTIONS))
     if layer := properties.key("layer"):

@@ -6,13 +6,15 @@ import json
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, get_args
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from jolt_assets._base import limits
 from jolt_assets._base.wording import BOUND_WORDS
+from jolt_assets._scene.names import key_from
+from jolt_assets.models._values import Key
 
 _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 _MAY_BE_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
@@ -42,12 +44,14 @@ class BadValueError(ValueError):
 def read_field(model: type[BaseModel], name: str, typed: Any) -> Reading:
     """Return the first reading of a property that the model's field accepts."""
     errors: list[ErrorDetails] = []
-    for reading in _readings(typed):
+    for reading in _key_readings(typed) if _takes_keys(model, name) else _readings(typed):
         try:
             value = _adapter(model, name).validate_python(reading.value)
             return Reading(list(value) if isinstance(value, tuple) else value, reading.flaw)
         except ValidationError as error:
             errors.append(error.errors()[0])
+    if _takes_keys(model, name):
+        raise BadValueError("the keys of layers, with commas between them")
     if isinstance(typed, str) and _MAY_BE_THOUSANDS.fullmatch(typed.strip()):
         raise BadValueError("a number; in text, this comma could be a decimal one or set off thousands")
     # A reading that has the right type and the wrong size says the most.
@@ -73,6 +77,24 @@ def as_structure(typed: Any) -> Any:
     words = re.split(r"\s*;\s*|,?\s+" if re.search(r"[\s;]", text) else ",", text.strip("[]() "))
     numbers = [_number(word) for word in words]
     return typed if None in numbers else numbers
+
+
+def as_names(typed: Any) -> Any:
+    """Split text such as `debris, player` into a list. Anything else stays as it is."""
+    if not isinstance(typed, str) or typed.lstrip().startswith(("[", "{")):
+        return typed
+    return [name.strip() for name in re.split(r"[,;]" if re.search("[,;]", typed) else r"\s", typed) if name.strip()]
+
+
+def _key_readings(typed: Any) -> Iterator[Reading]:
+    yield Reading(names := as_names(as_structure(typed)))
+    if isinstance(names, list) and all(isinstance(name, str) and name.strip() for name in names):
+        yield Reading(list(map(key_from, names)), "but a key is a-z, then a-z, 0-9 and _")
+
+
+def _takes_keys(model: type[BaseModel], name: str) -> bool:
+    annotation = model.model_fields[name].annotation
+    return list[Key] in (annotation, *get_args(annotation))
 
 
 def _readings(typed: Any) -> Iterator[Reading]:

@@ -1,0 +1,83 @@
+"""A joint's own fields, from its `jolt_joint_` properties."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, get_args
+
+import numpy as np
+
+from jolt_assets import models
+from jolt_assets._convert.controls.motors import GRAVITY, tidy
+from jolt_assets._convert.objects.directions import typed_direction
+from jolt_assets._convert.objects.properties import Properties
+from jolt_assets._geometry.mass import MassProperties
+from jolt_assets._geometry.vectors import Floats
+from jolt_assets._scene.names import PREFIX
+from jolt_assets.models._base import Model
+from jolt_assets.models._joints import HingeDrive, JointBase, SliderDrive
+
+JOINT_MODELS: dict[str, type[JointBase]] = {
+    model.model_fields["type"].default: model for model in get_args(get_args(models.Joint)[0])
+}
+_SYNONYMS = {"fixed": "weld", "point": "ball", "ball_socket": "ball", "revolute": "hinge", "prismatic": "slider"}
+_PLAIN_FIELDS = ("collide", "limits", "friction", "length")
+_USUAL_AXES = {"hinge": (1.0, 0.0, 0.0), "slider": (0.0, 0.0, 1.0)}
+_USUAL_DRIVE = {"target": 0.0, "frequency": 5.0, "damping": 1.0}
+_STRENGTH = 8.0  # of a motor or drive, as a multiple of what gravity takes at worst
+
+
+@dataclass(frozen=True)
+class TypedJoint:
+    """What the properties of an object say of its joint, apart from the bodies."""
+
+    type: str
+    fields: dict[str, Any]
+    axis: Floats
+    """Along the object's own axes."""
+
+    def completed(self, masses: Sequence[MassProperties | None], anchor: Floats) -> dict[str, Any]:
+        """Return the fields, with an effort that moves the bodies against gravity where none is given."""
+        bodies = [body for body in masses if body]
+        load = max((body.mass * GRAVITY * self._arm(body, anchor) for body in bodies), default=1.0)
+        effort = {"max_effort": tidy(_STRENGTH * load)}
+        return self.fields | {name: effort | self.fields[name] for name in ("motor", "drive") if name in self.fields}
+
+    @property
+    def lacks_effort(self) -> bool:
+        return any("max_effort" not in self.fields[name] for name in ("motor", "drive") if name in self.fields)
+
+    def _arm(self, body: MassProperties, anchor: Floats) -> float:
+        """Return the lever that a body's weight has. Its own size counts, so that a balanced wheel turns too."""
+        if self.type != "hinge":
+            return 1.0
+        return float(np.sqrt(np.sum((body.center - anchor) ** 2) + np.trace(body.inertia) / 2 / body.mass))
+
+
+def typed_joint(properties: Properties) -> TypedJoint | None:
+    """Return the joint of an object with `jolt_joint`, or None if its type is unknown."""
+    if (kind := properties.choice("joint", JOINT_MODELS, _SYNONYMS)) is None:
+        return None
+    model = JOINT_MODELS[kind]
+    plain = {
+        name: typed
+        for name in _PLAIN_FIELDS
+        if name in model.model_fields and (typed := properties.take(f"joint_{name}")) is not None
+    }
+    if type(length := plain.get("length")) in (int, float):
+        plain["length"] = [0 if kind == "rope" else length, length]
+    fields = properties.read_group(model, plain, f"{PREFIX}joint_")
+    groups: dict[str, tuple[type[Model], str]] = {
+        "motor": (models.Motor, "speed"),
+        "drive": (HingeDrive if kind == "hinge" else SliderDrive, "target"),
+        "spring": (models.Spring, "frequency"),
+    }
+    for name, (group, shorthand) in groups.items():
+        if name in model.model_fields and (typed := properties.group(f"joint_{name}", group, shorthand)) is not None:
+            fields[name] = _USUAL_DRIVE | typed if name == "drive" else typed
+    if "speed" not in fields.get("motor", ["speed"]) and not properties.failed:
+        unit = "radians" if kind == "hinge" else "metres"
+        properties.error(f"its motor needs a {PREFIX}joint_motor_speed", f"Add that, in {unit} per second.")
+    axis = typed_direction(properties, "joint_axis") if kind in _USUAL_AXES else None
+    return TypedJoint(kind, fields, np.array(_USUAL_AXES.get(kind, _USUAL_AXES["slider"])) if axis is None else axis)
