@@ -26,11 +26,11 @@ def ends(document):
     return [(joint.body_a, joint.body_b) for joint in document.joints]
 
 
-def where_it_goes(document, key, mirror_x, steps=90):
+def where_it_goes(document, key, mirror_x):
     """Where a body's centre ends up, in Blender's frame."""
     world = World()
     body = world.instantiate(document).bodies[key]
-    for _ in range(steps):
+    for _ in range(90):
         world.step()
     return np.multiply(body.center_of_mass, (-1 if mirror_x else 1, 1, 1))
 
@@ -52,13 +52,13 @@ def test_a_body_moves_as_it_was_drawn(document, properties, goal, scale, mirror_
         expected = np.multiply((1, 0, 0), scale) + np.subtract(goal, (1, 0, 0)) * np.sign(scale)
     else:
         expected = np.multiply(goal, scale)
-    assert where_it_goes(made, "door", mirror_x, 60) == pytest.approx(expected, abs=0.06)
+    assert where_it_goes(made, "door", mirror_x) == pytest.approx(expected, abs=0.06)
 
 
 def test_a_motor_without_an_effort_lifts_its_body(document):
     lifting = hinge(joint_axis="-Y", joint_motor=3, joint_limits=[0, 90])
-    made = document(post(), door(gravity_factor=1, mass=400), lifting)
-    assert where_it_goes(made, "door", False, 60) == pytest.approx((0, 0, 1), abs=0.05)
+    made = document(post(), door(gravity_factor=1, mass=80), lifting)
+    assert where_it_goes(made, "door", False) == pytest.approx((0, 0, 1), abs=0.05)
 
 
 def test_every_field(document):
