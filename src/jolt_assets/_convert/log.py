@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from jolt_assets._base.findings import Finding, Severity
 from jolt_assets._base.rule import PROJECT, WARNING, Problem, Rule, Rules
@@ -13,6 +13,9 @@ from jolt_assets._convert.result import ObjectOutcome
 from jolt_assets._convert.tuning.file import Tuning
 from jolt_assets._convert.tuning.overlay import Setting
 from jolt_assets._convert.tuning.placing import place_in_tuning
+
+if TYPE_CHECKING:
+    from jolt_assets._convert.documents.assemble import Assembly
 
 Entry: TypeAlias = tuple[Rule, str, str]
 """A finding's rule, message and hint, without the object that it is about."""
@@ -41,6 +44,8 @@ class Log:
         self.tuning = tuning or Tuning(Path())
         self.tuned: dict[str, dict[str, Setting]] = {}
         """The properties that each object has from the model's `.toml`."""
+        self.assemblies: list[Assembly] = []
+        """Each document as it was put together, even if an error keeps it from being written."""
         self._source = source
         self._ignored = ignored
         self._findings: list[tuple[str, Finding]] = []

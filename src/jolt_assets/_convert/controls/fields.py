@@ -28,8 +28,9 @@ from jolt_assets.models._values import IDENTITY, ORIGIN
 CONTROL_MODELS: dict[str, type[ControlBase]] = {
     model.model_fields["type"].default: model for model in get_args(get_args(models.Control)[0])
 }
+CONTROL_SYNONYMS = {"pullhandle": "pull_handle"}
 _NOT_PLAIN = ("id", "key", "name", "type", "position", "rotation", "drive", "detents", "periodic_detents")
-_MOTOR_MODELS: dict[Motion, tuple[type[Model], type[Model]]] = {
+MOTOR_MODELS: dict[Motion, tuple[type[Model], type[Model]]] = {
     Motion.SLIDES: (models.LinearDrive, models.LinearDetent),
     Motion.TURNS: (models.AngularDrive, models.AngularDetent),
     Motion.TILTS: (models.AngularDrive, models.JoystickDetent),
@@ -80,7 +81,7 @@ def _kind(properties: Properties) -> str | None:
     hint = ""
     if word in SHAPES or word in ("static", "kinematic", "dynamic"):
         hint = f"{PREFIX}type makes a control. Did you mean {PREFIX}{'shape' if word in SHAPES else 'motion'}?"
-    return properties.choice("type", CONTROL_MODELS, {"pullhandle": "pull_handle"}, hint)
+    return properties.choice("type", CONTROL_MODELS, CONTROL_SYNONYMS, hint)
 
 
 def _dimensions(kind: str, measured: dict[str, Any], properties: Properties) -> dict[str, Any]:
@@ -162,7 +163,7 @@ def _typed_motors(
     """Return what the artist gave of the drive, the detents and the periodic detents."""
     if "drive" not in model.model_fields:
         return {}, [], properties.group("periodic_detents", models.PeriodicDetents, shorthand="count")
-    drive_model, detent = _MOTOR_MODELS[CONTROL_PARTS[kind].motion]
+    drive_model, detent = MOTOR_MODELS[CONTROL_PARTS[kind].motion]
     drive = properties.group("drive", drive_model)
     return drive or {}, _typed_detents(detent, properties), None
 

@@ -74,10 +74,13 @@ class Assembly:
     """The object whose options the root body has."""
     identity: dict[str, Any] | None
     """The `configuration_id` and `name` that an exported document had."""
+    origin: Frame
+    """The document's frame in the placed scene."""
 
 
 def assemble(content: Content, options: Options, log: Log) -> Assembly:
-    return _Assembler(content, options, log).assemble()
+    log.assemblies.append(_Assembler(content, options, log).assemble())
+    return log.assemblies[-1]
 
 
 def _place(body: Part | None) -> tuple[float, str]:
@@ -139,7 +142,7 @@ class _Assembler:
         fields |= self._settings()
         self._summarise()
         identity = self._asset.identity if self._asset else None
-        return Assembly(fields, self._sources, self._shapes_made, root.label if root else None, identity)
+        return Assembly(fields, self._sources, self._shapes_made, root.label if root else None, identity, self._origin)
 
     def _choose_root(self) -> Part | None:
         """Choose the root: a moving body with controls, else an exported root, the static content or the only body."""

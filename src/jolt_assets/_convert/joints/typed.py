@@ -21,9 +21,9 @@ from jolt_assets.models._joints import HingeDrive, JointBase, SliderDrive
 JOINT_MODELS: dict[str, type[JointBase]] = {
     model.model_fields["type"].default: model for model in get_args(get_args(models.Joint)[0])
 }
-_SYNONYMS = {"fixed": "weld", "point": "ball", "ball_socket": "ball", "revolute": "hinge", "prismatic": "slider"}
+JOINT_SYNONYMS = {"fixed": "weld", "point": "ball", "ball_socket": "ball", "revolute": "hinge", "prismatic": "slider"}
 _PLAIN_FIELDS = ("collide", "limits", "friction", "length")
-_USUAL_AXES = {"hinge": (1.0, 0.0, 0.0), "slider": (0.0, 0.0, 1.0)}
+USUAL_AXES = {"hinge": (1.0, 0.0, 0.0), "slider": (0.0, 0.0, 1.0)}
 _USUAL_DRIVE = {"target": 0.0, "frequency": 5.0, "damping": 1.0}
 _STRENGTH = 8.0  # of a motor or drive, as a multiple of what gravity takes at worst
 
@@ -57,7 +57,7 @@ class TypedJoint:
 
 def typed_joint(properties: Properties) -> TypedJoint | None:
     """Return the joint of an object with `jolt_joint`, or None if its type is unknown."""
-    if (kind := properties.choice("joint", JOINT_MODELS, _SYNONYMS)) is None:
+    if (kind := properties.choice("joint", JOINT_MODELS, JOINT_SYNONYMS)) is None:
         return None
     model = JOINT_MODELS[kind]
     plain = {
@@ -79,5 +79,5 @@ def typed_joint(properties: Properties) -> TypedJoint | None:
     if "speed" not in fields.get("motor", ["speed"]) and not properties.failed:
         unit = "radians" if kind == "hinge" else "metres"
         properties.error(f"its motor needs a {PREFIX}joint_motor_speed", f"Add that, in {unit} per second.")
-    axis = typed_direction(properties, "joint_axis") if kind in _USUAL_AXES else None
-    return TypedJoint(kind, fields, np.array(_USUAL_AXES.get(kind, _USUAL_AXES["slider"])) if axis is None else axis)
+    axis = typed_direction(properties, "joint_axis") if kind in USUAL_AXES else None
+    return TypedJoint(kind, fields, np.array(USUAL_AXES.get(kind, USUAL_AXES["slider"])) if axis is None else axis)

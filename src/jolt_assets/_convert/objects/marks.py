@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from jolt_assets._scene.scene import SceneObject
 
 NO_SHAPE = "none"
+FIT_PROPERTY = "auto_fit"
+"""What the Blender add-on knows the colliders that it fitted by. It has no effect on a conversion."""
 
 _UNREAL_SHAPES = {"ucx": "convex", "ubx": "box", "usp": "sphere", "ucp": "capsule"}
 # In the order in which Godot's importer tries them.

@@ -44,7 +44,7 @@ UNUSED_PROPERTY = RULES.define(
 )
 
 
-_OTHER_SPELLINGS = {"body_a": "joint_body_a", "body_b": "joint_body_b", "joint_type": "joint", "joint_end_of": "end_of"}
+OTHER_SPELLINGS = {"body_a": "joint_body_a", "body_b": "joint_body_b", "joint_type": "joint", "joint_end_of": "end_of"}
 
 
 class Properties:
@@ -192,4 +192,4 @@ class Properties:
 def _ours(properties: Mapping[str, Any]) -> dict[str, Any]:
     named = ((as_word(name), value) for name, value in properties.items())
     ours = ((name.removeprefix(PREFIX), value) for name, value in named if name.startswith(PREFIX))
-    return {_OTHER_SPELLINGS.get(name, name): value for name, value in ours}
+    return {OTHER_SPELLINGS.get(name, name): value for name, value in ours}

@@ -10,7 +10,7 @@ from jolt_assets._convert.gltf_physics.bodies import gather_bodies, overlay
 from jolt_assets._convert.gltf_physics.shapes import volume_mark
 from jolt_assets._convert.log import NOT_CONVERTED, Log, quoted
 from jolt_assets._convert.objects.detail_levels import later_level_marks
-from jolt_assets._convert.objects.marks import NO_SHAPE, Mark, name_mark
+from jolt_assets._convert.objects.marks import FIT_PROPERTY, NO_SHAPE, Mark, name_mark
 from jolt_assets._convert.objects.parts import Part
 from jolt_assets._convert.objects.properties import Properties
 from jolt_assets._convert.objects.references import resolve_references
@@ -21,7 +21,7 @@ from jolt_assets._scene.scene import Scene, SceneObject
 from jolt_assets.models import BodyOptions, ImpactSensor
 
 SHAPES = (*PRIMITIVES, "tapered_capsule", "convex", "auto", "decompose", "mesh", "heightfield", "plane", NO_SHAPE)
-_SHAPE_SYNONYMS = {
+SHAPE_SYNONYMS = {
     "cube": "box",
     "cone": "tapered_cylinder",
     "hull": "convex",
@@ -215,7 +215,8 @@ def _is_in_compound(part: Part) -> bool:
 
 def _own_mark(part: Part) -> Mark | None:
     if "shape" in part.properties:
-        shape = part.properties.choice("shape", SHAPES, _SHAPE_SYNONYMS)
+        part.properties.take(FIT_PROPERTY)
+        shape = part.properties.choice("shape", SHAPES, SHAPE_SYNONYMS)
         typed = Mark(shape, f"its {PREFIX}shape is {shape}") if shape else Mark(NO_SHAPE, "it has an error")
         return volume_mark(part, typed)
     if part.is_explicit:
