@@ -11,7 +11,17 @@ from jolt_assets._version import __version__
 if TYPE_CHECKING:
     from jolt_assets._base.config import Config
     from jolt_assets._base.errors import InputError, InvalidAssetError, JoltAssetsError
-    from jolt_assets._base.findings import Basis, Change, FileReport, Finding, Report, Severity, TrialSummary
+    from jolt_assets._base.findings import (
+        Basis,
+        Change,
+        FileReport,
+        Finding,
+        ModelOrigin,
+        PropertyChange,
+        Report,
+        Severity,
+        TrialSummary,
+    )
     from jolt_assets._base.reference import explain
     from jolt_assets._check.fix import FixResult, fix
     from jolt_assets._check.loading import load, save
@@ -43,7 +53,9 @@ __all__ = [
     "InvalidAssetError",
     "JoltAssetsError",
     "LimitUse",
+    "ModelOrigin",
     "ObjectOutcome",
+    "PropertyChange",
     "Report",
     "Severity",
     "Summary",
@@ -73,7 +85,17 @@ _HOMES = {
     "_cook.run": ("CookResult", "cook"),
     "_base.errors": ("InputError", "InvalidAssetError", "JoltAssetsError"),
     "_export.run": ("Export", "export"),
-    "_base.findings": ("Basis", "Change", "FileReport", "Finding", "Report", "Severity", "TrialSummary"),
+    "_base.findings": (
+        "Basis",
+        "Change",
+        "FileReport",
+        "Finding",
+        "ModelOrigin",
+        "PropertyChange",
+        "Report",
+        "Severity",
+        "TrialSummary",
+    ),
     "_fit.result": ("Fit", "FitReport"),
     "_fit.run": ("check_fit",),
     "_check.fix": ("FixResult", "fix"),

@@ -15,7 +15,7 @@ from jolt_assets_runtime import mend, verify
 from jolt_assets_runtime._verify import run
 from jolt_assets_runtime._verify.checks import Fault, diagnose
 from jolt_assets_runtime._verify.cures import changed, lowered, raised
-from jolt_assets_runtime._verify.mending.rewriting import edits_towards, with_values
+from jolt_assets_runtime._verify.rewriting import edits_towards, with_values
 from jolt_assets_runtime._verify.trials.controls.strokes import CONTROL_DRIFTS, CONTROL_STUCK, RESTS_PRESSED
 from tests.support.cli import cli
 from tests.support.documents import body, cube, document, shape, write

@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from jolt_assets import FileReport, Finding, FitReport, Severity
-from jolt_assets_cli._reporters.base import Reporter, Tally
+from jolt_assets_cli._reporters.base import Reporter, Tally, origin_data
 from jolt_assets_cli._reporters.verification import verification_data
 
 _FINDINGS_AT_ONCE = 1000  # as data and as text, they take twice the memory again
@@ -41,7 +41,7 @@ def file_data(file: FileReport) -> dict[str, Any]:
 
 
 def _findings_data(findings: tuple[Finding, ...]) -> list[dict[str, Any]]:
-    return [{name: getattr(finding, name) for name in _FINDING_FIELDS} for finding in findings]
+    return [{name: getattr(finding, name) for name in _FINDING_FIELDS} | origin_data(finding) for finding in findings]
 
 
 class JsonReporter(Reporter):

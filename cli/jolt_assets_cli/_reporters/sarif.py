@@ -12,7 +12,7 @@ from urllib.parse import quote
 from jolt_assets import FileReport, Finding, Severity, __version__, explain
 from jolt_assets._base.catalogue import find_rule
 from jolt_assets._base.wording import counted, shorten
-from jolt_assets_cli._reporters.base import Reporter, Tally, full_text, relative_path
+from jolt_assets_cli._reporters.base import Reporter, Tally, full_text, origin_data, relative_path
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 # GitHub rejects a file with more results, and shows no more of a description.
@@ -66,7 +66,8 @@ class SarifReporter(Reporter):
             "level": finding.severity,
             "message": _message(full_text(finding)),
             "locations": [place],
-            "properties": {name: _unicode(value) for name, value in properties.items() if value is not None},
+            "properties": {name: _unicode(value) for name, value in properties.items() if value is not None}
+            | origin_data(finding),
         }
 
 

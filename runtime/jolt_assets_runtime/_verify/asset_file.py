@@ -5,15 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
-from jolt_assets import Change, Document, FileReport, JoltAssetsError, Severity
+from jolt_assets import Change, Document, FileReport, Finding, JoltAssetsError, Severity
 from jolt_assets._base.rule import Problem
 from jolt_assets._check.toolkit import SCHEMA_VIOLATION, Run, Source, file_report
 from jolt_assets_runtime._verify.asset import Asset
 from jolt_assets_runtime._verify.checks import Verdict, not_verified
 from jolt_assets_runtime._verify.coverage import NOTHING_TRIED
+from jolt_assets_runtime._verify.cures import Cure
 from jolt_assets_runtime._verify.engine import triangle_count
+from jolt_assets_runtime._verify.rewriting import with_values
+
+if TYPE_CHECKING:
+    from jolt_assets._convert.toolkit import Origins
 
 _BYTES_PER_TRIANGLE: Final = 250  # with its tree, normal and edges
 _BYTES_PER_CHARACTER: Final = 20  # of a document, once it is parsed
@@ -31,6 +36,8 @@ class AssetFile:
     verdicts: Sequence[Verdict] = ()
     changes: tuple[Change, ...] = ()
     diff: str = ""
+    origins: Origins | None = None
+    """The way back to its model, if that is known."""
 
     @staticmethod
     def validated(run: Run, source: Source, path: Path, folder: Path) -> AssetFile:
@@ -67,4 +74,23 @@ class AssetFile:
 
     def report(self) -> FileReport:
         trials = self.asset.coverage.summary(self.asset.document) if self.asset else (NOTHING_TRIED,)
-        return replace(self.report_on(self.problems), trials=trials, changes=self.changes, diff=self.diff)
+        cures = {id(verdict.problem): verdict.cure for verdict in self.verdicts}
+
+        def place(problem: Problem, name: str) -> Finding:
+            return self._traced(self.source.finding(problem, name), problem, cures.get(id(problem)))
+
+        report = file_report(self.path, self.problems, place, self.run.config)
+        return replace(report, trials=trials, changes=self.changes, diff=self.diff)
+
+    def in_document(self, cure: Cure) -> Cure:
+        """Return a verdict's cure with paths that are the document's own."""
+        assert self.asset is not None
+        return Cure(tuple((self.asset.path_in_document(path), value) for path, value in cure.edits), cure.phrases)
+
+    def _traced(self, finding: Finding, problem: Problem, cure: Cure | None) -> Finding:
+        if not (self.origins and self.asset):  # only a valid document can be followed
+            return finding
+        data = self.source.data
+        edits = self.in_document(cure).edits if cure else ()
+        cured = with_values(data, self.asset.document, edits)
+        return replace(finding, origin=self.origins.of(data, problem.path, cured, (path for path, _ in edits)))

@@ -63,7 +63,7 @@ def verify(target: StrPath | Document, /, *more: StrPath, config: Config | None 
     if more:
         raise TypeError("verify takes one document, or any number of paths")
     file = AssetFile.validated(Run(config), Source(document_bytes(target)), IN_MEMORY, target.folder or Path())
-    return Report(files=(complete(_tried(file)).report(),), strict=config.strict)
+    return Report(files=(complete(tried(file)).report(),), strict=config.strict)
 
 
 def verify_each(
@@ -167,9 +167,9 @@ class Verification:
         return last + [Examined(run_scenario(path, self._run.config)) for path in waiting]
 
     def _examine(self, file: AssetFile) -> Check[AssetFile]:
-        file = yield from _tried(file)
+        file = yield from tried(file)
         if self._mending and file.verdicts:
-            file = yield from mended(file, _tried, self._scenarios_of(file), self._guard)
+            file = yield from mended(file, tried, self._scenarios_of(file), self._guard)
         return file
 
     def _note_progress(self, done: int, total: int) -> None:
@@ -178,7 +178,7 @@ class Verification:
             self._on_progress(done, total)
 
 
-def _tried(file: AssetFile) -> Check[AssetFile]:
+def tried(file: AssetFile) -> Check[AssetFile]:
     """Give a file's asset all its trials, and return the file with their verdicts."""
     if not file.asset:
         return file

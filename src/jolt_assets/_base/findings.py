@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
@@ -24,6 +24,31 @@ class Basis(StrEnum):
     """Jolt rejects it, or silently changes it."""
     PROJECT = "project"
     """jolt-assets defines it."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PropertyChange:
+    """One step of a cure, as it is made in the model."""
+
+    object: str
+    property: str | None
+    """A custom property, such as `jolt_mass`. None stands for moving the object."""
+    value: Any = field(hash=False)
+    """What to set the property to, as JSON data, or the metres to move by along Blender's X, Y and Z."""
+    is_tuned: bool = False
+    """Whether the model's `.toml` sets the property, so that the change has to be made there."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ModelOrigin:
+    """Where in a model a finding of a converted asset comes from."""
+
+    model: str
+    object: str | None = None
+    property: str | None = None
+    """The custom property that gives the value which the finding points at."""
+    changes: tuple[PropertyChange, ...] = ()
+    """The cure that was tried and is advised. It is empty if there is none, or if no property expresses it."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -53,6 +78,8 @@ class Finding:
     """The text around the finding, cut short if the line is long."""
     source_offset: int = 0
     """Where in `source_line` the finding's column falls."""
+    origin: ModelOrigin | None = None
+    """Its place in the model, which `verify` knows for an asset that `build` wrote."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

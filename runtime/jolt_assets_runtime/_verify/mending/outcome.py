@@ -10,8 +10,8 @@ from jolt_assets import Change, InputError
 from jolt_assets._check.toolkit import UNWRITABLE_FILE, Guard, Output, as_read, display_path, patch_for
 from jolt_assets_runtime._verify.asset_file import AssetFile
 from jolt_assets_runtime._verify.checks import Check
-from jolt_assets_runtime._verify.mending.rewriting import edits_towards, value_at
 from jolt_assets_runtime._verify.mending.search import Search
+from jolt_assets_runtime._verify.rewriting import edits_towards, value_at
 
 
 def mended(

@@ -21,7 +21,7 @@ from jolt_assets_runtime._verify.asset_file import AssetFile
 from jolt_assets_runtime._verify.checks import Check, Verdict
 from jolt_assets_runtime._verify.coverage import record_of
 from jolt_assets_runtime._verify.cures import Cure
-from jolt_assets_runtime._verify.mending.rewriting import edits_towards, with_values
+from jolt_assets_runtime._verify.rewriting import edits_towards, with_values
 from jolt_assets_runtime._verify.scenarios import failures_with
 
 _MOST_FOLLOW_UPS: Final = 3  # rounds of cures for the faults that a cured one had hidden
@@ -152,13 +152,10 @@ def _faults(problems: Iterable[Problem]) -> Counter[_FaultKey]:
 
 def _treatments(file: AssetFile, verdicts: Iterable[Verdict]) -> list[Treatment]:
     """Return the cures of those verdicts that the config reports as errors or warnings, with the errors first."""
-
-    def in_document(cure: Cure) -> Cure:
-        assert file.asset is not None
-        return Cure(tuple((file.asset.path_in_document(path), value) for path, value in cure.edits), cure.phrases)
-
     treatments = [
-        Treatment(one.problem, in_document(one.cure), [*map(in_document, one.alternatives[:_MOST_ALTERNATIVES])])
+        Treatment(
+            one.problem, file.in_document(one.cure), [*map(file.in_document, one.alternatives[:_MOST_ALTERNATIVES])]
+        )
         for one in verdicts
         if one.cure and one.cure.edits and not file.report_on([one.problem]).passes(strict=True)
     ]

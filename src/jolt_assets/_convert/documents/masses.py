@@ -50,8 +50,6 @@ def settle_mass(
     """
     if fields.get("motion") != "dynamic" or (solid := solid_mass(colliders)) is None:
         return
-    if body.rank_of("mass") > options.rank("mass", "density"):
-        options = replace(options, mass=None, density=None)
     is_one_fit = len({collider.union for collider in colliders}) == 1 and colliders[0].union
     if (options.density or options.motion) and len(colliders) > 1 and not is_one_fit:
         volume, center = _union(colliders, solid)
@@ -61,6 +59,8 @@ def settle_mass(
     shift = (center - solid.center) @ frame.axes
     if np.linalg.norm(shift) > _UNNOTICED * volume ** (1 / 3) and not has_own_center:
         fields["center_of_mass_offset"] = rounded(shift + fields.get("center_of_mass_offset", 0)).tolist()
+    if body.rank_of("mass") > options.rank("mass", "density"):
+        options = replace(options, mass=None, density=None)
     if options.mass is not None:
         fields["mass"] = options.mass
     elif options.density is not None:

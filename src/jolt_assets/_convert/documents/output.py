@@ -19,6 +19,8 @@ from jolt_assets._convert.documents.storage import Buffers, GeometryChecks, is_t
 from jolt_assets._convert.log import Log
 from jolt_assets._convert.objects.marks import without_mark
 from jolt_assets._convert.options import Options
+from jolt_assets._convert.tuning.mapping import map_sources
+from jolt_assets._convert.tuning.source_map import SourceMap
 from jolt_assets._format.serialization import document_bytes, lowest_version
 from jolt_assets._scene.names import Distinct, derived_id, file_stem
 from jolt_assets.models import Document
@@ -27,6 +29,10 @@ from jolt_assets.models import Document
 @dataclass
 class Output:
     documents: list[Document] = field(default_factory=list)
+    source_maps: list[SourceMap] = field(default_factory=list)
+    """One for each document."""
+    paths: list[Path] = field(default_factory=list)
+    """Where each document goes, if there is an output."""
     files: dict[Path, bytes] = field(default_factory=dict)
     """Each file's content, in the order to write them: a document after its buffers."""
 
@@ -72,6 +78,8 @@ def build(content: Content, source_name: str, target: Path | None, options: Opti
             records.fill_in()
         document = Document.model_validate(data)
         output.documents.append(document.in_folder(path.parent) if path else document)
+        output.source_maps.append(map_sources(part, assembly, options.mirror_x))
+        output.paths += [path] if path else []
     return output
 
 

@@ -36,7 +36,7 @@ def overlay(body: Part, options: dict[str, Any], from_extension: Mapping[str, An
     for name, value in from_extension.items():
         if name not in body.properties or name not in options:
             options[name] = value
-        elif not _is_same(options[name], value):
+        elif name not in body.tuned and not _is_same(options[name], value):
             message = f"{PREFIX}{name} wins over the physics extension, which gives {show(value)}"
             log.report(NOT_CONVERTED, body.label, message, "Make the two agree, or remove the property.")
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
@@ -52,6 +53,12 @@ def apply_tuning(scene: Scene, tuning: Tuning) -> dict[str, dict[str, Setting]]:
                 _set(item, setting)
                 applied[objects.labels[item]][setting.name] = setting
     return dict(applied)
+
+
+def settings_for(label: str, tuning: Tuning) -> dict[str, Setting]:
+    """Return the settings that an object gets, by their names, without reading its model."""
+    scene = Scene(objects=[SceneObject(name=label)])
+    return apply_tuning(scene, replace(tuning, findings=[])).get(label, {})
 
 
 def composed(name: str) -> str:
