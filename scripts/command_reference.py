@@ -29,6 +29,7 @@ _GUIDES = {
     "verify": "verify.md",
     "report": "report.md",
     "export": "gltf.md",
+    "diff": "diff.md",
     "inspect": "validate.md#inspect",
     "simulate": "runtime.md",
     "explain": "rules.md",

@@ -43,7 +43,9 @@ def project(tmp_path, monkeypatch):
     cook("art", output="cooked")
 
 
-@pytest.mark.parametrize("name", ["library.md", "jcol.md", "convert.md", "cook.md", "gltf.md", "check-fit.md"])
+@pytest.mark.parametrize(
+    "name", ["library.md", "jcol.md", "convert.md", "cook.md", "gltf.md", "check-fit.md", "diff.md"]
+)
 def test_the_python_examples_run(name, project):
     examples = blocks(DOCS / name, "python")
     assert examples

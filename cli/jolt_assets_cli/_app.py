@@ -26,6 +26,7 @@ COMMANDS = (
     "check-fit",
     "report",
     "export",
+    "diff",
     "inspect",
     "simulate",
     "explain",

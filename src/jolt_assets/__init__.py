@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from jolt_assets._convert.result import Conversion, ObjectOutcome
     from jolt_assets._convert.run import convert
     from jolt_assets._cook.run import CookResult, cook
+    from jolt_assets._diff.result import Diff, Difference, FileDiff
+    from jolt_assets._diff.run import diff
     from jolt_assets._export.run import Export, export
     from jolt_assets._fit.result import Fit, FitReport
     from jolt_assets._fit.run import check_fit
@@ -42,8 +44,11 @@ __all__ = [
     "Config",
     "Conversion",
     "CookResult",
+    "Diff",
+    "Difference",
     "Document",
     "Export",
+    "FileDiff",
     "FileReport",
     "Finding",
     "Fit",
@@ -64,6 +69,7 @@ __all__ = [
     "check_fit",
     "convert",
     "cook",
+    "diff",
     "explain",
     "export",
     "fix",
@@ -83,6 +89,8 @@ _HOMES = {
     "_convert.result": ("Conversion", "ObjectOutcome"),
     "_convert.run": ("convert",),
     "_cook.run": ("CookResult", "cook"),
+    "_diff.result": ("Diff", "Difference", "FileDiff"),
+    "_diff.run": ("diff",),
     "_base.errors": ("InputError", "InvalidAssetError", "JoltAssetsError"),
     "_export.run": ("Export", "export"),
     "_base.findings": (

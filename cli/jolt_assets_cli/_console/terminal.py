@@ -15,6 +15,7 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\
 _RUNNER_COMMAND = re.compile(r"^\s*::|##\[")
 _PLAIN_SPELLINGS = {
     "×": "x",
+    "→": "->",
     "≤": "<=",
     "≥": ">=",
     "±": "+/-",

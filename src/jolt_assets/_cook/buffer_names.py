@@ -99,6 +99,16 @@ def is_intact(name: str, content: bytes) -> bool:
     return bool(parts and parts["content"] == _content_digest(content))
 
 
+def was_cooked_from(source: jcol.Geometry, buffers: dict[str, bytes]) -> bool:
+    """Tell whether these buffers, by name, are all that a cook with the default options made of some geometry."""
+    names = [parts for name in buffers if (parts := _NAME.fullmatch(name))]
+    if len(names) != len(buffers):
+        return False
+    digest = source_digest(source, CookOptions())
+    is_whole = [int(parts["piece"] or 1) for parts in names] == list(range(1, int(names[0]["pieces"] or 1) + 1))
+    return is_whole and all(parts["source"] == digest and is_intact(parts[0], buffers[parts[0]]) for parts in names)
+
+
 def cooked_names_in(text: str) -> set[str]:
     """Return the names of cooked buffers that stand anywhere in a text."""
     ends = (suffix.end() for suffix in re.finditer(r"\.jcol", text))  # far quicker than to try the whole pattern

@@ -83,7 +83,7 @@ def cook_shape(
     # A shape that failed gets a name all the same, so that the rules on fields can run on the rest of it.
     first, *others = result.buffers or ["failed.jcol"]
     result.records = [_with_buffer(record, shape, first)]
-    result.records += (_piece(result.records[0], number, name) for number, name in enumerate(others, 2))
+    result.records += (piece_record(result.records[0], number, name) for number, name in enumerate(others, 2))
     result.problems = [_placed(problem, shape) for problem in result.problems]
     return result
 
@@ -168,7 +168,8 @@ def _with_buffer(record: dict[str, Any], shape: Node, name: str) -> dict[str, An
     return dict(("buffer", name) if key in fields else (key, value) for key, value in record.items())
 
 
-def _piece(first: dict[str, Any], number: int, name: str) -> dict[str, Any]:
+def piece_record(first: dict[str, Any], number: int, name: str) -> dict[str, Any]:
+    """Return the record of a further piece of a mesh, whose buffer has that name. The first piece is number 1."""
     piece = first | {"id": str(uuid.uuid5(_ID_NAMESPACE, ascii((first.get("id"), number)))), "buffer": name}
     for unique, most in (("key", limits.MAX_KEY_LENGTH), ("cache_key", limits.MAX_CACHE_KEY_LENGTH)):
         if isinstance(text := first.get(unique), str) and text:
