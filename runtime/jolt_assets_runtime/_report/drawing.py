@@ -20,7 +20,7 @@ from jolt_assets_runtime._report import guides
 from jolt_assets_runtime._report.guides import Site
 from jolt_assets_runtime._report.pieces import Piece, bounds, dots, ground, solid
 from jolt_assets_runtime._report.shapes import Figure, figure_of, pose_of, record_of, stored_figure
-from jolt_assets_runtime._verify.engine import Shape, layout_of, whole_surface
+from jolt_assets_runtime._verify.engine import Layout, Shape, layout_of, whole_surface
 from jolt_assets_runtime._verify.trials.controls.travel import as_point
 
 ROOT: Final = "/body"
@@ -35,6 +35,10 @@ class Drawing:
     pieces: list[Piece] = field(default_factory=list)
     rests: dict[str, Frame] = field(default_factory=dict)
     """The pose in which each body and moving part is drawn."""
+    layouts: dict[str, Layout] = field(default_factory=dict)
+    """How each control moves."""
+    masses: dict[str, float] = field(default_factory=dict)
+    """The mass of each dynamic body."""
     stored: dict[str, tuple[jcol.Geometry, Frame]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     contents: str = ""
@@ -120,7 +124,8 @@ class _Draughtsman:
             with suppress(JoltAssetsError):
                 whole = Shape.compound(solids)
                 center = np.add(whole.center_of_mass, options.get("center_of_mass_offset") or ORIGIN)
-                label = f"centre of mass of {whose}, {options.get('mass') or whole.mass:,.4g} kg"
+                mass = self.drawing.masses[own] = options.get("mass") or whole.mass
+                label = f"centre of mass of {whose}, {mass:,.4g} kg"
                 self._add([dots(pose.place(center))], "center", own, label, own)
         return Site(own, pose, bounds(pieces) if pieces else None)
 
@@ -158,6 +163,7 @@ class _Draughtsman:
         if not part.placed(rest).is_drawable:
             self._mark_missing(node, label, mount.position, own)
             return
+        self.drawing.layouts[own] = layout
         self._add([part.placed(rest)], "control", own, label, own)
         lines = guides.travel_guide(layout, part, guides.notches_of(node, layout))
         for role, piece in zip(("travel", "ends"), lines, strict=False):
