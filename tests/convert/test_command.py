@@ -206,3 +206,21 @@ def test_cook_takes_the_options_that_its_advice_on_a_model_names(tmp_path):
 def test_the_way_to_confirm_an_unlikely_size_does_not_change_it(converted):
     (finding,) = converted(thing("Tower", box((5000, 5000, 20000))), scale=0.01).findings
     assert finding.hint == "If that is wrong, try --scale 0.0001. If it is right, say --ignore unlikely-units."
+
+
+def test_hundreds_of_objects_get_a_short_summary(tmp_path):
+    things = [thing(f"UBX_Crate{n}", box(), at=(2 * n, 0, 0)) for n in range(110)]
+    things += [thing(f"Lamp{n}") for n in range(20)] + [thing("Go", box(), type="button")]
+    source = Gltf(*things).write(tmp_path / "level.glb")
+    lines = [
+        " ".join(line.split()) for line in cli("convert", source, "-o", tmp_path / "out", "--split").out.splitlines()
+    ]
+    assert lines[:4] == [
+        "used 110 box: UBX_Crate0, UBX_Crate1, UBX_Crate10 and 107 more",
+        "used 1 button: Go",
+        "skipped 20 it is an empty: Lamp0, Lamp1, Lamp10 and 17 more",
+        "131 objects: 111 used, 20 skipped. `convert --list` shows each.",
+    ]
+    assert lines[-1].startswith("Wrote 111 files in ") and len(lines) < 10
+    whole = cli("convert", source, "--list").out
+    assert all(f" {one.name} " in whole for one in things)

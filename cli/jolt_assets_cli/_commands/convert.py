@@ -41,6 +41,9 @@ def convert(
     thicken: Annotated[
         float | None, typer.Option(metavar="METRES", help="Give flat and thinner hulls this thickness.")
     ] = None,
+    list_objects: Annotated[
+        bool, typer.Option("--list", help="Name every object and file, however many there are.")
+    ] = False,
     output_format: options.FormatOption = Format.TEXT,
     settings: OutputSettings,
     watch: options.Watch = False,
@@ -66,7 +69,7 @@ def convert(
                 **model.given(),
                 **bodies.given(),
             )
-        return report_conversion(result, output_format, strict=config.strict)
+        return report_conversion(result, output_format, strict=config.strict, whole=list_objects)
 
     if watch:
         _watch(run, source, settings)

@@ -15,6 +15,7 @@ from jolt_assets._base.formats import is_scenario
 from jolt_assets._base.inputs import used_by_document
 from jolt_assets._base.jcol_container import has_signature
 from jolt_assets._base.rule import Problem
+from jolt_assets._check.copies import IdOwners
 from jolt_assets._check.discovery import Candidate, discover, file_identity
 from jolt_assets._check.document import check_source
 from jolt_assets._check.policy import display_path, file_report
@@ -63,7 +64,7 @@ class Run:
     def __init__(self, config: Config) -> None:
         self.config = config
         self._schemas = [StudioSchema(config.root / path) for path in config.schemas]
-        self._files_by_id: dict[str, str] = {}
+        self._id_owners = IdOwners()
         self._buffer_users: dict[str, str] = {}
 
     def over(
@@ -129,8 +130,8 @@ class Run:
             problems += (problem for schema in self._schemas for problem in schema.check(source.data))
             name = display_path(path)
             written = checked.configuration_id
-            if written and (first := self._files_by_id.setdefault(written.lower(), name)) != name:
-                problems.append(identity.shared_configuration_id(written, first))
+            if written and (rival := self._id_owners.rival(written, path)):
+                problems.append(identity.shared_configuration_id(written, display_path(rival)))
             for buffer in checked.buffers:
                 self._buffer_users.setdefault(file_identity(buffer), name)
         return problems
