@@ -23,6 +23,7 @@ Exit status: 0 clean, 1 errors (or warnings, with `--strict`), 2 could not run.
 _GUIDES = {
     "init": "pipelines.md",
     "validate": "validate.md",
+    "build": "build.md",
     "convert": "convert.md",
     "fix": "validate.md#fix",
     "cook": "cook.md",

@@ -38,6 +38,7 @@ _TOPICS = (
     "glTF physics",
     "Fit",
     "Cooking",
+    "Building",
     "Verifying",
     "Scenarios",
     "What a scenario names",

@@ -20,6 +20,7 @@ COMMANDS = (
     "init",
     "validate",
     "convert",
+    "build",
     "fix",
     "cook",
     "verify",

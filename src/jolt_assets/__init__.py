@@ -36,10 +36,14 @@ if TYPE_CHECKING:
     from jolt_assets._fit.result import Fit, FitReport
     from jolt_assets._fit.run import check_fit
     from jolt_assets._format.schema import json_schema, scenario_schema
+    from jolt_assets._project.building.result import BuildReport, BuiltModel
+    from jolt_assets._project.building.run import build
     from jolt_assets.models import Document
 
 __all__ = [
     "Basis",
+    "BuildReport",
+    "BuiltModel",
     "Change",
     "Config",
     "Conversion",
@@ -66,6 +70,7 @@ __all__ = [
     "Summary",
     "TrialSummary",
     "__version__",
+    "build",
     "check_fit",
     "convert",
     "cook",
@@ -111,6 +116,8 @@ _HOMES = {
     "_format.schema": ("json_schema", "scenario_schema"),
     "_check.summary": ("LimitUse", "Summary", "inspect"),
     "_check.run": ("validate", "validate_each"),
+    "_project.building.result": ("BuildReport", "BuiltModel"),
+    "_project.building.run": ("build",),
     "models": ("Document",),
 }
 

@@ -242,7 +242,9 @@ def test_no_other_module_writes_or_deletes_a_file():
         "atomic.py",
         "old_buffers.py",
         "_github_action.py",  # appends to the runner's file of outputs
-        "blender.py",  # these two work in a temporary folder
+        "orphans.py",
+        "ledger.py",  # deletes the file by which builds take turns
+        "blender_process.py",  # these two work in a temporary folder
         "blender_script.py",
         "terminal.py",  # opens the null device
     }

@@ -131,7 +131,7 @@ def test_blender_on_path_runs_in_the_background_without_the_files_scripts(tmp_pa
         convert(EXPORTS / "shear.blend")
     arguments = (tmp_path / "arguments").read_text().splitlines()
     assert {"--background", "--disable-autoexec", "--factory-startup"} <= set(arguments[: arguments.index("--python")])
-    assert arguments[arguments.index("--") + 1] == str(EXPORTS / "shear.blend")
+    assert str(EXPORTS / "shear.blend") not in arguments
 
 
 @pytest.mark.blender

@@ -31,7 +31,7 @@ class Check:
     ] = None
     output_format: options.FormatOption = Format.TEXT
     output: options.Output = None
-    sarif: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the findings here, as SARIF.")] = None
+    sarif: options.Sarif = None
     settings: AllSettings
     changed: Annotated[
         bool,

@@ -52,9 +52,7 @@ class ModelFlags(NamedTuple):
         bool | None,
         typer.Option("--islands/--no-islands", help="Give each separate piece of a mesh a hull of its own."),
     ] = None
-    blender: Annotated[
-        str | None, typer.Option(metavar="PATH", help="Blender, or a Python that has bpy. Left out: looked for.")
-    ] = None
+    blender: options.Blender = None
 
     def given(self) -> dict[str, Any]:
         """Return the flags that were given, as keyword arguments for the library."""

@@ -11,6 +11,10 @@ from jolt_assets_cli._reporters import Format
 Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders or patterns.", show_default=False)]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to report.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file instead.")]
+Sarif = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the findings here, as SARIF.")]
+Blender = Annotated[
+    str | None, typer.Option(metavar="PATH", help="Blender, or a Python that has bpy. Left out: looked for.")
+]
 Force = Annotated[
     bool, typer.Option("--force", help="Replace a file that this command did not write. An input is never replaced.")
 ]

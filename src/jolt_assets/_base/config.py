@@ -76,6 +76,7 @@ class Config:
 
         try:
             settings = read_settings(Path(path))
+            settings.pop("build", None)  # the recipes, which only `build` has a use for
             return cls(root=Path(path).parent, **{name.replace("-", "_"): value for name, value in settings.items()})
         except InputError as error:
             raise InputError("bad-config", error.message, str(path)) from error
@@ -83,11 +84,8 @@ class Config:
     @classmethod
     def find(cls, *paths: StrPath) -> Config:
         """Load the nearest `jolt-assets.toml` above all the paths, else above the current folder, else the defaults."""
-        for start in (_common_folder(paths), Path.cwd()):
-            for folder in (start, *start.parents):
-                if path := _config_in(folder):
-                    return cls.load(path)
-        return cls()
+        path = find_config(_common_folder(paths)) or find_config(Path.cwd())
+        return cls.load(path) if path else cls()
 
     def ignored_in(self, path: StrPath) -> frozenset[str]:
         """Return the codes that are not reported for a file."""
@@ -130,6 +128,11 @@ class Config:
         # As in .gitignore: a bare name matches at any depth, and a folder matches all that is in it.
         is_bare = not re.search(r"[\\/].", pattern)
         return match_parts(["**", *wanted, "**"] if is_bare else [*wanted, "**"], parts)
+
+
+def find_config(start: Path) -> Path | None:
+    """Return the nearest config file in or above a folder, whose path must be absolute."""
+    return next(filter(None, map(_config_in, (start, *start.parents))), None)
 
 
 def _check_range(name: str, value: float, most: float, unit: str) -> None:

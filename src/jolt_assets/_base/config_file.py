@@ -52,9 +52,10 @@ def read_settings(path: Path) -> dict[str, Any]:
         is_bare_setting = name in _SETTINGS and re.search(rf"(?m)^[ \t]*{name}[ \t]*=", text)
         if is_bare_setting and name not in settings and not os.path.lexists(path.parent / name):
             raise _bad(f"`{name}` stands below [{table}]. Move it above that, or quote it if it is a pattern.")
+    recipes = settings.pop("build", None)
     for name, value in settings.items():
         if name not in _SETTINGS:
-            advice = did_you_mean(name, _SETTINGS) or f"The settings are {listed(_SETTINGS, 'and')}."
+            advice = did_you_mean(name, (*_SETTINGS, "build")) or f"The settings are {listed(_SETTINGS, 'and')}."
             raise _bad(f"unknown setting {show(name)}. {advice}".strip())
         if _kind_of(value) != _SETTINGS[name] and not (name in tables and not value):
             raise _bad(f"`{name}` must be {_SETTINGS[name]}")
@@ -64,6 +65,10 @@ def read_settings(path: Path) -> dict[str, Any]:
     _check_path("blender", settings.get("blender", ""), is_garbled=bool(decoded.bad_bytes))
     if "schemas" in settings:  # so that what works on Windows works in CI
         settings["schemas"] = [written.replace("\\", "/") for written in settings["schemas"]]
+    if recipes is not None:
+        from jolt_assets._base.recipes import read_recipes
+
+        settings["build"] = read_recipes(recipes, text, _SETTINGS)
     return settings
 
 

@@ -66,6 +66,15 @@ def file_identity(path: str | Path) -> str:
     return os.path.normcase(os.path.realpath(path))
 
 
+def files_matching(top: Path, parts: tuple[str, ...]) -> list[Path]:
+    """Return the files of any kind below `top` that match a pattern. Raises InputError if a folder can't be listed."""
+    unlisted: dict[Path, OSError] = {}
+    matches = _glob(top, parts, unlisted)
+    for folder, error in unlisted.items():
+        raise InputError("cannot-read", f"cannot list the folder: {reason(error)}", str(folder))
+    return [match for match in matches if not os.path.isdir(match)]
+
+
 def _expand(given: str) -> Iterator[Candidate]:
     try:
         os.stat(given)

@@ -195,11 +195,12 @@ def draft_conversion(
     flags: Mapping[str, Any] | None = None,
     recipe: Mapping[str, Any] | None = None,
     tuning: Tuning | None = None,
+    name: str | None = None,
 ) -> Draft:
     """Convert a model for an output, and write nothing.
 
     `flags` and `recipe` are arguments of `convert`: flags win over the model's `.toml`, which wins over the model,
-    which wins over the recipe. `tuning` stands in for that `.toml`.
+    which wins over the recipe. `tuning` stands in for that `.toml`, and `name` for the file name that ids come from.
     """
     tuning = tuning or read_tuning(path)
     options = choose_options(flags or {}, _of_use(tuning.options, target), recipe or {}, config)
@@ -208,7 +209,7 @@ def draft_conversion(
     options = replace(options, geometry=replace(options.geometry, ignored=ignored))
     log = Log(path.as_posix(), ignored, tuning)
     try:
-        made = Output() if log.has_errors else _build(path, target, options, log)
+        made = Output() if log.has_errors else _build(path, name or path.name, target, options, log)
     except MeshFileError as error:
         log.report(BAD_MESH_FILE, None, error.message, error.hint, line=error.line)
         made = Output()
@@ -225,7 +226,7 @@ def _is_buffer(target: Path) -> bool:
     return target.suffix.lower() == ".jcol" and is_one_file(target)
 
 
-def _build(path: Path, target: Path | None, options: Options, log: Log) -> Output:
+def _build(path: Path, name: str, target: Path | None, options: Options, log: Log) -> Output:
     scene = read_scene(path, up=options.up, blender=options.blender)
     log.tuned = apply_tuning(scene, log.tuning)
     for loss in scene.losses:
@@ -241,7 +242,7 @@ def _build(path: Path, target: Path | None, options: Options, log: Log) -> Outpu
         check_stand_ins(parts, log)
         apply_motion(parts, options, log)
         masses.report_idle_flag(parts, options, log)
-        name = printable(unicodedata.normalize("NFC", path.name))  # macOS may store accents apart
+        name = printable(unicodedata.normalize("NFC", name))  # macOS may store accents apart
         of_scene = Properties(SceneObject(name=name, properties=scene.properties), None, log)
         made = build(contents.build_content(parts, of_scene, options, log), name, target, options, log)
         report_unused_properties(parts, of_scene)

@@ -33,6 +33,14 @@ def remove_old_buffers(given_up: Mapping[Path, set[str]], suffixes: set[str]) ->
                 _remove(folder, batch, users)
 
 
+def unused_buffers(folder: Path, names: set[str]) -> set[str]:
+    """Return those of a folder's buffers that no document names. None count as unused if there is no telling."""
+    try:
+        return names - _Users(set()).names_used_in(folder)
+    except OSError:
+        return set()
+
+
 def _batches(folder: Path, names: set[str]) -> Iterator[dict[str, bytes]]:
     """Yield the content of the intact buffers by name, no more at a time than memory should hold."""
     batch: dict[str, bytes] = {}

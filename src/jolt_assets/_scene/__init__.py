@@ -61,7 +61,7 @@ def _read(path: Path, suffix: str, up: UpAxis | None, blender: StrPath | None) -
     if is_lfs_pointer(data):
         raise MeshFileError("the file is a Git LFS pointer, not the model itself", LFS_HINT)
     if suffix in (".blend", ".fbx"):
-        return read_with_blender(path, blender, up if suffix == ".fbx" else None)
+        return read_with_blender(path, blender, up)
     try:
         if suffix in (".glb", ".gltf"):
             return read_gltf(data, path.parent)

@@ -3,24 +3,17 @@
 from __future__ import annotations
 
 import json
-import re
-import subprocess
-import tempfile
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 
-from jolt_assets._base import limits
-from jolt_assets._base.errors import InputError
-from jolt_assets._base.files import StrPath, reason
+from jolt_assets._base.files import StrPath
 from jolt_assets._base.formats import UpAxis
-from jolt_assets._scene.blender_installs import find_blender
 from jolt_assets._scene.blender_losses import object_losses, scene_losses
+from jolt_assets._scene.blender_process import Request, dumped
 from jolt_assets._scene.scene import (
     Constraint,
-    MeshFileError,
     RigidBody,
     Scene,
     SceneObject,
@@ -32,65 +25,18 @@ from jolt_assets._scene.scene import (
     vertex_allowance,
 )
 
-_PYTHON_NAME = re.compile(r"py(thon.*)?(\.exe)?", re.IGNORECASE)
-_BLENDER_OPTIONS = ("--background", "--factory-startup", "--disable-autoexec", "--python-exit-code", "1", "--python")
 _SHAPES = {"CONVEX_HULL": "convex", "CONE": "tapered_cylinder"}
 _DRAWN_SHAPES = {"CUBE": "box", "SPHERE": "sphere"}
 
 
 def read_with_blender(path: Path, program: StrPath | None, up: UpAxis | None = None) -> Scene:
     """Return the evaluated scene of a file. `program` is Blender, or a Python that has `bpy`; `up` is for an FBX."""
-    executable = find_blender(program, path)
-    with tempfile.TemporaryDirectory(prefix="jolt-assets-", ignore_cleanup_errors=True) as temporary:
-        folder = Path(temporary)
-        # Run from a folder of its own, where none of our modules can shadow one of Blender's.
-        script = folder / "read_scene.py"
-        script.write_bytes(files(__package__).joinpath("blender_script.py").read_bytes())
-        options = () if _PYTHON_NAME.fullmatch(executable.name) else _BLENDER_OPTIONS
-        arguments = [str(path.absolute()), str(folder), *([up] if up else [])]
-        output = _run([str(executable), *options, str(script), "--", *arguments], folder)
-        if (folder / "refusal.txt").exists():
-            cause = _last_line((folder / "refusal.txt").read_text(encoding="utf-8"))
-            hint = "Check that it opens in that Blender, which must be no older than the one that saved it."
-            raise MeshFileError(f"Blender cannot read the file: {cause}", hint)
-        # Not the exit status: `bpy` can crash on its way out, with the work done.
-        if not (folder / "scene.json").exists():
-            raise InputError("blender-failed", _failure(output), str(executable))
-        with (folder / "meshes.bin").open("rb") as arrays:
-            return _scene(json.loads((folder / "scene.json").read_bytes()), arrays)
-
-
-def _run(command: list[str], folder: Path) -> str:
-    try:
-        result = subprocess.run(
-            command,
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=limits.BLENDER_TIMEOUT,
-            check=False,
-        )
-    except subprocess.TimeoutExpired:
-        message = f"Blender was stopped after {limits.BLENDER_TIMEOUT} s. Export the file as .glb instead"
-        raise InputError("blender-failed", message, command[0]) from None
-    except OSError as error:
-        raise InputError("blender-failed", f"cannot run Blender: {reason(error)}", command[0]) from error
-    output = (result.stderr.strip() or result.stdout).decode("utf-8", errors="replace")
-    return output if output.strip() else f"exit status {result.returncode}"
-
-
-def _failure(output: str) -> str:
-    if "No module named 'bpy'" in output:
-        return "this Python does not have bpy. Install it there with pip install bpy, or give --blender Blender itself"
-    cause = _last_line(output)
-    return f"Blender ended without reading the file: {cause}. Check that it is no older than the one that saved it"
-
-
-def _last_line(text: str) -> str:
-    """Return the line of Blender's output that gives the cause, and not the place of the call that follows it."""
-    lines = [line.strip() for line in text.splitlines() if line.strip() and not line.startswith("Location:")]
-    cause = next((line for line in reversed(lines) if "Error" in line), lines[-1] if lines else "")
-    return cause.removeprefix("Error: ")[:300]
+    request = Request.of(path, up)
+    with dumped([request], program) as dumps:
+        dump = dumps[request]
+        dump.check()
+        with (dump.folder / "meshes.bin").open("rb") as arrays:
+            return _scene(json.loads((dump.folder / "scene.json").read_bytes()), arrays)
 
 
 def _scene(dump: dict[str, Any], arrays: BinaryIO) -> Scene:

@@ -1,6 +1,6 @@
-"""Writes a .blend or FBX out as plain arrays. It runs inside Blender, which may not even have numpy.
+"""Writes .blend and FBX files out as plain arrays. It runs inside Blender, which may not even have numpy.
 
-Arguments, after `--`: the file, a folder for the results, and for an FBX optionally its up axis.
+Its last argument is a JSON file that lists, for each: its path, an FBX's up axis or null, and a folder for the results.
 """
 
 from __future__ import annotations
@@ -209,18 +209,26 @@ class Dump:
         return self._mesh_numbers[mesh.as_pointer()]
 
 
-def main() -> None:
-    path, folder, *up = sys.argv[sys.argv.index("--") + 1 :]
+def dump_file(path: str, up: str | None, folder: Path) -> None:
     try:
-        open_file(path, up[0] if up else None)
+        open_file(path, up)
     except RuntimeError as error:
-        Path(folder, "refusal.txt").write_text(str(error), encoding="utf-8", errors="replace")
+        (folder / "refusal.txt").write_text(str(error), encoding="utf-8", errors="replace")
         return
+    libraries = [bpy.path.abspath(library.filepath) for library in bpy.data.libraries if not library.packed_file]
+    (folder / "libraries.json").write_text(json.dumps(libraries), encoding="utf-8")
     dump = Dump(find_cutters())
     reveal_everything()
     for instance in bpy.context.evaluated_depsgraph_get().object_instances:
         dump.add(instance)
-    dump.write(Path(folder))
+    dump.write(folder)
+
+
+def main() -> None:
+    for path, up, folder in json.loads(Path(sys.argv[-1]).read_bytes()):
+        Path(folder).mkdir()
+        dump_file(path, up, Path(folder))
+        Path(folder, "done").touch()
 
 
 if __name__ == "__main__":

@@ -42,6 +42,11 @@ def is_one_file(target: Path) -> bool:
     return target.suffix.lower() in (".json", ".jcol") and not os.path.isdir(target)
 
 
+def document_path(target: Path, stem: str) -> Path:
+    """Return the file that an output means for a document with a name that `file_stem` gave."""
+    return target if is_one_file(target) else target / f"{stem}.json"
+
+
 def build(content: Content, source_name: str, target: Path | None, options: Options, log: Log) -> Output:
     """Build one document named after the source, or one for each prop."""
     output = Output()
@@ -53,9 +58,7 @@ def build(content: Content, source_name: str, target: Path | None, options: Opti
         if is_empty and not part.broken_props:
             continue
         name = without_mark(prop, options.hints) if options.split else PurePath(source_name).stem
-        path = target
-        if target is not None and not is_one_file(target):
-            path = target / f"{stems.claim(file_stem(name))}.json"
+        path = target and document_path(target, stems.claim(file_stem(name)))
         if is_empty:  # only now, so that no other prop takes the name of its file
             continue
         with log.recording() as entries:

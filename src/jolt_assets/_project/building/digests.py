@@ -52,8 +52,8 @@ class Digests:
         self._root = os.fspath(root)
         self._known: dict[str, str | None] = {}
 
-    def of(self, name: str) -> str | None:
-        """Return the `file_digest` of a path that starts at the project's folder."""
+    def of(self, name: str, path: StrPath | None = None) -> str | None:
+        """Return the `file_digest` of a name in the lock. `path` is the file, whose accents may be stored apart."""
         if name not in self._known:
-            self._known[name] = file_digest(os.path.join(self._root, name))
+            self._known[name] = file_digest(path or os.path.join(self._root, name))
         return self._known[name]

@@ -11,7 +11,7 @@ import json
 import math
 import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from typing import Any, NamedTuple
 
@@ -42,6 +42,10 @@ class HandEdit(NamedTuple):
     old: Any
     new: Any
 
+    @property
+    def is_geometry(self) -> bool:
+        return self.path[-1] in _GEOMETRY and "extras" not in self.path
+
 
 def parsed(content: bytes) -> dict[str, Any] | None:
     """Return the data of a document, or None if it is no plain JSON object."""
@@ -71,7 +75,7 @@ def as_built(outline: str, *donors: dict[str, Any]) -> dict[str, Any]:
     return _with_geometry(_unpacked(outline), lambda digest: known.get(str(digest), digest))
 
 
-def lost_in(data: dict[str, Any], edits: list[HandEdit]) -> list[HandEdit]:
+def lost_in(data: dict[str, Any], edits: Iterable[HandEdit]) -> list[HandEdit]:
     """Return the edits whose values a new conversion does not have."""
     found = _outline(data)
     return [edit for edit in edits if not _is_same(_value_at(found, edit.address), edit.new, _ROUNDING)]

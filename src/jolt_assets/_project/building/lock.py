@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import json
 import os
+import posixpath
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -43,6 +44,10 @@ class Written:
     buffers: dict[str, str] = field(default_factory=dict)
     """The digest of each buffer beside it, by name."""
 
+    def buffers_beside(self, document: str) -> dict[str, str]:
+        """Return the digest of each buffer by its whole path, given the document's."""
+        return {posixpath.join(posixpath.dirname(document), name): digest for name, digest in self.buffers.items()}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Entry:
@@ -54,7 +59,9 @@ class Entry:
     version: str = ""
     """The version of jolt-assets. It is empty if the build is unfinished, so that it is done again."""
     options: dict[str, Any] = field(default_factory=dict)
-    """The options of `convert` that the recipe gave, by their flags' names."""
+    """The arguments of `convert` that the recipe gave."""
+    is_namesake: bool = False
+    """Whether another model had its file name first, so that its documents' ids come from its whole path."""
     settings: str = ""
     """A digest of what in the config bears on the result."""
     inputs: dict[str, str | None] = field(default_factory=dict)

@@ -1,0 +1,108 @@
+"""Converting the stale models, on every core."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+
+from jolt_assets._base.errors import InputError
+from jolt_assets._base.files import StrPath
+from jolt_assets._base.inputs import used_by_model
+from jolt_assets._base.parallel import in_order
+from jolt_assets._convert.tuning.file import read_tuning
+from jolt_assets._project.building.digests import LFS_POINTER
+from jolt_assets._project.building.findings import failure
+from jolt_assets._project.building.ledger import Key, Ledger
+from jolt_assets._project.building.lock import Entry
+from jolt_assets._project.building.making import Order, make
+from jolt_assets._project.building.placing import Delivery, Placer
+from jolt_assets._project.building.project import Project, Task
+from jolt_assets._project.building.survey import Model, own_inputs
+from jolt_assets._scene.blender_process import Dump, Request, dumped
+from jolt_assets._version import __version__
+
+_NEEDS_BLENDER = (".blend", ".fbx")
+_IMAGES = (".png", ".jpg", ".jpeg", ".webp", ".avif", ".ktx2", ".dds", ".tga", ".tif", ".tiff", ".bmp", ".exr")
+_SECONDS_PER_MODEL = 0.01  # the least that converting one takes
+_SECONDS_PER_AUTOMATIC_COLLIDER = 1.5
+
+Dumps = dict[Key, dict[Request, Dump]]
+"""What Blender read, for each model that needs it."""
+
+
+@contextmanager
+def read_in_blender(project: Project, models: list[Model], blender: StrPath | None) -> Iterator[Dumps]:
+    """Start Blender once for all the models that need it. If there is no Blender, each of them gets a finding."""
+    requests = {}
+    for model in models:
+        task = model.task
+        if task.model.suffix.lower() in _NEEDS_BLENDER and own_inputs(project, task)[task.source] != LFS_POINTER:
+            up = (task.recipe.options | read_tuning(task.model).options).get("up")
+            requests[task.key] = Request.of(task.model, up)
+    with ExitStack() as stack:
+        try:
+            dumps = stack.enter_context(dumped(list(requests.values()), blender))
+        except InputError as error:
+            for model in (model for model in models if model.task.key in requests):
+                is_about_a_model = error.context in (request.path for request in requests.values())
+                model.findings.append(
+                    failure(model.task.model, InputError(error.code, error.message) if is_about_a_model else error)
+                )
+            requests = {}
+        yield {key: {request: dumps[request]} for key, request in requests.items()}
+
+
+def convert_all(
+    project: Project,
+    ledger: Ledger,
+    models: list[Model],
+    dumps: Dumps,
+    *,
+    force: bool,
+    jobs: int,
+    on_progress: Callable[[int, int], None],
+) -> None:
+    """Convert the models that are stale and have no finding yet, and write what they give."""
+    namesakes = _namesakes(ledger, models)
+    stale = [model for model in models if model.is_stale and not model.findings]
+    entries = []
+    orders = []
+    for task in (model.task for model in stale):
+        read = dumps.get(task.key, {})
+        entries.append(replace(_new_entry(project, task, read), is_namesake=task.source in namesakes))
+        orders.append(Order(task, project.path(task.target), project.config, task.source in namesakes, read))
+    placer = Placer(project, ledger, models, force=force)
+    on_progress(0, len(stale))
+    with closing(in_order(make, orders, jobs, sum(_expected_seconds(order.task) for order in orders))) as results:
+        for done, delivery in enumerate(map(Delivery, stale, results, entries), 1):
+            placer.add(delivery)
+            on_progress(done, len(stale))
+    placer.finish()
+
+
+def _new_entry(project: Project, task: Task, dumps: dict[Request, Dump]) -> Entry:
+    named = [path for path in used_by_model(task.model) if path.suffix.lower() not in _IMAGES]
+    named += (library for dump in dumps.values() for library in dump.libraries())
+    inputs = own_inputs(project, task) | {name: project.digests.of(name) for name in sorted(map(project.name, named))}
+    options = dict(sorted(task.recipe.options.items()))
+    return Entry(source=task.source, target=task.target, version=__version__, options=options, inputs=inputs)
+
+
+def _namesakes(ledger: Ledger, models: list[Model]) -> set[str]:
+    """Return the models whose file name another had first. Ids come from that name, and two assets can't share one."""
+    namesakes = set()
+    firsts: dict[str, str] = {}
+    for task in sorted((model.task for model in models), key=lambda task: task.key not in ledger.entries):
+        entry = ledger.entries.get(task.key)
+        if (entry and entry.is_namesake) or firsts.setdefault(
+            posixpath.basename(task.source), task.source
+        ) != task.source:
+            namesakes.add(task.source)
+    return namesakes
+
+
+def _expected_seconds(task: Task) -> float:
+    is_automatic = task.recipe.options.get("shape") in ("auto", "decompose")
+    return _SECONDS_PER_AUTOMATIC_COLLIDER if is_automatic else _SECONDS_PER_MODEL

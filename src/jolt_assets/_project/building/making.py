@@ -1,0 +1,85 @@
+"""Converting and validating one model. It may run in another process, so it writes nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from jolt_assets._base.config import Config
+from jolt_assets._base.findings import Finding, Severity
+from jolt_assets._base.inputs import buffers_named_in
+from jolt_assets._check.run import Run
+from jolt_assets._check.source import Source
+from jolt_assets._convert.run import draft_conversion
+from jolt_assets._project.building.digests import content_digest
+from jolt_assets._project.building.edits import pack_outline
+from jolt_assets._project.building.findings import failure
+from jolt_assets._project.building.lock import Written
+from jolt_assets._project.building.project import Task
+from jolt_assets._scene.blender_process import Dump, Request, reusing
+
+
+class Order(NamedTuple):
+    """All that it takes to convert a model."""
+
+    task: Task
+    target: Path
+    config: Config
+    is_namesake: bool
+    dumps: dict[Request, Dump]
+
+
+class Product(NamedTuple):
+    """A document, ready to be written."""
+
+    path: Path
+    files: dict[Path, bytes]
+    """The content of its buffers, and then its own."""
+    written: Written
+
+
+class Made(NamedTuple):
+    """What a model gave. If it is not whole, only the sound props of a split model are here."""
+
+    products: list[Product]
+    findings: list[Finding]
+    is_whole: bool
+
+
+def make(order: Order) -> Made:
+    """Convert and validate a model. Whatever goes wrong is a finding, so that it stops no other."""
+    try:
+        with reusing(order.dumps):
+            return _make(order)
+    except Exception as error:
+        return Made([], [failure(order.task.model, error)], is_whole=False)
+
+
+def _make(order: Order) -> Made:
+    task, config = order.task, order.config
+    name = task.source if order.is_namesake else None
+    draft = draft_conversion(task.model, order.target, config, recipe=task.recipe.options, name=name)
+    files = draft.output.files
+    findings = list(draft.log.findings())
+    said = {found.code for found in findings}
+    products = []
+    validation = Run(config)
+    for path in (path for path in files if path.suffix != ".jcol"):
+        source = Source(files[path])
+        buffers = {buffer: files[buffer] for buffer in buffers_named_in(files[path], path.parent)}
+        digests = {buffer.name: content_digest(content) for buffer, content in buffers.items()}
+        written = Written(digest=content_digest(files[path]), outline=pack_outline(source.data), buffers=digests)
+        products.append(Product(path, {**buffers, path: files[path]}, written))
+        # `convert` has checked the buffers, and what it has said by object need not be said again by line.
+        findings += (found for found in validation.check_source(source, path, None).findings if found.code not in said)
+    documents = [product.path for product in products]
+    return Made(products, list(not_ignored(findings, config, task.model, documents)), not draft.log.has_errors)
+
+
+def not_ignored(findings: list[Finding], config: Config, model: Path, documents: list[Path]) -> Iterator[Finding]:
+    """Yield all but the warnings and notes that the config ignores for the model, or for all of its documents."""
+    if findings:
+        for_documents = frozenset.intersection(*map(config.ignored_in, documents or [model]))
+        ignored = config.ignored_in(model) | for_documents
+        yield from (found for found in findings if found.severity is Severity.ERROR or found.code not in ignored)
