@@ -159,7 +159,6 @@ def _with_any_case_of_ending(part: str) -> str:
 
 
 def _from_here(folder: Path) -> Path:
-    try:
-        return Path(os.path.relpath(folder))
-    except ValueError:  # on another drive
-        return folder.absolute()
+    """Return a folder as messages should name it: from the current folder if either holds the other."""
+    folder, here = Path(os.path.abspath(folder)), Path.cwd()
+    return Path(os.path.relpath(folder)) if folder.is_relative_to(here) or here.is_relative_to(folder) else folder
