@@ -13,6 +13,7 @@ import numpy as np
 from jolt_assets.models._shared import ORIGIN
 from jolt_assets_runtime._engine.arguments import Vector
 from jolt_assets_runtime._engine.dynamics.simulation import Touches
+from jolt_assets_runtime._engine.extras import Extras
 
 if TYPE_CHECKING:
     from jolt_assets_runtime._engine.bodies.body import Body
@@ -42,6 +43,18 @@ class Collision:
     """The depth of the overlap in metres, negative across a gap."""
     body_is_sensor: bool
     other_is_sensor: bool
+    shape_index: int = 0
+    """Which of the shapes of `body` touches most deeply."""
+    other_shape_index: int = 0
+
+    @property
+    def extras(self) -> Extras:
+        """The `extras` of the shape of `body` that touches, or an empty dict."""
+        return self.body._shape_extras(self.shape_index)
+
+    @property
+    def other_extras(self) -> Extras:
+        return self.other._shape_extras(self.other_shape_index)
 
     @property
     def sensor(self) -> bool:
@@ -73,6 +86,13 @@ class Impact:
     """The contact normal, from the sensing body to `other`."""
     other: Body | None = None
     """The body that was hit, which may since be destroyed."""
+    other_shape_index: int = 0
+    """Which of its shapes was hit."""
+
+    @property
+    def other_extras(self) -> Extras:
+        """The `extras` of the shape that was hit, or an empty dict."""
+        return self.other._shape_extras(self.other_shape_index) if self.other else {}
 
     @property
     def hit(self) -> bool:
@@ -87,6 +107,7 @@ class Impact:
 class _Touch(NamedTuple):
     handles: list[int]
     sensors: list[bool]
+    parts: list[int]
     position: list[float]
     normal: list[float]
     depth: float
@@ -136,12 +157,14 @@ class Events:
         x, y, z = touch.position
         nx, ny, nz = touch.normal
         body, other = map(self._body, touch.handles)
-        return Collision(kind, body, other, (x, y, z), (nx, ny, nz), touch.depth, touch.sensors[0], touch.sensors[1])
+        sides = touch.sensors[0], touch.sensors[1], touch.parts[0], touch.parts[1]
+        return Collision(kind, body, other, (x, y, z), (nx, ny, nz), touch.depth, *sides)
 
 
 def _by_pair(touches: Touches) -> dict[frozenset[int], _Touch]:
     """The deepest manifold of each pair of bodies."""
-    columns = touches.handles, touches.sensors, touches.center, touches.normal, np.max(touches.depth, axis=1)
+    depth = np.max(touches.depth, axis=1)
+    columns = touches.handles, touches.sensors, touches.parts, touches.center, touches.normal, depth
     deepest: dict[frozenset[int], _Touch] = {}
     for touch in map(_Touch, *(column.tolist() for column in columns)):
         pair = frozenset(touch.handles)
@@ -159,4 +182,6 @@ def _reversed(event: Collision) -> Collision:
         normal=(-x, -y, -z),
         body_is_sensor=event.other_is_sensor,
         other_is_sensor=event.body_is_sensor,
+        shape_index=event.other_shape_index,
+        other_shape_index=event.shape_index,
     )

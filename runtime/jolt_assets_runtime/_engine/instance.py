@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from jolt_assets import Document, JoltAssetsError, models
@@ -13,10 +13,12 @@ from jolt_assets_runtime._engine import arguments as check
 from jolt_assets_runtime._engine.bodies.body import Body
 from jolt_assets_runtime._engine.bodies.spec import BodySpec
 from jolt_assets_runtime._engine.controls.control import Control, make_control
+from jolt_assets_runtime._engine.controls.mounts import Mount, Pose, mounts_of
 from jolt_assets_runtime._engine.controls.spec import ControlSpec
 from jolt_assets_runtime._engine.conveyors.conveyor import Conveyor
 from jolt_assets_runtime._engine.conveyors.spec import conveyor_specs
 from jolt_assets_runtime._engine.errors import InvalidValueError, PhysicsError
+from jolt_assets_runtime._engine.extras import BodyExtras, Extras, copied
 from jolt_assets_runtime._engine.joints.handle import require_two_ends
 from jolt_assets_runtime._engine.joints.joint import Joint, make_joint
 from jolt_assets_runtime._engine.joints.settings import checked_copy
@@ -40,6 +42,8 @@ class Instance:
     """The joints by key, or by id for one that has no key."""
     controls: Mapping[str, Control]
     """The controls by key."""
+    extras: Extras = field(default_factory=dict)
+    """Its own copy of the document's `extras`, or an empty dict."""
 
     def destroy(self) -> None:
         """Destroy whichever of its parts still exist. Its layers and settings stay with the world."""
@@ -55,6 +59,7 @@ def instantiate(world: World, document: Document, position: Floats, rotation: Fl
     records = _body_records(document)
     joints = {} if bodies_only else _joint_settings(document, records, position, rotation)
     controls = {} if bodies_only else _control_specs(document)
+    mounts = mounts_of(document, [spec.record for spec in controls.values()])
     world._require_room(len(records) + len(controls), settings)
     used = [record.layer for record, _ in records.values()] + [key for one in document.layers for key in one.ignores]
     for name in used:
@@ -81,18 +86,43 @@ def instantiate(world: World, document: Document, position: Floats, rotation: Fl
             world.layers.set_collision(layer.key, other, False)
     made = world._make_all(list(specs.values()), [record.layer for record, _ in records.values()])
     bodies = dict(zip(specs, made, strict=True))
-    conveyors = {name: Conveyor(bodies[host], spec) for name, (host, spec) in belts.items()}
+    extras = {record.key or record.id: record.extras for record in document.conveyors}
+    conveyors = {name: Conveyor(bodies[host], spec, extras[name]) for name, (host, spec) in belts.items()}
     _name_bodies(world, document, bodies)
     slots = {None: 0} | {key: body._place()[1] for key, body in bodies.items()}
-    parent, frame = (slots[ROOT_KEY], None) if ROOT_KEY in slots else (0, (position, rotation))
+    _keep_extras(world, document, slots)
     return Instance(
         document.configuration_id,
         document.name,
         bodies,
         conveyors,
         {name: make_joint(world, one, (slots[one.body_a], slots[one.body_b])) for name, one in joints.items()},
-        {key: make_control(world, spec, parent, frame) for key, spec in controls.items()},
+        _make_controls(world, controls, mounts, slots, (position, rotation)),
+        copied(document.extras),
     )
+
+
+def _make_controls(
+    world: World,
+    specs: Mapping[str, ControlSpec],
+    mounts: Mapping[str, Mount],
+    slots: Mapping[str | None, int],
+    pose: Pose,
+) -> dict[str, Control]:
+    """Make each control on its parent, and return them in the document's order. `pose` is the instance's."""
+    made: dict[str, Control] = {}
+    for key, mount in mounts.items():
+        parent = made[mount.control].body._place()[1] if mount.control else slots[mount.body]
+        made[key] = make_control(world, specs[key], parent, mount.frame if parent else pose)
+    return {key: made[key] for key in specs}
+
+
+def _keep_extras(world: World, document: Document, slots: Mapping[str | None, int]) -> None:
+    owners: dict[str, Document | models.Body] = {ROOT_KEY: document, **{body.key: body for body in document.bodies}}
+    for key, owner in owners.items():
+        if key in slots and (owner.extras or any(shape.extras for shape in owner.shapes)):
+            of_parts = [copied(one.extras) for one in owner.shapes for _ in range(world._shape_cache.part_count(one))]
+            world._extras[slots[key]] = BodyExtras(copied(owner.extras), of_parts)
 
 
 def _name_bodies(world: World, document: Document, bodies: Mapping[str, Body]) -> None:
@@ -128,7 +158,7 @@ def _joint_settings(
 def _control_specs(document: Document) -> dict[str, ControlSpec]:
     specs: dict[str, ControlSpec] = {}
     for record in document.controls:
-        spec = ControlSpec.checked(record, {}, document.configuration_id)
+        spec = ControlSpec.checked(record, {}, document)
         if specs.setdefault(record.key, spec) is not spec:
             raise InvalidValueError("duplicate-key", "another control has this key", f"control {record.key}")
     return specs

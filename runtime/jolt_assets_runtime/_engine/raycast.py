@@ -12,6 +12,7 @@ from jolt_assets_runtime._engine import arguments as check
 from jolt_assets_runtime._engine.arguments import Vector, VectorLike, as_vector
 from jolt_assets_runtime._engine.bodies.body import Body
 from jolt_assets_runtime._engine.errors import InvalidValueError
+from jolt_assets_runtime._engine.extras import Extras
 from jolt_assets_runtime._engine.shapes.rays import entries
 
 if TYPE_CHECKING:
@@ -30,6 +31,13 @@ class RayHit:
     position: Vector
     normal: Vector
     """The surface's outward normal. For a ray that starts inside a solid, it points back along the ray."""
+    shape_index: int = 0
+    """Which of the body's shapes was hit."""
+
+    @property
+    def extras(self) -> Extras:
+        """The `extras` of the shape that was hit, or an empty dict."""
+        return self.body._shape_extras(self.shape_index)
 
 
 def cast_ray(
@@ -57,13 +65,14 @@ def cast_ray(
             continue
         local_start = (origin - bodies.origin[slot]) @ matrix
         local_motion = motion @ matrix
-        found = [entry for part in bodies.shapes[slot]._parts for entry in entries(part, local_start, local_motion)]
+        parts = enumerate(bodies.shapes[slot]._parts)
+        found = [(*entry, index) for index, part in parts for entry in entries(part, local_start, local_motion)]
         last = -math.inf
-        for fraction, normal in sorted(found, key=lambda entry: entry[0]):
+        for fraction, normal, index in sorted(found, key=lambda entry: entry[0]):
             if fraction * reach - last > _SAME_PLACE:  # an edge belongs to two triangles, but is one hit
                 last = fraction * reach
-                position = as_vector(origin + fraction * motion)
-                hits.append(RayHit(Body(world, handle), fraction, last, position, as_vector(matrix @ normal + 0.0)))
+                position, outward = as_vector(origin + fraction * motion), as_vector(matrix @ normal + 0.0)
+                hits.append(RayHit(Body(world, handle), fraction, last, position, outward, index))
     return sorted(hits, key=lambda hit: hit.fraction)
 
 

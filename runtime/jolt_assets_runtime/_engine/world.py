@@ -19,6 +19,7 @@ from jolt_assets_runtime._engine.bodies.spec import BodySpec, make_bodies
 from jolt_assets_runtime._engine.bodies.table import SLOT_MASK
 from jolt_assets_runtime._engine.clock import plan_steps
 from jolt_assets_runtime._engine.controls.control import Control, ControlEvent, events_of, make_control
+from jolt_assets_runtime._engine.controls.mounts import pose_on_parent
 from jolt_assets_runtime._engine.controls.records import find_control
 from jolt_assets_runtime._engine.controls.spec import ControlSpec
 from jolt_assets_runtime._engine.controls.table import Changes
@@ -28,6 +29,7 @@ from jolt_assets_runtime._engine.debug import DebugShape, debug_shapes
 from jolt_assets_runtime._engine.dynamics.simulation import Simulation
 from jolt_assets_runtime._engine.errors import InvalidOperationError, InvalidValueError, StaleHandleError
 from jolt_assets_runtime._engine.events import Collision, Events
+from jolt_assets_runtime._engine.extras import BodyExtras
 from jolt_assets_runtime._engine.instance import Instance, instantiate
 from jolt_assets_runtime._engine.joints.handle import require_two_ends, slot_of
 from jolt_assets_runtime._engine.joints.joint import Joint, make_joint
@@ -55,6 +57,7 @@ class World:
         self._layers = Layers(self._simulation)
         self._shape_cache = ShapeCache()
         self._user_data: dict[int, Any] = {}
+        self._extras: dict[int, BodyExtras] = {}
         self._bound: dict[int, Any] = {}
         self._conveyors: dict[int, Conveyor] = {}
         """The conveyors, by the handle of the host."""
@@ -163,9 +166,14 @@ class World:
     def create_asset_control(
         self, document: Document, reference: str, parent: Body | None = None, **options: Any
     ) -> Control:
-        """Add the asset's control that has this key or id. The other arguments are those of `create_control`."""
+        """Add the asset's control that has this key or id. The other arguments are those of `create_control`.
+
+        `parent` takes the place of the body or control that the asset mounts it on.
+        """
         record = find_control(document, reference)
-        return self._create_control(ControlSpec.checked(record, options, document.configuration_id), parent)
+        if parent is not None:
+            options = pose_on_parent(document, record) | options
+        return self._create_control(ControlSpec.checked(record, options, document), parent)
 
     def create_conveyor(
         self,
@@ -282,6 +290,7 @@ class World:
         self._open_simulation = None
         self._shape_cache = ShapeCache()
         self._user_data = {}
+        self._extras = {}
         self._bound = {}
         self._conveyors.clear()
         self._joint_settings = {}
@@ -330,9 +339,11 @@ class World:
         return make_control(self, spec, slot_of(self, parent, "parent"))
 
     def _destroy(self, slot: int) -> None:
+        for part in (*reversed(self._simulation().controls.carried_by(slot)), slot):
+            self._remove(part)
+
+    def _remove(self, slot: int) -> None:
         simulation = self._simulation()
-        for part in simulation.controls.carried_by(slot):
-            self._destroy(part)
         for row in simulation.joints.of_body(slot):
             self._joint_settings.pop(row, None)
         self._uuids.assign(slot, None)
@@ -340,6 +351,7 @@ class World:
             conveyor.destroy()
         simulation.remove(slot)
         self._user_data.pop(slot, None)
+        self._extras.pop(slot, None)
         self._bound.pop(slot, None)
 
     def _settings_with(self, document: Document) -> Settings:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from jolt_assets._base.progress import tracked
 from jolt_assets._base.rule import JsonPath, Problem, Problems
 from jolt_assets._check.rules import (
+    assemblies,
     bodies,
     controls,
     conveyors,
@@ -40,6 +41,7 @@ _CHECKS: tuple[Callable[[Tree], Problems], ...] = (
     primitives.check_dimensions,
     primitives.check_cache_keys,
     controls.check_controls,
+    assemblies.check_assemblies,
     detents.check_detents,
     joints.check_joints,
     conveyors.check_conveyors,
@@ -54,6 +56,8 @@ class CheckedDocument:
     problems: list[Problem] = field(default_factory=list)
     configuration_id: str | None = None
     buffers: list[Path] = field(default_factory=list)
+    for_upstream: list[Problem] = field(default_factory=list)
+    """The problems that only the upstream profile reports."""
 
 
 def check_source(source: Source, folder: Path | None) -> CheckedDocument:
@@ -77,6 +81,7 @@ def check_document(
     result.configuration_id = tree.root.get("configuration_id")
     for check in _CHECKS:
         result.problems.extend(check(tree))
+    result.for_upstream.extend(assemblies.check_for_upstream(tree))
     hulls = _check_geometry(tree, folder, result) if geometry else {}
     result.problems.extend(inertia.check_inertia(tree, hulls))
     return result

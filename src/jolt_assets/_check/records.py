@@ -7,17 +7,18 @@ from typing import Any, Final
 
 from jolt_assets._base.formats import FORMAT
 from jolt_assets._base.rule import Problem, Problems
-from jolt_assets._check.rules import bodies, controls, detents, joints, structure
+from jolt_assets._check.rules import assemblies, bodies, controls, detents, joints, structure
 from jolt_assets._check.rules.controls import is_below
 from jolt_assets._check.rules.structure import UNKNOWN_FIELD
 from jolt_assets._check.rules.tree import Tree
 from jolt_assets._format.serialization import plain
+from jolt_assets._parts.mounting import parents_first
 
-__all__ = ["UNKNOWN_FIELD", "check_record", "is_below", "plain"]
+__all__ = ["UNKNOWN_FIELD", "check_record", "is_below", "parents_first", "plain"]
 
 _CHECKS: Final[dict[str, tuple[Callable[[Tree], Problems], ...]]] = {
     "joints": (joints.check_joints,),
-    "controls": (bodies.check_rotations, controls.check_controls, detents.check_detents),
+    "controls": (bodies.check_rotations, controls.check_controls, assemblies.check_assemblies, detents.check_detents),
 }
 _EMPTY_DOCUMENT: Final = {
     "format": FORMAT,

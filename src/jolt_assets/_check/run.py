@@ -125,7 +125,7 @@ class Run:
     def problems_in(self, source: Source, path: Path, folder: Path | None) -> list[Problem]:
         """All of a document's problems, before the config hides any."""
         checked = check_source(source, folder)
-        problems = checked.problems
+        problems = checked.problems + (checked.for_upstream if self.config.profile == "upstream" else [])
         if source.is_document:
             problems += (problem for schema in self._schemas for problem in schema.check(source.data))
             name = display_path(path)

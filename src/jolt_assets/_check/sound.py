@@ -6,6 +6,7 @@ give, and text that is refused here goes to them, to find out what is wrong.
 
 from __future__ import annotations
 
+import math
 from functools import cache, partial
 from typing import Any
 
@@ -28,11 +29,10 @@ def read_sound(text: str) -> Tree | None:
         return None
     try:
         data = from_json(text, allow_inf_nan=False, cache_strings="keys")
-        values = _validator().validate_python(data)
+        objects: list[dict[str, Any]] = []
+        root = _node(data, _validator().validate_python(data), layout_of(Document), (), objects)
     except ValueError:
         return None
-    objects: list[dict[str, Any]] = []
-    root = _node(data, values, layout_of(Document), (), objects)
     # This parser drops a repeated name in silence, which leaves a colon over. That of a URL follows no name.
     spare_colons = text.count(":") - sum(map(len, objects))
     return None if spare_colons and spare_colons != text.count("://") else Tree(root)
@@ -42,6 +42,8 @@ def _node(
     raw: dict[str, Any], values: dict[str, Any], layout: Layout, path: JsonPath, objects: list[dict[str, Any]]
 ) -> Node:
     objects.append(raw)
+    if "extras" in raw:
+        _gather(raw["extras"], len(path) + 2, objects)
     nested: dict[str, list[Node]] = {}
     for field in layout.nested:
         if (name := field.name) not in raw:
@@ -55,6 +57,20 @@ def _node(
         else:
             nested[name] = [_node(raw[name], held, layouts[held.get("type")], (*path, name), objects)]
     return Node(layout.model, path, raw, values, nested)
+
+
+def _gather(value: Any, depth: int, objects: list[dict[str, Any]]) -> None:
+    """Add the objects in some of the game's own data. Raises ValueError for what the long way must report."""
+    if isinstance(value, dict):
+        objects.append(value)
+        value = list(value.values())
+    if isinstance(value, list):
+        if depth > limits.MAX_NESTING:
+            raise ValueError("it is too deep")
+        for item in value:
+            _gather(item, depth + 1, objects)
+    elif isinstance(value, float) and math.isinf(value):
+        raise ValueError("a number overflows")
 
 
 @cache

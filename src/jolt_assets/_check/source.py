@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -114,7 +115,7 @@ def _reads_as_ours(text: str) -> bool:
 
 def _nearest_key(data: Any, path: JsonPath) -> str | None:
     key = None
-    for step in path:
+    for step in takewhile(lambda step: step != "extras", path):
         try:
             data = data[step]
         except (LookupError, TypeError):

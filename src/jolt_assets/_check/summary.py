@@ -127,9 +127,10 @@ def _document_uses(tree: Tree, folder: Path) -> list[LimitUse]:
         LimitUse("bodies and controls", len(tree.bodies) + len(tree.controls), most_bodies),
         LimitUse("layers", len(layers), limits.MAX_LAYERS),
     ]
-    for body in tree.bodies:
-        place = pointer(body.owner.at("shapes"))
-        uses.append(LimitUse("shapes on a body", len(body.shapes), limits.MAX_SHAPES_PER_BODY, place))
+    for owner in tree.shape_owners:
+        if (shapes := owner.children("shapes")) or not owner.is_control:
+            name = f"shapes on a {'control' if owner.is_control else 'body'}"
+            uses.append(LimitUse(name, len(shapes), limits.MAX_SHAPES_PER_BODY, pointer(owner.at("shapes"))))
     for shape in tree.shapes:
         uses += _shape_uses(shape, folder)
     for control in tree.controls:
@@ -173,25 +174,31 @@ def _records(tree: Tree) -> dict[str, list[tuple[str, str]]]:
 
 
 def _describe_body(body: BodyView) -> str:
-    kinds = Counter(str(shape.get("type")) for shape in body.shapes)
     mass = body.options.get("mass")
     parts = [
         body.options.get("motion"),
         mass and f"{show(mass)} kg",
         *(flag for flag in ("sensor", "ccd") if body.options.get(flag)),
-        *(f"{count} × {kind}" for kind, count in kinds.items()),
+        *_counted_shapes(body.owner),
     ]
     return ", ".join(filter(None, parts))
+
+
+def _counted_shapes(owner: Node) -> list[str]:
+    kinds = Counter(str(shape.get("type")) for shape in owner.children("shapes"))
+    return [f"{count} × {kind}" for kind, count in kinds.items()]
 
 
 def _describe_control(control: Node) -> str:
     detents = control.children("detents")
     parts: list[Any] = [
         control.get("type"),
+        (parent := control.get("parent_control") or control.get("parent_body")) and f"on {parent}",
         control.get("mass") and f"{show(control.get('mass'))} kg",
         control.get("auto_return") and "auto-return",
         detents and counted(len(detents), "detent"),
         control.children("periodic_detents") and "periodic detents",
+        *_counted_shapes(control),
     ]
     return ", ".join(filter(None, parts))
 

@@ -43,10 +43,9 @@ def cook_document(
     tree = read_tree(data, [])
     names = BufferNames(target)
     rooms = Rooms(tree, folder)
-    owned = [(shape, body.owner) for body in tree.bodies for shape in body.shapes]
     shapes = {
         shape.path: cooked
-        for shape, body in tracked(owned, "shapes")
+        for shape, body in tracked(tree.owned_shapes(), "shapes")
         if (cooked := cook_shape(shape, body, folder, names, rooms, options))
     }
     cooked_data, added = _with_shapes(data, tree, shapes)
@@ -65,12 +64,13 @@ def _with_shapes(
     """Return a copy with the cooked shapes, and for each piece that was added, the path of its source."""
     result = dict(data)
     added = {}
-    if isinstance(data.get("bodies"), list):
-        result["bodies"] = [dict(body) if isinstance(body, dict) else body for body in data["bodies"]]
-    for body in (body for body in tree.bodies if body.shapes):
-        owner = result["bodies"][body.owner.path[1]] if body.owner.path else result
+    for name in ("bodies", "controls"):
+        if isinstance(data.get(name), list):
+            result[name] = [dict(record) if isinstance(record, dict) else record for record in data[name]]
+    for node in (node for node in tree.shape_owners if node.children("shapes")):
+        owner = result[str(node.path[0])][node.path[1]] if node.path else result
         records = owner["shapes"] = list(owner["shapes"])
-        for path in (shape.path for shape in body.shapes if shape.path in shapes):
+        for path in (shape.path for shape in node.children("shapes") if shape.path in shapes):
             records[int(path[-1])], *pieces = shapes[path].records
             for piece in pieces:  # at the end, so that no shape changes its index
                 added[(*path[:-1], len(records))] = path

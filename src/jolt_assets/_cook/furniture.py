@@ -26,7 +26,7 @@ class Rooms:
     def __init__(self, tree: Tree, folder: Path | None) -> None:
         self._tree = tree
         self._folder = folder
-        self._owned = [(shape, body.owner) for body in tree.bodies for shape in body.shapes]
+        self._owned = tree.owned_shapes()
         self._furniture = Furniture(self._things)
 
     def is_room(self, shape: Node, body: Node, corners: Floats) -> bool:

@@ -44,7 +44,8 @@ def solid_shapes(document: models.Document) -> list[PlacedShape]:
         placed += _shapes_of(("bodies", index), body.shapes, body, frame, document.folder)
     for index, control in enumerate(document.controls):
         frame = Frame.at(control.position, control.rotation)
-        for kind, sizes, position in part_of(control).primitives:
+        placed += _shapes_of(("controls", index), control.shapes, None, frame, document.folder)
+        for kind, sizes, position in () if control.shapes else part_of(control).primitives:
             dimensions = dict(zip(PRIMITIVE_TYPES[kind].dimensions, sizes, strict=True))
             primitive = Primitive(kind, dimensions, frame @ Frame(np.array(position, np.float64)))
             placed.append(PlacedShape(("controls", index), f'the {control.type} "{control.key}"', primitive))

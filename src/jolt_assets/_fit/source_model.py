@@ -45,9 +45,9 @@ class Identity(NamedTuple):
     def of(path: Path, data: Any) -> Identity:
         if not isinstance(data, dict):
             return Identity(path.stem)
-        bodies = _records(data, "bodies")
-        shapes = [shape for owner in (data, *bodies) for shape in _records(owner, "shapes")]
-        names = frozenset(str(record.get("name")) for record in (*bodies, *shapes, *_records(data, "controls")))
+        owners = [*_records(data, "bodies"), *_records(data, "controls")]
+        shapes = [shape for owner in (data, *owners) for shape in _records(owner, "shapes")]
+        names = frozenset(str(record.get("name")) for record in (*owners, *shapes))
         return Identity(path.stem, str(data.get("configuration_id")).lower(), names)
 
 

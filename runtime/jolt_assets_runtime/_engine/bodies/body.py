@@ -85,6 +85,8 @@ class Body(MovingBody):
         require_possible(require_shape(shape, "shape"), Motion(bodies.motion[slot]), sensor=self.sensor, ccd=self.ccd)
         simulation = self._world._simulation()
         simulation.wake_around(slot)
+        if shape is not self.shape:
+            self._world._extras[slot] = self._authored._replace(of_shapes=())
         bodies.set_shape(slot, shape, shape.mass if self.mass == self.shape.mass else self.mass)
         simulation.broad_phase.mark(slot)
         simulation.wake_around(slot)
@@ -172,7 +174,8 @@ class Body(MovingBody):
             return Impact()
         sequence, blow = latest
         position, normal = check.as_vector(blow.position), check.as_vector(blow.normal)
-        return Impact(sequence, blow.impulse, blow.normal_speed, position, normal, Body(self._world, blow.other_handle))
+        other = Body(self._world, blow.other_handle)
+        return Impact(sequence, blow.impulse, blow.normal_speed, position, normal, other, blow.other_part)
 
     @property
     def bound(self) -> Any:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from jolt_assets_runtime._engine import arguments as check
 from jolt_assets_runtime._engine.bodies.table import SLOT_MASK, Bodies
 from jolt_assets_runtime._engine.errors import InvalidValueError, StaleHandleError
+from jolt_assets_runtime._engine.extras import BodyExtras, Extras, copied
 
 if TYPE_CHECKING:
     from jolt_assets_runtime._engine.world import World
@@ -49,6 +50,11 @@ class BodyHandle:
         self._world._user_data[self._place()[1]] = value
 
     @property
+    def extras(self) -> Extras:
+        """A copy of its record's `extras`, or an empty dict. Those of a root body are the document's."""
+        return copied(self._authored.own)
+
+    @property
     def uuid(self) -> str | None:
         """The name by which saved links know it, in lower case. No other body of the world has the same."""
         return self._world._uuids.by_slot.get(self._place()[1])
@@ -56,6 +62,15 @@ class BodyHandle:
     @uuid.setter
     def uuid(self, uuid: str | None) -> None:
         self._world._uuids.assign(self._place()[1], None if uuid is None else check.uuid(uuid, "uuid"))
+
+    @property
+    def _authored(self) -> BodyExtras:
+        return self._world._extras.get(self._place()[1], BodyExtras())
+
+    def _shape_extras(self, index: int) -> Extras:
+        """Return a copy of the `extras` of one of its shapes. It is empty once the body or that shape is gone."""
+        of_shapes = self._authored.of_shapes if self.is_valid else ()
+        return copied(of_shapes[index] if index < len(of_shapes) else None)
 
     def _place(self) -> tuple[Bodies, int]:
         bodies = self._world._simulation().bodies

@@ -48,6 +48,8 @@ class Contacts(Columns):
     b: Indices
     handles: Indices
     """The (n, 2) handles of the bodies, which outlive their slots."""
+    parts: Indices
+    """The (n, 2) numbers of the parts that touch, each within its body's shape."""
     sensor: Mask
     is_new: Mask
     local_normal: Floats
@@ -67,11 +69,13 @@ class Contacts(Columns):
         count = len(manifolds)
         a, b = placed.a, placed.b
         local_a = (manifolds.on_a - placed.offset[:, None]) @ placed.matrix - bodies.local_center[a, None]
+        ends = np.column_stack([a, b])
         return Contacts(
             pair_keys(a, b),
             a,
             b,
-            np.column_stack([bodies.handle[a], bodies.handle[b]]),
+            bodies.handle[ends],
+            manifolds.parts - bodies.first_part[ends],
             bodies.sensor[a] | bodies.sensor[b],
             np.ones(count, bool),
             manifolds.normal,
@@ -87,7 +91,8 @@ class Contacts(Columns):
     def none(bodies: Bodies) -> Contacts:
         slots = np.zeros(0, np.intp)
         points = np.zeros((0, MANIFOLD_POINTS, 3))
-        manifolds = Manifolds(slots, points[:, 0], points, points, np.zeros((0, MANIFOLD_POINTS), bool))
+        used = np.zeros((0, MANIFOLD_POINTS), bool)
+        manifolds = Manifolds(slots, points[:, 0], points, points, used, slots.reshape(0, 2))
         return Contacts.of(bodies, Placements.of(bodies, slots, slots, np.zeros(0)), manifolds)
 
     def in_key_order(self) -> Contacts:

@@ -36,6 +36,8 @@ class Manifolds(Columns):
     on_b: Floats
     """The (n, 4, 3) points on B; `on_a` has those on A. A point that is not used repeats one that is."""
     used: Mask
+    parts: Indices
+    """The (n, 2) rows in the table of parts of the two that touch most deeply."""
 
 
 @dataclass
@@ -46,6 +48,7 @@ class _Touches(Columns):
     normal: Floats
     distance: Floats
     point_count: Indices
+    parts: Indices
 
 
 @dataclass
@@ -63,6 +66,7 @@ def find_manifolds(bodies: Bodies, placements: Placements) -> Manifolds | None:
     if (touches.placement[1:] > touches.placement[:-1]).all():
         placement = touches.placement
         normal = touches.normal
+        parts = touches.parts
         manifold_of = np.arange(len(touches)).repeat(touches.point_count)
     else:
         placement, normal, merged_into = _merge(touches)
@@ -72,6 +76,7 @@ def find_manifolds(bodies: Bodies, placements: Placements) -> Manifolds | None:
         order = order[np.count_nonzero(manifold_of < 0) :]
         manifold_of = manifold_of[order]
         points = points.take(order)
+        parts = touches.parts[np.arange(len(touches)).repeat(touches.point_count)[order][Runs(manifold_of).starts]]
 
     runs = Runs(manifold_of)
     counts = runs.counts[:, None]
@@ -81,7 +86,8 @@ def find_manifolds(bodies: Bodies, placements: Placements) -> Manifolds | None:
         centers = rotate(placements.matrix, bodies.local_center[placements.a]) + placements.offset
         best, distinct = _best_four(points, runs, normal, centers[placement])
         chosen[crowded], used[crowded] = best[crowded], distinct[crowded]
-    return Manifolds(placement, normal, points.on_a.take(chosen, axis=0), points.on_b.take(chosen, axis=0), used)
+    on_a, on_b = points.on_a.take(chosen, axis=0), points.on_b.take(chosen, axis=0)
+    return Manifolds(placement, normal, on_a, on_b, used, parts)
 
 
 def _touch(bodies: Bodies, placements: Placements, pairs: PartPairs) -> tuple[_Touches, _Points] | None:
@@ -102,7 +108,8 @@ def _touch(bodies: Bodies, placements: Placements, pairs: PartPairs) -> tuple[_T
     else:
         faces_a, faces_b = pairs.a.faces(found.normal), pairs.b.faces(-found.normal)
         owners, on_a, on_b = contact_points(faces_a, faces_b, found, reach + MANIFOLD_TOLERANCE)
-    return _Touches(pairs.placement, found.normal, found.distance, np.bincount(owners)), _Points(on_a, on_b)
+    touches = _Touches(pairs.placement, found.normal, found.distance, np.bincount(owners), pairs.parts)
+    return touches, _Points(on_a, on_b)
 
 
 def _merge(touches: _Touches) -> tuple[Indices, Floats, Indices]:

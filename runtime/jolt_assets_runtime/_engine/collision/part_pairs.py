@@ -56,9 +56,16 @@ class PartPairs:
     placement: Indices
     a: Solids
     b: Solids | Triangles
+    part_b: Indices
+    """B's row in the table of parts, which for a triangle is that of its mesh."""
+
+    @property
+    def parts(self) -> Indices:
+        """The rows of A and B in the table of parts, as (n, 2)."""
+        return np.column_stack([self.a.parts, self.part_b])
 
     def take(self, rows: Indices) -> PartPairs:
-        return PartPairs(self.placement[rows], self.a.take(rows), self.b.take(rows))
+        return PartPairs(self.placement[rows], self.a.take(rows), self.b.take(rows), self.part_b[rows])
 
 
 def part_pairs(bodies: Bodies, placements: Placements, sweep: Floats | None = None) -> Iterator[PartPairs]:
@@ -71,7 +78,7 @@ def part_pairs(bodies: Bodies, placements: Placements, sweep: Floats | None = No
     rows, parts_a = expand(bodies.first_part[placements.a], bodies.part_count[placements.a])
     parts_b = bodies.first_part[placements.b]
     if len(rows) == len(placements) == bodies.part_count[placements.b].sum() and not table.is_mesh[parts_b].any():
-        yield from _batches(table, PartPairs(rows, solids(rows, parts_a), Solids(table, parts_b)))
+        yield from _batches(table, PartPairs(rows, solids(rows, parts_a), Solids(table, parts_b), parts_b))
         return
 
     centers, extents = table.box_center[parts_a], table.box_extent[parts_a]
@@ -88,12 +95,12 @@ def part_pairs(bodies: Bodies, placements: Placements, sweep: Floats | None = No
     is_mesh = table.is_mesh[parts_b]
 
     if (convex := close & ~is_mesh).any():
-        found = queries[convex]
-        pairs = PartPairs(rows[found], solids(rows[found], parts_a[found]), Solids(table, parts_b[convex]))
+        found, met = queries[convex], parts_b[convex]
+        pairs = PartPairs(rows[found], solids(rows[found], parts_a[found]), Solids(table, met), met)
         yield from _batches(table, pairs)
     if (meshes := close & is_mesh).any():
-        found, triangles = _triangles(table, boxes, queries[meshes], parts_b[meshes])
-        pairs = PartPairs(rows[found], solids(rows[found], parts_a[found]), triangles)
+        found, met, triangles = _triangles(table, boxes, queries[meshes], parts_b[meshes])
+        pairs = PartPairs(rows[found], solids(rows[found], parts_a[found]), triangles, met)
         # A triangle is one-sided: it ignores a solid whose centre is behind it.
         in_front = dot(triangles.normal, pairs.a.center - triangles.corners[:, 0]) >= 0
         if in_front.any():
@@ -104,16 +111,20 @@ def _boxes(centers: Floats, extents: Floats) -> Floats:
     return make_boxes(centers - extents, centers + extents)
 
 
-def _triangles(table: PartTable, boxes: Floats, queries: Indices, meshes: Indices) -> tuple[Indices, Triangles]:
-    found, batches = [], []
+def _triangles(
+    table: PartTable, boxes: Floats, queries: Indices, meshes: Indices
+) -> tuple[Indices, Indices, Triangles]:
+    """Return the triangles in some boxes, after the query and the mesh that each belongs to."""
+    found, met, batches = [], [], []
     for part in sorted(set(meshes.tolist())):
         mesh = table.parts[part]
         asking = queries[meshes == part]
         assert isinstance(mesh, TriangleMesh)
         rows, triangles = mesh.tree.overlapping(boxes[asking])
         found.append(asking[rows])
+        met.append(np.full(len(rows), part))
         batches.append(Triangles(mesh.corners(triangles), mesh.normals[triangles], mesh.active_edges[triangles]))
-    return np.concatenate(found), Triangles.join(batches)
+    return np.concatenate(found), np.concatenate(met), Triangles.join(batches)
 
 
 def _batches(table: PartTable, pairs: PartPairs) -> Iterator[PartPairs]:

@@ -27,6 +27,7 @@ class SweepHits(Columns):
     """The share of the path that is covered when the shapes meet."""
     normal: Floats
     point: Floats
+    parts: Indices
 
 
 def sweep(bodies: Bodies, placements: Placements, paths: Floats) -> SweepHits | None:
@@ -53,7 +54,9 @@ def _advance(pairs: PartPairs, paths: Floats) -> list[SweepHits]:
                 arrived_in_front = arrived & (dot(paths, pairs.b.normal) < 0)
             else:
                 arrived_in_front = arrived
-            hits.append(SweepHits(pairs.placement, fraction, found.normal, found.on_b).where(arrived_in_front))
+            hits.append(
+                SweepHits(pairs.placement, fraction, found.normal, found.on_b, pairs.parts).where(arrived_in_front)
+            )
         going = (~arrived & (ahead <= 1)).nonzero()[0]
         if not len(going):
             break

@@ -16,13 +16,15 @@ from jolt_assets_runtime._engine import arguments as check
 from jolt_assets_runtime._engine.arguments import Quaternion, Vector, VectorLike
 from jolt_assets_runtime._engine.bodies.body import Body
 from jolt_assets_runtime._engine.controls.detents import NO_DETENT
+from jolt_assets_runtime._engine.controls.mounts import Pose, composed
 from jolt_assets_runtime._engine.controls.spec import ControlSpec, as_pair
 from jolt_assets_runtime._engine.controls.table import DEFAULT_HAND_FORCE, Changes, ControlTable, EventType
 from jolt_assets_runtime._engine.errors import InvalidOperationError
+from jolt_assets_runtime._engine.extras import BodyExtras, Extras, copied
 from jolt_assets_runtime._engine.joints.handle import RowHandle
 from jolt_assets_runtime._engine.joints.poses import JointPoses
 from jolt_assets_runtime._engine.joints.table import Kind
-from jolt_assets_runtime._engine.math import Floats, cross, limited, multiply, to_matrix, unit
+from jolt_assets_runtime._engine.math import Floats, cross, limited, to_matrix, unit
 
 if TYPE_CHECKING:
     from jolt_assets_runtime._engine.world import World
@@ -80,13 +82,18 @@ class Control(RowHandle):
         return self._spec.configuration_id
 
     @property
+    def extras(self) -> Extras:
+        """A copy of its record's `extras`, or an empty dict."""
+        return copied(self._spec.record.extras)
+
+    @property
     def body(self) -> Body:
         """The moving part."""
         return cast(Body, self._end(0))
 
     @property
     def parent(self) -> Body | None:
-        """The body that the control is mounted on, or None for the world."""
+        """The body that the control is mounted on, which may be another's moving part, or None for the world."""
         return self._end(1)
 
     @property
@@ -206,7 +213,7 @@ class Control(RowHandle):
             self.body.activate()
 
     def destroy(self) -> None:
-        """Remove the control and its moving part, and keep its parent. Doing so again does nothing."""
+        """Remove the control, its moving part and its riders, and keep its parent. Doing so again does nothing."""
         if self.is_valid:
             self.body.destroy()
 
@@ -249,17 +256,18 @@ class Control(RowHandle):
         return f"<Control {self.authoring_key}, {self.type} at {np.round(self.value, 4).tolist()}>"
 
 
-def make_control(world: World, spec: ControlSpec, parent: int, frame: tuple[Floats, Floats] | None = None) -> Control:
+def make_control(world: World, spec: ControlSpec, parent: int, frame: Pose | None = None) -> Control:
     """Make a control on the body in a slot. `frame` is the asset's position and rotation in the parent's frame."""
     simulation = world._simulation()
     layout = spec.layout
     bodies = simulation.bodies
     mount = (spec.position, spec.rotation)
     if frame is not None:
-        mount = _composed(frame, mount)
+        mount = composed(frame, mount)
     start = layout.pose(as_pair(layout.offset) + layout.scale * spec.start)
-    position, rotation = _composed(_composed((bodies.origin[parent], bodies.rotation[parent]), mount), start)
+    position, rotation = composed(composed((bodies.origin[parent], bodies.rotation[parent]), mount), start)
     slot = world._make(replace(spec.part, position=position, rotation=rotation), DEFAULT_LAYER)._place()[1]
+    world._extras[slot] = BodyExtras(spec.record.extras, [shape.extras for shape in spec.record.shapes])
     if (velocity := bodies.velocity[parent]).any():  # or a moving parent would seem to have been kicked
         bodies.velocity[slot] = velocity
         bodies.velocity[slot, :3] += cross(velocity[3:], bodies.position[slot] - bodies.position[parent])
@@ -279,10 +287,6 @@ def events_of(world: World, changes: list[Changes]) -> Iterator[ControlEvent]:
 
 def _as_value(pair: Floats, is_pair: bool) -> Value:
     return tuple((pair + 0.0).tolist()) if is_pair else float(pair[0] + 0.0)  # without −0.0
-
-
-def _composed(outer: tuple[Floats, Floats], inner: tuple[Floats, Floats]) -> tuple[Floats, Floats]:
-    return outer[0] + to_matrix(outer[1]) @ inner[0], multiply(outer[1], inner[1])
 
 
 def _way(kind: int, grip: Floats, goal: Floats) -> Floats:

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Final, get_args
 
-from jolt_assets import Document, models
+from jolt_assets import Document, jcol, models
 from jolt_assets._base import limits
 from jolt_assets._check.records import is_below
+from jolt_assets._format.shape_geometry import shape_geometry
 from jolt_assets_runtime._engine import arguments as check
 from jolt_assets_runtime._engine import records
 from jolt_assets_runtime._engine.errors import InvalidValueError
 
 _MODELS: Final[tuple[type[models.Control], ...]] = get_args(get_args(models.Control)[0])
-_IDENTITY_FIELDS: Final = ("id", "key", "name", "type")
+_FIXED_FIELDS: Final = ("id", "key", "name", "type", "parent_body", "parent_control")
 
 _PERIODIC_MOTOR: Final = {"max_torque": 2.0, "frequency": 8.0, "damping": 1.0}
 _CAPTURED_SHARE: Final = 0.25  # of a step
@@ -22,8 +24,23 @@ _RELEASE_RATIO: Final = 1.6
 
 
 def get_control(document: Document, reference: str) -> models.Control:
-    """An independent, validated copy of the asset's control with this key, or this id in any letter case."""
-    return checked_copy(find_control(document, reference), {})
+    """An independent, validated copy of the asset's control with this key, or this id in any letter case.
+
+    Its hulls are inline, so that it does not depend on the asset's folder.
+    """
+    return with_inline_hulls(checked_copy(find_control(document, reference), {}), document.folder)
+
+
+def with_inline_hulls(record: models.Control, folder: Path | None) -> models.Control:
+    """Return a control with the points of its hulls in the place of their buffers."""
+    shapes = list(record.shapes)
+    for index, shape in enumerate(shapes):
+        if isinstance(shape, models.Convex) and shape.buffer:
+            hull = shape_geometry(shape, folder)
+            if not isinstance(hull, jcol.ConvexGeometry):
+                raise InvalidValueError("bad-shape", "the buffer holds no convex hull", shape.buffer)
+            shapes[index] = shape.model_copy(update={"buffer": None, "points": list(map(tuple, hull.points.tolist()))})
+    return record.model_copy(update={"shapes": shapes}) if shapes else record
 
 
 def find_control(document: Document, reference: str) -> models.Control:
@@ -42,7 +59,7 @@ def checked_copy(record: models.Control, options: Mapping[str, Any]) -> models.C
     model = next((model for model in _MODELS if isinstance(record, model)), None)
     if model is None:
         raise check.bad_value("record", "a control of jolt_assets.models, such as a Button", record)
-    allowed = [name for name in model.model_fields if name not in _IDENTITY_FIELDS]
+    allowed = [name for name in model.model_fields if name not in _FIXED_FIELDS]
     for name in options:
         if name not in allowed:
             message = f"a {record.type} has no such option; it has {', '.join(allowed)}"

@@ -7,11 +7,11 @@ from typing import Any, Final
 
 import numpy as np
 
-from jolt_assets import models
+from jolt_assets import Document, models
 from jolt_assets_runtime._engine.bodies.spec import BodySpec
 from jolt_assets_runtime._engine.controls.detents import Detents
 from jolt_assets_runtime._engine.controls.layout import Layout, layout_of
-from jolt_assets_runtime._engine.controls.records import checked_copy
+from jolt_assets_runtime._engine.controls.records import checked_copy, with_inline_hulls
 from jolt_assets_runtime._engine.math import Floats, unit
 
 _PART_OPTIONS: Final[dict[str, Any]] = {"motion": "dynamic", "position": (0, 0, 0), "rotation": (0, 0, 0, 1)}
@@ -32,13 +32,13 @@ class ControlSpec:
     """The first value, as a pair."""
 
     @staticmethod
-    def checked(record: models.Control, options: dict[str, Any], configuration_id: str | None) -> ControlSpec:
-        record = checked_copy(record, options)
+    def checked(record: models.Control, options: dict[str, Any], document: Document | None) -> ControlSpec:
+        record = with_inline_hulls(checked_copy(record, options), document.folder if document else None)
         layout = layout_of(record)
         defaults = vars(models.BodyOptions()) | {"impact_threshold": None}
         return ControlSpec(
             record,
-            configuration_id,
+            document.configuration_id if document else None,
             layout,
             Detents.of(record),
             BodySpec.checked(layout.shape, defaults | _PART_OPTIONS | {"mass": record.mass}),

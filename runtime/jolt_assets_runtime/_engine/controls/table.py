@@ -139,9 +139,12 @@ class ControlTable:
         clear_row(self, row)
 
     def carried_by(self, slot: int) -> list[int]:
-        """The slots of the moving parts of the controls on a parent."""
-        ends = [self._joints.ends[row].tolist() for row in self._joints.of_body(slot) if row in self.specs]
-        return [part for part, parent in ends if parent == slot]
+        """Return the slots of the moving parts that a body carries, directly or not, each before its own riders."""
+        slots = [slot]
+        for carrier in slots:  # which grows
+            ends = (self._joints.ends[row].tolist() for row in self._joints.of_body(carrier) if row in self.specs)
+            slots += [part for part, parent in ends if parent == carrier]
+        return slots[1:]
 
     def among(self, rows: Indices) -> Indices:
         """Return those of some joints that are controls."""

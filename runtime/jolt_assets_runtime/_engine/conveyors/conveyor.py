@@ -10,6 +10,7 @@ from jolt_assets_runtime._engine.bodies.body import Body, own_slot
 from jolt_assets_runtime._engine.bodies.table import Motion
 from jolt_assets_runtime._engine.conveyors.spec import ConveyorSpec, Space, require_host
 from jolt_assets_runtime._engine.errors import StaleHandleError
+from jolt_assets_runtime._engine.extras import Extras, copied
 
 if TYPE_CHECKING:
     from jolt_assets_runtime._engine.world import World
@@ -44,7 +45,7 @@ class _Setting(Generic[_Read, _Written]):
 class Conveyor:
     """Makes the top of a body carry what lies on it. Get one from `World.create_conveyor` or `Instance.conveyors`."""
 
-    __slots__ = ("_host", "_spec")
+    __slots__ = ("_extras", "_host", "_spec")
 
     direction = _Setting[Vector, VectorLike]("The way that it runs: the part of this vector along the surface.")
     speed = _Setting[float, float]("The speed of the surface, in m/s along `direction`. Negative reverses.")
@@ -56,8 +57,9 @@ class Conveyor:
     rotation_step = _Setting[float, float]("The angle to whose multiples cargo turns, in degrees, up to 360.")
     rotation_strength = _Setting[float, float]("The most torque that turns one body, in N·m.")
 
-    def __init__(self, _host: Body, _spec: ConveyorSpec) -> None:
+    def __init__(self, _host: Body, _spec: ConveyorSpec, _extras: Extras | None = None) -> None:
         self._host = _host
+        self._extras = copied(_extras)
         _host.world._conveyors[_host.handle] = self
         self._run(_spec)
         self._wake_cargo(_spec)
@@ -66,6 +68,11 @@ class Conveyor:
     def body(self) -> Body:
         """The body whose top is the belt."""
         return self._host
+
+    @property
+    def extras(self) -> Extras:
+        """A copy of its record's `extras`, or an empty dict."""
+        return copied(self._extras)
 
     @property
     def is_valid(self) -> bool:

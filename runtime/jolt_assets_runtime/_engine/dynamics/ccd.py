@@ -67,11 +67,13 @@ def first_hits(
     placements.offset += hits.fraction[:, None] * relative[hits.placement]
     points = hits.point[:, None].repeat(MANIFOLD_POINTS, axis=1)
     used = np.tile(np.arange(MANIFOLD_POINTS) == 0, (len(hits), 1))
-    contacts = Contacts.of(bodies, placements, Manifolds(np.arange(len(hits)), hits.normal, points, points, used))
+    manifolds = Manifolds(np.arange(len(hits)), hits.normal, points, points, used, hits.parts)
+    contacts = Contacts.of(bodies, placements, manifolds)
     # Of two dynamic bodies, a step takes the earlier slot for A. Match it, so that the next step knows the contact.
     flip = (bodies.motion[contacts.b] == DYNAMIC) & (contacts.b < contacts.a)
     contacts.local_normal[flip] = -unrotate(placements.matrix[flip], contacts.local_normal[flip])
     contacts.handles[flip] = contacts.handles[flip, ::-1]
+    contacts.parts[flip] = contacts.parts[flip, ::-1]
     for one, other in ((contacts.a, contacts.b), (contacts.local_a, contacts.local_b)):
         one[flip], other[flip] = other[flip], one[flip]
     # Two swept bodies that hit each other have one contact.

@@ -22,6 +22,7 @@ class Blow:
     normal: Floats
     """The normal from the sensing body to the other."""
     other_handle: int
+    other_part: int
 
 
 class ImpactSensors:
@@ -44,8 +45,8 @@ class ImpactSensors:
                 strongest = self._this_step[slot].impulse if slot in self._this_step else 0.0
                 if bodies.senses_impacts[slot] and strongest < impulses[row] >= bodies.least_impact[slot]:
                     normal = sign * points.normal[row]
-                    handle = int(bodies.handle[other])
-                    self._this_step[int(slot)] = Blow(float(impulses[row]), float(speeds[row]), center, normal, handle)
+                    hit = int(bodies.handle[other]), int(contacts.parts[row, int(sign > 0)])
+                    self._this_step[int(slot)] = Blow(float(impulses[row]), float(speeds[row]), center, normal, *hit)
 
     def finish_step(self) -> None:
         for slot, blow in self._this_step.items():

@@ -36,11 +36,13 @@ class Touches(ContactPoints):
     handles: Indices
     sensors: Mask
     """Whether A and B are sensors, as (n, 2) like `handles`."""
+    parts: Indices
 
     @staticmethod
     def of(bodies: Bodies, contacts: Contacts, points: ContactPoints) -> Touches:
         sensors = bodies.sensor[contacts.handles & SLOT_MASK]
-        return Touches(points.normal, points.on_a, points.on_b, points.depth, points.used, contacts.handles, sensors)
+        located = points.normal, points.on_a, points.on_b, points.depth, points.used
+        return Touches(*located, contacts.handles, sensors, contacts.parts)
 
 
 class Simulation:
@@ -124,9 +126,12 @@ class Simulation:
             turn = multiply(rotation, bodies.rotation[slot] * (-1, -1, -1, 1))
             for part in parts:
                 arm = to_matrix(turn) @ (bodies.origin[part] - bodies.origin[slot])
-                self.jump(part, origin + arm, unit(multiply(turn, bodies.rotation[part])))
+                self._put(part, origin + arm, unit(multiply(turn, bodies.rotation[part])))
+        self._put(slot, origin, rotation)
+
+    def _put(self, slot: int, origin: Floats, rotation: Floats) -> None:
         self.wake_around(slot)
-        bodies.set_pose(slot, origin, rotation)
+        self.bodies.set_pose(slot, origin, rotation)
         self.broad_phase.mark(slot)
         self.wake_around(slot)
 

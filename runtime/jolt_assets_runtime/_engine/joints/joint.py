@@ -10,6 +10,7 @@ import numpy as np
 from jolt_assets import models
 from jolt_assets_runtime._engine.arguments import Vector, as_vector
 from jolt_assets_runtime._engine.bodies.body import Body
+from jolt_assets_runtime._engine.extras import Extras, copied
 from jolt_assets_runtime._engine.joints import settings as joint_settings
 from jolt_assets_runtime._engine.joints.handle import RowHandle
 from jolt_assets_runtime._engine.joints.poses import JointPoses
@@ -43,6 +44,11 @@ class Joint(RowHandle):
     def settings(self) -> models.Joint:
         """A copy of the settings in force, with a length that was left out filled in."""
         return self._settings.model_copy(deep=True)
+
+    @property
+    def extras(self) -> Extras:
+        """A copy of its record's `extras`, or an empty dict."""
+        return copied(self._settings.extras)
 
     @property
     def value(self) -> float:

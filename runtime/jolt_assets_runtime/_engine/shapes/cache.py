@@ -48,6 +48,10 @@ class ShapeCache:
             return self.get(record.cache_key, lambda: self._build(record, folder))
         return self._build(record, folder)
 
+    def part_count(self, record: models.Shape) -> int:
+        """Return how many parts a record has been given: one, unless a program put a compound under its key."""
+        return len(self.by_key[record.cache_key]._parts) if record.cache_key else 1
+
     def _build(self, record: models.Shape, folder: Path | None) -> Shape:
         if isinstance(record, models.Plane):
             return Shape.plane()

@@ -34,7 +34,7 @@ STATIC_ONLY_SHAPE = RULES.define(
     "static-only-shape",
     ERROR,
     UPSTREAM,
-    summary="A mesh, height field or plane is on a body that moves.",
+    summary="A mesh, height field or plane is on a body that moves, or on a control.",
     explanation="They have no volume, and so no mass, and the loader allows them on static bodies only.",
     hint="Make the body static, or use convex shapes.",
 )
@@ -74,7 +74,7 @@ def check_rotations(tree: Tree) -> Problems:
             f"length {length:.5g}",
             f"length 1 ± {limits.QUATERNION_TOLERANCE}",
             hint=hint,
-            basis=UPSTREAM if node.path[0] == "controls" else ENGINE,
+            basis=UPSTREAM if node.is_control else ENGINE,
             repair=repair,
         )
 
@@ -83,15 +83,18 @@ def check_bodies(tree: Tree) -> Problems:
     for body in tree.bodies:
         motion = body.options.get("motion")
         if motion in ("dynamic", "kinematic"):
-            for shape in body.shapes:
-                if issubclass(shape.model, ShapeBase) and shape.model._static_only:
-                    message = f"a {shape.get('type')} is for static bodies only, but {body.label} is {motion}"
-                    yield STATIC_ONLY_SHAPE.at(shape.at("type"), message, f"a {motion} body", "a static body")
+            for shape in static_only_shapes(body.owner):
+                message = f"a {shape.get('type')} is for static bodies only, but {body.label} is {motion}"
+                yield STATIC_ONLY_SHAPE.at(shape.at("type"), message, f"a {motion} body", "a static body")
         if motion == "dynamic":
             yield from _check_speed(body.options, "velocity", limits.MAX_LINEAR_SPEED, "m/s")
             yield from _check_speed(body.options, "angular_velocity", limits.MAX_ANGULAR_SPEED, "rad/s")
         if body.options.get("ccd"):
             yield from _check_ccd(body, motion)
+
+
+def static_only_shapes(owner: Node) -> list[Node]:
+    return [one for one in owner.children("shapes") if issubclass(one.model, ShapeBase) and one.model._static_only]
 
 
 def _check_speed(options: Node, name: str, most: float, unit: str) -> Problems:

@@ -88,7 +88,7 @@ def check_keys(tree: Tree) -> Problems:
                 yield RESERVED_KEY.at(record.at("key"), message, show(key), "any other key")
             elif key is not None and owners.setdefault(key, record.path) != record.path:
                 message = f"duplicate key {show(key)}: {pointer(owners[key])} has it too"
-                basis = UPSTREAM if record.path[0] == "controls" else PROJECT
+                basis = UPSTREAM if record.is_control else PROJECT
                 yield DUPLICATE_KEY.at(record.at("key"), message, show(key), "a key of its own", basis=basis)
 
 
@@ -98,6 +98,6 @@ def shared_configuration_id(written: str, other_file: str) -> Problem:
 
 
 def _missing_id(node: Node, noun: str, name: str) -> Problem:
-    basis = UPSTREAM if node.path[:1] == ("controls",) else PROJECT
+    basis = UPSTREAM if node.is_control else PROJECT
     repair = Repair(node.at(name), NewId)
     return MISSING_ID.at(node.path, f"the {noun} is missing `{name}`", "nothing", "a UUID", basis=basis, repair=repair)

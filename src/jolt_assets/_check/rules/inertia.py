@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, TypeAlias
 
 from jolt_assets._base import limits
@@ -14,6 +15,7 @@ from jolt_assets._check.rules.tree import BodyView, Node, Tree
 from jolt_assets._geometry.screens import Point, inner_radius
 from jolt_assets._parts.controls import CONTROL_PARTS, Motion
 from jolt_assets._parts.shapes import PRIMITIVE_TYPES, SolidMass, ball_mass
+from jolt_assets.models._values import ORIGIN
 
 if TYPE_CHECKING:
     from jolt_assets._geometry.vectors import Floats32
@@ -53,14 +55,20 @@ def check_inertia(tree: Tree, hulls: SoundHulls) -> Problems:
         if body.options.get("motion") == "dynamic":
             yield from _check_body(body, hulls)
     for control in tree.controls:
-        yield from _check_control(control)
+        yield from _check_control(control, hulls)
 
 
-def _check_control(control: Node) -> Problems:
+def _check_control(control: Node, hulls: SoundHulls) -> Problems:
     kind = CONTROL_PARTS.get(control.get("type"))
-    if kind is None or kind.motion is Motion.SLIDES:  # what can't turn has no use for its inertia
+    mass = control.get("mass")
+    if kind is None or not mass:
         return
-    if (mass := control.get("mass")) and all(map(control.get, kind.dimensions)):
+    turns = kind.motion is not Motion.SLIDES  # what can't turn has no use for its inertia
+    if control.raw.get("shapes"):
+        options = replace(control, values={"mass": mass, "center_of_mass_offset": ORIGIN})
+        problems = _check_body(BodyView(None, options, control), hulls)
+        yield from (problem for problem in problems if turns or problem.rule is not FALSE_INERTIA)
+    elif turns and all(map(control.get, kind.dimensions)):
         yield from _check_size(kind(control.values).inertia_size(mass), mass, control.at("mass"), "the control")
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from itertools import islice
 
 from jolt_assets._base.rule import ERROR, PROJECT, JsonPath, Problems, Rule, Rules
@@ -14,14 +14,27 @@ from jolt_assets.models._world import DEFAULT_LAYER
 RULES = Rules("References")
 # Looking for a near miss among thousands of keys, for thousands of references, would take minutes.
 _MOST_CANDIDATES = 50
+_BODY_FIELDS = {"joints": ("body_a", "body_b"), "conveyors": ("body",), "controls": ("parent_body",)}
+_OTHER_PARENT = {
+    "parent_body": "That is a control, so name it in `parent_control`.",
+    "parent_control": "That is a body, so name it in `parent_body`.",
+}
 
 UNKNOWN_BODY = RULES.define(
     "unknown-body",
     ERROR,
     PROJECT,
-    summary="A joint or conveyor names a body that the document does not have.",
+    summary="A joint, conveyor or control names a body that the document does not have.",
     explanation=f"Bodies are named by key. `{ROOT_KEY}` is the root body, which exists only if `shapes` is not empty.",
     hint=f"Use the key of an entry of `bodies`, or `{ROOT_KEY}`.",
+)
+UNKNOWN_CONTROL = RULES.define(
+    "unknown-control",
+    ERROR,
+    PROJECT,
+    summary="A control's `parent_control` names a control that the document does not have.",
+    explanation="Controls are named by key. A parent may stand before or after its riders in `controls`.",
+    hint="Use the key of an entry of `controls`.",
 )
 UNKNOWN_LAYER = RULES.define(
     "unknown-layer",
@@ -34,6 +47,7 @@ UNKNOWN_LAYER = RULES.define(
 
 
 def check_references(tree: Tree) -> Problems:
+    controls = dict.fromkeys(filter(None, (control.text("key") for control in tree.controls)))
     strays = []
     for path, key in _named_bodies(tree):
         if key == ROOT_KEY and not tree.has_root_body:
@@ -43,7 +57,11 @@ def check_references(tree: Tree) -> Problems:
         elif key not in tree.bodies_by_key:
             strays.append((path, key))
     if strays:
-        yield from _unknown(UNKNOWN_BODY, "body", strays, tree.bodies_by_key)
+        yield from _unknown(UNKNOWN_BODY, "body", strays, tree.bodies_by_key, controls)
+
+    parents = ((control.at("parent_control"), control.get("parent_control")) for control in tree.controls)
+    if strays := [(path, key) for path, key in parents if key and key not in controls]:
+        yield from _unknown(UNKNOWN_CONTROL, "control", strays, controls, tree.bodies_by_key)
 
     declared = (layer.text("key") for layer in tree.root.children("layers"))
     layers = dict.fromkeys([DEFAULT_LAYER, *filter(None, declared)])
@@ -52,7 +70,7 @@ def check_references(tree: Tree) -> Problems:
 
 
 def _named_bodies(tree: Tree) -> Iterator[tuple[JsonPath, str]]:
-    for category, names in (("joints", ("body_a", "body_b")), ("conveyors", ("body",))):
+    for category, names in _BODY_FIELDS.items():
         for record in tree.root.children(category):
             yield from ((record.at(name), record.get(name)) for name in names if record.get(name))
 
@@ -66,10 +84,13 @@ def _named_layers(tree: Tree) -> Iterator[tuple[JsonPath, str]]:
             yield from ((record.at(name, index), key) for index, key in enumerate(record.get(name) or ()))
 
 
-def _unknown(rule: Rule, noun: str, strays: Iterable[tuple[JsonPath, str]], known: Collection[str]) -> Problems:
+def _unknown(
+    rule: Rule, noun: str, strays: Iterable[tuple[JsonPath, str]], known: Collection[str], others: Container[str] = ()
+) -> Problems:
+    """Report keys that are not `known`. `others` are the keys that a control's other parent field takes."""
     candidates = tuple(islice(known, _MOST_CANDIDATES))
     expected = listed(map(show, candidates)) if 0 < len(known) <= _MOST_CANDIDATES else f"the key of a {noun}"
     for path, key in strays:
         actual = show(key)
-        hint = did_you_mean(key, candidates) + rule.hint
+        hint = (key in others and _OTHER_PARENT.get(str(path[-1]))) or did_you_mean(key, candidates) + rule.hint
         yield rule.at(path, f"there is no {noun} with the key {actual}", actual, expected, hint=hint)

@@ -37,7 +37,7 @@ UNKNOWN_FIELD = RULES.define(
     PROJECT,
     summary="An object has a field that the format does not define.",
     explanation="It has no effect, so a misspelt option silently keeps its default. It survives a load and save.",
-    hint="Remove the field, or ignore this rule if your own tools read it.",
+    hint="Remove the field, or move it into `extras` if it is the game's own data.",
     example=('"fricton": 0.8', '"friction": 0.8'),
 )
 UNKNOWN_TYPE = RULES.define(
@@ -54,7 +54,8 @@ CONFLICTING_FIELDS = RULES.define(
     ERROR,
     PROJECT,
     summary="An object has fields that exclude each other.",
-    explanation="Geometry is inline or in a buffer, and a joint has a motor or a drive. With both, one would be lost.",
+    explanation="Geometry is inline or in a buffer, a joint has a motor or a drive, and a control has one parent. "
+    "With both, one would be lost.",
     hint="Remove one of them.",
 )
 
@@ -89,6 +90,8 @@ def _read_object(
         problems.extend(_missing(node, layout, layout.required.difference(raw) - _REPORTED_ELSEWHERE))
     if not layout.names.issuperset(raw):
         problems.extend(_unknown_fields(node, layout, family))
+    if (extras := node.get("extras")) and _has_overflow(extras):
+        problems.extend(_overflows(extras, node.at("extras")))
     if layout.alternatives and not layout.alternatives.allows(raw):
         problems.extend(_broken_alternatives(node, layout))
     for field in layout.nested:
@@ -219,6 +222,8 @@ def _unknown_fields(node: Node, layout: Layout, family: Family | None) -> Proble
 def _advice_on_unknown(name: str, node: Node, layout: Layout, family: Family | None) -> str:
     if layout.model is Document and name in layout_of(BodyOptions).names:
         return "; the root body's options go inside `body`"
+    if layout.model is BodyOptions and name == "extras":
+        return "; the root body's `extras` are the document's"
     if family and (owners := _types_by_field(family).get(name)):
         return f"; only a {listed(owners)} has it"
     likely = _LIKELY_FIELDS.get(name, name)

@@ -34,6 +34,10 @@ class Node:
         """The objects in a field, whether it holds one or a list."""
         return self.nested.get(name) or []
 
+    @property
+    def is_control(self) -> bool:
+        return len(self.path) == 2 and self.path[0] == "controls"
+
     def text(self, name: str) -> str | None:
         """A string field as written, even if it is not well formed."""
         value = self.raw.get(name)
@@ -55,7 +59,9 @@ class BodyView:
 
     @property
     def label(self) -> str:
-        return "the root body" if self.owner.model is Document else "the body"
+        if self.owner.model is Document:
+            return "the root body"
+        return "the control" if self.owner.is_control else "the body"
 
 
 class Tree:
@@ -69,15 +75,21 @@ class Tree:
         self.bodies = [BodyView(body.text("key"), body, body) for body in root.children("bodies")]
         if self.has_root_body:
             self.bodies.insert(0, BodyView(ROOT_KEY, self._root_options(), root))
-        self.shapes = [shape for body in self.bodies for shape in body.shapes]
+        self.shape_owners = [*(body.owner for body in self.bodies), *self.controls]
+        """The objects that may have `shapes`: the document, its bodies and its controls."""
+        self.shapes = [shape for owner in self.shape_owners for shape in owner.children("shapes")]
         self.bodies_by_key = {body.key: body for body in reversed(self.bodies) if body.key is not None}
 
     def record_lists(self) -> Iterator[list[Node]]:
         """Each list of records, within which keys are unique."""
-        for body in self.bodies:
-            yield body.shapes
+        for owner in self.shape_owners:
+            yield owner.children("shapes")
         for name in ("bodies", "joints", "conveyors", "layers", "controls"):
             yield self.root.children(name)
+
+    def owned_shapes(self) -> list[tuple[Node, Node]]:
+        """Return each shape with the object in whose frame it stands."""
+        return [(shape, owner) for owner in self.shape_owners for shape in owner.children("shapes")]
 
     def _root_options(self) -> Node:
         if given := self.root.children("body"):

@@ -108,8 +108,9 @@ LIMIT_EXCEEDED = RULES.define(
     UPSTREAM,
     PROJECT,
     summary="A list has more items than the loader takes.",
-    explanation=f"The limits are {limits.MAX_SHAPES_PER_BODY} shapes on a body, {limits.MAX_CONVEX_POINTS} points in a "
-    f"convex shape, {limits.MAX_MESH_VERTICES} vertices and {limits.MAX_MESH_TRIANGLES} triangles in a mesh, "
+    explanation=f"The limits are {limits.MAX_SHAPES_PER_BODY} shapes on a body or control, "
+    f"{limits.MAX_CONVEX_POINTS} points in a convex shape, {limits.MAX_MESH_VERTICES} vertices and "
+    f"{limits.MAX_MESH_TRIANGLES} triangles in a mesh, "
     f"{limits.MAX_SAMPLE_COUNT}² heights, {limits.MAX_DETENTS} detents on a control, {limits.MAX_LAYERS} layers with "
     "`default`, and `settings.max_bodies` bodies and controls.",
     hint="Use fewer.",
@@ -131,6 +132,7 @@ _EXPECTED_TYPES = {
     "string_unicode": "a string of whole Unicode characters",
     "tuple_type": "an array",
     "list_type": "an array",
+    "dict_type": "an object",
 }
 _LISTS_OF_TRIPLES = ("points", "vertices", "triangles")
 _WAYS_TO_FEWER = {

@@ -42,4 +42,20 @@ def _member(owner: dict[str, Any], name: str, indent: str) -> str:
     label = f"{format_inline(name)}: "
     count = owner.get("sample_count") if name == "heights" else None  # a grid is written a row to a line
     row_length = count if isinstance(count, int) and count > 0 else 0
-    return label + _format(owner[name], indent, len(indent) + len(label), row_length)
+    value = _with_kept_floats(owner[name]) if name == "extras" else owner[name]
+    return label + _format(value, indent, len(indent) + len(label), row_length)
+
+
+class _KeptFloat(float):
+    """A float that is written with its decimal point even if it is whole, since a game may go by its type."""
+
+    def is_integer(self) -> bool:
+        return False
+
+
+def _with_kept_floats(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _with_kept_floats(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_with_kept_floats, value))
+    return _KeptFloat(value) if isinstance(value, float) else value
