@@ -46,7 +46,7 @@ BROKEN = [
     ("false-inertia", "/controls/0/mass", "the control", own(box([0.004] * 3), mass=0.01)),
     ("wrong-type", "/extras", "an object", panel(throttle(), extras=["wood"])),
     ("float32-range", "/extras/a/0", "", json.dumps(panel(throttle(), extras={"a": [1.5]})).replace("1.5]", "1e999]")),
-    ("json-duplicate-key", "/extras/a", "", json.dumps(panel(throttle(), extras={"a": 1, "b": 2})).replace('"b"', '"a"')),
+    ("json-duplicate-key", "/extras/a", "", json.dumps(panel(extras={"a": 1, "b": 2})).replace('"b"', '"a"')),
 ]  # fmt: skip
 
 

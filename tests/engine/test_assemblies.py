@@ -23,9 +23,9 @@ def run(world, steps):
 
 
 def move(world, control, value):
-    control.grab(max_force=25)
-    control.move(value)
-    run(world, 30)
+    control.grab(max_force=10)
+    control.move(value, speed=2)
+    run(world, 40)
     return control.value
 
 

@@ -37,7 +37,7 @@ def guard(**fields):
     """A lid with three walls, hinged behind the switch. Its front is so near that the switch can't be thrown."""
     shapes = [
         box((0.03, 0.044, 0.002), (0, 0.022, 0.037)),
-        box((0.03, 0.002, 0.012), (0, 0.043, 0.03)),
+        box((0.03, 0.002, 0.036), (0, 0.043, 0.018)),
         *(box((0.002, 0.044, 0.036), (x, 0.022, 0.018)) for x in (-0.014, 0.014)),
     ]
     usual = {"key": "guard", "position": [0, -0.036, 0.002], "size": [0.03, 0.044, 0.038], "mass": 0.05}

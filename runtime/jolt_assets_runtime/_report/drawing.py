@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Final
 
@@ -12,6 +12,7 @@ import numpy as np
 
 from jolt_assets import JoltAssetsError, jcol, models
 from jolt_assets._base.wording import counted, listed, shorten
+from jolt_assets._check.records import parents_first
 from jolt_assets._check.toolkit import BodyView, Node, pointer, read_tree
 from jolt_assets._format.shape_geometry import shape_type
 from jolt_assets._geometry.toolkit import Frame
@@ -77,8 +78,7 @@ class _Draughtsman:
         joints, belts = tree.root.children("joints"), tree.root.children("conveyors")
         self._sites = {body.key: self._body(body) for body in reversed(tree.bodies)}
         self._sites[None] = Site()
-        for control in tree.controls:
-            self._control(control)
+        self._controls(tree.controls)
         for joint in joints:
             self._joint(joint)
         for belt in belts:
@@ -147,14 +147,28 @@ class _Draughtsman:
             return False
         return True
 
-    def _control(self, node: Node) -> None:
+    def _controls(self, nodes: list[Node]) -> None:
+        """Draw each control where the one that it rides on has carried it."""
+        by_key = {node.text("key") or pointer(node.path): node for node in reversed(nodes)}
+        order, _ = parents_first({key: by_key[key].get("parent_control") for key in reversed(by_key)})
+        twins = [node for node in nodes if by_key[node.text("key") or pointer(node.path)] is not node]
+        for node in (*(by_key[key] for key in order), *twins):
+            parent = by_key.get(node.get("parent_control"))
+            if parent and (rest := self.drawing.rests.get(pointer(parent.path))):
+                self._control(node, rest @ pose_of(parent).inverse() @ pose_of(node), pointer(parent.path))
+            else:
+                self._control(node, pose_of(node), self._sites.get(node.get("parent_body"), Site()).pointer or ROOT)
+
+    def _control(self, node: Node, mount: Frame, carrier: str) -> None:
         own = pointer(node.path)
         label = label_of(node, "control")
-        mount = pose_of(node)
+        figures = [(shape, figure_of(shape, self._folder), pose_of(shape)) for shape in node.children("shapes")]
         layout = None
         if node.model is not AnyControl and (record := record_of(node, _DIMENSIONS)):
             with suppress(JoltAssetsError):
                 layout = layout_of(record)
+                if solids := [one.shape.placed(at.position, at.quaternion()) for _, one, at in figures if one.shape]:
+                    layout = replace(layout, shape=Shape.compound(solids))
         if layout is None:
             self._mark_missing(node, label, mount.position, own)
             return
@@ -164,10 +178,13 @@ class _Draughtsman:
             self._mark_missing(node, label, mount.position, own)
             return
         self.drawing.layouts[own] = layout
-        self._add([part.placed(rest)], "control", own, label, own)
+        if not figures:
+            self._add([part.placed(rest)], "control", own, label, own)
+        for shape, figure, inner in figures:
+            self._shape(shape, figure, rest @ inner, "control", f"the {label}", own)
         lines = guides.travel_guide(layout, part, guides.notches_of(node, layout))
         for role, piece in zip(("travel", "ends"), lines, strict=False):
-            self._add([piece.placed(mount)], role, own, f"travel of {label}", own, [ROOT])
+            self._add([piece.placed(mount)], role, own, f"travel of {label}", own, [carrier])
 
     def _joint(self, node: Node) -> None:
         label = label_of(node, "ball").replace(" ", " joint ", 1)
