@@ -28,29 +28,42 @@ const massOf = (body) => ({
   center_of_mass: fromVec3(body.GetCenterOfMassPosition()),
 });
 
-function castRay(system, [start, end]) {
+/** What `read` makes of the nearest hit, or null. */
+function castRay(system, [start, end], read) {
   return Scope.during(Jolt, (scope) => {
     const ray = scope.own(new Jolt.RRayCast(scope.point(start), scope.vec3(subtract(end, start))));
     const types = ['RayCastSettings', 'CastRayClosestHitCollisionCollector'];
     const filters = ['BroadPhaseLayerFilter', 'ObjectLayerFilter', 'BodyFilter', 'ShapeFilter'];
     const parts = [...types, ...filters].map((type) => scope.own(new Jolt[type]()));
     system.GetNarrowPhaseQuery().CastRay(ray, ...parts);
-    return parts[1].HadHit() ? parts[1].mHit.mFraction : null;
+    return parts[1].HadHit() ? read(parts[1].mHit) : null;
   });
 }
 
-function act({ controls }, system, { type, key, value }) {
+function act({ controls, conveyors }, system, { type, key, value }) {
   if (type === 'drive') return controls.get(key).driveTo(value);
+  if (type === 'speed') return (conveyors.get(key).speed = value);
   const id = controls.get(key).body.GetID();
   Scope.during(Jolt, (scope) => system.GetBodyInterface().AddAngularImpulse(id, scope.vec3(value)));
 }
+
+const extrasIn = (instance) => ({
+  document: instance.extras,
+  bodies: Object.fromEntries(instance.bodyExtras),
+  layers: Object.fromEntries(instance.layerExtras),
+  ...Object.fromEntries(
+    ['joints', 'controls', 'conveyors'].map((name) => [name, mapValues(instance[name], ({ extras }) => extras)]),
+  ),
+});
 
 function simulate(world, asset, job) {
   const instance = asset.addTo(world, job.pose);
   const result = {
     not_loaded: instance.notLoaded.map(({ pointer }) => pointer),
     masses: mapValues(instance.bodies, massOf),
-    rays: job.rays.map((ray) => castRay(world.system, ray)),
+    rays: job.rays.map((ray) => castRay(world.system, ray, (hit) => hit.mFraction)),
+    shapes_hit: job.rays.map((ray) => castRay(world.system, ray, (hit) => world.shapeAt(hit.mBodyID, hit.mSubShapeID2))),
+    extras: extrasIn(instance),
     frames: [frameOf(instance)],
   };
   for (let step = 0; step < job.steps; step++) {

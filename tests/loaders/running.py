@@ -33,7 +33,7 @@ class Job:
     pose: dict = field(default_factory=dict)
     rays: list = field(default_factory=list)
     actions: list = field(default_factory=list)
-    """Before a step: `drive` a control to a value, or `spin` it with an angular impulse."""
+    """Before a step: `drive` a control to a value, `spin` it with an angular impulse, or set a belt's `speed`."""
     frame_times: list = field(default_factory=list)
     """Given to `update`, after the steps."""
     is_traced: bool = True
@@ -97,8 +97,10 @@ class _Run:
         for one in self.job.actions:
             if one["step"] != step:
                 continue
-            control = self.instance.controls[one["key"]]
-            if one["type"] == "spin":
+            control = self.instance.controls.get(one["key"])
+            if one["type"] == "speed":
+                self.instance.conveyors[one["key"]].speed = one["value"]
+            elif one["type"] == "spin":
                 control.body.add_angular_impulse(one["value"])
             elif one["value"] is None:
                 control.stop_driving()

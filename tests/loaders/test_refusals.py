@@ -35,6 +35,19 @@ def joined(kind="hinge", **fields):
 
 
 REFUSED = {
+    "no such parent": (document(controls=[control(parent_body="door")]), "unknown-body", "/controls/0/parent_body"),
+    "no such carrier": (
+        document(controls=[control(parent_control="lid")]),
+        "unknown-control",
+        "/controls/0/parent_control",
+    ),
+    "riding on each other": (
+        document(controls=[control(key="a", parent_control="b"), control(key="b", parent_control="a")]),
+        "parent-cycle",
+        "/controls/0/parent_control",
+    ),
+    "mesh on a control": (document(controls=[control(shapes=[shape("mesh")])]), "static-only-shape", "/controls/0"),
+    "extras that are no object": (document(extras=[1]), "bad-value", "/extras"),
     "not JSON": ("{", "json-syntax", ""),
     "not an object": ("[]", "bad-value", ""),
     "another format": (document(format="other"), "not-a-document", "/format"),
@@ -91,10 +104,6 @@ ACCEPTED = {
     "not in Jolt": (
         document(shape(cache_key="k"), body={"impact_sensor": {}}),
         ["/body/impact_sensor", "/shapes/0/cache_key"],
-    ),
-    "steering": (
-        document(conveyors=[conveyor(center_objects=True, align_rotation=True)]),
-        ["/conveyors/0/center_objects", "/conveyors/0/align_rotation"],
     ),
     "bad triangles": (document(shape("mesh", triangles=[[0, 1, 2], [0, 0, 1], [1, 2, 0]])), ["/shapes/0"]),
 }

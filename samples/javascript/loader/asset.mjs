@@ -2,8 +2,7 @@
 
 import { checkCanMove } from './bodies.mjs';
 import { fillFromBuffers } from './buffers.mjs';
-import { missingFeatures } from './conveyors.mjs';
-import { readDocument } from './document.mjs';
+import { extrasOf, readDocument } from './document.mjs';
 import { object } from './fields.mjs';
 import { BODY_OPTIONS, POSE } from './format.mjs';
 import { Instance } from './instance.mjs';
@@ -22,8 +21,7 @@ import { buildShape } from './shapes.mjs';
 export async function loadAsset(Jolt, source, readBuffer = undefined) {
   const notLoaded = [];
   const document = readDocument(source, notLoaded);
-  notLoaded.push(...document.conveyors.flatMap(missingFeatures));
-  await fillFromBuffers(document.bodies.flatMap((body) => body.shapes), readBuffer);
+  await fillFromBuffers([...document.bodies, ...document.controls].flatMap(({ shapes }) => shapes), readBuffer);
 
   const scope = new Scope(Jolt);
   const withShape = (record) => {
@@ -36,7 +34,8 @@ export async function loadAsset(Jolt, source, readBuffer = undefined) {
     const controls = document.controls.map((record) => {
       const layout = layoutOf(record);
       const options = object(BODY_OPTIONS)({ motion: 'dynamic', mass: record.mass }, record.pointer, notLoaded);
-      return { record, layout, part: withShape({ ...options, shapes: layout.shapes }) };
+      const shapes = record.shapes.length ? record.shapes : layout.shapes;
+      return { record, layout, part: withShape({ ...options, shapes }) };
     });
     return new Asset(scope, { ...document, bodies, controls, notLoaded });
   } catch (error) {
@@ -57,6 +56,8 @@ export class Asset {
     this.name = plan.name;
     /** The document's settings, if it has any, for `new World`. */
     this.settings = plan.settings;
+    /** The document's `extras`, or an empty object. */
+    this.extras = extrasOf(plan);
   }
 
   /**

@@ -3,7 +3,8 @@
 import { addBody } from './bodies.mjs';
 import { addConstraint, worldBody } from './constraints.mjs';
 import { holdingDetent } from './detents.mjs';
-import { clamp, compose, distance, length, rotate, scale, transform } from './math.mjs';
+import { extrasOf } from './document.mjs';
+import { clamp, compose, distance, inverse, length, rotate, scale, transform } from './math.mjs';
 
 /** A motor nears 0 or 1 without end, and a button's threshold may lie there. */
 const AT_THRESHOLD = 1e-4;
@@ -19,6 +20,10 @@ export class Control {
   constraint;
   /** Whether a button has passed `pressed_threshold`, and is not yet back at `released_threshold`. */
   isPressed = false;
+  /** Its record's `extras`, or an empty object. */
+  extras;
+  /** @type {import('./math.mjs').Pose} The asset's frame for its riders: moved along with it to where it starts. */
+  ridersFrame;
 
   #record;
   #layout;
@@ -34,16 +39,18 @@ export class Control {
    * @param {import('./instance.mjs').Host} host
    * @param {{record: object, layout: import('./layouts.mjs').Layout, part: object}} plan
    * @param {object | undefined} parent A Jolt body. Without one, it is mounted on the world.
-   * @param {import('./math.mjs').Pose} parentPose
+   * @param {import('./math.mjs').Pose} assetFrame
    */
-  constructor(owner, host, { record, layout, part }, parent, parentPose) {
+  constructor(owner, host, { record, layout, part }, parent, assetFrame) {
+    this.extras = extrasOf(record);
     this.type = record.type;
     this.#record = record;
     this.#layout = layout;
     this.#value = layout.start;
-    const frame = compose(parentPose, record);
+    const frame = compose(assetFrame, record);
     const start = this.#coordinatesOf(layout.start);
     const startPose = layout.mount.poseAt(start);
+    this.ridersFrame = compose(compose(frame, startPose), inverse(record));
     this.body = addBody(owner, host, { ...part, ...startPose }, frame);
     if (parent && !parent.IsStatic()) moveWith(host, this.body, parent);
 

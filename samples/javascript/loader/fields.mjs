@@ -61,7 +61,7 @@ export const range = (low = -Infinity, high = Infinity, inside = undefined) =>
 const isAscending = (values) => values.every((value, i) => i === 0 || values[i - 1] <= value);
 
 const anyList = expecting('a list', Array.isArray);
-const anyObject = expecting('an object', isObject);
+export const anyObject = expecting('an object', isObject);
 
 /** @returns {Reader} */
 export function list(read) {

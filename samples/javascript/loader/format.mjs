@@ -1,13 +1,13 @@
 // The document format: each field's type and default. Names stay as the document spells them.
 
 import {
-  between, converted, expecting, extents, flag, list, nonNegative, number, object, oneOf, optional, positive, range,
-  text, typed, unitVector, vector, whole,
+  anyObject, between, converted, expecting, extents, flag, list, nonNegative, number, object, oneOf, optional, positive,
+  range, text, typed, unitVector, vector, whole,
 } from './fields.mjs';
 import { HOLE } from './jcol.mjs';
 import { IDENTITY, Y, ZERO } from './math.mjs';
 
-const RECORD = { id: text, key: optional(text), name: optional(text) };
+const RECORD = { id: text, key: optional(text), name: optional(text), extras: optional(anyObject) };
 const KEYED = { ...RECORD, key: text };
 export const POSE = { position: optional(vector(3), ZERO), rotation: optional(unitVector(4), IDENTITY) };
 const SPRING = { frequency: positive, damping: nonNegative };
@@ -106,7 +106,9 @@ const ROTARY = {
   })),
 };
 
-const control = typed({ ...KEYED, ...POSE, mass: positive, resistance: nonNegative }, {
+const ASSEMBLY = { parent_body: optional(text), parent_control: optional(text), shapes: optional(list(shape), []) };
+
+const control = typed({ ...KEYED, ...POSE, ...ASSEMBLY, mass: positive, resistance: nonNegative }, {
   button: { ...SLIDING, pressed_threshold: fraction, released_threshold: fraction },
   pull_handle: SLIDING,
   slider: SLIDING,
@@ -158,4 +160,5 @@ export const DOCUMENT = {
   conveyors: optional(list(conveyor), []),
   layers: optional(list(object({ ...KEYED, ignores: optional(list(text), []) })), []),
   settings: optional(object(SETTINGS)),
+  extras: optional(anyObject),
 };

@@ -2,7 +2,8 @@
 
 import { addBody, applyCharacterGravity, separate } from './bodies.mjs';
 import { Control } from './controls.mjs';
-import { ROOT, keyOf } from './document.mjs';
+import { addConveyor } from './conveyors.mjs';
+import { ROOT, extrasOf, keyOf } from './document.mjs';
 import { SETTINGS } from './format.mjs';
 import { addJoint } from './joints.mjs';
 import { Scope } from './scope.mjs';
@@ -31,16 +32,28 @@ export class Instance {
   conveyors = new Map();
   /** @type {import('./errors.mjs').Omission[]} All that the document asks for and this instance lacks. */
   notLoaded;
+  /** The document's `extras`, or an empty object. */
+  extras;
+  /** @type {Map<string, object>} The `extras` of the bodies, by key. Those of "root" are the document's. */
+  bodyExtras;
+  /** @type {Map<string, object>} The `extras` of the document's layers, by key. */
+  layerExtras;
 
   #host;
   #scope;
   #characters = [];
+  /** Each body, a control's too, with the records of its shapes, by Jolt's number for it. */
+  #shapes = new Map();
 
   /** Made by `Asset.addTo`. */
   constructor(host, plan, pose) {
     this.#host = host;
     this.#scope = new Scope(host.Jolt);
     this.notLoaded = [...plan.notLoaded];
+    const extrasByKey = (records) => new Map(records.map((record) => [record.key, extrasOf(record)]));
+    this.extras = extrasOf(plan);
+    this.bodyExtras = extrasByKey(plan.bodies);
+    this.layerExtras = extrasByKey(plan.layers);
     try {
       this.#addParts(plan, pose);
       for (const record of plan.conveyors) this.#addConveyor(record);
@@ -54,10 +67,24 @@ export class Instance {
     host.instances?.add(this);
   }
 
-  /** Controls and characters need this after each step. `World` calls it for you. */
+  /** Controls, characters and belts that steer need this after each step. `World` calls it for you. */
   afterStep(seconds) {
     for (const control of this.controls.values()) control.afterStep(seconds);
     for (const body of this.#characters) applyCharacterGravity(this.#host, body);
+    for (const { steering } of this.conveyors.values()) steering.afterStep(seconds);
+  }
+
+  /**
+   * The shape that a ray hit or a contact is on.
+   * @param bodyID A Jolt BodyID, as in a hit's `mBodyID`.
+   * @param subShapeID A Jolt SubShapeID, as in a hit's `mSubShapeID2`.
+   * @returns {{id?: string, key?: string, name?: string, extras: object} | undefined} Nothing if the body is another's.
+   */
+  shapeAt(bodyID, subShapeID) {
+    const owner = this.#shapes.get(bodyID.GetIndexAndSequenceNumber());
+    if (!owner) return undefined;
+    const record = owner.shapes[owner.body.GetShape().GetSubShapeUserData(subShapeID)];
+    return { id: record.id, key: record.key, name: record.name, extras: extrasOf(record) };
   }
 
   /** Removes and frees all its parts, which must not be used afterwards. It can be repeated. */
@@ -65,7 +92,7 @@ export class Instance {
     this.#host.instances?.delete(this);
     this.#scope.close();
     this.#characters = [];
-    for (const parts of [this.bodies, this.joints, this.controls, this.conveyors]) parts.clear();
+    for (const parts of [this.bodies, this.joints, this.controls, this.conveyors, this.#shapes]) parts.clear();
   }
 
   #addParts(plan, pose) {
@@ -73,19 +100,27 @@ export class Instance {
     for (const record of plan.bodies) {
       const body = addBody(scope, host, record, pose);
       this.bodies.set(record.key, body);
+      this.#keepShapes(body, record);
       if (record.character) this.#addCharacter(body, record);
     }
     for (const record of plan.joints) {
       this.joints.set(keyOf(record), addJoint(scope, host, record, this.bodies, pose));
       if (!record.collide) apart.push([this.bodies.get(record.body_a), this.bodies.get(record.body_b)]);
     }
-    const root = this.bodies.get(ROOT);
     for (const controlPlan of plan.controls) {
-      const control = new Control(scope, host, controlPlan, root, pose);
-      this.controls.set(controlPlan.record.key, control);
-      apart.push([control.body, root]);
+      const { record, part } = controlPlan;
+      const carrier = this.controls.get(record.parent_control);
+      const parent = carrier?.body ?? this.bodies.get(record.parent_body ?? ROOT);
+      const control = new Control(scope, host, controlPlan, parent, carrier?.ridersFrame ?? pose);
+      this.controls.set(record.key, control);
+      this.#keepShapes(control.body, part);
+      apart.push([control.body, parent]);
     }
     separate(host.Jolt, apart.filter(([a, b]) => a && b)); // the world is no body, and collides with nothing
+  }
+
+  #keepShapes(body, { shapes }) {
+    this.#shapes.set(body.GetID().GetIndexAndSequenceNumber(), { body, shapes });
   }
 
   #addCharacter(body, { pointer }) {
@@ -94,17 +129,11 @@ export class Instance {
   }
 
   #addConveyor(record) {
-    const host = this.#host;
-    if (!host.belts) {
+    if (!this.#host.belts) {
       this.notLoaded.push({ pointer: record.pointer, reason: 'the world has no `belts`' });
       return;
     }
-    const { direction, space, speed, layers } = record;
-    const objectLayers = layers && new Set(layers.map((layer) => host.objectLayer(layer, true)));
-    const conveyor = { body: this.bodies.get(record.body), direction, space, speed, objectLayers };
-    host.belts.add(conveyor);
-    this.#scope.defer(() => host.belts.remove(conveyor));
-    this.conveyors.set(keyOf(record), conveyor);
+    this.conveyors.set(keyOf(record), addConveyor(this.#scope, this.#host, record, this.bodies.get(record.body)));
   }
 
   #applyLayers(layers) {

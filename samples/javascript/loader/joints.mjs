@@ -1,6 +1,7 @@
 // The six joints.
 
 import { addConstraint, limitEffort, tuneSpring, worldBody } from './constraints.mjs';
+import { extrasOf } from './document.mjs';
 import {
   DEGREE, add, clamp, distance, perpendicular, poseOf, rotate, rotationBetween, scale, transform,
 } from './math.mjs';
@@ -9,6 +10,7 @@ import {
  * @typedef {object} Joint
  * @property {string} type
  * @property {object} constraint Jolt's, as its own class.
+ * @property {object} extras
  * @property {number} value Of `body_a` relative to `body_b`: a hinge's degrees or a slider's metres. For the rest,
  *   the metres between the anchors.
  */
@@ -41,6 +43,7 @@ export function addJoint(owner, host, record, bodies, frame) {
   return {
     type: record.type,
     constraint,
+    extras: extrasOf(record),
     get value() {
       return measure ? measure() : distance(a.pointNow(), b.pointNow());
     },

@@ -66,6 +66,11 @@ export const compose = (parent, local) => ({
   rotation: multiply(parent.rotation, local.rotation),
 });
 
+/** @returns {Pose} The one that undoes a pose. */
+export function inverse({ position, rotation: [x, y, z, w] }) {
+  return { position: rotate([-x, -y, -z, w], scale(position, -1)), rotation: [-x, -y, -z, w] };
+}
+
 // Jolt's getters return an object that their next call overwrites, so copy it at once.
 export const fromVec3 = (vector) => [vector.GetX(), vector.GetY(), vector.GetZ()];
 export const fromQuat = (rotation) => [...fromVec3(rotation), rotation.GetW()];

@@ -59,7 +59,7 @@ const SETTINGS = {
 };
 
 /**
- * One shape for a whole body.
+ * One shape for a whole body. Each part has its place in `shapes` as its user data.
  * @param {Scope} owner Holds the result.
  * @param {{shapes: object[], center_of_mass_offset: number[], pointer: string}} body
  * @param {import('./errors.mjs').Omission[]} notLoaded
@@ -68,10 +68,11 @@ export function buildShape(owner, { shapes, center_of_mass_offset: offset, point
   return Scope.during(owner.Jolt, (scope) => {
     // Jolt makes no compound of a single child: it returns the child, moved if need be.
     const compound = scope.hold(new scope.Jolt.StaticCompoundShapeSettings());
-    for (const record of shapes) {
+    for (const [index, record] of shapes.entries()) {
       const child = Scope.during(scope.Jolt, (brief) =>
         create(scope, SETTINGS[record.type](brief, record, notLoaded), record.pointer ?? pointer),
       );
+      child.SetUserData(index);
       const rotation = multiply(record.rotation ?? IDENTITY, Y_UP_TYPES.has(record.type) ? Y_UP_TO_Z_UP : IDENTITY);
       compound.AddShapeShape(scope.vec3(record.position ?? ZERO), scope.quat(rotation), child, 0);
     }

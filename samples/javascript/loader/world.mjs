@@ -81,6 +81,15 @@ export class World {
     return steps.length;
   }
 
+  /** The shape that a ray hit or a contact is on, in any instance. See `Instance.shapeAt`. */
+  shapeAt(bodyID, subShapeID) {
+    for (const instance of this.instances) {
+      const shape = instance.shapeAt(bodyID, subShapeID);
+      if (shape) return shape;
+    }
+    return undefined;
+  }
+
   /** Frees the world, with the instances in it. It can be repeated. */
   destroy() {
     for (const instance of this.instances) instance.destroy();
