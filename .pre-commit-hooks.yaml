@@ -17,3 +17,12 @@
   language: python
   files: (?i)(\.json|\.jcol|(^|/)jolt-assets\.toml)$
   require_serial: true
+
+# It always runs, because a deleted model is among no commit's files.
+- id: jolt-assets-build-check
+  name: Check that Jolt assets are built
+  description: Fail if an output of the config's recipes is missing, stale, edited or orphaned.
+  entry: jolt-assets build --check
+  language: python
+  pass_filenames: false
+  always_run: true

@@ -1,15 +1,15 @@
 name: jolt-assets
-description: Validate or verify Jolt Physics assets, with annotations and SARIF.
+description: Validate or verify Jolt Physics assets, or check that they are built, with annotations and SARIF.
 branding:
   icon: box
   color: orange
 
 inputs:
   paths:
-    description: Files, folders or patterns, one to a line.
+    description: Files, folders or patterns, one to a line. For build, the project's folder.
     default: .
   command:
-    description: validate, or verify to simulate the assets too.
+    description: validate; verify, which simulates the assets too; or build, which runs build --check.
     default: validate
   strict:
     description: true to fail on warnings, or false not to. Left out, the config decides.

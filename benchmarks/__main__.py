@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.harness import Comparison
 
 # Each is a module here, whose `run(scratch)` yields comparisons.
-SUITES = ("validate", "verify", "cook", "colliders", "level", "runtime")
+SUITES = ("validate", "verify", "cook", "colliders", "level", "build", "runtime")
 
 
 def main() -> int:

@@ -11,7 +11,12 @@ from pathlib import Path
 from jolt_assets_cli._console.exit_status import CLEAN, COULD_NOT_RUN, FAILED
 from jolt_assets_cli.main import main
 
-_COMMANDS = ("validate", "verify")
+_COMMANDS = {
+    "validate": ["validate"],
+    "verify": ["verify"],
+    "build": ["build", "--check"],  # what a build wrote in CI would never be committed
+    "build --check": ["build", "--check"],
+}
 _STRICT_FLAGS = {"": [], "true": ["--strict"], "false": ["--no-strict"]}
 
 
@@ -23,14 +28,14 @@ def run_step(environment: Mapping[str, str]) -> int:
         " ".join(lines(name)) for name in ("COMMAND", "STRICT", "PROFILE", "CONFIG", "SARIF_FILE")
     )
     if command not in _COMMANDS:
-        print("::error::The input `command` must be validate or verify.")
+        print("::error::The input `command` must be validate, verify or build.")
         return _finish(COULD_NOT_RUN, environment)
     if strict.lower() not in _STRICT_FLAGS:
         print("::error::The input `strict` must be true, false or empty.")
         return _finish(COULD_NOT_RUN, environment)
     options = {"format": "github", "profile": profile, "config": config, "sarif": sarif}
     flags = [f"--{name}={value}" for name, value in options.items() if value] + _STRICT_FLAGS[strict.lower()]
-    status = _status_of([command, *flags, *lines("ARGS"), "--", *(lines("PATHS") or ["."])])
+    status = _status_of([*_COMMANDS[command], *flags, *lines("ARGS"), "--", *(lines("PATHS") or ["."])])
     if status not in (CLEAN, FAILED):
         print("::error::jolt-assets could not complete the check. The log says why.")
         sarif = ""  # code scanning would close the alerts that an incomplete run did not reach

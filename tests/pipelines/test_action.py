@@ -2,11 +2,13 @@
 
 import json
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 
 from tests.pipelines.runner import ACTION, run_action
+from tests.support.cli import SAMPLES
 from tests.support.documents import control, document, write
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in runner is a Linux one")
@@ -52,3 +54,11 @@ def test_inputs_decide_the_outcome(inputs, status, has_sarif, tmp_path):
     job = run_action(inputs, tmp_path / "temp")
     assert (job.status, job.outputs["exit-status"], bool(job.outputs["sarif-file"])) == (status, str(status), has_sarif)
     assert (("error", "") in job.annotations) == (status == 2)
+
+
+def test_build_only_checks(tmp_path):
+    shutil.copytree(SAMPLES / "project" / "art" / "levels", "game/levels")
+    write(Path("game/jolt-assets.toml"), '[[build]]\nsource = "levels"\noutput = "out"')
+    job = run_action({"command": "build", "paths": "game"}, tmp_path / "temp")
+    assert (job.status, job.annotations, Path("game/out").exists()) == (1, [("error", "game/levels/yard.obj")], False)
+    assert len(json.loads(Path(job.outputs["sarif-file"]).read_bytes())["runs"][0]["results"]) == 1

@@ -1,17 +1,19 @@
 """The pre-commit hooks' own commands, on the files of a commit. installed_hook.py runs them under pre-commit."""
 
 import re
+import shutil
 from pathlib import Path
 
 import pytest
 import yaml
 
 from jolt_assets import jcol
-from tests.support.cli import ROOT, cli
+from tests.support.cli import ROOT, SAMPLES, cli
 from tests.support.documents import MISSING, control, cube, document, shape, write
 
 HOOKS = {hook["id"]: hook for hook in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_bytes())}
 BROKEN = document(controls=[control(mass=0)])
+FILE_HOOKS = ["jolt-assets-validate", "jolt-assets-verify"]
 FOREIGN = {
     "package.json": {"name": "game", "buffer": "art/buffers/rock.jcol"},
     "tsconfig.json": '{ // options\n "strict": true,}',
@@ -38,12 +40,12 @@ def commit(*names, hook="jolt-assets-validate"):
     return outcome.status, {file["path"]: [finding["code"] for finding in file["findings"]] for file in files}
 
 
-@pytest.mark.parametrize("hook", HOOKS)
+@pytest.mark.parametrize("hook", FILE_HOOKS)
 def test_a_commit_with_no_asset_passes(hook):
     assert commit(*FOREIGN, hook=hook) == (0, {})
 
 
-@pytest.mark.parametrize("hook", HOOKS)
+@pytest.mark.parametrize("hook", FILE_HOOKS)
 def test_a_broken_asset_fails(hook):
     write(Path("-a [1].JSON"), BROKEN)
     write(Path("merge.json"), '<<<<<<< HEAD\n{"format": "joltphysics-authoring",')
@@ -98,3 +100,11 @@ def test_a_name_that_git_has_quoted_is_checked():
 @pytest.mark.parametrize("command", ["validate", "verify"])
 def test_an_empty_diff_passes_but_otherwise_a_path_is_needed(command):
     assert (cli(command, "--changed", "--").status, cli(command).status) == (0, 2)
+
+
+def test_the_build_hook_fails_until_the_project_is_built():
+    hook = HOOKS["jolt-assets-build-check"]
+    shutil.copytree(SAMPLES / "project" / "art" / "levels", "levels")
+    write(Path("jolt-assets.toml"), '[[build]]\nsource = "levels"\noutput = "out"')
+    assert (hook["always_run"], hook["pass_filenames"]) == (True, False)
+    assert [cli(*command.split()[1:]).status for command in (hook["entry"], "_ build", hook["entry"])] == [1, 0, 0]

@@ -78,3 +78,11 @@ def test_the_editor_setting_names_the_files_that_its_commands_write():
         assert cli(*command.split()).status == 0
     mappings = json.loads(re.sub(r"^//.*", "", text, flags=re.MULTILINE))["json.schemas"]
     assert sorted(Path(mapping["url"]) for mapping in mappings) == sorted(Path().iterdir())
+
+
+def test_the_recipe_builds_once_it_is_switched_on():
+    cli("init")
+    before, heading, recipe = Path("jolt-assets.toml").read_text().partition("# [[build]]")
+    write(Path("jolt-assets.toml"), before + (heading + recipe).replace("# ", ""))
+    write(Path("art/props/crate.glb"), (ROOT / "tests/data/blender/crate_unreal.glb").read_bytes())
+    assert "art/props/crate.glb -> assets/props/crate.json" in cli("build").out

@@ -26,10 +26,10 @@ ORPHANED_OUTPUT = RULES.define(
     "orphaned-output",
     WARNING,
     PROJECT,
-    summary="A cooked document has no source any more.",
-    explanation="`cook --check` reports it when it is given a folder or pattern, and the output holds a cooked "
-    "document that none of the sources gives. It is a warning, since the document may have been cooked from another "
-    "folder, and `cook` never deletes it.",
+    summary="A cooked or built document has no source any more.",
+    explanation="`build` reports a file that its lock lists and no model gives: `--check` fails on it, and `--prune` "
+    "deletes it. `cook --check` reports a cooked document in the output that none of a folder's or pattern's sources "
+    "gives. There it is a warning, since it may have been cooked from another folder, and `cook` never deletes it.",
     hint="If its source was deleted or renamed, delete it and its buffers. Otherwise check all its folder's sources "
     "in one command, or ignore this code for the file.",
 )

@@ -24,8 +24,9 @@ STALE_OUTPUT = RULES.define(
     "stale-output",
     ERROR,
     PROJECT,
-    summary="A cooked file is missing, or is not what cooking would write now.",
-    explanation="`cook --check` reports it when a source, an option or a cooked file has changed since the last cook.",
+    summary="A cooked or built file is out of date.",
+    explanation="`cook --check` reports it when a source, an option or a cooked file has changed since the last cook. "
+    "`build --check` reports it when a model, or anything else that its result rests on, has changed.",
     hint="Run the same command without --check, and commit the result.",
 )
 

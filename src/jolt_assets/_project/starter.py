@@ -33,6 +33,16 @@ mirror-x = true
 
 # [per-path-ignores]
 # "levels/interiors" = ["inside-out-mesh"]
+
+# A recipe for `jolt-assets build`, which converts the models that have changed. Add one for each kind of model.
+# It takes the options of `convert` by their flags' names. Settings such as `strict` stay above it.
+# [[build]]
+# source = "art/props/**/*.glb"
+# output = "assets/props"
+# as = "auto"
+# motion = "dynamic"
+# cook = true
+# verify = true
 """
 
 

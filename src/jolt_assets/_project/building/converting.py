@@ -43,7 +43,7 @@ def read_in_blender(project: Project, models: list[Model], blender: StrPath | No
             requests[task.key] = Request.of(task.model, up)
     with ExitStack() as stack:
         try:
-            dumps = stack.enter_context(dumped(list(requests.values()), blender))
+            dumps = stack.enter_context(dumped(list(requests.values()), project.config.named_blender(blender)))
         except InputError as error:
             for model in (model for model in models if model.task.key in requests):
                 is_about_a_model = error.context in (request.path for request in requests.values())
