@@ -15,6 +15,7 @@ def test_try_repo_fails_broken_assets_and_nothing_else(tmp_path):
     shutil.copytree(SAMPLES / "buffers", "lone")
     broken = document(controls=[control(mass=0)])
     for name, content in {
+        "jolt-assets.toml": '[[build]]\nsource = "game/good/project/art/levels"\noutput = "built"',
         "package.json": {"name": "game"},
         "tsconfig.json": '{ // options\n "strict": true,}',
         "game/game.yyp": '{"resources": [],}',
@@ -36,7 +37,8 @@ def test_try_repo_fails_broken_assets_and_nothing_else(tmp_path):
         ("Verify", "Failed"),
     ]
     errors = re.findall(r"^(.+?)(?::\d+:\d+)?: error\[(.+?)\]", done.stdout, re.M)
-    assert (
-        sorted(errors)
-        == [("-level art/BROKEN.JSON", "out-of-range")] * 2 + [("lone/barrel.jcol", "jcol-truncated")] * 2
-    )
+    assert sorted(errors) == [
+        *[("-level art/BROKEN.JSON", "out-of-range")] * 2,
+        ("game/good/project/art/levels/yard.obj", "missing-output"),
+        *[("lone/barrel.jcol", "jcol-truncated")] * 2,
+    ]
