@@ -19,7 +19,7 @@ BOTH_WAYS = pytest.mark.parametrize(("mirror_x", "x"), [(True, -1), (False, 1)])
 
 
 def dimensions(shape):
-    return shape.model_dump(exclude={"id", "key", "name", "position", "rotation", "cache_key"})
+    return shape.model_dump(exclude={"id", "key", "name", "position", "rotation", "cache_key", "extras"})
 
 
 def by_key(document):
@@ -203,8 +203,17 @@ def test_static_colliders_keep_their_own_materials(gltf, physics):
 
     gltf.node("Stairs", collider("Low", 0.5), collider("High", 0.5))
     gltf.node("Lake", collider("Ice", 0), collider("Shore", 1))
-    bodies = {key: (body.friction, len(body.shapes)) for key, body in by_key(physics()).items()}
+    bodies = {key: (body.friction, len(body.shapes)) for key, body in by_key(physics("physics-approximated")).items()}
     assert bodies == {"stairs": (0.5, 2), "ice": (0, 1), "shore": (1, 1)}
+
+
+@pytest.mark.parametrize(("combine", "is_noted"), [(None, True), ("average", True), ("minimum", False)])
+def test_a_friction_of_0_is_noted_where_the_draft_would_average(gltf, tmp_path, combine, is_noted):
+    gltf.node(
+        "Ice", collider=gltf.volume(material={"staticFriction": 0, "dynamicFriction": 0, "frictionCombine": combine})
+    )
+    findings = convert(gltf.finish().write(tmp_path / "model.glb")).findings
+    assert ["friction is 0" in finding.message for finding in findings] == [True] * is_noted
 
 
 def test_triggers_are_sensors(gltf, physics):
@@ -244,6 +253,16 @@ def test_filters_become_layers(gltf, physics):
     document = physics()
     assert [body.layer for body in document.bodies] == ["player", "land", "debris", "land_2", "default", "filter"]
     assert pairs_apart(document) == {"aa", "ac", "ad", "cc", "af", "bf", "cf", "df", "ef", "ff"}
+
+
+def test_a_body_with_several_filters_collides_with_all_that_any_of_them_does(gltf, physics):
+    def collider(name, system, *others):
+        return gltf.node(name, collider=gltf.volume(rules={"collisionSystems": [system], "collideWithSystems": others}))
+
+    gltf.node("a", collider("Head", "Cart", "Cart"), collider("Foot", "Cart", "Land"), motion={})
+    gltf.node("b", collider("Floor", "Land", "Cart"), motion={"isKinematic": True})
+    gltf.node("c", collider("Mist", "Air", "Cart"), motion={})
+    assert pairs_apart(physics("not-converted")) == {"ac", "bb", "bc", "cc"}
 
 
 def test_one_shared_system_is_enough_as_in_blender(gltf, physics):
@@ -310,6 +329,7 @@ def test_malformed_physics_is_a_clear_error(gltf, tmp_path, fields, words):
     gltf.node("It", **fields)
     (finding,) = convert(gltf.finish().write(tmp_path / "model.glb")).findings
     assert (finding.code, words in finding.message) == ("bad-mesh-file", True), finding.message
+    assert finding.pointer.startswith(f"/nodes/2/extensions/{PHYSICS}/") or "ancestor" in words
 
 
 def test_no_value_in_the_extensions_causes_a_fault(gltf, tmp_path):

@@ -208,9 +208,34 @@ def test_an_end_on_a_static_collider_is_on_that_body_alone(gltf, physics):
 
 
 def test_joints_without_two_bodies_are_reported(gltf, physics):
-    solid = gltf.node("Solid", motion={}, collider=gltf.volume())
+    gltf.node("Solid", motion={}, collider=gltf.volume())
     gltf.outside.add(elsewhere := gltf.node("Elsewhere"))
-    gltf.node("Hollow", motion={}, joint=gltf.joint(solid, lock("linear")))
     gltf.node("Lost", joint=gltf.joint(elsewhere, lock("linear")))
     gltf.node("Pointless", joint=gltf.joint(gltf.node("Nothing"), lock("linear")))
-    assert physics(*["not-converted"] * 4).joints == []
+    assert physics(*["not-converted"] * 2).joints == []
+
+
+def test_joints_through_a_body_with_no_collider_hold(gltf, physics):
+    """A universal joint, whose cross is a body with no collider."""
+    shaft_end = gltf.node("ShaftEnd", translation=[-1, 0, 0])
+    gltf.node("Shaft", shaft_end, motion={"mass": 2}, collider=gltf.volume(size=[2, 0.2, 0.2]), translation=[1, 0, 0])
+    cross = gltf.node("Cross", gltf.node("Inner", joint=gltf.joint(shaft_end, *ABOUT_Y)), motion={"mass": 1})
+    gltf.node("Outer", joint=gltf.joint(cross, lock("linear"), lock("angular", [0, 1])))
+    document = physics("physics-approximated")
+    assert [(joint.body_a, joint.body_b) for joint in document.joints] == [("shaft", "cross"), ("cross", None)]
+    assert [(layer.key, layer.ignores) for layer in document.layers] == [("no_collision", ["default", "no_collision"])]
+    world = World()
+    shaft = world.instantiate(document).bodies["shaft"]
+    for _ in range(30):
+        world.step()
+    assert (np.linalg.norm(shaft.position), shaft.position[2] < -0.5) == (pytest.approx(1, abs=0.03), True)
+
+
+def test_joints_through_a_node_on_no_body_are_reported(gltf, physics):
+    first = gltf.node("First", motion={}, collider=gltf.volume())
+    middle = gltf.node("Middle", joint=gltf.joint(first, lock("linear")))
+    gltf.node("Last", motion={}, collider=gltf.volume(), joint=gltf.joint(middle, lock("linear")))
+    assert [(joint.body_a, joint.body_b) for joint in physics("not-converted").joints] == [
+        (None, "last"),
+        ("first", None),
+    ]

@@ -133,10 +133,9 @@ def trajectories(asset):
     return in_order(rows)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_the_extensions_alone_give_the_same_motion(back, seed):
+def few_joints(seed):
+    """A few joints at a time, on bodies of their own: joints that fight each other would magnify any rounding."""
     data = scattered(seed)
-    # A few joints at a time, on bodies of their own: joints that fight each other would magnify any rounding.
     data["joints"] = [data["joints"][index] for index in ((0, 2, 4), (1, 5), (3, 6, 7), (8, 9))[seed]]
     del data["controls"], data["conveyors"], data["settings"]
     data["shapes"] = [shape(position=[0, 0, -50])]
@@ -144,7 +143,12 @@ def test_the_extensions_alone_give_the_same_motion(back, seed):
         for name in ("linear_damping", "angular_damping", "character", "ccd"):
             item.pop(name, None)
         item["layer"] = "ghost"  # whose bodies pass through each other
-    original = Document.model_validate(data)
+    return data
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_extensions_alone_give_the_same_motion(back, seed):
+    original = Document.model_validate(few_joints(seed))
     result = back(original, without="extras", mirror_x=bool(seed % 2))
     assert [finding.message for finding in result.findings] == []
     assert differences(trajectories(original), trajectories(result.documents[0]), 1e-4) == []

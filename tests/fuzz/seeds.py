@@ -9,6 +9,7 @@ import numpy as np
 
 from jolt_assets import Document, export, jcol
 from tests.convert.modelling import EXPORTS, Gltf, box, capsule, grid, thing
+from tests.convert.omi import every_spelling
 from tests.scene.test_plain_readers import FACET, OBJ, ply
 from tests.support import documents, scenarios
 from tests.support.cli import ROOT
@@ -140,15 +141,21 @@ def _rare_gltf():
     return model
 
 
-def physics_files():
+def physics_files(physics="khr"):
     """Our exports of one kind of record each, also without the extras, as another tool would write them."""
     full = documents.everything()
     body, plain = documents.body(), documents.document
     parts = [plain(bodies=[body], joints=[joint], layers=full["layers"]) for joint in full["joints"]]
     parts += [plain(documents.shape(kind)) for kind in documents.SHAPES]
     parts += [plain(controls=full["controls"][:1], bodies=[documents.body(motion="kinematic", sensor=True)])]
-    exports = [export(Document.model_validate(part)).content for part in parts]
+    exports = [export(Document.model_validate(part), physics=physics).content for part in parts]
     return [variant for data in exports for variant in (_without_extras(data), data)]
+
+
+def omi_files():
+    with tempfile.TemporaryDirectory() as folder:
+        spellings = [model.write(Path(folder) / "model.glb").read_bytes() for model in every_spelling()]
+    return [*spellings, *physics_files("omi")]
 
 
 def _without_extras(glb):

@@ -56,6 +56,10 @@ _PHYSICS = _words(
     "limits drives linearAxes angularAxes min max stiffness damping maxForce positionTarget velocityTarget force",
     "sphere box capsule cylinder plane radiusTop sizeX doubleSided collideWithSystems jolt_id jolt_end_of jolt_joint",
 )
+_OMI = _PHYSICS + _words(
+    "OMI_physics_body OMI_physics_shape OMI_physics_joint OMI_collider colliders constraints nodeA nodeB lowerLimit",
+    "type static kinematic dynamic rigid character vehicle convex hull trimesh radius height isTrigger inertiaTensor",
+)
 _OBJ = _MARKS + _words("v vt vn f fo o g l p s usemtl mtllib curv surf / // # \\ -1 1e-9")
 _STL = _MARKS + _words("solid endsolid facet normal outer loop vertex endloop endfacet color")
 _PLY = _words(
@@ -72,6 +76,7 @@ TARGETS = {
     "schema": _json_target(oracles.studio_schema, seeds.studio_schemas, _SCHEMA),
     "gltf": _model_target((".glb", ".gltf"), seeds.gltf_files, partial(mutation.gltf, values=_GLTF), _GLTF),
     "physics": _model_target((".glb",), seeds.physics_files, partial(mutation.gltf, values=_PHYSICS), _PHYSICS),
+    "omi": _model_target((".glb", ".gltf"), seeds.omi_files, partial(mutation.gltf, values=_OMI), _OMI),
     "obj": _model_target((".obj",), seeds.obj_files, mutation.text, _OBJ),
     "stl": _model_target((".stl",), seeds.stl_files, mutation.text, _STL),
     "ply": _model_target((".ply",), seeds.ply_files, mutation.text, _PLY),

@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -16,6 +16,9 @@ def export(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="OUT", help="A .glb. Left out: only report.")
     ] = None,
+    physics: Annotated[
+        Literal["khr", "omi"], typer.Option(help="The extensions to write: the Khronos drafts, or OMI's for Godot.")
+    ] = "khr",
     mirror_x: Annotated[
         bool | None, typer.Option("--mirror-x/--no-mirror-x", help="Undo the mirror of `convert`. Left out: yes.")
     ] = None,
@@ -26,7 +29,7 @@ def export(
     """Write an asset as a GLB with visible colliders and glTF physics, for Blender and other engines."""
     settings.protect_config([str(source)], output)
     config = settings.config([str(source)])
-    result = jolt_assets.export(source, output, mirror_x=mirror_x, config=config, force=force)
+    result = jolt_assets.export(source, output, physics=physics, mirror_x=mirror_x, config=config, force=force)
     status = report_findings(result, output_format, strict=config.strict)
     stream = stream_for_people(output_format)
     print_outcome(result, "Mirrored X, to undo the mirror of `convert`; --no-mirror-x keeps the asset's.", stream)

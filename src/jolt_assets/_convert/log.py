@@ -69,7 +69,9 @@ class Log:
         finally:
             self._recorded = None
 
-    def report(self, rule: Rule, name: str | None, message: str, hint: str = "", *, line: int | None = None) -> None:
+    def report(
+        self, rule: Rule, name: str | None, message: str, hint: str = "", *, line: int | None = None, pointer: str = ""
+    ) -> None:
         """Add a finding about the object of that name, or about the whole file. An error can't be ignored."""
         if self._recorded is not None:
             self._recorded.append((rule, message, hint))
@@ -82,6 +84,7 @@ class Log:
             message=message if name is None else f"{quoted(name)}: {message}",
             hint=hint or rule.hint,
             path=self._source,
+            pointer=pointer,
             line=line,
             column=line and 1,
         )

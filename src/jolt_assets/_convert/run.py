@@ -18,6 +18,7 @@ from jolt_assets._convert.documents import contents, lone_buffer, masses
 from jolt_assets._convert.documents.output import Output, build, is_one_file
 from jolt_assets._convert.documents.replacing import conversion
 from jolt_assets._convert.documents.unused import report_unused_properties
+from jolt_assets._convert.gltf_physics.layers import APPROXIMATED
 from jolt_assets._convert.log import NOT_CONVERTED, Log
 from jolt_assets._convert.objects.motion import apply_motion
 from jolt_assets._convert.objects.properties import Properties
@@ -211,7 +212,7 @@ def draft_conversion(
     try:
         made = Output() if log.has_errors else _build(path, name or path.name, target, options, log)
     except MeshFileError as error:
-        log.report(BAD_MESH_FILE, None, error.message, error.hint, line=error.line)
+        log.report(BAD_MESH_FILE, None, error.message, error.hint, line=error.line, pointer=error.pointer)
         made = Output()
     return Draft(path, options, Output() if log.has_errors and not options.split else made, log)
 
@@ -231,6 +232,8 @@ def _build(path: Path, name: str, target: Path | None, options: Options, log: Lo
     log.tuned = apply_tuning(scene, log.tuning)
     for loss in scene.losses:
         log.report(NOT_CONVERTED, None, loss)
+    for note in scene.notes:
+        log.report(APPROXIMATED, None, note)
     place_scene(scene, options.scale or scene.metres_per_unit, mirror_x=options.mirror_x, up=options.up)
     if options.scale != 1:  # which is how a user says that the size is meant
         check_size(scene, log)

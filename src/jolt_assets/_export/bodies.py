@@ -5,13 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from jolt_assets import models
 from jolt_assets._export.extras import identity, known_fields
 from jolt_assets._export.glb import Glb, Json
 from jolt_assets._export.shapes import Form
-from jolt_assets._export.space import Space, tidy
+from jolt_assets._export.space import Space
 from jolt_assets._geometry.effective_mass import solid_of
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.mass import MassProperties
@@ -63,6 +61,7 @@ def add_physics(glb: Glb, space: Space, body: PlacedBody, node: int, rules: Json
     volume: Json = {} if rules is None else {"collisionFilter": glb.share("collisionFilters", rules)}
     if not options.sensor:
         volume["physicsMaterial"] = glb.share("physicsMaterials", _material(options))
+    parent = glb.dialect.parent_of_shapes(glb, body, node)
     for order, (shape, form) in enumerate(body.shapes):
         properties = {**identity(shape, order), **form.properties}
         if shape.cache_key is not None:
@@ -75,16 +74,16 @@ def add_physics(glb: Glb, space: Space, body: PlacedBody, node: int, rules: Json
             glb.add_properties(node, {"shape": shape.type, **{f"shape_{name}": to for name, to in properties.items()}})
         else:
             name = shape.name or shape.key or f"{glb.node(node)['name']} {shape.type}"
-            child = glb.add_node(name, node, space.pose(_frame_of(shape)), {**properties, "shape": shape.type})
-        shapes.append(child)
+            child = glb.add_node(name, parent, space.pose(_frame_of(shape)), {**properties, "shape": shape.type})
         if len(form.surface.triangles):  # a height field may be all holes
             glb.set_mesh(child, space.surface(form.surface), "sensor" if options.sensor else options.motion)
-        kind = "trigger" if options.sensor else "collider"
-        glb.set_physics(child, kind, {"geometry": form.geometry(glb, child), **volume})
-    if options.sensor and not body.is_one_node:
-        glb.set_physics(node, "trigger", {"nodes": shapes})
-    if body.mass:
-        glb.set_physics(node, "motion", _motion(body, body.mass, space))
+        if geometry := glb.dialect.geometry(glb, space, form, child):
+            glb.set_physics(child, "trigger" if options.sensor else "collider", geometry | volume)
+            shapes.append(child)
+    if options.sensor and shapes and not body.is_one_node:
+        glb.set_physics(parent, "trigger", {"nodes": shapes})
+    if (motion := glb.dialect.motion(body, space)) is not None:
+        glb.set_physics(node, "motion", motion)
 
 
 def collision_filters(document: models.Document) -> dict[str, Json]:
@@ -103,21 +102,8 @@ def collision_filters(document: models.Document) -> dict[str, Json]:
 
 
 def _material(options: models.BodyOptions) -> Json:
-    """Return a body's physics material. It has no rule for combining frictions, since none is Jolt's."""
-    friction = {"staticFriction": options.friction, "dynamicFriction": options.friction}
+    """Return a body's physics material. No rule for combining frictions is Jolt's, except for a friction of 0."""
+    friction: Json = {"staticFriction": options.friction, "dynamicFriction": options.friction}
+    if not options.friction:
+        friction["frictionCombine"] = "minimum"
     return {**friction, "restitution": options.restitution, "restitutionCombine": "maximum"}
-
-
-def _motion(body: PlacedBody, mass: MassProperties, space: Space) -> Json:
-    options = body.options
-    motion: Json = {"isKinematic": True} if options.motion == "kinematic" else {}
-    if options.mass or options.motion == "dynamic":  # the extension has no density
-        motion["mass"] = options.mass or tidy(mass.mass)
-    if any(options.center_of_mass_offset):
-        motion["centerOfMass"] = space.vector((body.node_frame.inverse() @ body.frame).place(mass.center))
-    for name, vector in (("linearVelocity", options.velocity), ("angularVelocity", options.angular_velocity)):
-        if any(vector):
-            motion[name] = space.vector(np.array(vector) @ body.node_frame.axes, axial=name == "angularVelocity")
-    if options.gravity_factor != 1:
-        motion["gravityFactor"] = options.gravity_factor
-    return motion

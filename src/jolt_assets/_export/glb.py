@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import json
-from typing import Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from jolt_assets._base.errors import InputError
-from jolt_assets._scene.gltf_json import CHUNK_HEADER, GLB_HEADER, IMPLICIT_SHAPES, RIGID_BODIES
+from jolt_assets._scene.gltf_json import CHUNK_HEADER, GLB_HEADER
 from jolt_assets._scene.names import PREFIX, Distinct, printable
 from jolt_assets._scene.scene import Surface
+
+if TYPE_CHECKING:
+    from jolt_assets._export.dialects.dialect import Dialect
 
 Json: TypeAlias = dict[str, Any]
 Look: TypeAlias = Literal["static", "kinematic", "dynamic", "sensor", "control"]
@@ -30,16 +33,13 @@ _INDICES = 34963
 _MOST_SHORT_VERTICES = 65535  # since the index 65535 would restart a strip
 _NAME_BYTES = 56  # Blender keeps 63, and a number may follow
 _MOST_BYTES = 2**32 - 1
-_EXTENSION_OF = {
-    "shapes": IMPLICIT_SHAPES,
-    **dict.fromkeys(("physicsMaterials", "collisionFilters", "physicsJoints"), RIGID_BODIES),
-}
 
 
 class Glb:
     """A glTF under construction. Equal meshes, materials, shapes, filters and joints are stored once."""
 
-    def __init__(self) -> None:
+    def __init__(self, dialect: Dialect) -> None:
+        self.dialect = dialect
         self._lists: dict[str, list[Json]] = {}
         self._indices: dict[tuple[str, str | bytes], int] = {}
         self._roots: list[int] = []
@@ -49,7 +49,7 @@ class Glb:
     def add_node(self, name: str, parent: int | None, pose: Json, properties: Json) -> int:
         """Add a node whose name no other has, even in Blender. `properties` become its `jolt_` extras."""
         name = printable(name).replace("\0", "").encode()[:_NAME_BYTES].decode(errors="ignore")
-        index = self._append("nodes", {"name": self._names.claim(name), **pose, "extras": {}})
+        index = self._append("nodes", {"name": self._names.claim(self.dialect.node_name(name)), **pose, "extras": {}})
         self.add_properties(index, properties)
         (self._roots if parent is None else self.node(parent).setdefault("children", [])).append(index)
         return index
@@ -61,10 +61,13 @@ class Glb:
         return self._lists["nodes"][index]
 
     def set_physics(self, index: int, name: str, value: Json) -> None:
-        self.node(index).setdefault("extensions", {}).setdefault(RIGID_BODIES, {})[name] = value
+        self.dialect.put(self.node(index).setdefault("extensions", {}), name, value)
 
     def set_mesh(self, index: int, surface: Surface, look: Look) -> None:
-        """Give a node a mesh. It has no normals, so viewers shade it flat."""
+        self.node(index)["mesh"] = self.share_mesh(surface, look, index)
+
+    def share_mesh(self, surface: Surface, look: Look, index: int) -> int:
+        """Return the index of a mesh for a node. It has no normals, so viewers shade it flat."""
         with np.errstate(over="ignore"):
             vertices = (surface.vertices + 0.0).astype("<f4")
         if not np.isfinite(vertices).all():
@@ -76,7 +79,7 @@ class Glb:
             "indices": self._accessor(corners, _INDICES, {"type": "SCALAR"}),
             "material": self._material(look),
         }
-        self.node(index)["mesh"] = self.share("meshes", {"primitives": [primitive]})
+        return self.share("meshes", {"primitives": [primitive]})
 
     def share(self, category: str, record: Json) -> int:
         """Return the index of a record in one of the file's lists, or of its extensions'."""
@@ -89,14 +92,15 @@ class Glb:
         # No version number, so that a new release changes no file that it need not.
         gltf: Json = {"asset": {"version": "2.0", "generator": GENERATOR}}
         extensions: dict[str, Json] = {}
-        for category in filter(self._lists.__contains__, _EXTENSION_OF):
-            extensions.setdefault(_EXTENSION_OF[category], {})[category] = self._lists[category]
+        extension_of = self.dialect.extension_of
+        for category in filter(self._lists.__contains__, extension_of):
+            extensions.setdefault(extension_of[category], {})[category] = self._lists[category]
         if any("extensions" in node for node in self._lists["nodes"]):
-            gltf["extensionsUsed"] = [IMPLICIT_SHAPES, RIGID_BODIES]  # the second depends on the first
+            gltf["extensionsUsed"] = sorted({*self.dialect.extensions, *extensions})
         if extensions:
             gltf["extensions"] = extensions
         gltf |= {"scene": 0, "scenes": [{"nodes": self._roots}]}
-        gltf |= {category: records for category, records in self._lists.items() if category not in _EXTENSION_OF}
+        gltf |= {category: records for category, records in self._lists.items() if category not in extension_of}
         chunks = {b"JSON": b""}
         if self._binary:
             gltf["buffers"] = [{"byteLength": len(self._binary)}]

@@ -41,7 +41,7 @@ def add_joint(
     fields = known_fields(joint, without=set(JointBase.model_fields) - {"collide"}, defaults=False)
     properties = {**identity(joint, order), "joint": joint.type, **flattened(fields, "joint_")}
     own, connected = (
-        glb.add_node(label, end and end[1], space.pose(body.inverse() @ frame), extras)
+        glb.add_node(label, end[1] if end else glb.dialect.world_node(glb), space.pose(body.inverse() @ frame), extras)
         for label, extras, end, body, frame in (
             (name, properties, ends[1], outer[1], frames[1]),
             (f"{name} end", {"end_of": joint.id}, ends[0], outer[0], frames[0]),

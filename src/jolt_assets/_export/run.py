@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import reduce
 from operator import getitem
 from pathlib import Path
+from typing import Literal
 
 from jolt_assets._base.config import Config
 from jolt_assets._base.errors import InputError
@@ -15,6 +16,7 @@ from jolt_assets._base.files import FileTooLargeError, StrPath, holds, is_null_d
 from jolt_assets._base.findings import FileReport, Finding, Severity
 from jolt_assets._base.inputs import buffers_named_in, used_by_document
 from jolt_assets._base.rule import Problem
+from jolt_assets._base.wording import listed, show
 from jolt_assets._base.writing.guard import Guard, Output
 from jolt_assets._base.writing.kinds import Existing, json_pattern, written_by
 from jolt_assets._check.policy import display_path, file_report
@@ -22,12 +24,16 @@ from jolt_assets._check.rules import files
 from jolt_assets._check.rules.meshes import INSIDE_OUT_MESH
 from jolt_assets._check.run import Run
 from jolt_assets._check.source import IN_MEMORY, Source, as_finding
+from jolt_assets._export.dialects.dialect import Dialect
+from jolt_assets._export.dialects.khr import Khr
+from jolt_assets._export.dialects.omi import Omi
 from jolt_assets._export.glb import GENERATOR
 from jolt_assets._export.losses import losses
 from jolt_assets._export.scene import glb_bytes
 from jolt_assets._format.serialization import document_bytes
 from jolt_assets.models import Document
 
+_DIALECTS: dict[str, type[Dialect]] = {"khr": Khr, "omi": Omi}
 _OUR_GENERATOR = json_pattern(rf'JSON\{{ "asset" : \{{[^}}]*"generator" : "{GENERATOR}"')
 
 
@@ -55,6 +61,7 @@ def export(
     source: StrPath | Document,
     output: StrPath | None = None,
     *,
+    physics: Literal["khr", "omi"] = "khr",
     mirror_x: bool | None = None,
     config: Config | None = None,
     force: bool = False,
@@ -64,6 +71,7 @@ def export(
     Args:
         source: A document, or its file.
         output: A .glb. None writes nothing.
+        physics: The extensions to write: the Khronos drafts, or "omi" for Godot.
         mirror_x: Whether to undo the mirror of `convert`. Left out: as `config` says, which is yes.
         config: Supplies `mirror_x`, and the warnings and notes to ignore.
         force: Replace a file that is no earlier export.
@@ -72,6 +80,8 @@ def export(
     the work cannot be done: the source can't be read, or the output is no .glb, is an input or somebody's file,
     or can't be written.
     """
+    if physics not in _DIALECTS:
+        raise InputError("bad-option", f"--physics must be {listed(_DIALECTS)}, not {show(physics)}")
     config = config or Config()
     mirror_x = config.mirror_x if mirror_x is None else mirror_x
     target = None if output is None or is_null_device(output) else Path(output)
@@ -95,8 +105,8 @@ def export(
         problems = Run(Config()).problems_in(text, path, folder)
         if not any(problem.rule.severity is Severity.ERROR for problem in problems):
             document = Document.model_validate(text.data, by_name=False).in_folder(folder)
-            content = glb_bytes(document, mirror_x, _inward_meshes(problems, text))
-            problems += losses(document)
+            content = glb_bytes(document, _DIALECTS[physics](), mirror_x, _inward_meshes(problems, text))
+            problems += losses(document, for_godot=physics == "omi")
         findings = _findings(problems, text, path, config)
     if content and target is not None and not holds(target, content):
         guard.write(Output(target, content, kind))

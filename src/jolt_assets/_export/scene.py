@@ -6,6 +6,7 @@ import numpy as np
 
 from jolt_assets import models
 from jolt_assets._export.bodies import PlacedBody, add_physics, collision_filters, option_properties
+from jolt_assets._export.dialects.dialect import Dialect
 from jolt_assets._export.extras import IDENTITY_FIELDS, POSE_FIELDS, flattened, identity, known_fields
 from jolt_assets._export.glb import Glb, Json
 from jolt_assets._export.joints import add_joint
@@ -18,9 +19,9 @@ from jolt_assets._scene.scene import Surface, joined
 from jolt_assets.models._bodies import ROOT_KEY
 
 
-def glb_bytes(document: models.Document, mirror_x: bool, inward: set[str]) -> bytes:
+def glb_bytes(document: models.Document, dialect: Dialect, mirror_x: bool, inward: set[str]) -> bytes:
     """Return the GLB of a valid document. `inward` has the ids of the meshes that are inside out."""
-    glb = Glb()
+    glb = Glb(dialect)
     space = Space(mirror_x)
     filters = collision_filters(document)
     conveyors = {belt.body: _conveyor_properties(belt, order, space) for order, belt in enumerate(document.conveyors)}
@@ -36,10 +37,11 @@ def glb_bytes(document: models.Document, mirror_x: bool, inward: set[str]) -> by
         return node
 
     def placed(options: models.BodyOptions, frame: Frame, shapes: list[models.Shape]) -> PlacedBody:
-        # Blender gives a rigid body only to a mesh, so an empty with physics fails there. A plain root has none.
         is_plain_root = options is document.body and options.motion == "static" and not options.sensor
         forms = [(shape, form_of(shape, document.folder)) for shape in shapes]
-        return PlacedBody(options, frame, forms, is_one_node=len(shapes) == 1 and not is_plain_root)
+        return PlacedBody(
+            options, frame, forms, is_one_node=dialect.joins_lone_shape and len(shapes) == 1 and not is_plain_root
+        )
 
     # The other bodies are not below the root, since the extension would make static ones a part of it.
     whole = placed(document.body, Frame(), document.shapes)

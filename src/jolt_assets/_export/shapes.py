@@ -1,4 +1,4 @@
-"""A shape as a mesh to look at, and as the geometry of a collider."""
+"""A shape as a mesh to look at, with what a collider needs of it."""
 
 from __future__ import annotations
 
@@ -9,13 +9,11 @@ import numpy as np
 
 from jolt_assets import jcol, models
 from jolt_assets._export.extras import known_fields
-from jolt_assets._export.glb import Glb, Json
-from jolt_assets._export.space import tidy
+from jolt_assets._export.glb import Json
 from jolt_assets._format.shape_geometry import shape_geometry
 from jolt_assets._geometry import tessellation
 from jolt_assets._geometry.hull import exact_hull
 from jolt_assets._geometry.vectors import Indices
-from jolt_assets._parts.shapes import STORED_TYPES, Block, Discs, primitive_solid
 from jolt_assets._scene.scene import Surface
 from jolt_assets.models._shapes import ShapeBase
 
@@ -32,15 +30,6 @@ class Form:
     surface: Surface
     properties: Json
     """What `convert` needs besides the mesh."""
-
-    def geometry(self, glb: Glb, node: int) -> Json:
-        """Return the geometry for the collider or trigger of the node that shows it."""
-        if self.type in STORED_TYPES:
-            # A later draft has `mesh` in place of `node`. With both, readers of either find theirs.
-            mesh = {"mesh": glb.node(node)["mesh"]} if "mesh" in glb.node(node) else {}
-            return {"node": node, **mesh, "convexHull": self.type == "convex"}
-        kind, dimensions = _implicit(self.type, self.fields)
-        return {"shape": glb.share("shapes", {"type": kind, kind: dimensions})}
 
 
 def form_of(shape: models.Shape, folder: Path | None) -> Form:
@@ -65,21 +54,3 @@ def _in_order(triangles: Indices) -> Indices:
     """Sort triangles, each from its lowest corner, so that the order in which Qhull found them does not show."""
     turned = np.take_along_axis(triangles, (triangles.argmin(axis=1)[:, None] + np.arange(3)) % 3, axis=1)
     return np.unique(turned, axis=0)
-
-
-def _implicit(kind: str, fields: Json) -> tuple[str, Json]:
-    """Return the type and the parameters of an implicit shape, which runs along Y."""
-    if kind == "plane":
-        return kind, {}
-    solid = primitive_solid(kind, fields)
-    if isinstance(solid, Block):
-        x, y, z = solid.size
-        return "box", {"size": [x, z, y]}
-    top, bottom = solid.top_radius, solid.bottom_radius
-    radii = {"radiusTop": top, "radiusBottom": bottom}
-    if isinstance(solid, Discs):
-        return "cylinder", {"height": solid.height, **radii}
-    between_centres = solid.height - (top + bottom)
-    if between_centres <= 0:  # a glTF capsule must have a length
-        return "sphere", {"radius": max(top, bottom)}
-    return "capsule", {"height": tidy(between_centres), **radii}

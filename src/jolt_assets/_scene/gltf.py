@@ -10,6 +10,10 @@ from jolt_assets._scene.gltf_buffers import Buffers
 from jolt_assets._scene.gltf_json import (
     IMPLICIT_SHAPES,
     MESHOPT,
+    OMI_BODY,
+    OMI_COLLIDER,
+    OMI_JOINT,
+    OMI_SHAPE,
     RIGID_BODIES,
     Gltf,
     Instancing,
@@ -25,10 +29,10 @@ from jolt_assets._scene.scene import MeshFileError, Scene, SceneObject, excerpt,
 _QUANTISED = "KHR_mesh_quantization"
 _READ_EXTENSIONS = ("KHR_draco_mesh_compression", _QUANTISED, "EXT_mesh_gpu_instancing", *MESHOPT)
 _ONLY_FOR_LOOKS = ("material", "texture", "light", "image", "animation", "visibility", "technique", "audio")
-_READ_PHYSICS = (RIGID_BODIES, IMPLICIT_SHAPES, "KHR_collision_shapes")
+_READ_PHYSICS = (RIGID_BODIES, IMPLICIT_SHAPES, "KHR_collision_shapes", OMI_BODY, OMI_SHAPE, OMI_JOINT, OMI_COLLIDER)
 _OTHER_PHYSICS = (
     *("KHR_rigid_bodies", "MSFT_rigid_bodies", "MSFT_collision_primitives"),
-    *("OMI_physics_body", "OMI_physics_shape", "OMI_physics_joint", "OMI_collider"),
+    *("OMI_physics_gravity", "OMI_vehicle_body", "OMI_vehicle_wheel", "OMI_vehicle_thruster"),
 )
 _KNOWN_EXTENSIONS = (*_READ_EXTENSIONS, *_READ_PHYSICS, *_OTHER_PHYSICS)
 
@@ -49,6 +53,7 @@ class _SceneReader:
         self._buffers = buffers
         self._objects = object_allowance()
         self._losses = [f"{name} is not read" for name in gltf.extensions_used if name in _OTHER_PHYSICS]
+        self._notes: list[str] = []
         self._skins = Skins(gltf, buffers, self._losses)
         self._meshes = NodeMeshes(gltf, MeshReader(gltf, buffers), self._skins)
 
@@ -65,19 +70,33 @@ class _SceneReader:
             objects.append(placed)
             if node.extensions and node.extensions.instancing and placed.surface:
                 objects.extend(self._instances(placed, node.extensions.instancing))
-                if node.physics is not None:
+                if node.physics is not None or node.omi_physics:
                     self._losses.append(f"{excerpt(placed.name)}: its physics is read once, and not for each instance")
             children = self._take_in_quantised_mesh(placed, node)
             pending.extend((child, placed) for child in reversed(children))
         self._skins.pose_scene(visited)
-        if any(self._gltf.nodes[index].physics is not None for index in visited):
-            from jolt_assets._scene.gltf_physics import PhysicsReader
-
-            objects += PhysicsReader(self._gltf, visited, self._meshes, self._losses).read()
-        elif RIGID_BODIES in self._gltf.extensions_used:
-            self._losses.append(f"the file lists {RIGID_BODIES}, but no node of its scene has it")
+        objects += self._read_physics(visited)
         extras = self._gltf.scenes[self._gltf.scene].extras if self._gltf.scenes else None
-        return Scene(objects=objects, properties=_properties(extras), losses=self._losses)
+        return Scene(objects=objects, properties=_properties(extras), losses=self._losses, notes=self._notes)
+
+    def _read_physics(self, objects: dict[int, SceneObject]) -> list[SceneObject]:
+        """Give the objects their physics, and return those that it adds."""
+        gltf = self._gltf
+        has_khr = any(gltf.nodes[index].physics is not None for index in objects)
+        has_omi = any(gltf.nodes[index].omi_physics for index in objects)
+        if not (has_khr or has_omi):
+            listed = (name for name in (RIGID_BODIES, OMI_BODY, OMI_COLLIDER) if name in gltf.extensions_used)
+            self._losses += (f"the file lists {name}, but no node of its scene has it" for name in listed)
+            return []
+        from jolt_assets._scene.gltf_physics import declared, omi, reader
+
+        if has_khr and has_omi:
+            self._losses.append(f"OMI's physics is not read, since the file has {RIGID_BODIES} too")
+        if has_khr:
+            physics = declared.read_khr(gltf, objects)
+        else:
+            physics = omi.read_omi(gltf, objects, self._losses, self._notes)
+        return reader.PhysicsReader(gltf, physics, objects, self._meshes, self._losses).read()
 
     def _roots(self) -> list[int]:
         gltf = self._gltf

@@ -27,6 +27,10 @@ _Weights: TypeAlias = Annotated[list[float], Field(max_length=limits.MAX_GLTF_MO
 MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
 RIGID_BODIES = "KHR_physics_rigid_bodies"
 IMPLICIT_SHAPES = "KHR_implicit_shapes"
+OMI_BODY = "OMI_physics_body"
+OMI_SHAPE = "OMI_physics_shape"
+OMI_JOINT = "OMI_physics_joint"
+OMI_COLLIDER = "OMI_collider"
 
 GLB_HEADER = struct.Struct("<4sII")
 CHUNK_HEADER = struct.Struct("<I4s")
@@ -133,6 +137,10 @@ class NodeExtensions(JsonPart):
     instancing: Instancing | None = Field(default=None, alias="EXT_mesh_gpu_instancing")
     light: Any = Field(default=None, alias="KHR_lights_punctual")
     physics: Any = Field(default=None, alias="KHR_physics_rigid_bodies")
+    omi_body: Any = Field(default=None, alias="OMI_physics_body")
+    omi_shape: Any = Field(default=None, alias="OMI_physics_shape")
+    omi_joint: Any = Field(default=None, alias="OMI_physics_joint")
+    omi_collider: Any = Field(default=None, alias="OMI_collider")
 
 
 class Node(JsonPart):
@@ -153,6 +161,19 @@ class Node(JsonPart):
     def physics(self) -> Any:
         """The physics extension's data, unchecked. Most files have none, and need not load its models."""
         return self.extensions.physics if self.extensions else None
+
+    @property
+    def omi_physics(self) -> dict[str, Any]:
+        """The data of OMI's physics extensions by their names, unchecked too."""
+        if (own := self.extensions) is None:
+            return {}
+        found = {
+            OMI_BODY: own.omi_body,
+            OMI_SHAPE: own.omi_shape,
+            OMI_JOINT: own.omi_joint,
+            OMI_COLLIDER: own.omi_collider,
+        }
+        return {name: data for name, data in found.items() if data is not None}
 
 
 class Skin(JsonPart):

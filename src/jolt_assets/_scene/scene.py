@@ -14,7 +14,7 @@ from jolt_assets._geometry.compaction import used_vertices
 from jolt_assets._geometry.vectors import Floats, Indices
 
 if TYPE_CHECKING:
-    from jolt_assets._scene.gltf_physics import NodePhysics
+    from jolt_assets._scene.gltf_physics.reader import NodePhysics
 
 EXPORT_AGAIN = "Export the file again."
 Y_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
@@ -24,8 +24,10 @@ Y_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
 class MeshFileError(JoltAssetsError):
     """A mesh file is damaged, past a limit, or of a kind that we do not read."""
 
-    def __init__(self, message: str, hint: str = EXPORT_AGAIN, line: int | None = None) -> None:
+    def __init__(self, message: str, hint: str = EXPORT_AGAIN, line: int | None = None, pointer: str = "") -> None:
         super().__init__("bad-mesh-file", message)
+        self.pointer = pointer
+        """The place of the fault in a glTF's JSON."""
         self.hint = hint
         self.line = line
 
@@ -128,6 +130,8 @@ class Scene:
     """The custom properties of the scene itself."""
     losses: list[str] = field(default_factory=list)
     """What the file holds that may matter, and that the reader left out."""
+    notes: list[str] = field(default_factory=list)
+    """Details of its physics that the reader had to interpret."""
 
 
 class Allowance:

@@ -18,6 +18,7 @@ from jolt_assets._convert.controls.pose import CONTROL_POSE
 from jolt_assets._convert.documents.assemble import Content
 from jolt_assets._convert.documents.layers import declared_layers
 from jolt_assets._convert.documents.whole_asset import asset_of, typed_settings
+from jolt_assets._convert.gltf_physics.bare_ends import joint_ends
 from jolt_assets._convert.joints.links import Link, find_links, joined_props
 from jolt_assets._convert.log import NOT_CONVERTED, Log, quoted
 from jolt_assets._convert.objects.parts import Part
@@ -106,7 +107,8 @@ def _share_out_parts(parts: list[Part]) -> dict[Part | None, int]:
 
 
 def _report_empty_bodies(parts: list[Part], log: Log) -> None:
-    served: set[Part | None] = set()
+    # A static body that a glTF joint is fixed to needs no collider.
+    served: set[Part | None] = {end.carrier for end, _ in joint_ends(parts) if not end.moves}
     for part in parts:
         body = part.body if part.mark else None
         while body is not None and body not in served:  # a static body passes its options on to those within it

@@ -1,34 +1,39 @@
 """Which body each collider and trigger of glTF's physics extensions is on, and the options that it gives that.
 
-The extensions put materials and filters on colliders, and know no static body. Ours have them on bodies.
+The extensions put materials and filters on colliders, and need no static body. Ours have them on bodies.
 """
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from jolt_assets._base.wording import listed, show
-from jolt_assets._convert.gltf_physics.layers import APPROXIMATED, Layers
+from jolt_assets._convert.gltf_physics.bare_ends import fill_bare_bodies, joint_ends, report_broken_chains
+from jolt_assets._convert.gltf_physics.layers import Layers
+from jolt_assets._convert.gltf_physics.materials import report_materials
 from jolt_assets._convert.log import NOT_CONVERTED, Log, quoted
 from jolt_assets._convert.objects.parts import Part
 from jolt_assets._scene.names import PREFIX
 from jolt_assets.models import BodyOptions
 
 if TYPE_CHECKING:
-    from jolt_assets._scene.gltf_physics import Volume
-    from jolt_assets._scene.gltf_physics_json import Material
+    from jolt_assets._scene.gltf_physics.khr_json import Filter
+    from jolt_assets._scene.gltf_physics.reader import Volume
 
 _SAME = 1e-4
 
 
 def gather_bodies(parts: list[Part], log: Log) -> None:
     """Settle `body`, `options` and `carrier`, for parts that have their marks and the bodies that are declared."""
+    fill_bare_bodies(parts, log)
     if volumes := {part: part.volume for part in parts if part.volume and part.mark}:
         _Gatherer(parts, volumes, log).gather()
+        report_materials(volumes, log)
+        report_broken_chains(parts, log)
 
 
 def overlay(body: Part, options: dict[str, Any], from_extension: Mapping[str, Any], log: Log) -> None:
@@ -50,27 +55,42 @@ class _Gatherer:
         self._log = log
         self._parts = {part.item: part for part in parts}
         self._volumes = volumes
-        self._layers = Layers((volume.filter for part, volume in volumes.items() if not _has_layer(part)), log)
-        self._options = {part: self._options_of(part, volume) for part, volume in volumes.items()}
         self._solid_bodies = {part.body for part in parts if part.mark and not self._is_trigger(part)}
+        self._sharers = {part: self._inseparable(part) for part in volumes}
+        self._filters: defaultdict[object, list[Filter | None]] = defaultdict(list)
+        """The filters of the volumes that must share a layer."""
+        for part, volume in volumes.items():
+            if not _has_layer(part):
+                self._filters[self._sharers[part]].append(volume.filter)
+        self._layers = Layers(self._filters.values(), log)
+        self._keys = {group: self._layers.key_of(filters) for group, filters in self._filters.items()}
+        self._options = {part: self._options_of(part, volume) for part, volume in volumes.items()}
         self._loose = {part for part in volumes if part.body is None and not self._is_trigger(part)}
         """The static colliders that are on no body yet."""
         self._hosts: dict[Part, dict[str, Any]] = {}
         """The static objects that joints are fixed to, with the options of their first collider."""
         self._groups: dict[Part, bool] = {}
         self._sensor_owners: dict[Part, Part] = {}
+        self._static_owners: defaultdict[Part, dict[str, Part]] = defaultdict(dict)
 
     def gather(self) -> None:
-        for end, other in self._joint_ends():
+        for end, other in joint_ends(list(self._parts.values())):
             if end.carrier is None:
                 end.carrier = self._host_of(end, other)
         members: defaultdict[Part | None, list[Part]] = defaultdict(list)
-        for part in self._volumes:
+        for part in sorted(self._volumes, key=lambda part: part.body is not part):  # a body's own collider leads
             members[self._owner_of(part)].append(part)
         for owner, parts in members.items():
             if owner is not None:
                 self._make_body(owner, parts)
-        _report_materials((volume.material for volume in self._volumes.values()), self._log)
+
+    def _inseparable(self, part: Part) -> object:
+        """Return what a volume has in common with those that must be on one body with it."""
+        if self._is_trigger(part):
+            compound = part.item.physics and part.item.physics.compound
+            is_whole_body = part.moves and part.body not in self._solid_bodies
+            return part.body if is_whole_body else compound or part.item
+        return part.body if part.body and not _is_static_node(part.body) else part
 
     def _is_trigger(self, part: Part) -> bool:
         return part in self._volumes and self._volumes[part].is_trigger
@@ -79,7 +99,7 @@ class _Gatherer:
         """Return the body options of a volume that are not the default, or that a property may contradict."""
         options: dict[str, Any] = {"sensor": volume.is_trigger}
         if not _has_layer(part):
-            options["layer"] = self._layers.key_of(volume.filter)
+            options["layer"] = self._keys[self._sharers[part]]
         if material := volume.material:
             options |= {"friction": material.dynamic_friction, "restitution": min(material.restitution, 1.0)}
         return {
@@ -87,11 +107,6 @@ class _Gatherer:
             for name, value in options.items()
             if value != BodyOptions.model_fields[name].default or (part.body and name in part.body.properties)
         }
-
-    def _joint_ends(self) -> Iterator[tuple[Part, Part]]:
-        for item, part in self._parts.items():
-            if item.physics and item.physics.joint and (connected := self._parts.get(item.physics.joint.connected)):
-                yield from ((part, connected), (connected, part))
 
     def _host_of(self, end: Part, other: Part) -> Part | None:
         """Return the collider or group of colliders that a joint's static end is on, or None for the world."""
@@ -109,16 +124,24 @@ class _Gatherer:
     def _owner_of(self, part: Part) -> Part | None:
         body = part.body
         options = self._options[part]
-        if self._is_trigger(part) and (body is None or (body in self._solid_bodies and not body.options.get("sensor"))):
+        is_solid = body and (body in self._solid_bodies or _is_static_node(body)) and not body.options.get("sensor")
+        if self._is_trigger(part) and (body is None or is_solid):
             return self._sensor_owner(part)
         if body is not None:
-            return body
+            return self._static_owner(body, part) if _is_static_node(body) else body
         host = next((above for above in part.lineage() if above in self._hosts), None)
         if host and self._hosts[host] == options:
             return host
         if not options:
             return None
         return part.parent if part.parent and self._is_group(part.parent) else part
+
+    def _static_owner(self, body: Part, part: Part) -> Part:
+        """Return the body for a static body's collider. Those with another material or filter get one of their own."""
+        owners = self._static_owners[body]
+        owner = owners.setdefault(repr(sorted(self._options[part].items())), part if owners else body)
+        owner.options = dict(body.options)
+        return owner
 
     def _sensor_owner(self, part: Part) -> Part:
         """Return the object whose body a trigger is on. A compound trigger is one body, on its node if that is free."""
@@ -140,6 +163,7 @@ class _Gatherer:
     def _make_body(self, owner: Part, parts: list[Part]) -> None:
         first = owner if owner in parts else parts[0]
         options = self._options[first]
+        filters = self._filters.get(self._sharers[first], [])
         if owner.body is not owner and owner.body and owner.moves:
             message = f"a body is a sensor as a whole, so this trigger will not move with {quoted(owner.body.label)}"
             self._log.report(NOT_CONVERTED, owner.label, message, "It is a kinematic body, for your program to move.")
@@ -147,7 +171,11 @@ class _Gatherer:
         for part in (owner, *parts):
             part.body = owner
         overlay(owner, owner.options, options, self._log)
-        if "layer" in options or (not _has_layer(owner) and self._volumes[first].filter):
+        if gained := self._layers.gained_by(filters):
+            message = "its colliders have different filters, and a body has one layer, so they all collide with"
+            message += f" the layer{'s' * (len(gained) > 1)} {listed(map(show, gained), 'and')}"
+            self._log.report(NOT_CONVERTED, owner.label, message, "To keep the filters, make two bodies and weld them.")
+        if "layer" in options or any(filters):
             owner.ignores = self._layers.ignores
         for part in parts:
             if differing := sorted({name for name, _ in self._options[part].items() ^ options.items()}):
@@ -160,21 +188,10 @@ def _is_free(part: Part) -> bool:
     return part.mark is None and part.control is None
 
 
+def _is_static_node(body: Part) -> bool:
+    """Return whether the file says that a body is static, as only OMI's physics can."""
+    return bool(body.item.physics and body.item.physics.motion) and not body.moves
+
+
 def _has_layer(part: Part) -> bool:
     return part.body is not None and "layer" in part.body.properties
-
-
-def _report_materials(materials: Iterator[Material | None], log: Log) -> None:
-    """Report what Jolt makes differently of the materials, once for the file, since colliders share them."""
-    messages = []
-    for material in filter(None, materials):
-        if material.static_friction != material.dynamic_friction:
-            messages.append("a material's static friction is left out, as Jolt uses the dynamic one at rest too")
-        if material.friction_combine:
-            messages.append("a material's frictionCombine is left out, as Jolt takes the geometric mean")
-        if material.restitution_combine not in (None, "maximum"):
-            messages.append("a material's restitutionCombine is left out, as Jolt takes the larger")
-        if material.restitution > 1:
-            messages.append("a material's restitution is above 1, and becomes 1")
-    for message in dict.fromkeys(messages):
-        log.report(APPROXIMATED, None, message)

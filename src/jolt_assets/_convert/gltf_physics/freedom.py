@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from jolt_assets._base.limits import MAX_COORDINATE
 
 if TYPE_CHECKING:
-    from jolt_assets._scene.gltf_physics_json import Drive, Limit
+    from jolt_assets._scene.gltf_physics.khr_json import Drive, Limit
 
 _LOCKED = 1e-6  # metres or radians
 

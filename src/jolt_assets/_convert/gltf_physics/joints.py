@@ -25,8 +25,8 @@ from jolt_assets._geometry.rotations import swing
 from jolt_assets._geometry.vectors import Floats, cross
 
 if TYPE_CHECKING:
-    from jolt_assets._scene.gltf_physics import Joint
-    from jolt_assets._scene.gltf_physics_json import Drive
+    from jolt_assets._scene.gltf_physics.khr_json import Drive
+    from jolt_assets._scene.gltf_physics.reader import Joint
 
 _ENDLESS = limits.MAX_COORDINATE  # for a length or an effort without a limit
 _ALIGNED = math.radians(0.5)

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from jolt_assets._base.wording import show
+from jolt_assets._base.wording import length, show
 from jolt_assets._convert.colliders.collider import Collider
 from jolt_assets._convert.gltf_physics.bodies import overlay
+from jolt_assets._convert.gltf_physics.layers import APPROXIMATED
 from jolt_assets._convert.log import NOT_CONVERTED, Log
 from jolt_assets._convert.objects.parts import Part
 from jolt_assets._convert.placement import rounded
@@ -23,6 +24,9 @@ from jolt_assets._geometry.vectors import Floats
 
 _SAME_MASS = 1e-3
 _SAME_INERTIA = 0.1
+_SAME_CENTER = 1e-5  # metres, which rounding accounts for
+_NEAR_CENTER = 0.01
+_CENTER_HINT = "Godot exports an automatic centre so. For the shapes' own, set jolt_center_of_mass_offset to 0, 0, 0."
 
 
 def add_motion(body: Part, colliders: Sequence[Collider], frame: Frame, options: dict[str, Any], log: Log) -> None:
@@ -31,11 +35,12 @@ def add_motion(body: Part, colliders: Sequence[Collider], frame: Frame, options:
     if physics is None or (motion := physics.motion) is None or not body.moves:
         return
     found: dict[str, Any] = {}
+    metres = np.linalg.norm(physics.space[0])
+    velocity_axes = physics.space / metres if motion.has_world_velocities else node_axes(body)
     for name, vector in (("velocity", motion.linear_velocity), ("angular_velocity", motion.angular_velocity)):
         if any(vector):
-            per_unit = 1.0 if name != "velocity" else np.linalg.norm(physics.space[0])
-            direction = direction_along(node_axes(body), vector, axial=name != "velocity")
-            found[name] = rounded(direction * per_unit).tolist()
+            direction = direction_along(velocity_axes, vector, axial=name != "velocity")
+            found[name] = rounded(direction * (metres if name == "velocity" else 1)).tolist()
     if motion.gravity_factor != 1:
         found["gravity_factor"] = motion.gravity_factor
     if motion.mass == 0 and not motion.is_kinematic:
@@ -44,12 +49,19 @@ def add_motion(body: Part, colliders: Sequence[Collider], frame: Frame, options:
     needs_solid = motion.center_of_mass or motion.inertia_diagonal or (body.is_exported and "mass" not in options)
     solid = solid_mass(colliders) if needs_solid else None
     # For other programs, `export` writes out the mass that a document leaves to the volume.
-    if motion.mass and not (body.is_exported and solid and math.isclose(motion.mass, solid.mass, rel_tol=_SAME_MASS)):
+    is_from_volume = body.is_exported and solid and math.isclose(motion.mass or 0, solid.mass, rel_tol=_SAME_MASS)
+    # A default of OMI's gives way to a property without a word.
+    if motion.mass and not is_from_volume and ("mass" in motion.model_fields_set or "mass" not in options):
         found["mass"] = motion.mass
-    if motion.center_of_mass and solid:
+    has_center = "center_of_mass" in motion.model_fields_set
+    if motion.center_of_mass and solid and (has_center or "center_of_mass_offset" not in options):
         center = body.item.matrix[:3] @ [*(physics.space @ motion.center_of_mass), 1]
-        if (offset := rounded((center - solid.center) @ frame.axes)).any():
+        offset = rounded((center - solid.center) @ frame.axes)
+        if (distance := float(np.linalg.norm(offset))) > _SAME_CENTER:
             found["center_of_mass_offset"] = offset.tolist()
+        if distance > _NEAR_CENTER and not has_center:
+            message = f"by OMI's default its centre of mass is its origin, {length(distance)} from that of its shapes"
+            log.report(APPROXIMATED, body.label, message, _CENTER_HINT)
     overlay(body, options, found, log)
     if motion.inertia_diagonal and (whole := moving_mass(solid, frame, options)):
         axes = node_axes(body) @ rotation_matrix(motion.inertia_orientation)

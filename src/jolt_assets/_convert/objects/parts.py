@@ -20,7 +20,7 @@ from jolt_assets._scene.scene import SceneObject
 from jolt_assets.models._values import UUID_PATTERN
 
 if TYPE_CHECKING:
-    from jolt_assets._scene.gltf_physics import Volume
+    from jolt_assets._scene.gltf_physics.reader import Volume
 
 
 @dataclass(eq=False)

@@ -203,8 +203,7 @@ def _body_of(part: Part, log: Log) -> Part | None:
     if outer:
         part.tuned |= {name for name in outer.tuned & inherited.keys() if part.options[name] == inherited[name]}
     if motion:
-        is_immovable = motion.is_kinematic or motion.mass == 0
-        overlay(part, part.options, {"motion": "kinematic" if is_immovable else "dynamic"}, log)
+        overlay(part, part.options, {"motion": motion.kind}, log)
     return part
 
 

@@ -5,17 +5,25 @@ Earlier and later drafts are read too, where they differ only in spelling. docs/
 
 from __future__ import annotations
 
-from typing import Annotated, Any, Self, TypeAlias
+from typing import Annotated, Any, ClassVar, Self, TypeAlias
 
 from pydantic import Field, model_validator
 
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._scene.gltf_json import Items, JsonPart, UnitQuaternion
+from jolt_assets._scene.gltf_physics.references import (
+    FilterIndex,
+    Index,
+    JointIndex,
+    MaterialIndex,
+    MeshIndex,
+    NodeIndex,
+    ShapeIndex,
+)
 from jolt_assets.models._values import IDENTITY, ORIGIN, Bool, NonNegative, Number, Positive, Size, String, Vec3, Whole
 
-_Index: TypeAlias = Annotated[int, Whole(0, 2**53)]
-_Axis: TypeAlias = Annotated[int, Whole(0, 2)]
-_Axes: TypeAlias = Annotated[list[_Axis], Field(min_length=1, max_length=3)]
+Axis: TypeAlias = Annotated[int, Whole(0, 2)]
+_Axes: TypeAlias = Annotated[list[Axis], Field(min_length=1, max_length=3)]
 
 
 class Sphere(JsonPart):
@@ -55,7 +63,7 @@ class Plane(JsonPart):
 class MeshShape(JsonPart):
     """A mesh shape of `KHR_collision_shapes`."""
 
-    mesh: _Index
+    mesh: MeshIndex
     convex_hull: Bool = False
     weights: Items[Number] | None = None
 
@@ -125,7 +133,7 @@ class Limit(JsonPart):
 class Drive(JsonPart):
     type: String
     mode: String
-    axis: _Axis
+    axis: Axis
     max_force: NonNegative | None = None
     position_target: Number = 0.0
     velocity_target: Number = 0.0
@@ -153,6 +161,8 @@ class FileExtensions(JsonPart):
 class Motion(JsonPart):
     """How a body moves, with vectors in the node's space. A mass or a moment of 0 is infinite."""
 
+    has_world_velocities: ClassVar[bool] = False
+
     is_kinematic: Bool = False
     mass: NonNegative | None = None
     center_of_mass: Vec3 | None = None
@@ -161,6 +171,11 @@ class Motion(JsonPart):
     linear_velocity: Vec3 = ORIGIN
     angular_velocity: Vec3 = ORIGIN
     gravity_factor: Number = 1.0
+
+    @property
+    def kind(self) -> str:
+        """The `motion` of a body that moves like this."""
+        return "kinematic" if self.is_kinematic or self.mass == 0 else "dynamic"
 
     def within(self, node: Frame) -> Self:
         """Return the same motion in an outer space, in which its node has the frame given."""
@@ -175,9 +190,9 @@ class Motion(JsonPart):
 
 
 class Geometry(HullFlag):
-    shape: _Index | None = None
-    node: _Index | None = None
-    mesh: _Index | None = None
+    shape: ShapeIndex | None = None
+    node: NodeIndex | None = None
+    mesh: MeshIndex | None = None
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
@@ -187,7 +202,7 @@ class Geometry(HullFlag):
 
 
 class _Volume(JsonPart):
-    collision_filter: _Index | None = None
+    collision_filter: FilterIndex | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -198,12 +213,12 @@ class _Volume(JsonPart):
 
 class Collider(_Volume):
     geometry: Geometry
-    physics_material: _Index | None = None
+    physics_material: MaterialIndex | None = None
 
 
 class Trigger(_Volume):
     geometry: Geometry | None = None
-    nodes: Items[_Index] = Field(default_factory=list)
+    nodes: Items[NodeIndex] = Field(default_factory=list)
 
     @model_validator(mode="after")
     def _has_a_volume(self) -> Self:
@@ -213,8 +228,8 @@ class Trigger(_Volume):
 
 
 class Joint(JsonPart):
-    connected_node: _Index
-    joint: _Index
+    connected_node: NodeIndex
+    joint: JointIndex
     enable_collision: Bool = False
 
 
@@ -226,7 +241,7 @@ class NodeExtension(JsonPart):
 
 
 class Target(JsonPart):
-    node: _Index | None = None
+    node: Index | None = None
 
 
 class Channel(JsonPart):

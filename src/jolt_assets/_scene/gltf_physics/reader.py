@@ -1,22 +1,22 @@
-"""The physics extensions of a glTF: each node's motion, volumes and joint, with their references followed."""
+"""Each node's motion, volumes and joint, with their references followed."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
 
 import numpy as np
-from pydantic import ValidationError
 
 from jolt_assets._base import limits
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.primitive_fit import Primitive
 from jolt_assets._geometry.tessellation import primitive_triangles, rectangle_triangles
 from jolt_assets._geometry.vectors import Floats
-from jolt_assets._scene import gltf_physics_json as json
-from jolt_assets._scene.gltf_json import RIGID_BODIES, Gltf, JsonPart, first_fault, item_at
+from jolt_assets._scene.gltf_json import Gltf
 from jolt_assets._scene.gltf_nodes import NodeMeshes
+from jolt_assets._scene.gltf_physics import khr_json as json
+from jolt_assets._scene.gltf_physics.declared import DeclaredPhysics, JointOfTwo
+from jolt_assets._scene.gltf_physics.references import checked, physics_error
 from jolt_assets._scene.one_node_bodies import is_one_node_body
 from jolt_assets._scene.scene import (
     Y_UP,
@@ -28,7 +28,7 @@ from jolt_assets._scene.scene import (
     vertex_allowance,
 )
 
-_Model = TypeVar("_Model", bound=JsonPart)
+_LEADS_OUT = "its joint leads to a node that is not in the scene"
 _ALONG_Y = Frame(axes=Y_UP)
 
 
@@ -69,25 +69,29 @@ class NodePhysics:
 class PhysicsReader:
     """Gives `physics` to the objects of a scene, which are listed by their nodes."""
 
-    def __init__(self, gltf: Gltf, objects: Mapping[int, SceneObject], meshes: NodeMeshes, losses: list[str]) -> None:
-        extensions = _checked(json.FileExtensions, gltf.extensions or {}, "/extensions")
+    def __init__(
+        self,
+        gltf: Gltf,
+        declared: DeclaredPhysics,
+        objects: Mapping[int, SceneObject],
+        meshes: NodeMeshes,
+        losses: list[str],
+    ) -> None:
         self._gltf = gltf
+        self._declared = declared
         self._objects = objects
         self._meshes = meshes
         self._losses = losses
-        self._resources = extensions.resources
-        self._shapes = (extensions.shapes or extensions.older_shapes or json.Shapes()).shapes
+        self._resources = declared.resources
+        self._added: list[SceneObject] = []
         self._triangles = triangle_allowance()
         self._vertices = vertex_allowance()
 
     def read(self) -> list[SceneObject]:
-        """Set each object's physics, and return new objects for the triggers whose node may be a solid body too."""
-        added = []
+        """Set each object's physics, and return new objects for the triggers and joints that need their own."""
         triggers = {}
-        for index, item in self._objects.items():
-            if (data := self._gltf.nodes[index].physics) is None:
-                continue
-            node = _checked(json.NodeExtension, data, f"/nodes/{index}/extensions/{RIGID_BODIES}")
+        for index, node in self._declared.nodes.items():
+            item = self._objects[index]
             item.physics = NodePhysics(motion=node.motion)
             if node.joint:
                 item.physics.joint = self._joint(node.joint, item)
@@ -98,25 +102,48 @@ class PhysicsReader:
                 may_be_solid = self._gltf.nodes[index].children and not is_one_node_body(item)
                 if node.collider or (node.motion and node.trigger.geometry and may_be_solid):
                     physics = NodePhysics()
-                    name = f"{item.name} trigger"
-                    item = SceneObject(name=name, kind="empty", parent=item, matrix=item.matrix, physics=physics)
-                    added.append(item)
+                    item = self._add(item, "trigger", item, physics)
                 if node.trigger.geometry:
                     physics.volume = self._volume(node.trigger, node.trigger.geometry, item, index)
                 triggers[index] = item, physics, node.trigger.nodes
         for index, (item, physics, members) in triggers.items():  # parents come first, so the outermost compound wins
-            for member in members:
+            for number, member in enumerate(members):
                 if member not in triggers or self._objects[index] not in self._objects[member].ancestors():
-                    message = f"the compound trigger {excerpt(item.name)} lists node {member}"
-                    raise MeshFileError(f"{message}, which is no trigger below it")
+                    place = f"/nodes/{index}/extensions/{self._declared.extension}/trigger/nodes/{number}"
+                    raise physics_error(
+                        place, f"{excerpt(item.name)} lists node {member}, which is no trigger below it"
+                    )
                 part = triggers[member][1]
                 part.compound = part.compound or physics.compound or item
         self._report_animations()
-        return added
+        for index, joint in self._declared.joints_of_two.items():
+            self._join_two(joint, index)
+        return self._added
+
+    def _add(self, source: SceneObject, role: str, parent: SceneObject | None, physics: NodePhysics) -> SceneObject:
+        """Add an empty where an object is."""
+        name = f"{source.name} {role}"
+        self._added.append(SceneObject(name=name, kind="empty", parent=parent, matrix=source.matrix, physics=physics))
+        return self._added[-1]
+
+    def _join_two(self, joint: JointOfTwo, index: int) -> None:
+        """Put a joint's object on its first body, and an end for it on the second."""
+        item = self._objects[index]
+        if any(body is not None and body not in self._objects for body in joint.bodies):
+            self._lose(item, _LEADS_OUT)
+            return
+        first, second = (None if body is None else self._objects[body] for body in joint.bodies)
+        end = self._add(item, "end", second, NodePhysics())
+        physics = NodePhysics(joint=Joint(connected=end, description=joint.description, collide=False))
+        if self._gltf.nodes[index].children or item.physics or (first and item in (first, *first.ancestors())):
+            self._add(item, "joint", first, physics)
+        else:
+            item.parent = first
+            item.physics = physics
 
     def _report_animations(self) -> None:
         """Note one loss for the whole file if an animation moves a collider, as the draft allows for a lift."""
-        animations = _checked(json.Animated, {"animations": self._gltf.animations or []}, "").animations
+        animations = checked(json.Animated, {"animations": self._gltf.animations or []}, "", {}).animations
         animated = {channel.target.node for animation in animations for channel in animation.channels}
         moved: set[SceneObject | None] = set()
         for index, item in self._objects.items():  # parents first
@@ -127,10 +154,9 @@ class PhysicsReader:
                     return
 
     def _joint(self, joint: json.Joint, item: SceneObject) -> Joint | None:
-        description = item_at(self._resources.physics_joints, joint.joint, "physics joint")
-        item_at(self._gltf.nodes, joint.connected_node, "node")
+        description = self._resources.physics_joints[joint.joint]
         if (connected := self._objects.get(joint.connected_node)) is None:
-            self._lose(item, "its joint leads to a node that is not in the scene")
+            self._lose(item, _LEADS_OUT)
             return None
         connected.physics = connected.physics or NodePhysics()  # for its `space`
         return Joint(connected=connected, description=description, collide=joint.enable_collision)
@@ -141,20 +167,20 @@ class PhysicsReader:
         material = None
         rules = None
         if isinstance(node, json.Collider) and node.physics_material is not None:
-            material = item_at(self._resources.physics_materials, node.physics_material, "physics material")
+            material = self._resources.physics_materials[node.physics_material]
         if node.collision_filter is not None:
-            rules = item_at(self._resources.collision_filters, node.collision_filter, "collision filter")
+            rules = self._resources.collision_filters[node.collision_filter]
         geometry: Primitive | Surface | None = None
         is_hull = False
         if source.shape is not None:
-            geometry, is_hull = self._shape(item_at(self._shapes, source.shape, "implicit shape"), item)
+            geometry, is_hull = self._shape(self._declared.shapes[source.shape], item)
         elif source.mesh is not None:
             geometry = self._mesh(source.mesh, index)
         elif source.node is not None:
             geometry = self._meshes.below_node(source.node, item)
         if geometry is None:
             return None
-        self._check(geometry, item)
+        self._check(geometry, item, index)
         is_trigger = isinstance(node, json.Trigger)
         is_hull |= source.convex_hull
         return Volume(geometry=geometry, is_hull=is_hull, is_trigger=is_trigger, material=material, filter=rules)
@@ -174,10 +200,16 @@ class PhysicsReader:
             return _round(shape.type, shape.capsule if shape.type == "capsule" else shape.cylinder), True
         if shape.type == "plane":
             return self._plane(shape.plane, item), False
-        if older := {"mesh": shape.mesh, "trimesh": shape.trimesh, "convex": shape.convex}.get(shape.type):
+        meshes = {"mesh": shape.mesh, "trimesh": shape.trimesh, "convex": shape.convex}
+        if older := meshes.get(shape.type):
             is_hull = shape.type == "convex" or older.convex_hull or shape.extensions.physics.convex_hull
             return self._meshes.of_mesh(older.mesh, older.weights), is_hull
-        self._lose(item, f"a shape of the type {excerpt(shape.type)} is not read")
+        if shape.type in meshes:
+            self._lose(item, "its shape has no mesh")
+        elif shape.type:
+            self._lose(item, f"a shape of the type {excerpt(shape.type)} is not read")
+        else:
+            self._lose(item, "its shape has no type, as when Godot can't export one, such as a height map")
         return None, False
 
     def _plane(self, plane: json.Plane, item: SceneObject) -> Primitive | Surface:
@@ -189,7 +221,7 @@ class PhysicsReader:
             self._lose(item, "its plane is endless one way, and becomes endless both ways")
         return Primitive("plane", {}, _ALONG_Y)
 
-    def _check(self, geometry: Primitive | Surface, item: SceneObject) -> None:
+    def _check(self, geometry: Primitive | Surface, item: SceneObject, index: int) -> None:
         if isinstance(geometry, Surface):
             self._triangles.claim(len(geometry.triangles))
             self._vertices.claim(len(geometry.vertices))
@@ -198,7 +230,7 @@ class PhysicsReader:
             points = np.eye(3) * np.max(np.hstack([0, *geometry.dimensions.values()]))
         if not (np.abs([points, points @ item.matrix[:3, :3].T]) <= limits.MAX_COORDINATE).all():
             message = f"the collider of {excerpt(item.name)} has a coordinate that is NaN, infinite or past"
-            raise MeshFileError(f"{message} {limits.MAX_COORDINATE:g}")
+            raise MeshFileError(f"{message} {limits.MAX_COORDINATE:g}", pointer=f"/nodes/{index}")
 
     def _lose(self, item: SceneObject, what: str) -> None:
         self._losses.append(f"{excerpt(item.name)}: {what}")
@@ -211,11 +243,3 @@ def _round(kind: str, shape: json.Round) -> Primitive | Surface:
     if kind == "capsule" and not (top and bottom):  # a drop, which only a hull can be
         return Surface(*primitive_triangles(kind, dimensions)).transformed(_ALONG_Y.matrix())
     return Primitive(f"tapered_{kind}", dimensions, _ALONG_Y)
-
-
-def _checked(model: type[_Model], data: Any, place: str) -> _Model:
-    try:
-        return model.model_validate(data)
-    except ValidationError as error:
-        steps, fault = first_fault(error)
-        raise MeshFileError(f"the file's physics can't be read: at {place}{steps}, {fault}") from None

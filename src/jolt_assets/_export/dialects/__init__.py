@@ -1,0 +1,1 @@
+"""The two families of physics extensions that `export` writes: the Khronos drafts, and OMI's for Godot."""
