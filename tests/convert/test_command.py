@@ -224,3 +224,14 @@ def test_hundreds_of_objects_get_a_short_summary(tmp_path):
     assert lines[-1].startswith("Wrote 111 files in ") and len(lines) < 10
     whole = cli("convert", source, "--list").out
     assert all(f" {one.name} " in whole for one in things)
+
+
+def test_replacing_a_document_lists_the_values_that_changed(tmp_path):
+    def run(size):
+        Gltf(thing("Crate", box(size), shape="convex", motion="dynamic", mass=12)).write(tmp_path / "crate.glb")
+        return cli("convert", tmp_path / "crate.glb", "-o", tmp_path / "crate.json", "--cook").out
+
+    assert "Changed" not in run((1, 1, 1)) + run((1, 1, 1))
+    (tmp_path / "crate.json").write_text((tmp_path / "crate.json").read_text().replace('"mass": 12', '"mass": 20'))
+    listing = run((1, 1, 1.2)).partition("Changed from before:")[2]
+    assert "mass 20 → 12 kg" in listing and "20% larger" in listing and "crate.glb.toml" in listing

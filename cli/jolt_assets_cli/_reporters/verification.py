@@ -46,9 +46,13 @@ def verification_data(file: FileReport) -> dict[str, Any]:
         data["trials"] = [_trial_data(trial) for trial in file.trials if not trial.why_not]
         data["not_tried"] = [{**_trial_data(trial), "reason": trial.why_not} for trial in file.trials if trial.why_not]
     if file.changes:
-        data["changes"] = [asdict(change) for change in file.changes]
+        data["changes"] = [_change_data(change) for change in file.changes]
         data["diff"] = file.diff
     return data
+
+
+def _change_data(change: Change) -> dict[str, Any]:
+    return {name: value for name, value in asdict(change).items() if name != "tuning" or value}
 
 
 def _trial_data(trial: TrialSummary) -> dict[str, Any]:
@@ -60,7 +64,8 @@ def _change_line(path: str, change: Change) -> str:
     verb = "fixed" if change.is_written else "would fix"
     field = f"{change.pointer} (key {change.key})" if change.key else change.pointer
     before = "" if change.old is None else f" from {show(change.old)}"
-    return f"{path}:{change.line}:{change.column}: {verb} [{change.code}]: set {field}{before} to {show(change.new)}"
+    after = f"{show(change.new)}, by way of {change.tuning}" if change.tuning else show(change.new)
+    return f"{path}:{change.line}:{change.column}: {verb} [{change.code}]: set {field}{before} to {after}"
 
 
 def _trial_lines(file: FileReport) -> Iterator[str]:

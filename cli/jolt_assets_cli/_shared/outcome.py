@@ -3,6 +3,7 @@
 import re
 import sys
 from collections import defaultdict
+from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from jolt_assets import FileReport
@@ -50,7 +51,22 @@ def report_conversion(result: "Conversion", output_format: Format, *, strict: bo
     print_outcome(
         result, "Mirrored X, as the upstream add-on does; --no-mirror-x keeps Blender's.", stream, whole=whole
     )
+    _print_changes(result, stream, whole=whole)
     return status
+
+
+def _print_changes(result: "Conversion", stream: TextIO, *, whole: bool) -> None:
+    """Print how the documents differ from those that they replaced, since a value may have been tuned by hand."""
+    from jolt_assets._diff.result import in_words
+
+    lines = [line for file in result.replaced for line in in_words(file.differences, Path(file.path).stem)]
+    if not lines:
+        return
+    shown = lines if whole else lines[:_MOST_LISTED]
+    print("Changed from before:", *(f"  {visible(line)}" for line in shown), sep="\n", file=stream)
+    if len(shown) < len(lines):
+        print(f"  and {counted(len(lines) - len(shown), 'more line')}", file=stream)
+    print(f"To keep a value of your own, put it in {visible(result.source)}.toml.", file=stream)
 
 
 def _print_objects(result: "Conversion", stream: TextIO) -> None:

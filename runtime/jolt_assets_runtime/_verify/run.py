@@ -20,10 +20,12 @@ from jolt_assets._check.toolkit import (
     document_bytes,
     file_identity,
 )
+from jolt_assets._project.toolkit import origins_of
 from jolt_assets_runtime._verify.asset import Asset
 from jolt_assets_runtime._verify.asset_file import AssetFile
 from jolt_assets_runtime._verify.checks import Check, Verdict, all_verdicts, complete, together
 from jolt_assets_runtime._verify.mending.outcome import mended
+from jolt_assets_runtime._verify.mending.search import Search
 from jolt_assets_runtime._verify.scenarios import is_scenario, run_scenario, scenarios_beside
 from jolt_assets_runtime._verify.trials import conveyors, hazards
 from jolt_assets_runtime._verify.trials.controls import clearance, panel
@@ -83,7 +85,8 @@ def mend(*paths: StrPath, config: Config | None = None, write: bool = True) -> R
     """Verify files, folders and patterns, and write the advised values that leave an asset with fewer faults.
 
     Only those values change: layout, encoding and line ends stay. Each file's report has its `changes`, their `diff`,
-    and the findings of the file as it then is. With `write` off, no file changes. Raises InputError as `verify` does.
+    and the findings of the file as it then is. With `write` off, no file changes. For an asset that `build` wrote,
+    the values go into its model's `.toml` too, and the lock is kept up to date. Raises InputError as `verify` does.
     """
     config = config or Config()
     return Report(files=tuple(mend_each(paths, config, write=write)), strict=config.strict)
@@ -140,7 +143,7 @@ class Verification:
         if not isinstance(source, Source):
             return [source] if source else []
         file = AssetFile.validated(self._run, source, candidate.path, candidate.path.parent)
-        return [file, *self._scenarios_of(file)]
+        return [replace(file, origins=origins_of(file.path)), *self._scenarios_of(file)]
 
     def _scenarios_of(self, file: AssetFile) -> list[Path]:
         beside = scenarios_beside(file.path) if file.asset else []
@@ -157,7 +160,8 @@ class Verification:
     def _finish_batch(self) -> list[Examined]:
         batch = self._batch
         self._batch = []
-        files = iter(complete(together(self._examine(item) for item in batch if isinstance(item, AssetFile))))
+        examined = complete(together(self._examine(item) for item in batch if isinstance(item, AssetFile)))
+        files = iter(mended(examined, self._guard, verify))
         return [_examined(next(files)) if isinstance(item, AssetFile) else Examined(item) for item in batch]
 
     def _finish_run(self) -> list[Examined]:
@@ -166,11 +170,13 @@ class Verification:
         waiting = self._scenarios.values() if self._guard else ()
         return last + [Examined(run_scenario(path, self._run.config)) for path in waiting]
 
-    def _examine(self, file: AssetFile) -> Check[AssetFile]:
+    def _examine(self, file: AssetFile) -> Check[AssetFile | Search]:
         file = yield from tried(file)
-        if self._mending and file.verdicts:
-            file = yield from mended(file, tried, self._scenarios_of(file), self._guard)
-        return file
+        if not (self._mending and file.verdicts):
+            return file
+        search = Search(file, tried, self._scenarios_of(file))
+        yield from search.run()
+        return search
 
     def _note_progress(self, done: int, total: int) -> None:
         """Report progress between batches and at the last file, since a file is done only when its batch is."""

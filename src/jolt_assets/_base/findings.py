@@ -98,6 +98,8 @@ class Change:
     new: Any
     is_written: bool
     """Whether the file has the new value."""
+    tuning: str | None = None
+    """The model's `.toml`, which gets the value too, if `build` wrote the asset."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -17,7 +17,7 @@ from jolt_assets._base.findings import FileReport, Finding
 from jolt_assets._base.formats import FORMAT
 from jolt_assets._base.rule import ERROR, PROJECT, JsonPath, Problem, Rules
 from jolt_assets._base.writing.guard import Guard, Output
-from jolt_assets._base.writing.kinds import Existing, Kind
+from jolt_assets._base.writing.kinds import Kind, unchanged
 from jolt_assets._check.discovery import Candidate, file_identity
 from jolt_assets._check.document import check_document
 from jolt_assets._check.policy import display_path, file_report
@@ -98,13 +98,7 @@ def fix_each(paths: Iterable[StrPath], config: Config, *, write: bool) -> Iterat
 
 def as_read(source: Source) -> Kind:
     """Return the kind that replaces only the text that was repaired, and not what an editor has saved since."""
-    content = source.decoded.encode(source.decoded.text)
-
-    def objection(file: Existing) -> None:
-        if file.content != content:
-            raise InputError("cannot-write", "the file changed while it was being repaired", str(file.path))
-
-    return objection
+    return unchanged(source.decoded.encode(source.decoded.text))
 
 
 def _repairable(source: Source, path: Path, config: Config) -> list[Problem]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from jolt_assets._base.findings import FileReport, Finding
+from jolt_assets._diff.result import FileDiff
 from jolt_assets.models import Document
 
 
@@ -32,6 +33,8 @@ class Conversion:
     """The output files. One that already had the right content was left untouched."""
     mirrored: bool
     """Whether mirror-X was applied."""
+    replaced: tuple[FileDiff, ...] = ()
+    """What changed in each document that was there before."""
 
     @property
     def ok(self) -> bool:

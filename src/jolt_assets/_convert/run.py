@@ -15,6 +15,7 @@ from jolt_assets._base.files import StrPath, is_null_device
 from jolt_assets._base.inputs import model_files
 from jolt_assets._base.rule import ERROR, PROJECT, Rules
 from jolt_assets._convert.documents import contents, lone_buffer, masses
+from jolt_assets._convert.documents.changes import changes_in
 from jolt_assets._convert.documents.output import Output, build, is_one_file
 from jolt_assets._convert.documents.replacing import conversion
 from jolt_assets._convert.documents.unused import report_unused_properties
@@ -160,12 +161,13 @@ def run_conversion(
     if target is not None and is_null_device(target):
         target, flags = None, {**flags, "cook": False}
     draft = draft_conversion(path, target, config, flags=flags)
+    replaced = () if check else tuple(changes_in(draft.output))
     with AssetWriter(kind, model_files(path), force=force) as writer:
         if not check:
             writer.write(draft.output.files)
         elif stale := writer.stale(draft.output.files):
             draft.log.problem(stale, None)
-    return draft.result(written=() if check else tuple(draft.output.files))
+    return replace(draft.result(), written=() if check else tuple(draft.output.files), replaced=replaced)
 
 
 @dataclass(frozen=True)
@@ -177,13 +179,13 @@ class Draft:
     output: Output
     log: Log
 
-    def result(self, written: tuple[Path, ...] = ()) -> Conversion:
+    def result(self) -> Conversion:
         return Conversion(
             source=self.source.as_posix(),
             documents=tuple(self.output.documents),
             objects=self.log.outcomes(),
             findings=self.log.findings(),
-            written=written,
+            written=(),
             mirrored=self.options.mirror_x,
         )
 

@@ -27,6 +27,7 @@ from jolt_assets_runtime._verify.scenarios import failures_with
 _MOST_FOLLOW_UPS: Final = 3  # rounds of cures for the faults that a cured one had hidden
 _MOST_ALTERNATIVES: Final = 3
 _MOST_TRIED_SINGLY: Final = 8  # each try runs the whole asset, which a level can't afford for every cure
+_NO_PROPERTY: Final = "no property gives it, and the next build would undo it. Make it in the model"
 
 _FaultKey: TypeAlias = tuple[str, JsonPath]
 """A finding's code and place."""
@@ -51,7 +52,7 @@ class Search:
     def __init__(
         self, file: AssetFile, try_out: Callable[[AssetFile], Check[AssetFile]], scenarios: Sequence[Path]
     ) -> None:
-        self._original = file
+        self.original = file
         self._try_out = try_out
         self._scenarios = scenarios
         self._objections: dict[_FaultKey, str] = {}
@@ -67,12 +68,17 @@ class Search:
             if self.best is before:
                 yield from self._try_those_left_out()
 
+    def give_up(self, objection: str) -> None:
+        """Note why the cures that were found are not used."""
+        self._objections |= {_key(treatment.problem): objection for treatment in self.kept}
+
     def explained(self, file: AssetFile) -> AssetFile:
         """Return a file whose hints say why the advice that remains was not taken."""
 
         def explain(verdict: Verdict) -> Verdict:
             problem = verdict.problem
-            if not (objection := self._objections.get(_key(problem))):
+            is_untyped = verdict.cure and not _cures(file, verdict)
+            if not (objection := _NO_PROPERTY if is_untyped else self._objections.get(_key(problem))):
                 return verdict
             hint = f"The advised change was not made, because {objection}. {problem.hint}"
             return verdict._replace(problem=problem._replace(hint=hint))
@@ -124,13 +130,15 @@ class Search:
         assert file.asset is not None
         values = (edit for treatment in group for edit in treatment.cure.edits)
         data = with_values(file.source.data, file.asset.document, values)
-        source = self._original.source
+        source = self.original.source
         content = source.decoded.encode(edited(source.decoded.text, edits_towards(source, data)))
-        return AssetFile.validated(file.run, Source(content), file.path, file.path.parent)
+        return replace(
+            AssetFile.validated(file.run, Source(content), file.path, file.path.parent), origins=file.origins
+        )
 
     @cached_property
     def _failures_as_authored(self) -> Counter[_FaultKey]:
-        return self._scenario_failures(self._original)
+        return self._scenario_failures(self.original)
 
     def _scenario_failures(self, file: AssetFile) -> Counter[_FaultKey]:
         assert file.asset is not None
@@ -153,13 +161,18 @@ def _faults(problems: Iterable[Problem]) -> Counter[_FaultKey]:
 def _treatments(file: AssetFile, verdicts: Iterable[Verdict]) -> list[Treatment]:
     """Return the cures of those verdicts that the config reports as errors or warnings, with the errors first."""
     treatments = [
-        Treatment(
-            one.problem, file.in_document(one.cure), [*map(file.in_document, one.alternatives[:_MOST_ALTERNATIVES])]
-        )
+        Treatment(one.problem, cures[0], cures[1 : 1 + _MOST_ALTERNATIVES])
         for one in verdicts
         if one.cure and one.cure.edits and not file.report_on([one.problem]).passes(strict=True)
+        if (cures := _cures(file, one))
     ]
     return sorted(treatments, key=lambda treatment: treatment.problem.rule.severity is not Severity.ERROR)
+
+
+def _cures(file: AssetFile, verdict: Verdict) -> list[Cure]:
+    """Return a verdict's cures with the document's own paths. A built asset takes only what properties can give."""
+    cures = [file.in_document(cure) for cure in (verdict.cure, *verdict.alternatives) if cure]
+    return [cure for cure in cures if not file.origins or file.origins.can_express(file.source.data, dict(cure.edits))]
 
 
 def _compatible(treatments: list[Treatment]) -> list[Treatment]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from jolt_assets._base.decoding import decode_text
+from jolt_assets._base.errors import InputError
 from jolt_assets._base.files import is_lfs_pointer, read_if_present
 from jolt_assets._base.formats import FORMAT, is_scenario
 from jolt_assets._base.jcol_container import SIGNATURE
@@ -84,6 +85,16 @@ def written_by(command: str, recognises: Callable[[Existing], object]) -> Kind:
 def json_pattern(template: str) -> re.Pattern[str]:
     """Compile a pattern in which a space stands for any white space or none, as a formatter may leave it."""
     return re.compile(template.replace(" ", r"\s*"))
+
+
+def unchanged(content: bytes) -> Kind:
+    """Return the kind that replaces only the content that was read, and not what an editor has saved since."""
+
+    def objection(file: Existing) -> None:
+        if file.content != content:
+            raise InputError("cannot-write", "the file changed while it was being repaired", str(file.path))
+
+    return objection
 
 
 def new_file(file: Existing) -> str | None:

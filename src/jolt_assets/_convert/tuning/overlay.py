@@ -42,9 +42,8 @@ def apply_tuning(scene: Scene, tuning: Tuning) -> dict[str, dict[str, Setting]]:
     for item in scene.objects:
         item.name = printable(item.name)
     objects = _Objects(scene)
-    tables = [one for key, table in tuning.objects.items() for one in _tables(("objects", key), table, objects)]
     applied: defaultdict[str, dict[str, Setting]] = defaultdict(dict)
-    for keys, table in sorted(tables, key=lambda entry: objects.exactness(_pattern(entry[0]))):
+    for keys, table in sorted(_all_tables(tuning, objects), key=lambda entry: objects.exactness(_pattern(entry[0]))):
         pattern = _pattern(keys)
         if not (matched := objects.matching(pattern)):
             tuning.report(UNUSED_TUNING, keys, f"{show(pattern)} matches no object", objects.advice(pattern))
@@ -59,6 +58,15 @@ def settings_for(label: str, tuning: Tuning) -> dict[str, Setting]:
     """Return the settings that an object gets, by their names, without reading its model."""
     scene = Scene(objects=[SceneObject(name=label)])
     return apply_tuning(scene, replace(tuning, findings=[])).get(label, {})
+
+
+def own_table(label: str, tuning: Tuning) -> tuple[KeyPath, dict[str, Setting]]:
+    """Return where the table with an object's exact name is or would be, and its settings by their names."""
+    objects = _Objects(Scene(objects=[SceneObject(name=label)]))
+    for keys, table in _all_tables(tuning, objects):
+        if _pattern(keys) == composed(label):
+            return keys, {setting.name: setting for setting in _settings(table, keys)}
+    return ("objects", label), {}
 
 
 def composed(name: str) -> str:
@@ -97,6 +105,11 @@ class _Objects:
 
 def _pattern(keys: KeyPath) -> str:
     return composed(".".join(keys[1:]))
+
+
+def _all_tables(tuning: Tuning, objects: _Objects) -> Iterator[tuple[KeyPath, dict[str, Any]]]:
+    for key, table in tuning.objects.items():
+        yield from _tables(("objects", key), table, objects)
 
 
 def _tables(keys: KeyPath, table: dict[str, Any], objects: _Objects) -> Iterator[tuple[KeyPath, dict[str, Any]]]:

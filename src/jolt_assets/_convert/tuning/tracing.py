@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeGuard
 
 from jolt_assets._base.rule import JsonPath
 from jolt_assets._convert.tuning.source_map import SourceMap
+from jolt_assets._scene.names import derived_id
 from jolt_assets._scene.placement import mirrored
 from jolt_assets.models import BodyOptions
 from jolt_assets.models._bodies import ROOT_KEY
@@ -50,8 +51,9 @@ class Tracer:
             case ("settings", *rest):
                 return self._typed(Trace(self.source_map.world), "settings_", data.get("settings", {}), rest)
             case ("layers", *_):
-                layers = [{name: one[name] for name in one if name != "id"} for one in data.get("layers", ())]
-                return Trace(self.source_map.world, "layers", layers)
+                return Trace(self.source_map.world, "layers", list(map(_as_typed, data.get("layers", ()))))
+            case ("extras", _, *_):
+                return self._typed(Trace(self.source_map.root), "", data, list(path))
             case (str(category), int(index), *rest) if category in _RECORDS and index < len(data.get(category, ())):
                 return self._of_record(data, category, data[category][index], rest)
         return Trace(self.source_map.root if path[:1] == ("shapes",) else None)
@@ -111,9 +113,18 @@ class Tracer:
         name, value = f"{prefix}{rest[0]}", fields.get(str(rest[0]))
         if rest[0] in _GROUPS and len(rest) > 1 and isinstance(value, dict):
             name, value = f"{name}_{rest[1]}", value.get(rest[1])
+        elif rest[0] in _GROUPS and value is None:
+            value = False
+        elif rest[0] == "extras" and len(rest) > 1:
+            name, value = f"{name}_{rest[1]}", (value or {}).get(rest[1])
         elif name in _MIRRORED and _is_vector(value):
             value = self.in_blender(value, axial=name == "angular_velocity")
         return Trace(owner.object, name, value)
+
+
+def _as_typed(layer: dict[str, Any]) -> dict[str, Any]:
+    is_derived = layer.get("id") == derived_id("layer", layer.get("key", ""))
+    return {name: value for name, value in layer.items() if name != "id" or not is_derived}
 
 
 def _is_vector(value: Any) -> TypeGuard[list[float]]:

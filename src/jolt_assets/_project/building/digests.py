@@ -57,3 +57,7 @@ class Digests:
         if name not in self._known:
             self._known[name] = file_digest(path or os.path.join(self._root, name))
         return self._known[name]
+
+    def forget(self, name: str) -> None:
+        """Let a file's digest be taken again, once this build has written it."""
+        self._known.pop(name, None)

@@ -12,6 +12,7 @@ import math
 import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from copy import deepcopy
 from enum import Enum
 from typing import Any, NamedTuple
 
@@ -64,29 +65,35 @@ def pack_outline(data: dict[str, Any]) -> str:
 
 def hand_edits(outline: str, data: dict[str, Any]) -> list[HandEdit]:
     """Return how a document differs from the outline that it was built with. Layout and order do not count."""
-    return list(_differences(_unpacked(outline), _outline(data), (), ()))
+    return list(_differences(as_built(outline), _outline(data), (), ()))
 
 
-def as_built(outline: str, *donors: dict[str, Any]) -> dict[str, Any]:
-    """Return the document of an outline. Geometry that none of `donors` has stays a digest."""
-    known: dict[str, Any] = {}
-    for donor in donors:
-        _with_geometry(donor, lambda value: known.setdefault(_geometry_digest(value), value))
-    return _with_geometry(_unpacked(outline), lambda digest: known.get(str(digest), digest))
+def differences(old: dict[str, Any], new: dict[str, Any]) -> list[HandEdit]:
+    """Return how two documents differ, by more than the rounding of a conversion."""
+    return [edit for edit in _differences(_outline(old), _outline(new), (), ()) if not _is_near(edit.old, edit.new)]
+
+
+def with_edits(data: dict[str, Any], edited: dict[str, Any], edits: Iterable[HandEdit]) -> dict[str, Any]:
+    """Return a copy of a document with some edits of `edited`, another version of it."""
+    data = deepcopy(data)
+    for edit in edits:
+        _copy_member(edited, data, edit.address)
+    return data
+
+
+def as_built(outline: str) -> dict[str, Any]:
+    """Return the document of an outline, with digests in place of inline geometry."""
+    try:
+        text = zlib.decompressobj().decompress(base64.b64decode(outline), limits.MAX_DOCUMENT_BYTES)
+    except (ValueError, zlib.error):  # then every value counts as an edit, and none is lost
+        return {}
+    return parsed(text) or {}
 
 
 def lost_in(data: dict[str, Any], edits: Iterable[HandEdit]) -> list[HandEdit]:
     """Return the edits whose values a new conversion does not have."""
     found = _outline(data)
     return [edit for edit in edits if not _is_same(_value_at(found, edit.address), edit.new, _ROUNDING)]
-
-
-def _unpacked(outline: str) -> dict[str, Any]:
-    try:
-        text = zlib.decompressobj().decompress(base64.b64decode(outline), limits.MAX_DOCUMENT_BYTES)
-    except (ValueError, zlib.error):  # then every value counts as an edit, and none is lost
-        return {}
-    return parsed(text) or {}
 
 
 def _outline(data: dict[str, Any]) -> dict[str, Any]:
@@ -131,6 +138,27 @@ def _members(value: Any) -> dict[str, tuple[str | int, Any]] | None:
         records: dict[str, tuple[str | int, Any]] = {item["id"]: (index, item) for index, item in enumerate(value)}
         return records if len(records) == len(value) else None
     return None
+
+
+def _copy_member(source: Any, target: Any, address: tuple[str, ...]) -> None:
+    """Make `target` have what `source` has at an address. What only one of them has is copied or removed whole."""
+    name, *rest = address
+    theirs, ours = ((_members(value) or {}).get(name) for value in (source, target))
+    if theirs and ours and rest:
+        _copy_member(theirs[1], ours[1], tuple(rest))
+    elif theirs and isinstance(target, list) and not ours:
+        target.append(theirs[1])
+    elif theirs:
+        target[ours[0] if ours else name] = deepcopy(theirs[1])
+    elif ours:
+        del target[ours[0]]
+
+
+def _is_near(one: Any, other: Any) -> bool:
+    """Return whether two vectors differ only in the sixth decimal, as one does that was turned there and back."""
+    if not (isinstance(one, list) and isinstance(other, list) and len(one) == len(other)):
+        return False
+    return all(type(a) is type(b) is float and abs(a - b) < 3 * _ROUNDING for a, b in zip(one, other, strict=True))
 
 
 def _value_at(value: Any, address: tuple[str, ...]) -> Any:

@@ -25,6 +25,7 @@ from jolt_assets._base.errors import InputError
 from jolt_assets._base.files import Stamp, StrPath, reason
 from jolt_assets._base.findings import Finding
 from jolt_assets._base.text_damage import damage_at
+from jolt_assets._convert.tuning.source_map import SourceMap
 from jolt_assets._project.building.digests import value_digest
 
 LOCK_NAME = "jolt-assets.lock"
@@ -43,6 +44,7 @@ class Written:
     """Its values, which `edits.hand_edits` compares with the file."""
     buffers: dict[str, str] = field(default_factory=dict)
     """The digest of each buffer beside it, by name."""
+    source_map: SourceMap = field(default_factory=SourceMap)
 
     def buffers_beside(self, document: str) -> dict[str, str]:
         """Return the digest of each buffer by its whole path, given the document's."""

@@ -65,11 +65,16 @@ def _make(order: Order) -> Made:
     said = {found.code for found in findings}
     products = []
     validation = Run(config)
-    for path in (path for path in files if path.suffix != ".jcol"):
+    for path, source_map in zip(draft.output.paths, draft.output.source_maps, strict=True):
         source = Source(files[path])
         buffers = {buffer: files[buffer] for buffer in buffers_named_in(files[path], path.parent)}
         digests = {buffer.name: content_digest(content) for buffer, content in buffers.items()}
-        written = Written(digest=content_digest(files[path]), outline=pack_outline(source.data), buffers=digests)
+        written = Written(
+            digest=content_digest(files[path]),
+            outline=pack_outline(source.data),
+            buffers=digests,
+            source_map=source_map,
+        )
         products.append(Product(path, {**buffers, path: files[path]}, written))
         # `convert` has checked the buffers, and what it has said by object need not be said again by line.
         findings += (found for found in validation.check_source(source, path, None).findings if found.code not in said)

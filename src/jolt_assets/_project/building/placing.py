@@ -30,6 +30,10 @@ from jolt_assets._project.building.survey import Model
 # Each batch saves the whole lock, so batches are as large as a person's patience and memory allow.
 _BATCH_SECONDS = 1.0
 _BATCH_BYTES = 64 * 2**20
+_NOT_ADOPTED = (
+    "`--adopt` can't express this: the value is not valid, or no property gives just it. Undo it and make the change "
+    "in the model, or discard it with `jolt-assets build --force`."
+)
 
 
 class Delivery(NamedTuple):
@@ -100,7 +104,7 @@ class Placer:
         for product in made.products:
             name = self._project.name(product.path)
             written = old.documents.get(name) or self._written_at(product.path)
-            if refusal := self._clash(model, product.path) or self._loss(name, product, written):
+            if refusal := self._clash(model, product.path) or self._loss(model, name, product, written):
                 refusals += refusal
                 continue
             products.append(product)
@@ -135,7 +139,7 @@ class Placer:
         owner = self._models[self._owners.setdefault(portable_identity(path), model.task.key)]
         return [] if owner is model else [clash(model.task, owner.task, path)]
 
-    def _loss(self, name: str, product: Product, written: Written | None) -> list[Finding]:
+    def _loss(self, model: Model, name: str, product: Product, written: Written | None) -> list[Finding]:
         """Return what writing a document would wipe out."""
         path = product.path
         self._replaceable[Path(os.path.realpath(path))] = file_digest(path)
@@ -150,10 +154,12 @@ class Placer:
         document = document_state(self._project, name, written)
         kept = [output for output in buffer_states(self._project, name, written) if output.is_somebodys]
         if document.is_somebodys:
-            lost = tuple(lost_in(parsed(product.files[path]) or {}, document.edits))
+            edits = (edit for edit in document.edits if (name, edit.address) not in (model.adopted or ()))
+            lost = tuple(lost_in(parsed(product.files[path]) or {}, edits))
             if lost or not document.edits:
                 kept.append(document._replace(edits=lost))
-        return [found for output in kept for found in why_kept(self._project, output)]
+        hint = "" if model.adopted is None else _NOT_ADOPTED
+        return [found for output in kept for found in why_kept(self._project, output, hint)]
 
     def _objection(self, file: Existing) -> str | None:
         is_as_seen = file_digest(file.path) == self._replaceable.get(file.path)

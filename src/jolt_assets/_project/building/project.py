@@ -60,7 +60,7 @@ class Project:
     """A config with its recipes, and the state of its inputs as one build sees them. Raises InputError."""
 
     def __init__(self, file: Path, config: Config | None = None) -> None:
-        self.root = _from_here(file.parent)
+        self.root = from_here(file.parent)
         self.file = self.root / file.name
         from_file = Config.load(self.file)  # whose errors name the file
         self.config = config or from_file
@@ -158,7 +158,7 @@ def _with_any_case_of_ending(part: str) -> str:
     return part[: ending.start()] + "".join(f"[{letter.lower()}{letter.upper()}]" for letter in ending[0])
 
 
-def _from_here(folder: Path) -> Path:
-    """Return a folder as messages should name it: from the current folder if either holds the other."""
-    folder, here = Path(os.path.abspath(folder)), Path.cwd()
-    return Path(os.path.relpath(folder)) if folder.is_relative_to(here) or here.is_relative_to(folder) else folder
+def from_here(path: Path) -> Path:
+    """Return a path as messages should name it: from the current folder if either holds the other."""
+    path, here = Path(os.path.abspath(path)), Path.cwd()
+    return Path(os.path.relpath(path)) if path.is_relative_to(here) or here.is_relative_to(path) else path

@@ -14,7 +14,7 @@ from jolt_assets._base.findings import FileReport, Finding, Severity
 from jolt_assets._base.parallel import job_count
 from jolt_assets._base.wording import show
 from jolt_assets._project.building.findings import DAMAGED_LOCK, IDLE_RECIPE, clash, finding, from_lock
-from jolt_assets._project.building.ledger import BUSY_NAME, Ledger, alone_in
+from jolt_assets._project.building.ledger import BUSY_NAME, Key, Ledger, alone_in
 from jolt_assets._project.building.lock import LOCK_NAME
 from jolt_assets._project.building.orphans import find_orphans, orphan_finding, prune, remove_replaced_buffers
 from jolt_assets._project.building.outputs import why_kept
@@ -70,6 +70,14 @@ def build(
     return run.report()
 
 
+def rebuild(project: Project, key: Key, verify: Verify) -> None:
+    """Build one model over its documents, whatever they hold. The caller must be `alone_in` the project."""
+    run = _Build(project)
+    run.narrow(key)
+    run.update(force=True, jobs=1, blender=None, verify=verify, on_progress=_ignore)
+    run.tidy(prunes=False)
+
+
 def _ignore(done: int, total: int) -> None:
     pass
 
@@ -121,6 +129,13 @@ class _Build:
 
     def adopt(self, blender: StrPath | None) -> None:
         """Move hand edits into the models' `.toml` files, which makes those models stale."""
+        from jolt_assets._project.tuning.tuner import adopt_edits
+
+        self._adopted += adopt_edits(self.project, self._ledger, self._models, blender)
+
+    def narrow(self, key: Key) -> None:
+        """Leave all models but one out of what `update` does."""
+        self._models = [self._by_key[key]]
 
     def update(
         self,

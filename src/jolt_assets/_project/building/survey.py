@@ -32,6 +32,8 @@ class Model:
     """Whether this build has converted it, and written all that it gave."""
     findings: list[Finding] = field(default_factory=list)
     """What stopped it in this build, which the lock does not keep."""
+    adopted: set[tuple[str, tuple[str, ...]]] | None = None
+    """After `--adopt`, the document and the address of each edit that the model now gives."""
 
     def status(self, *, check: bool) -> Status:
         if self.findings:

@@ -1,0 +1,60 @@
+"""Setting properties in a model's `.toml`, which keeps its comments, layout, encoding and line ends."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.items import InlineTable
+
+from jolt_assets._base.decoding import decode_text
+from jolt_assets._base.wording import format_inline
+from jolt_assets._convert.tuning.file import CODE_PAGE, read_tuning
+from jolt_assets._convert.tuning.overlay import own_table
+from jolt_assets._convert.tuning.tracing import Trace
+
+
+def with_properties(model: Path, content: bytes, traces: Iterable[Trace]) -> bytes:
+    """Return a sound `.toml` with each property under its object's exact name, or gone from there if it is None.
+
+    Raises ValueError for what the file can't hold: a null within a value, or a letter that its encoding lacks.
+    """
+    decoded = decode_text(content, code_page=CODE_PAGE)
+    tuning = read_tuning(model, content)
+    document = tomlkit.parse(decoded.plain)
+    for label, name, value in traces:
+        assert label is not None and name is not None
+        keys, settings = own_table(label, tuning)
+        *above, key = settings[name].keys if name in settings else (*keys, name)
+        if value is not None:
+            _table(document, above)[key] = _item(value)
+        elif name in settings:
+            _table(document, above).pop(key, None)
+    text = tomlkit.dumps(document)
+    return decoded.encode(text.replace("\n", "\r\n") if "\r\n" in decoded.text else text)
+
+
+def _table(document: tomlkit.TOMLDocument, keys: list[str]) -> Any:
+    table: Any = document
+    for key in keys:
+        if key not in table:
+            is_inline = isinstance(table, InlineTable)
+            table[key] = tomlkit.inline_table() if is_inline else tomlkit.table(is_super_table=table is document)
+        table = table[key]
+    return table
+
+
+def _item(value: Any) -> Any:
+    """Return a value so that it stays at its key: a table on one line, and a list of tables with a line for each."""
+    if isinstance(value, dict):
+        table = tomlkit.inline_table()
+        table.update({key: _item(item) for key, item in value.items()})
+        return table
+    if isinstance(value, list):
+        array = tomlkit.array()
+        array.extend(map(_item, value))
+        return array.multiline(any(isinstance(item, dict) for item in value))
+    return json.loads(format_inline(value))  # 12 as a person writes it, not 12.0

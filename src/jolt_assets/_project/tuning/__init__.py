@@ -1,0 +1,1 @@
+"""Moving hand edits and cures of built documents into their models' `.toml` files."""

@@ -1,0 +1,78 @@
+"""`build --adopt`, and what it shares with the cures of `verify`: one built model and its `.toml`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from jolt_assets._base.errors import InputError
+from jolt_assets._base.files import StrPath, read_if_present
+from jolt_assets._base.inputs import tuning_path
+from jolt_assets._base.writing.guard import Guard, Output
+from jolt_assets._base.writing.kinds import unchanged
+from jolt_assets._convert.run import Draft, draft_conversion
+from jolt_assets._convert.tuning.file import Tuning
+from jolt_assets._project.building.converting import Dumps, read_in_blender
+from jolt_assets._project.building.edits import parsed
+from jolt_assets._project.building.findings import failure
+from jolt_assets._project.building.ledger import Ledger
+from jolt_assets._project.building.project import Project
+from jolt_assets._project.building.survey import Model
+from jolt_assets._project.tuning.adoption import Adoption, Edited
+from jolt_assets._scene.blender_process import reusing
+
+
+class Tuner:
+    """Works out a built model's new `.toml`. `dumps` has what Blender read, if the model needs it."""
+
+    def __init__(self, project: Project, ledger: Ledger, model: Model, dumps: Dumps) -> None:
+        self._project = project
+        self._task = model.task
+        self._is_namesake = ledger.entries[model.task.key].is_namesake
+        self._dumps = dumps.get(model.task.key, {})
+        self.path = tuning_path(model.task.model)
+        self.content = read_if_present(self.path)
+
+    def adoption(self, documents: Mapping[Path, Edited]) -> Adoption:
+        """Return what can be adopted of some edits. Raises InputError if the model can't be converted."""
+        adoption = Adoption(self._task.model, self.content, self._convert, documents)
+        adoption.run()
+        return adoption
+
+    def output(self, adoption: Adoption) -> list[Output]:
+        """Return the `.toml` to write, or nothing if it stays as it is."""
+        return (
+            [] if adoption.content == self.content else [Output(self.path, adoption.content, unchanged(self.content))]
+        )
+
+    def _convert(self, tuning: Tuning) -> Draft:
+        task, project = self._task, self._project
+        name = task.source if self._is_namesake else None
+        target = project.path(task.target)
+        with reusing(self._dumps):
+            return draft_conversion(
+                task.model, target, project.config, recipe=task.recipe.options, tuning=tuning, name=name
+            )
+
+
+def adopt_edits(project: Project, ledger: Ledger, models: list[Model], blender: StrPath | None) -> Iterator[Path]:
+    """Move the hand edits that properties can give into the models' `.toml` files, and yield each that is written.
+
+    No document is touched. The build that follows replaces those whose edits the models now all give.
+    """
+    edited = [model for model in models if not model.findings and any(output.edits for output in model.outputs)]
+    with read_in_blender(project, edited, blender) as dumps:
+        for model in (model for model in edited if not model.findings):
+            edits = {project.path(output.name): output.edits for output in model.outputs if output.edits}
+            documents = {path: Edited(parsed(read_if_present(path)) or {}, edits[path]) for path in edits}
+            tuner = Tuner(project, ledger, model, dumps)
+            try:
+                adoption = tuner.adoption(documents)
+                Guard().write(*(outputs := tuner.output(adoption)))
+            except InputError as error:
+                model.findings.append(failure(model.task.model, error))
+                continue
+            project.digests.forget(project.name(tuner.path))
+            model.is_stale = True
+            model.adopted = {(project.name(path), edit.address) for path, edit in adoption.adopted}
+            yield from (output.path for output in outputs)
