@@ -57,6 +57,18 @@ def key_lines(text: str) -> dict[KeyPath, int]:
     return lines
 
 
+def table_ends(text: str) -> dict[KeyPath, int]:
+    """Return the last line of each table that has a heading, without the comments that lead to the next one."""
+    ends: dict[KeyPath, int] = {}
+    table: KeyPath = ()
+    for number, statement, data in _statements(text):
+        if statement.lstrip().startswith("["):
+            *_, table = _paths(data, ())
+        if data:
+            ends[table] = number + statement.count("\n")
+    return ends
+
+
 def _statements(text: str) -> Iterator[tuple[int, str, dict[str, Any]]]:
     """Yield each heading and assignment, with its first line and its data. It is the fewest lines that parse."""
     pending: list[str] = []

@@ -28,7 +28,7 @@ from jolt_assets._convert.objects.stand_ins import check_stand_ins
 from jolt_assets._convert.options import Hints, Motion, Options, Origin, UnmarkedShape, choose_options
 from jolt_assets._convert.placement import check_size
 from jolt_assets._convert.result import Conversion
-from jolt_assets._convert.tuning.file import Tuning, read_tuning
+from jolt_assets._convert.tuning.file import Tuning, read_tuning, report_misnamed
 from jolt_assets._convert.tuning.overlay import apply_tuning
 from jolt_assets._cook.writer import AssetWriter, DocumentKind
 from jolt_assets._scene import read_scene
@@ -161,6 +161,7 @@ def run_conversion(
     if target is not None and is_null_device(target):
         target, flags = None, {**flags, "cook": False}
     draft = draft_conversion(path, target, config, flags=flags)
+    report_misnamed(draft.log.tuning)
     replaced = () if check else tuple(changes_in(draft.output))
     with AssetWriter(kind, model_files(path), force=force) as writer:
         if not check:

@@ -156,3 +156,13 @@ def test_check_fit_reads_the_model_as_convert_did(model, tmp_path):
     model("[options]\nscale = 0", crate())
     with pytest.raises(InputError, match=r"toml:2: `scale` must be"):
         check_fit(tmp_path / "a.json", path)
+
+
+@pytest.mark.parametrize("name", ["model.toml", "model.glb.toml.txt"])
+def test_a_misnamed_file_is_pointed_out(model, tmp_path, name):
+    path = model("[objects.Crate]\nfriction = 1", crate())
+    (tmp_path / "model.glb.toml").rename(tmp_path / name)
+    (finding,) = convert(path).findings
+    assert finding.path.endswith(name) and finding.message.endswith("model.glb.toml")
+    (tmp_path / name).write_text("[game]\nprice = 3")
+    assert convert(path).findings == ()

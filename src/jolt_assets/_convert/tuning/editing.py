@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ import tomlkit
 from tomlkit.items import InlineTable
 
 from jolt_assets._base.decoding import decode_text
+from jolt_assets._base.toml_text import KeyPath, key_lines, table_ends
 from jolt_assets._base.wording import format_inline
 from jolt_assets._convert.tuning.file import CODE_PAGE, read_tuning
 from jolt_assets._convert.tuning.overlay import own_table
@@ -24,17 +26,43 @@ def with_properties(model: Path, content: bytes, traces: Iterable[Trace]) -> byt
     """
     decoded = decode_text(content, code_page=CODE_PAGE)
     tuning = read_tuning(model, content)
-    document = tomlkit.parse(decoded.plain)
+    tables = cache(lambda label: own_table(label, tuning))
+    values: dict[KeyPath, Any] = {}
+    new_keys = []
     for label, name, value in traces:
         assert label is not None and name is not None
-        keys, settings = own_table(label, tuning)
-        *above, key = settings[name].keys if name in settings else (*keys, name)
-        if value is not None:
+        keys, settings = tables(label)
+        if name in settings:
+            values[settings[name].keys] = value
+        elif value is not None:
+            new_keys.append((*keys, name))
+            values[*keys, name] = value
+    document = tomlkit.parse(_with_places(decoded.plain, dict.fromkeys(new_keys)))
+    for (*above, key), value in values.items():
+        if value is None:
+            del _table(document, above)[key]
+        else:
             _table(document, above)[key] = _item(value)
-        elif name in settings:
-            _table(document, above).pop(key, None)
     text = tomlkit.dumps(document)
     return decoded.encode(text.replace("\n", "\r\n") if "\r\n" in decoded.text else text)
+
+
+def _with_places(text: str, new_keys: Iterable[KeyPath]) -> str:
+    """Return the text with a line for each new key. tomlkit would put it below the comments of the next table.
+
+    A table that is there without a heading of its own is left to tomlkit.
+    """
+    lines = [f"{line}\n" for line in text.removesuffix("\n").split("\n")] if text else []
+    ends, known = table_ends(text), key_lines(text)
+    is_closed = isinstance(tomlkit.parse(text).get("objects"), InlineTable)
+    for keys in new_keys:
+        table = keys[:-1]
+        if table not in ends and table not in known and not is_closed:
+            lines.append("\n" * bool(lines) + f"[{tomlkit.key(table).as_string()}]\n")
+            ends[table] = len(lines)
+        if table in ends:
+            lines[ends[table] - 1] += f"{tomlkit.key(keys[-1]).as_string()} = 0\n"
+    return "".join(lines)
 
 
 def _table(document: tomlkit.TOMLDocument, keys: list[str]) -> Any:

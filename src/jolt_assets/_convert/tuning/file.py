@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import Any
 from jolt_assets._base import limits
 from jolt_assets._base.convert_options import OPTIONS, read_options
 from jolt_assets._base.decoding import decode_text
-from jolt_assets._base.files import read_bounded, reason
+from jolt_assets._base.files import read_bounded, read_if_present, reason
 from jolt_assets._base.findings import Finding
 from jolt_assets._base.inputs import tuning_path
 from jolt_assets._base.rule import ERROR, PROJECT, WARNING, Rule, Rules
@@ -95,6 +96,15 @@ def read_tuning(model: Path, content: bytes | None = None) -> Tuning:
     else:
         _read_tables(tuning, data)
     return tuning
+
+
+def report_misnamed(tuning: Tuning) -> None:
+    """Warn of a file that was meant to be a model's `.toml`, if it has none: `crate.toml`, or Notepad's `.toml.txt`."""
+    right = tuning.path
+    for path in (right.with_suffix(".toml.txt"), right.with_suffix("").with_suffix(".toml")):
+        if not tuning.text and re.search(r"(?m)^\[(options\]|objects[].])", decode_text(read_if_present(path)).plain):
+            message = f"this file is not read, because a model's settings are in {right.name}"
+            tuning.findings.append(Tuning(path).finding(UNUSED_TUNING, (), message, "Rename it."))
 
 
 def _on_line(finding: Finding, line: int | None) -> Finding:
