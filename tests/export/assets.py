@@ -1,5 +1,7 @@
 """Documents to export, as plain data."""
 
+import itertools
+
 import numpy as np
 from scipy.spatial.transform import Rotation
 
@@ -12,6 +14,13 @@ FILES = [
     *(FROZEN / f"v{version}.json" for version in (1, 2, 3)),
 ]
 SOLIDS = [kind for kind in SHAPES if kind not in ("mesh", "heightfield", "plane")]
+EXTRAS = [
+    {"Surface": "Wood", "hitPoints": 3, "wear": 0.1, "dry": True, "code": "12", "note": ""},
+    None,
+    {"loot": [1, "two", {"three": None}], "a b.c": 2**40, "long" * 20: {}, "whole": 1.0},
+    {},
+    {"type": "ice", "name": "Eis\0"},
+]
 
 
 def scattered(seed):
@@ -76,5 +85,15 @@ def scattered(seed):
         conveyor(body="belt", key="belt", name="Belt", direction=[1, 2, 0], speed=-2, layers=["cargo", "default"]),
         conveyor(direction=[3, 1, 0], space="world", center_objects=True, center_strength=7),
     ]
+    first, second, third, fourth = data["controls"][:4]
+    first |= {"parent_control": second["key"], "shapes": [placed(kind) for kind in SOLIDS]}
+    second |= {"parent_body": "crate", "shapes": [placed("convex", key="grip")]}
+    third["parent_body"] = "door"
+    fourth["parent_body"] = "root"
+    owners = [data, *data["bodies"], *data["controls"]]
+    records = [*owners, *data["joints"], *data["conveyors"], *data["layers"]]
+    records += [item for owner in owners for item in owner.get("shapes", ())]
+    for item, extras in zip(records, itertools.cycle(EXTRAS)):
+        item |= {} if extras is None else {"extras": extras}
     assert {item["type"] for item in data["controls"]} == set(CONTROLS)
     return data

@@ -54,6 +54,17 @@ def option_properties(options: models.BodyOptions, space: Space, *, has_layers: 
     return {**fields, "layer": options.layer} if has_layers else fields
 
 
+def shape_properties(shape: models.Shape, form: Form, order: int) -> Json:
+    cached = {} if shape.cache_key is None else {"cache_key": shape.cache_key}
+    return {**identity(shape, order), **form.properties, **cached}
+
+
+def add_shape_node(glb: Glb, space: Space, shape: models.Shape, properties: Json, parent: int) -> int:
+    """Add a shape's node, without its mesh, below that of its body or control."""
+    name = shape.name or shape.key or f"{glb.node(parent)['name']} {shape.type}"
+    return glb.add_node(name, parent, space.pose(_frame_of(shape)), {**properties, "shape": shape.type})
+
+
 def add_physics(glb: Glb, space: Space, body: PlacedBody, node: int, rules: Json | None, inward: set[str]) -> None:
     """Give a body's node its motion and its shapes. `inward` has the ids of the meshes that are inside out."""
     options = body.options
@@ -63,9 +74,7 @@ def add_physics(glb: Glb, space: Space, body: PlacedBody, node: int, rules: Json
         volume["physicsMaterial"] = glb.share("physicsMaterials", _material(options))
     parent = glb.dialect.parent_of_shapes(glb, body, node)
     for order, (shape, form) in enumerate(body.shapes):
-        properties = {**identity(shape, order), **form.properties}
-        if shape.cache_key is not None:
-            properties["cache_key"] = shape.cache_key
+        properties = shape_properties(shape, form, order)
         if shape.id in inward:
             properties["faces_inward"] = True
         if body.is_one_node:
@@ -73,8 +82,7 @@ def add_physics(glb: Glb, space: Space, body: PlacedBody, node: int, rules: Json
             properties |= space.pose_in_blender(_frame_of(shape))
             glb.add_properties(node, {"shape": shape.type, **{f"shape_{name}": to for name, to in properties.items()}})
         else:
-            name = shape.name or shape.key or f"{glb.node(node)['name']} {shape.type}"
-            child = glb.add_node(name, parent, space.pose(_frame_of(shape)), {**properties, "shape": shape.type})
+            child = add_shape_node(glb, space, shape, properties, parent)
         if len(form.surface.triangles):  # a height field may be all holes
             glb.set_mesh(child, space.surface(form.surface), "sensor" if options.sensor else options.motion)
         if geometry := glb.dialect.geometry(glb, space, form, child):

@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from jolt_assets import models
 from jolt_assets._export.bodies import PlacedBody, add_physics, collision_filters, option_properties
+from jolt_assets._export.controls import add_controls
 from jolt_assets._export.dialects.dialect import Dialect
-from jolt_assets._export.extras import IDENTITY_FIELDS, POSE_FIELDS, flattened, identity, known_fields
+from jolt_assets._export.extras import flattened, game_data, identity, known_fields
 from jolt_assets._export.glb import Glb, Json
 from jolt_assets._export.joints import add_joint
 from jolt_assets._export.shapes import form_of
 from jolt_assets._export.space import Space
 from jolt_assets._geometry.frames import Frame
-from jolt_assets._geometry.tessellation import solid_triangles
-from jolt_assets._parts.controls import PlacedPrimitive, part_of
-from jolt_assets._scene.scene import Surface, joined
 from jolt_assets.models._bodies import ROOT_KEY
 
 
@@ -27,14 +23,13 @@ def glb_bytes(document: models.Document, dialect: Dialect, mirror_x: bool, inwar
     conveyors = {belt.body: _conveyor_properties(belt, order, space) for order, belt in enumerate(document.conveyors)}
     bodies: dict[str, tuple[PlacedBody, int]] = {}
 
-    def add_body(key: str, name: str, body: PlacedBody, properties: Json) -> int:
+    def add_body(key: str, name: str, body: PlacedBody, properties: Json) -> None:
         if body.shapes:
             properties |= option_properties(body.options, space, has_layers=bool(filters)) | conveyors.get(key, {})
         node = glb.add_node(name, None, space.pose(body.node_frame), flattened(properties))
         if body.shapes:
             add_physics(glb, space, body, node, filters.get(body.options.layer), inward)
         bodies[key] = body, node
-        return node
 
     def placed(options: models.BodyOptions, frame: Frame, shapes: list[models.Shape]) -> PlacedBody:
         is_plain_root = options is document.body and options.motion == "static" and not options.sensor
@@ -45,12 +40,11 @@ def glb_bytes(document: models.Document, dialect: Dialect, mirror_x: bool, inwar
 
     # The other bodies are not below the root, since the extension would make static ones a part of it.
     whole = placed(document.body, Frame(), document.shapes)
-    root = add_body(ROOT_KEY, document.name or ROOT_KEY, whole, _document_properties(document, space))
-    for order, control in enumerate(document.controls):
-        _add_control(glb, space, control, order, root, whole.node_frame)
+    add_body(ROOT_KEY, document.name or ROOT_KEY, whole, _document_properties(document, space))
     for order, body in enumerate(document.bodies):
         own = placed(body, Frame.at(body.position, body.rotation), body.shapes)
         add_body(body.key, body.name or body.key, own, identity(body, order))
+    add_controls(glb, space, document, {key: (node, body.node_frame) for key, (body, node) in bodies.items()})
     for order, joint in enumerate(document.joints):
         add_joint(glb, space, joint, order, bodies)
     return glb.to_bytes()
@@ -60,6 +54,8 @@ def _document_properties(document: models.Document, space: Space) -> Json:
     properties: Json = {"configuration_id": document.configuration_id}
     if document.name is not None:
         properties["name"] = document.name
+    if document.extras is not None:
+        properties["extras"] = game_data(document.extras)
     if document.layers:
         layers = (known_fields(layer) for layer in document.layers)
         properties["layers"] = [{name: value for name, value in layer.items() if value != []} for layer in layers]
@@ -73,19 +69,3 @@ def _document_properties(document: models.Document, space: Space) -> Json:
 def _conveyor_properties(conveyor: models.Conveyor, order: int, space: Space) -> Json:
     fields = known_fields(conveyor, without=("body",), defaults=False)
     return {"conveyor": {**fields, "direction": space.in_blender(conveyor.direction), "order": order}}
-
-
-def _add_control(glb: Glb, space: Space, control: models.Control, order: int, parent: int, outer: Frame) -> None:
-    """Add a control as an artist might have modelled it: its moving part, at rest, with custom properties."""
-    fields = known_fields(control, without=(*IDENTITY_FIELDS, *POSE_FIELDS))
-    if not fields.get("detents"):
-        fields.pop("detents", None)
-    pose = space.pose(outer.inverse() @ Frame.at(control.position, control.rotation))
-    node = glb.add_node(control.name or control.key, parent, pose, identity(control, order) | flattened(fields))
-    surface = joined([_part_surface(primitive) for primitive in part_of(control).primitives])
-    glb.set_mesh(node, space.surface(surface), "control")
-
-
-def _part_surface(primitive: PlacedPrimitive) -> Surface:
-    vertices, triangles = solid_triangles(primitive.solid)
-    return Surface(np.add(vertices, primitive.position), triangles)

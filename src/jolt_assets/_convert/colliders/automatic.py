@@ -94,7 +94,7 @@ class _Fitter:
         self._log = log
         self._tolerance = parse_length(options.tolerance or DEFAULT_TOLERANCE, "--tolerance")
         self._opening = parse_length(options.opening or DEFAULT_OPENING, "--opening")
-        self._taken = Counter(collider.part.body for collider in others)
+        self._taken = Counter(collider.part.holder for collider in others)
         self._fitted: dict[Hashable, _Fitted] = {}
         self._unusable: dict[Part, str] = {}
 
@@ -107,9 +107,17 @@ class _Fitter:
         ]
         copies = Counter(group.likeness for group in groups)
         colliders = []
+        waiting = Counter(group.leader.holder for group in groups)
         for group in tracked(groups, "colliders"):
-            colliders += self._colliders_of(group, has_copies=copies[group.likeness] > 1)
-        rule = NOT_CONVERTED if colliders or self._taken else NO_SURFACE
+            holder = group.leader.holder
+            room = limits.MAX_SHAPES_PER_BODY
+            if group.leader.moves:  # its groups share one limit
+                room = max((room - self._taken[holder]) // waiting[holder], 1)
+            made = self._colliders_of(group, room, has_copies=copies[group.likeness] > 1)
+            colliders += made
+            self._taken[holder] += len(made)
+            waiting[holder] -= 1
+        rule = NOT_CONVERTED if self._taken.total() else NO_SURFACE
         for part, cause in self._unusable.items():
             self._log.report(rule, part.label, f"it gives no collider: {cause}", NO_SURFACE.hint)
             self._log.skipped(part.label, "it gives no shape")
@@ -138,12 +146,11 @@ class _Fitter:
                 meshes[part] = mesh
         return meshes
 
-    def _colliders_of(self, group: PosedGroup, *, has_copies: bool) -> list[Collider]:
+    def _colliders_of(self, group: PosedGroup, room: int, *, has_copies: bool) -> list[Collider]:
         from jolt_assets._cook.auto.run import auto_collider
         from jolt_assets._geometry.fit.inputs import UnusableModelError
 
         leader = group.leader
-        room = max(limits.MAX_SHAPES_PER_BODY - (self._taken[leader.body] if leader.moves else 0), 1)
         most = min(room, self._options.max_shapes or room)
         up = group.up(has_copies=has_copies)
         diagonal = group.diagonal()

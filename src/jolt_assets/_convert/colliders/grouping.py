@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from jolt_assets._convert.objects.extras import extras_digest
 from jolt_assets._convert.objects.parts import Part
 from jolt_assets._geometry.clusters import label_components
 from jolt_assets._geometry.vectors import Floats
@@ -20,12 +21,13 @@ _TOUCHING = 0.05
 def fitted_together(bounds: Mapping[Part, Floats], *, split: bool) -> Iterator[list[Part]]:
     """Yield the groups that objects are fitted in, given the low and high corner of each.
 
-    A moving body is one group, and so is a prop of `--split`. Other static objects are one only if they touch
-    and are the size of a prop, so that a cup's tolerance is never a share of the level that it stands in.
+    A moving body or a control is one group, and so is a prop of `--split`. Other static objects are one only if they
+    touch and are the size of a prop, so that a cup's tolerance is never a share of the level that it stands in.
+    Objects whose extras differ stay apart.
     """
-    groups: defaultdict[tuple[Part | None, str], list[Part]] = defaultdict(list)
+    groups: defaultdict[tuple[Part | None, str, str], list[Part]] = defaultdict(list)
     for part in bounds:
-        groups[part.body, part.prop if split else ""].append(part)
+        groups[part.holder, part.prop if split else "", extras_digest(part)].append(part)
     for members in groups.values():
         if split or members[0].moves:
             yield members

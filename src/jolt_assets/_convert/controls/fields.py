@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, get_args
 
 import numpy as np
@@ -19,7 +21,10 @@ from jolt_assets._convert.objects.properties import Properties
 from jolt_assets._convert.objects.roles import SHAPES
 from jolt_assets._convert.objects.typed_values import as_structure, as_word
 from jolt_assets._convert.placement import pose_fields, rounded
-from jolt_assets._parts.controls import CONTROL_PARTS, Disc, Motion, Rotary, Sliding
+from jolt_assets._geometry.frames import Frame
+from jolt_assets._geometry.mass import MassProperties
+from jolt_assets._geometry.vectors import Floats
+from jolt_assets._parts.controls import CONTROL_PARTS, ControlPart, Disc, Motion, Rotary, Sliding
 from jolt_assets._scene.names import PREFIX
 from jolt_assets.models._base import Model
 from jolt_assets.models._controls import ControlBase
@@ -29,7 +34,10 @@ CONTROL_MODELS: dict[str, type[ControlBase]] = {
     model.model_fields["type"].default: model for model in get_args(get_args(models.Control)[0])
 }
 CONTROL_SYNONYMS = {"pullhandle": "pull_handle"}
-_NOT_PLAIN = ("id", "key", "name", "type", "position", "rotation", "drive", "detents", "periodic_detents")
+_NOT_PLAIN = (
+    *("id", "key", "name", "type", "position", "rotation", "drive", "detents", "periodic_detents"),
+    *("parent_body", "parent_control", "shapes", "extras"),
+)
 MOTOR_MODELS: dict[Motion, tuple[type[Model], type[Model]]] = {
     Motion.SLIDES: (models.LinearDrive, models.LinearDetent),
     Motion.TURNS: (models.AngularDrive, models.AngularDetent),
@@ -41,8 +49,28 @@ _LEAST_TRAVEL = 0.005
 _DEFAULT_NOTCHES = 12
 
 
-def control_fields(part: Part, mirror_x: bool, log: Log) -> dict[str, Any] | None:
-    """Return all the fields of a control but its id, key and name, or None if it has an error."""
+@dataclass(frozen=True)
+class Control:
+    """A control whose `fields` may still lack its motors, which depend on what rides on it."""
+
+    fields: dict[str, Any]
+    frame: Frame
+    solid: MassProperties | None
+    """The mass properties of its own shapes, in its frame, if it has any."""
+    typed_motors: tuple[dict[str, Any], list[dict[str, Any]], dict[str, Any] | None]
+
+    @property
+    def moving(self) -> ControlPart:
+        return CONTROL_PARTS[self.fields["type"]](self.fields)
+
+    @property
+    def center(self) -> Floats:
+        """About where its centre of mass is, in the asset's frame."""
+        return self.frame.place(self.solid.center if self.solid else self.moving.primitives[0].position)
+
+
+def read_control(part: Part, solid: MassProperties | None, mirror_x: bool, log: Log) -> Control | None:
+    """Return an object's control, or None if it has an error. `solid` is that of its shapes, in the asset's frame."""
     properties = part.properties
     kind = _kind(properties)
     if kind is None:
@@ -53,7 +81,7 @@ def control_fields(part: Part, mirror_x: bool, log: Log) -> dict[str, Any] | Non
     pose = {"position": list(ORIGIN), "rotation": list(IDENTITY)} | pose_fields(frame)
     fields = {"type": kind, **pose, **_dimensions(kind, measured, properties), **typed}
     _complete_range(kind, fields, properties)
-    drive, detents, periodic = _typed_motors(kind, model, properties)
+    motors = _typed_motors(kind, model, properties)
     if properties.failed:
         return None
 
@@ -61,9 +89,20 @@ def control_fields(part: Part, mirror_x: bool, log: Log) -> dict[str, Any] | Non
     if isinstance(moving, Sliding):
         length = fields["size"][moving.axis]
         fields.setdefault("travel", max(round(moving.usual_travel * length, 4), _LEAST_TRAVEL))
-    fields.setdefault("mass", default_mass(moving))
+    inward = frame.inverse()
+    solid = solid and solid.placed(inward.position, inward.quaternion())
+    fields.setdefault("mass", default_mass(moving, solid))
     _complete_pose(kind, fields, part, log)
-    mechanics = Mechanics.of(moving, fields["mass"])
+    return Control(fields, frame, solid, motors)
+
+
+def complete_motors(control: Control, riders: Sequence[Control]) -> None:
+    """Fill in a control's drive, detents and friction. `riders` are all the controls that it carries."""
+    fields = control.fields
+    model = CONTROL_MODELS[fields["type"]]
+    drive, detents, periodic = control.typed_motors
+    carried = [(rider.fields["mass"], control.frame.inverse().place(rider.center)) for rider in riders]
+    mechanics = Mechanics.of(control.moving, fields["mass"], control.solid, carried)
     if "drive" in model.model_fields:
         # Auto-return would override detents, so they turn it off unless it is asked for.
         fields.setdefault("auto_return", model.model_fields["auto_return"].default and not detents)
@@ -73,7 +112,6 @@ def control_fields(part: Part, mirror_x: bool, log: Log) -> dict[str, Any] | Non
         fields["periodic_detents"] = mechanics.periodic_detents({"count": _DEFAULT_NOTCHES} | periodic)
     always_driven = fields.get("auto_return") or "positions" in fields
     fields.setdefault("resistance", 0.0 if always_driven else mechanics.friction())
-    return fields
 
 
 def _kind(properties: Properties) -> str | None:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from jolt_assets._base import limits
-from jolt_assets._parts.controls import ControlPart, Motion, X
+from jolt_assets._geometry.mass import MassProperties
+from jolt_assets._geometry.vectors import Floats
+from jolt_assets._parts.controls import ControlPart, Motion, X, Y
 
 GRAVITY = 9.81
 _LIGHTEST, _HEAVIEST = 0.05, 5.0  # kg
@@ -28,10 +30,11 @@ _RELEASE_PER_CAPTURE = 1.5
 _SAG_PER_CAPTURE = 0.2
 
 
-def default_mass(part: ControlPart) -> float:
+def default_mass(part: ControlPart, shapes: MassProperties | None) -> float:
     """Return the solid part's mass, kept within what a hand moves and above where Jolt falsifies its inertia."""
-    solid = part.nominal_mass
-    enough = 2 * limits.MIN_INERTIA * solid.mass / math.hypot(*solid.moments)
+    solid = shapes or part.nominal_mass
+    inertia = shapes.inertia_size if shapes else math.hypot(*part.nominal_mass.moments)
+    enough = 2 * limits.MIN_INERTIA * solid.mass / inertia
     return tidy(min(max(solid.mass, _LIGHTEST, enough), _HEAVIEST))
 
 
@@ -45,21 +48,32 @@ class Mechanics:
     inertia: float
     """The inertia about the centre of mass, which is all that Jolt's spring counts."""
     true_inertia: float
-    """The inertia about the pivot."""
+    """The inertia about the pivot, with that of the controls that ride on it."""
     span: float
     """The distance or angle of one unit of the control's value."""
     grip: float
     """The factor that turns a force at the grip into an effort."""
 
     @classmethod
-    def of(cls, part: ControlPart, mass: float) -> Mechanics:
-        weight = mass * GRAVITY
+    def of(
+        cls, part: ControlPart, mass: float, shapes: MassProperties | None, riders: Sequence[tuple[float, Floats]]
+    ) -> Mechanics:
+        """Return a part's mechanics. Its own `shapes`, and each rider's mass and place, are in its frame."""
         if part.motion is Motion.SLIDES:
-            return cls("max_force", weight, mass, mass, part.scale, part.grip_arm)
-        solid = part.nominal_mass
-        inertia = solid.moments[X if part.motion is Motion.TILTS else part.axis] * mass / solid.mass
-        load = weight * part.weight_arm or _BALANCED_SHARE * weight * part.grip_arm
-        return cls("max_torque", load, inertia, inertia + mass * part.weight_arm**2, part.scale, part.grip_arm)
+            whole = mass + sum(weight for weight, _ in riders)
+            return cls("max_force", whole * GRAVITY, mass, whole, part.scale, part.grip_arm)
+        axes = (X, Y) if part.motion is Motion.TILTS else (part.axis,)
+        if shapes:
+            inertia = min(float(shapes.inertia[axis, axis]) for axis in axes) * mass / shapes.mass
+            arm = part.leverage(shapes.center.tolist())
+        else:
+            inertia = part.nominal_mass.moments[axes[0]] * mass / part.nominal_mass.mass
+            arm = part.weight_arm
+        arms = [(mass, arm), *((weight, part.leverage(place.tolist())) for weight, place in riders)]
+        load = sum(weight * GRAVITY * reach for weight, reach in arms)
+        load = max(load, _BALANCED_SHARE * (mass * GRAVITY) * part.grip_arm)
+        true_inertia = inertia + sum(weight * reach**2 for weight, reach in arms)
+        return cls("max_torque", load, inertia, true_inertia, part.scale, part.grip_arm)
 
     def friction(self) -> float:
         """Return enough friction for the control to stay where it is left."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from jolt_assets._base.rule import PROJECT, WARNING, Rules
 from jolt_assets._base.wording import show
+from jolt_assets._convert.colliders.empties import drawn_points
 from jolt_assets._convert.log import Log
 from jolt_assets._convert.objects.directions import typed_direction
 from jolt_assets._convert.objects.parts import Part
@@ -20,6 +21,7 @@ from jolt_assets._geometry.vectors import Floats, unit
 from jolt_assets._parts.controls import CONTROL_PARTS, Arm, Crank, Disc, Joystick, Wheel
 from jolt_assets._scene.names import PREFIX
 from jolt_assets._scene.placement import mirrored
+from jolt_assets._scene.scene import Surface, joined
 
 _QUARTER_TURN_ABOUT_X = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])
 # A hub may reach this share of an arm's length behind the pivot.
@@ -34,7 +36,7 @@ CONTROL_POSE = RULES.define(
     PROJECT,
     summary="A control can't be placed exactly as it is modelled.",
     explanation="A control takes its axes from its object and its pivot from the object's origin. It can't be "
-    "mirrored, start outside its limits, or ride on another control.",
+    "mirrored, or start outside its limits.",
     hint="Check the object's origin and local axes.",
 )
 
@@ -49,32 +51,39 @@ def measure_control(part: Part, kind: str, mirror_x: bool, log: Log) -> tuple[Fr
     if not len(points):
         return frame, {}
     form = CONTROL_PARTS[kind]
+    has_shapes = any(member.mark for member in part.members())
+    # A part with shapes of its own may be lopsided, so any origin within its bounds is taken for its pivot.
+    margin = _HUB_SHARE * np.ptp(points, axis=0).max()
+    is_pivot = has_shapes and (
+        part.is_exported or bool(np.maximum(points.min(axis=0), -points.max(axis=0)).max() <= margin)
+    )
     if issubclass(form, Disc):
-        inner, dimensions = _disc(points)
+        inner, dimensions = _disc(points, is_pivot=is_pivot)
     elif issubclass(form, Crank):
         inner, dimensions = _crank(points)
     elif issubclass(form, Arm | Joystick):
-        inner, dimensions = _arm(points, kind, part, log)
+        inner, dimensions = _arm(points, kind, part, log, is_pivot=is_pivot)
     else:
         inner = Frame(_middle(points))
         dimensions = {"size": np.ptp(points, axis=0)}
+    if has_shapes and part.is_exported:
+        return frame, dimensions
     if not issubclass(form, Crank) and _is_askew(points, is_wheel=issubclass(form, Wheel)):
         message = f"its mesh does not lie along its axes as a {kind}'s does, so its size and direction may be wrong"
         log.report(CONTROL_POSE, part.label, message, f"Leave a control's rotation unapplied, or set {PREFIX}axis.")
     return frame @ inner, dimensions
 
 
-def moving_parts(control: Part) -> list[Part]:
-    """Return the control's own object, and those below it that are no controls themselves."""
-    parts = [control]
-    for part in parts:
-        parts.extend(child for child in part.children if child.control is control)
-    return parts
+def moving_surface(control: Part) -> Surface:
+    """Return the meshes that give a control its size, in the asset's frame."""
+    items = (part.item for part in control.members() if not part.left_out)
+    return joined(item.surface.transformed(item.matrix) for item in items if item.surface)
 
 
 def _moving_points(control: Part) -> Floats:
-    items = (part.item for part in moving_parts(control) if not part.left_out)
-    placed = (item.surface.transformed(item.matrix) for item in items if item.surface)
+    members = (part for part in control.members() if not part.left_out)
+    meshes = ((part.item, part.item.surface or (part.mark and drawn_points(part, part.mark))) for part in members)
+    placed = (surface.transformed(item.matrix) for item, surface in meshes if surface)
     return np.concatenate([np.empty((0, 3)), *(surface.used_points() for surface in placed)])
 
 
@@ -101,11 +110,11 @@ def _middle(points: Floats) -> Floats:
     return middle
 
 
-def _disc(points: Floats) -> tuple[Frame, dict[str, Any]]:
+def _disc(points: Floats, *, is_pivot: bool) -> tuple[Frame, dict[str, Any]]:
     centre = _middle(points)
     size = np.ptp(points, axis=0)
     # A pointer or a spoke moves the bounds off the axis, so trust an origin that is near their middle.
-    if math.hypot(*centre[:2]) < size[:2].max() / 4:
+    if is_pivot or math.hypot(*centre[:2]) < size[:2].max() / 4:
         centre[:2] = 0
     return Frame(centre), {"radius": np.hypot(*(points - centre)[:, :2].T).max(), "height": size[2]}
 
@@ -123,11 +132,11 @@ def _crank(points: Floats) -> tuple[Frame, dict[str, Any]]:
     return Frame(axes=axes), {"radius": tip - handle_radius, "handle_radius": handle_radius, "handle_height": height}
 
 
-def _arm(points: Floats, kind: str, part: Part, log: Log) -> tuple[Frame, dict[str, Any]]:
+def _arm(points: Floats, kind: str, part: Part, log: Log, *, is_pivot: bool) -> tuple[Frame, dict[str, Any]]:
     """Measure an arm or a stick. A lever's frame is turned about its hinge until the arm rises along +Z."""
     hinged = issubclass(CONTROL_PARTS[kind], Arm)
     turns = (np.linalg.matrix_power(_QUARTER_TURN_ABOUT_X, count) for count in range(4 if hinged else 1))
-    rising = [axes for axes in turns if _rises_from_origin(points @ axes, hinged)]
+    rising = [axes for axes in turns if is_pivot or _rises_from_origin(points @ axes, hinged)]
     axes = max(rising, key=lambda option: round((points @ option)[:, 2].max(), 6), default=np.eye(3))
     points = points @ axes
     pivot = _middle(points) * (1 if hinged else 0, 0, 0)

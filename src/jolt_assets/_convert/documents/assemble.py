@@ -7,21 +7,21 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from jolt_assets._base import limits
-from jolt_assets._base.rule import ERROR, UPSTREAM, Rules
-from jolt_assets._base.wording import counted, listed
 from jolt_assets._check.rules.values import LIMIT_EXCEEDED
-from jolt_assets._convert.colliders.automatic import is_automatic
 from jolt_assets._convert.colliders.collider import Collider
 from jolt_assets._convert.documents.conveyors import conveyor_fields
 from jolt_assets._convert.documents.keys import CacheKeys, Keys
 from jolt_assets._convert.documents.layers import layer_records
 from jolt_assets._convert.documents.masses import settle_mass
 from jolt_assets._convert.documents.origin import document_frame
+from jolt_assets._convert.documents.root import choose_root, mounting_bodies
+from jolt_assets._convert.documents.summary import shapes_in_words, summarise_body, summarise_shapes
 from jolt_assets._convert.documents.whole_asset import Asset, TypedSettings, merged_settings, typed_name
 from jolt_assets._convert.gltf_physics.motion import add_motion, moving_mass, solid_mass
 from jolt_assets._convert.joints.links import Link
 from jolt_assets._convert.joints.records import joint_fields
 from jolt_assets._convert.log import NOT_CONVERTED, Log, quoted
+from jolt_assets._convert.objects.extras import extras_field, merged_extras
 from jolt_assets._convert.objects.parts import Part
 from jolt_assets._convert.options import Options
 from jolt_assets._convert.placement import pose_fields, rounded
@@ -32,16 +32,6 @@ from jolt_assets._scene.placement import mirrored
 from jolt_assets.models._bodies import ROOT_KEY
 
 _STATIC_NAME = "static"
-
-RULES = Rules("Converting")
-CONTROL_PARENT = RULES.define(
-    "control-parent",
-    ERROR,
-    UPSTREAM,
-    summary="Controls in one asset are on bodies that move apart.",
-    explanation="All the controls of a document have one parent, its root body.",
-    hint="Convert with --split, or export each body with its controls to a file of its own.",
-)
 
 
 @dataclass
@@ -58,6 +48,8 @@ class Content:
     """The layers that the file declares."""
     settings: list[TypedSettings] = field(default_factory=list)
     """The world's settings, other than those of an exported document."""
+    extras: dict[str, Any] | None = None
+    """The scene's own data for the game."""
     broken_props: set[str] = field(default_factory=set)
     """The props whose errors keep this content from being written."""
 
@@ -88,11 +80,6 @@ def _place(body: Part | None) -> tuple[float, str]:
     return (body.rank(), body.label) if body else (-1, "")
 
 
-def _is_tilted_belt(body: Part) -> bool:
-    """Return whether a body is a belt whose top would be another side in the root's frame, which is never turned."""
-    return body.is_conveyor and bool(rounded(body.frame.axes[:2, 2]).any() or body.frame.axes[2, 2] < 0)
-
-
 class _Assembler:
     def __init__(self, content: Content, options: Options, log: Log) -> None:
         self._content = content
@@ -100,13 +87,14 @@ class _Assembler:
         self._mirror_x = options.mirror_x
         self._log = log
         self._groups: defaultdict[Part | None, list[Collider]] = defaultdict(list)
+        self._of_controls: defaultdict[Part | None, list[Collider]] = defaultdict(list)
         for collider in content.colliders:
-            self._groups[collider.part.body].append(collider)
+            (self._of_controls if collider.part.control else self._groups)[collider.part.holder].append(collider)
         self._sources: dict[str, str] = {}
         self._shapes_made: list[tuple[dict[str, Any], Collider]] = []
         self._record_counts: Counter[tuple[str, str | None]] = Counter()
         self._placed: dict[Part | None, tuple[str, Frame]] = {}
-        self._body_keys_of: defaultdict[Part, list[str]] = defaultdict(list)
+        self._owner_keys: defaultdict[Part, list[str]] = defaultdict(list)
         self._options_of: dict[Part, dict[str, Any]] = {}
         self._masses: dict[Part, MassProperties | None] = {}
         self._ids_kept: set[str] = set()
@@ -114,11 +102,12 @@ class _Assembler:
         self._asset = next(iter(content.assets), None)
         parts = [*(collider.part for collider in content.colliders), *content.controls]
         self._origin = document_frame([self._asset.part] if self._asset else parts, options)
-        # An object that is a body gives its key to the body, and not to its shape.
-        self._shape_keys = Keys([c.part for c in content.colliders if c.part.body is not c.part], log)
+        # An object that is a body or a control gives its key to that, and not to its shape.
+        self._shape_keys = Keys([c.part for c in content.colliders if c.part.holder is not c.part], log)
 
     def assemble(self) -> Assembly:
-        root = self._choose_root()
+        mounts = mounting_bodies(self._content.controls, self._groups)
+        root = choose_root(self._groups, mounts, self._asset.part if self._asset else None, self._log)
         others = [body for body in self._groups if body is not None and body is not root]
         body_keys = Keys(others, self._log, reserved=(ROOT_KEY,))
         fields: dict[str, Any] = {"shapes": [], "bodies": []}
@@ -137,27 +126,16 @@ class _Assembler:
                 fields["bodies"].append({**record, "shapes": self._shapes(batch, key, frame)})
         if root:
             root.properties.key()  # the root body's key is always `root`
-        fields |= {"joints": self._joints(), "controls": self._controls(), "conveyors": self._conveyors()}
+        fields |= {"joints": self._joints(), "controls": self._controls(mounts, root), "conveyors": self._conveyors()}
         fields["layers"] = layer_records(self._content.layers, list(filter(None, self._groups)), fields["conveyors"])
         fields |= self._settings()
-        self._summarise()
+        whole = self._asset.part if self._asset else root
+        fields |= extras_field(merged_extras(self._content.extras, whole.extras if whole else None))
+        for body in filter(None, self._placed):
+            summarise_body(body, self._placed[body][0], self._flags, self._log)
+        summarise_shapes(self._content.colliders, self._owner_keys, self._log)
         identity = self._asset.identity if self._asset else None
         return Assembly(fields, self._sources, self._shapes_made, root.label if root else None, identity, self._origin)
-
-    def _choose_root(self) -> Part | None:
-        """Choose the root: a moving body with controls, else an exported root, the static content or the only body."""
-        carriers = {part.body if part.body in self._groups else None: part for part in self._content.controls}
-        exported = self._asset.part if self._asset and self._asset.part in self._groups else None
-        if moving := [body for body in (*carriers, exported) if body is not None and body.moves]:
-            for body, control in carriers.items():
-                if body is not moving[0]:
-                    message = f"it is not on {quoted(moving[0].label)}, a moving body that has controls of its own"
-                    self._log.report(CONTROL_PARENT, control.label, message)
-            return moving[0]
-        if self._asset or None in self._groups:
-            return exported
-        candidates = carriers or (self._groups if len(self._groups) == 1 else ())
-        return next((body for body in candidates if body and not _is_tilted_belt(body)), None)
 
     def _batches(self, body: Part | None, colliders: list[Collider]) -> list[list[Collider]]:
         most = limits.MAX_SHAPES_PER_BODY
@@ -168,10 +146,14 @@ class _Assembler:
         return [colliders[start : start + most] for start in range(0, len(colliders), most)]
 
     def _record(self, category: str, part: Part | None, key: str) -> dict[str, Any]:
+        extras = None if part is None else part.shape_extras if category == "shape" else part.extras
+        return self._identity(category, part, key) | extras_field(extras)
+
+    def _identity(self, category: str, part: Part | None, key: str) -> dict[str, Any]:
         label = part.label if part else None
         if part and (kept := self._kept_id(part.uuid("id"), part)):
             part.properties.take("id")
-            has_key = category in ("body", "control") or ("key" in part.properties and part.body is not part)
+            has_key = category in ("body", "control") or ("key" in part.properties and part.holder is not part)
             return {"id": kept, **({"key": key} if has_key else {}), **typed_name(part.properties)}
         if part and part.uuid("id"):  # a copy, which gets an id and a name of its own
             for name in ("id", "name"):
@@ -212,13 +194,13 @@ class _Assembler:
             self._masses[body] = moving_mass(solid, self._placed[body][1], self._options_of[body])
         return self._masses[body]
 
-    def _shapes(self, colliders: list[Collider], body_key: str, body_frame: Frame) -> list[dict[str, Any]]:
+    def _shapes(self, colliders: list[Collider], owner_key: str, owner_frame: Frame) -> list[dict[str, Any]]:
         shapes = []
         for collider in colliders:
             part = collider.part
-            self._body_keys_of[part].append(body_key)
+            self._owner_keys[part].append(owner_key)
             record = self._record("shape", part, self._shape_keys.next_for(part, part.label))
-            pose = pose_fields(body_frame.inverse() @ collider.frame)
+            pose = pose_fields(owner_frame.inverse() @ collider.frame)
             cache_key, shared = self._cache_keys.share(collider)
             shapes.append({**record, "type": collider.type, **pose, **cache_key})
             self._shapes_made.append((shapes[-1], shared))
@@ -229,19 +211,32 @@ class _Assembler:
         keys = Keys([link.part for link in links], self._log)
         return [
             self._record("joint", link.part, keys.next_for(link.part, link.part.label))
+            | extras_field(link.extras)
             | joint_fields(link, self._placed, self._origin, self._mass_of, self._mirror_x, self._log)
             for link in links
         ]
 
-    def _controls(self) -> list[dict[str, Any]]:
-        keys = Keys(list(self._content.controls), self._log)
+    def _controls(self, mounts: dict[Part, Part | None], root: Part | None) -> list[dict[str, Any]]:
+        typed = Keys(list(self._content.controls), self._log)
+        sound = {part: fields for part, fields in self._content.controls.items() if fields is not None}
+        keys = {part: typed.next_for(part, part.plain_name) for part in sound}
         controls = []
-        for part, fields in self._content.controls.items():
-            if fields is not None:
-                key = keys.next_for(part, part.plain_name)
-                position = rounded(fields["position"] - self._origin.position).tolist()
-                controls.append(self._record("control", part, key) | fields | {"position": position})
-                self._log.used(part.label, f"{fields['type']} {key}", f"it has a {PREFIX}type")
+        for part, fields in sound.items():
+            position = rounded(fields["position"] - self._origin.position).tolist()
+            record = self._record("control", part, keys[part]) | fields | {"position": position}
+            body = mounts.get(part)
+            if part.rides_on in keys:
+                record["parent_control"] = keys[part.rides_on]
+            elif body and (body is not root or (part.is_exported and "parent_body" in part.named)):
+                record["parent_body"] = self._placed[body][0]
+            parent = record.get("parent_control") or record.get("parent_body")
+            became = f"{fields['type']} {keys[part]}{f' on {parent}' if parent else ''}"
+            if colliders := self._of_controls.get(part):
+                frame = Frame.at(fields["position"], fields["rotation"])
+                record["shapes"] = self._shapes(colliders, keys[part], frame)
+                became += f", as {shapes_in_words(colliders)}"
+            controls.append(record)
+            self._log.used(part.label, became, f"it has a {PREFIX}type")
         return controls
 
     def _conveyors(self) -> list[dict[str, Any]]:
@@ -266,26 +261,3 @@ class _Assembler:
             self._log.used(self._asset.part.label, "the asset", f"it has a {PREFIX}configuration_id")
             sources = [*self._asset.settings, *sources]
         return {"settings": merged_settings(sources, self._mirror_x)} if sources else {}
-
-    def _summarise(self) -> None:
-        made: defaultdict[Part, list[Collider]] = defaultdict(list)
-        for collider in self._content.colliders:
-            made[collider.part].append(collider)
-        for body, (key, _) in self._placed.items():
-            if body is not None and not is_automatic(body):
-                is_rigid = body.item.rigid_body or not body.properties
-                reason = "it is a rigid body" if is_rigid else "it has body options"
-                if body.is_joined and not body.options:
-                    reason = "a joint names it"
-                if self._flags.motion == body.options.get("motion", ""):
-                    reason = f"{self._flags.named('motion')} says {self._flags.motion}"
-                self._log.used(body.label, f"{body.options.get('motion', 'static')} body {key}", reason)
-        for part, keys in self._body_keys_of.items():
-            types = Counter(collider.type for collider in made[part])
-            counts = (counted(count, f"{kind} shape") for kind, count in sorted(types.items()))
-            shapes = made[part][0].type if len(keys) == 1 else listed(counts, "and")
-            motion = f"{part.body.options['motion']} " if part.body and part.moves else ""
-            became = f"{shapes} on {motion}{listed(dict.fromkeys(keys), 'and')}"
-            if union := made[part][0].union:
-                became += f", within {union.fit}"
-            self._log.used(part.label, became, part.mark.source if part.mark else "")

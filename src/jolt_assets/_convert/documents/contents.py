@@ -13,14 +13,14 @@ from jolt_assets._convert.colliders.automatic import automatic_colliders, is_aut
 from jolt_assets._convert.colliders.collider import Task
 from jolt_assets._convert.colliders.flat_parts import has_solid_content, is_squashed
 from jolt_assets._convert.colliders.linked import SharedColliders
-from jolt_assets._convert.controls.fields import control_fields
-from jolt_assets._convert.controls.pose import CONTROL_POSE
+from jolt_assets._convert.controls.assemblies import build_controls
 from jolt_assets._convert.documents.assemble import Content
 from jolt_assets._convert.documents.layers import declared_layers
 from jolt_assets._convert.documents.whole_asset import asset_of, typed_settings
 from jolt_assets._convert.gltf_physics.bare_ends import joint_ends
 from jolt_assets._convert.joints.links import Link, find_links, joined_props
 from jolt_assets._convert.log import NOT_CONVERTED, Log, quoted
+from jolt_assets._convert.objects.extras import merged_extras, spread_extras
 from jolt_assets._convert.objects.parts import Part
 from jolt_assets._convert.objects.properties import UNUSED_PROPERTY, Properties
 from jolt_assets._convert.options import Options
@@ -47,35 +47,34 @@ SETTINGS_IN_ONE_PROP = RULES.define(
 
 def build_content(parts: list[Part], scene: Properties, options: Options, log: Log) -> Content:
     """Build every collider and control, and go on past errors to find the rest."""
-    content = Content(layers=declared_layers(scene, parts), settings=typed_settings(scene))
+    content = Content(layers=declared_layers(scene, parts), settings=typed_settings(scene), extras=scene.extras())
+    spread_extras(parts)
     most_parts = _share_out_parts(parts)
     shared = SharedColliders(parts, options, log)
     has_solids = has_solid_content(parts)
     for part in tracked(parts, "objects"):
         if asset := asset_of(part):
             content.assets.append(asset)
-        else:
+        elif part.properties:
             content.settings += typed_settings(part.properties, part.prop)
-        if part.control is part:
-            content.controls[part] = control_fields(part, options.mirror_x, log)
-            if part.parent and (outer := part.parent.control):
-                message = f"it is on the control {quoted(outer.label)}, but will not move with it"
-                log.report(CONTROL_POSE, part.label, message, "Parent it to the panel instead.")
+            if part.item.surface is None and not part.children and part.properties.has_any(("settings", "layers")):
+                content.extras = merged_extras(content.extras, part.extras)  # an empty that stands for the scene
+        if part.control is not None and part.control is not part and not (part.mark or part.left_out):
+            log.used(part.label, f"part of {quoted(part.control.label)}", "it is below a control")
         elif part.left_out:
             log.skipped(part.label, part.left_out)
-        elif part.control is not None:
-            log.used(part.label, f"part of {quoted(part.control.label)}", "it is below a control")
         elif part.mark is not None and not is_automatic(part):
             mends_flat = has_solids and (part.mark.is_default or not is_squashed(part))
             try:
-                content.colliders += shared.colliders_of(Task(part, part.mark, most_parts[part.body], mends_flat))
+                content.colliders += shared.colliders_of(Task(part, part.mark, most_parts[part.holder], mends_flat))
             except InputError as error:
                 if not (options.split and error.code == DECOMPOSE_FAILED.code):
                     raise
                 log.report(DECOMPOSE_FAILED, part.label, error.message)  # the other props go on
             log.skipped(part.label, "it gives no shape")  # unless it turns up in a document
     content.colliders += automatic_colliders(parts, content.colliders, options, log)
-    bodies = {collider.part.body for collider in content.colliders}
+    content.controls = build_controls(parts, content.colliders, options.mirror_x, log)
+    bodies = {collider.part.holder for collider in content.colliders}
     _report_empty_bodies(parts, log)
     content.links = find_links(parts, bodies, log)
     if options.merge_static:
@@ -98,8 +97,8 @@ def _broken_props(parts: list[Part], log: Log) -> set[str]:
 def _share_out_parts(parts: list[Part]) -> dict[Part | None, int]:
     """Return how many hulls each decomposed object may have, so that a moving body stays within its limit."""
     most = limits.MAX_SHAPES_PER_BODY
-    colliders = Counter(part.body for part in parts if part.mark)
-    sharers = Counter(part.body for part in parts if part.mark and part.mark.shape == "decompose" and part.moves)
+    colliders = Counter(part.holder for part in parts if part.mark)
+    sharers = Counter(part.holder for part in parts if part.mark and part.mark.shape == "decompose" and part.moves)
     return {
         body: max((most - count) // sharers[body] + 1, 1) if sharers[body] else most
         for body, count in colliders.items()
@@ -110,7 +109,7 @@ def _report_empty_bodies(parts: list[Part], log: Log) -> None:
     # A static body that a glTF joint is fixed to needs no collider.
     served: set[Part | None] = {end.carrier for end, _ in joint_ends(parts) if not end.moves}
     for part in parts:
-        body = part.body if part.mark else None
+        body = part.body if part.mark and not part.control else None
         while body is not None and body not in served:  # a static body passes its options on to those within it
             served.add(body)
             outer = body.parent.body if body.parent else None
@@ -130,7 +129,7 @@ def _report_empty_bodies(parts: list[Part], log: Log) -> None:
 def split_by_prop(content: Content, log: Log) -> dict[str, Content]:
     """Return the content of each prop that has any, or an error. Props that a joint links stay together."""
     leader = _leaders(content.links)
-    props: defaultdict[str, Content] = defaultdict(lambda: Content(layers=content.layers))
+    props: defaultdict[str, Content] = defaultdict(lambda: Content(layers=content.layers, extras=content.extras))
     for collider in content.colliders:
         props[leader(collider.part.prop)].colliders.append(collider)
     for part, fields in content.controls.items():

@@ -9,6 +9,7 @@ import numpy as np
 from jolt_assets._base.rule import PROJECT, WARNING, Rules
 from jolt_assets._convert.log import Log
 from jolt_assets._convert.objects.directions import in_asset, typed_direction
+from jolt_assets._convert.objects.extras import extras_field
 from jolt_assets._convert.objects.parts import Part
 from jolt_assets._convert.placement import rounded
 from jolt_assets._geometry.frames import Frame
@@ -35,10 +36,11 @@ BELT_POSE = RULES.define(
 def conveyor_fields(body: Part, key: str, frame: Frame, mirror_x: bool, log: Log) -> dict[str, Any] | None:
     """Return a body's conveyor, if it has one. `key` and `frame` are those of the body's record."""
     properties = body.properties
-    fields = properties.group("conveyor", Conveyor, shorthand="speed", without=("body", "direction"))
+    fields = properties.group("conveyor", Conveyor, shorthand="speed", without=("body", "direction", "extras"))
     direction = typed_direction(properties, "conveyor_direction")
-    if fields is None or properties.failed:
+    if (fields is None and direction is None and not properties.has_any(["conveyor_extras"])) or properties.failed:
         return None
+    fields = (fields or {}) | extras_field(properties.extras("conveyor_"))
     if direction is None and "direction" in fields:  # from `jolt_conveyor` as a whole
         direction = np.array(fields["direction"])
     if properties.peek("conveyor_layers") == "":  # a field left blank, and not a list of no layers

@@ -36,7 +36,8 @@ def build(parts: list[Part], target: Path, options: Options, log: Log) -> dict[P
             log.report(NOT_CONVERTED, part.label, "a .jcol holds only geometry", "Write a .json to keep the rest.")
         if part.control is not None or (part.mark and part.item.surface is None):
             log.skipped(part.label, "a .jcol holds only geometry")
-    marked = {part: (part.mark, part.item.surface) for part in parts if part.mark and part.item.surface}
+    fixed = (part for part in parts if part.control is None)
+    marked = {part: (part.mark, part.item.surface) for part in fixed if part.mark and part.item.surface}
     if not marked:
         return {}
     kinds = {mark.shape for mark, _ in marked.values()}

@@ -12,6 +12,7 @@ from jolt_assets._base.wording import counted
 from jolt_assets._convert.colliders.collider import Collider
 from jolt_assets._convert.documents.assemble import Content
 from jolt_assets._convert.log import Log, quoted
+from jolt_assets._convert.objects.extras import extras_digest
 from jolt_assets._convert.objects.parts import Part
 from jolt_assets._convert.options import Options
 from jolt_assets._convert.placement import rounded
@@ -30,7 +31,7 @@ _ORIGIN_STEP = 100.0  # float32 is coarse far from a shape's origin, and a round
 
 
 def merge_static(content: Content, options: Options, log: Log) -> list[Collider]:
-    """Return the colliders, with static meshes and boxes that touch and share their options joined.
+    """Return the colliders, with static meshes and boxes that touch and share their options and extras joined.
 
     A surface takes the place of its first object.
     """
@@ -50,7 +51,7 @@ def merge_static(content: Content, options: Options, log: Log) -> list[Collider]
             own = part.body.options if part.body else {}
             chosen = sorted((name, value) for name, value in own.items() if value != _DEFAULTS[name])
             carrier = part.body if part.body in carriers else None  # which must keep its shapes, and gain none
-            groups[part.prop if options.split else "", carrier, repr(chosen)].append(collider)
+            groups[part.prop if options.split else "", carrier, repr(chosen), extras_digest(part)].append(collider)
     replacements: dict[int, list[Collider]] = {}
     for group in groups.values():
         for surface in merge_meshes([_placed_mesh(collider) for collider in group]):

@@ -87,7 +87,7 @@ def build(content: Content, source_name: str, target: Path | None, options: Opti
 
 
 def _document_data(assembly: Assembly, name: str, configuration_id: str) -> dict[str, Any]:
-    fields = {key: value for key, value in assembly.fields.items() if value or key in ("shapes", "settings")}
+    fields = {key: value for key, value in assembly.fields.items() if value or key in ("shapes", "settings", "extras")}
     identity = assembly.identity or {"configuration_id": configuration_id, "name": name}
     return {"format": FORMAT, "version": lowest_version(fields), **identity, **fields}
 
@@ -105,6 +105,8 @@ def _source_of(problem: Problem, data: Any, assembly: Assembly) -> str | None:
         try:
             data = data[step]
         except LookupError:  # a field that is missing
+            break
+        if step == "extras":  # whose `id` would be the game's own
             break
         if isinstance(data, dict):
             source = assembly.sources.get(data.get("id", ""), source)

@@ -20,7 +20,6 @@ _COUNTERPARTS = {
 _NEVER_TYPED = {
     **dict.fromkeys(("position", "rotation"), "Move or turn the object instead."),
     **dict.fromkeys(("id", "name"), "It comes from the object's name."),
-    "shape": "A control has the shape of its type.",
     "key": "Only an object that becomes a shape, a body, a joint or a control has a key.",
 }
 _JOINT_FIELDS = [

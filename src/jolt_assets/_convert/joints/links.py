@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import Any
 
 from jolt_assets._base.wording import counted
 from jolt_assets._convert.gltf_physics.freedom import Freedom, find_freedom
 from jolt_assets._convert.joints.typed import TypedJoint, typed_joint
 from jolt_assets._convert.log import NOT_CONVERTED, Log, quoted
+from jolt_assets._convert.objects.extras import merged_extras
 from jolt_assets._convert.objects.parts import Part
 from jolt_assets._convert.objects.references import JOINT_BODIES
 from jolt_assets._scene.names import PREFIX
@@ -34,6 +36,12 @@ class Link:
     @property
     def props(self) -> list[str]:
         return [body.prop for body in (self.a, self.b) if body]
+
+    @property
+    def extras(self) -> dict[str, Any] | None:
+        """The game's own data, from both its objects, unless the second is something else as well."""
+        far = None if self.far_end.mark or self.far_end.holder is self.far_end else self.far_end.extras
+        return merged_extras(far, self.part.extras, self.part.properties.extras("joint_"))
 
 
 def find_links(parts: list[Part], bodies: set[Part | None], log: Log) -> list[Link]:

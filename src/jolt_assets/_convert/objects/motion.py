@@ -49,8 +49,8 @@ def _report_idle_masses(parts: list[Part], log: Log) -> None:
 
 def _join_static_parts(parts: list[Part], log: Log) -> None:
     """Put all that is static and solid in a prop on one body, so that it holds together once it moves."""
-    static = [part for part in parts if not part.moves and not (part.body and _special_kind(part.body))]
-    first = next((part for part in static if part.mark), None)
+    static = [part for part in parts if not (part.body and (part.body.moves or _special_kind(part.body)))]
+    first = next((part for part in static if part.mark and not part.control), None)
     if first is None:
         return
     bodies = sorted((part for part in static if part.body is part), key=lambda part: len(list(part.lineage())))

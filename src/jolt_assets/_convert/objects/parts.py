@@ -53,6 +53,10 @@ class Part:
     """Why its mesh does not count towards the size of its control."""
     named: dict[str, Part | None] = field(default_factory=dict)
     """The object that each of its properties names, such as `joint_body_a`. None is the world, or an error."""
+    extras: dict[str, Any] | None = None
+    """The game's own data, for the body, control or joint that it is."""
+    shape_extras: dict[str, Any] | None = None
+    """The same for its shapes."""
     is_joined: bool = False
     """Whether a joint names it as one of its bodies."""
 
@@ -76,7 +80,25 @@ class Part:
 
     @property
     def moves(self) -> bool:
-        return self.body is not None and self.body.options.get("motion", "static") != "static"
+        """Whether it belongs to a control, or to a body that is not static."""
+        return self.control is not None or (
+            self.body is not None and self.body.options.get("motion", "static") != "static"
+        )
+
+    @property
+    def holder(self) -> Part | None:
+        """The control or body that its shapes are on."""
+        return self.control or self.body
+
+    @property
+    def rides_on(self) -> Part | None:
+        """The control that this control is mounted on, if it is on one."""
+        return self.parent.control if self.parent else None
+
+    @property
+    def is_on_root(self) -> bool:
+        """Whether a property mounts this control on the root body, whichever that will be."""
+        return self.named.get("parent_body", self) is None
 
     @property
     def prop(self) -> str:
@@ -140,12 +162,25 @@ class Part:
         typed = self.properties.take(name) if self.is_exported else None
         return typed if isinstance(typed, int | float) and typed >= 0 else math.inf
 
-    def points(self) -> Floats:
-        """Return the vertices of the colliders on its body, in the asset's frame."""
+    def can_collide(self, mark: Mark | None) -> bool:
+        """Return whether it has a mesh, or is a lone, marked empty that stands for a shape."""
+        item = self.item
+        if item.surface is not None:
+            return len(item.surface.vertices) > 0
+        if mark is None or item.kind != "empty" or self.children:
+            return False
+        return item.drawn_as is not None or mark.shape in ("box", "sphere", "plane")
+
+    def members(self) -> list[Part]:
+        """Return this control or body, and then the objects below it that are a part of it."""
         members = [self]
         for part in members:
-            members.extend(child for child in part.children if child.body is self)
-        items = (part.item for part in members if part.mark)
+            members.extend(child for child in part.children if child.holder is self)
+        return members
+
+    def points(self) -> Floats:
+        """Return the vertices of the colliders on this body, in the asset's frame."""
+        items = (part.item for part in self.members() if part.mark)
         meshes = (item.surface.transformed(item.matrix) for item in items if item.surface)
         return np.concatenate([np.empty((0, 3)), *(mesh.used_points() for mesh in meshes)])
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import re
 from collections.abc import Collection, Container, Iterable, Mapping
 from typing import Any
 
@@ -45,6 +47,8 @@ UNUSED_PROPERTY = RULES.define(
 
 
 OTHER_SPELLINGS = {"body_a": "joint_body_a", "body_b": "joint_body_b", "joint_type": "joint", "joint_end_of": "end_of"}
+# What follows this is the game's own name for something, so it keeps its spelling.
+_EXTRA = re.compile(r"(\s*jolt(?:[_. -]conveyor|[_. -]joint)?[_. -]extras)[_. -](.+)", re.IGNORECASE | re.DOTALL)
 
 
 class Properties:
@@ -146,6 +150,29 @@ class Properties:
             return None
         return self.read_group(model, parts, f"{PREFIX}{name}_")
 
+    def extras(self, group: str = "") -> dict[str, Any] | None:
+        """Return the game's own data, from `jolt_extras` as a whole and from each `jolt_extras_NAME`."""
+        name = f"{group}extras"
+        typed = {key[len(name) + 1 :]: self.take(key) for key in self._typed if key.startswith(f"{name}_")}
+        whole = self.take(name)
+        if whole in (None, "") and not typed:
+            return None
+        try:
+            whole = json.loads(whole) if whole and isinstance(whole, str) else whole
+        except (ValueError, RecursionError):
+            whole = as_structure(whole)
+        if whole not in (None, "") and not isinstance(whole, dict):
+            hint = f"Give each value a property of its own, such as {PREFIX}{name}_surface."
+            self.error(f"{PREFIX}{name} is {show(whole)}, but must be a JSON object", hint)
+            return None
+        extras = (whole or {}) | typed
+        try:
+            json.dumps(extras, allow_nan=False)
+        except (ValueError, TypeError, RecursionError):
+            self.error(f"{PREFIX}{name} has a value that JSON can't hold, such as an infinite number")
+            return None
+        return extras
+
     def read_group(self, model: type[BaseModel], typed: Mapping[str, Any], prefix: str) -> dict[str, Any]:
         """Return the valid values among some for a model's fields. `prefix` goes before a field's name in messages."""
         values = {}
@@ -189,7 +216,11 @@ class Properties:
         self._log.report(rule, self._label, message, hint)
 
 
+def _spelt_plainly(name: str) -> str:
+    return f"{as_word(extra[1])}_{extra[2]}" if (extra := _EXTRA.fullmatch(name)) else as_word(name)
+
+
 def _ours(properties: Mapping[str, Any]) -> dict[str, Any]:
-    named = ((as_word(name), value) for name, value in properties.items())
+    named = ((_spelt_plainly(name), value) for name, value in properties.items())
     ours = ((name.removeprefix(PREFIX), value) for name, value in named if name.startswith(PREFIX))
     return {OTHER_SPELLINGS.get(name, name): value for name, value in ours}

@@ -32,11 +32,45 @@ def resolve_references(parts: list[Part]) -> None:
         for needed, names in _NAMES_FOR.items():
             for name in names:
                 if needed in part.properties and name in part.properties:
-                    part.named[name] = finder.find(part, name)
+                    is_blank = _is_blank(part.properties.take(name))
+                    if not (is_blank and name in MOUNTS):
+                        part.named[name] = None if is_blank else finder.find(part, name)
     for part in parts:
+        _mount(part)
         for end in filter(None, map(part.named.get, JOINT_BODIES)):
             owner = end.parent if end.parent and end.parent.item.name in end.owner_names else end
             owner.is_joined = True
+
+
+def _is_blank(typed: object) -> bool:
+    return typed is None or (isinstance(typed, str) and not typed.strip())
+
+
+def _mount(control: Part) -> None:
+    """Put a control below the body or control that it names, as if it were parented to that."""
+    names = [name for name in MOUNTS if name in control.named]
+    if not names or control.properties.failed:
+        return
+    target = control.named[names[0]]
+    said = f"{PREFIX}{names[0]} names {quoted(target.label) if target else 'the root'}"
+    is_control = target is not None and _is_in_control(target)
+    if len(names) > 1:
+        control.properties.error(f"it has both {PREFIX}parent_body and {PREFIX}parent_control", "Remove one of them.")
+    elif target and control in target.lineage():
+        control.properties.error(f"{said}, which is on this control, so each would carry the other")
+    elif is_control != (names[0] == "parent_control"):
+        hint = f"Name it in {PREFIX}parent_{'control' if is_control else 'body'} instead."
+        control.properties.error(f"{said}, which is {'a' if is_control else 'no'} control", hint)
+    else:
+        if control.parent:
+            control.parent.children.remove(control)
+        control.parent = target or next((above for above in control.lineage() if not _is_in_control(above)), None)
+        if control.parent:
+            control.parent.children.append(control)
+
+
+def _is_in_control(part: Part) -> bool:
+    return any("type" in above.properties for above in part.lineage())
 
 
 class _Finder:
@@ -46,10 +80,8 @@ class _Finder:
 
     def find(self, part: Part, name: str) -> Part | None:
         """Return the object that a property names, or None for the world and after an error."""
-        typed = part.properties.take(name)
+        typed = part.properties.peek(name)
         text = typed.get("name") if isinstance(typed, dict) else typed  # as glTF holds a pointer to an object
-        if typed is None or (isinstance(text, str) and not text.strip()):
-            return None
         if not isinstance(text, str):
             part.properties.error(f"{PREFIX}{name} is {show(typed)}, but must be the name of an object")
             return None

@@ -9,6 +9,7 @@ from jolt_assets._base.rule import PROJECT, WARNING, Rules
 from jolt_assets._convert.gltf_physics.bodies import gather_bodies, overlay
 from jolt_assets._convert.gltf_physics.shapes import volume_mark
 from jolt_assets._convert.log import NOT_CONVERTED, Log, quoted
+from jolt_assets._convert.objects.control_marks import mark_control
 from jolt_assets._convert.objects.detail_levels import later_level_marks
 from jolt_assets._convert.objects.marks import FIT_PROPERTY, NO_SHAPE, Mark, name_mark
 from jolt_assets._convert.objects.parts import Part
@@ -70,19 +71,16 @@ def assign_roles(
         part.control = part if "type" in part.properties else inherited
         part.body = part.carrier = _body_of(part, log)
 
-    own_marks = {part.item: _own_mark(part) for part in ordered if part.control is not part}
+    own_marks = {part.item: _own_mark(part) for part in ordered}
     own_marks |= later_level_marks(ordered, own_marks)
     for part in ordered:
         if part.control is None:
             part.mark = own_marks[part.item] or _parent_mark(part.item, own_marks)
-        elif (mark := own_marks.get(part.item)) and mark.shape == NO_SHAPE:
-            part.left_out = mark.source
-    _prefer_stand_ins(ordered)
     for part in ordered:
         if part.control is None and part.mark is None:
             part.mark = _rigid_body_mark(part)
 
-    any_marked = any(part.mark and part.mark.shape != NO_SHAPE and _can_collide(part, part.mark) for part in ordered)
+    any_marked = any(part.mark and part.mark.shape != NO_SHAPE and part.can_collide(part.mark) for part in ordered)
     option = rank.naming("as")
     if any_marked and unmarked_shape and rank > Rank.MODEL:
         message = f"{option} {unmarked_shape} has no effect, because the file marks its colliders"
@@ -99,6 +97,9 @@ def assign_roles(
     if hints == "standard":
         _report_unread_hints(ordered, log)
     gather_bodies(ordered, log)
+    for part in ordered:  # only now, since a control's marks say nothing of the panel under it
+        if part.control is part:
+            mark_control(part, own_marks)
     return ordered
 
 
@@ -235,16 +236,6 @@ def _parent_mark(item: SceneObject, marks: dict[SceneObject, Mark | None]) -> Ma
     return None
 
 
-def _prefer_stand_ins(parts: list[Part]) -> None:
-    """Let an Unreal collider within a control take the place of the mesh that it is named after."""
-    for part in parts:
-        if part.control is None or part.control is part or part.item.surface is None or part.left_out:
-            continue
-        owner = part.parent
-        if owner and owner.item.name in part.owner_names and not owner.left_out:
-            owner.left_out = "its marked colliders stand in for it"
-
-
 def _rigid_body_mark(part: Part) -> Mark | None:
     if (rigid := part.item.rigid_body) is None:
         return None
@@ -257,22 +248,12 @@ def _rigid_body_mark(part: Part) -> Mark | None:
     return Mark("convex", "it is a rigid body")
 
 
-def _can_collide(part: Part, mark: Mark | None) -> bool:
-    """Return whether it has a mesh, or is a lone, marked empty that stands for a shape."""
-    item = part.item
-    if item.surface is not None:
-        return len(item.surface.vertices) > 0
-    if mark is None or item.kind != "empty" or part.children:
-        return False
-    return item.drawn_as is not None or mark.shape in ("box", "sphere", "plane")
-
-
 def _settle(part: Part, mark: Mark | None, fallback: Mark | None, unmarked: str, log: Log) -> Mark | None:
     """Return the mark of an object that becomes a collider. For any other, log why it does not."""
     kind = part.item.kind
     if mark and mark.shape == NO_SHAPE:
         log.skipped(part.label, mark.source)
-    elif _can_collide(part, mark):
+    elif part.can_collide(mark):
         if mark or fallback:
             return mark or fallback
         log.skipped(part.label, unmarked)

@@ -77,7 +77,7 @@ def check_stand_ins(parts: list[Part], log: Log) -> None:
 
 def is_trigger(part: Part) -> bool:
     """Return whether an object is on a sensor."""
-    return bool(part.body and part.body.options.get("sensor"))
+    return bool(part.holder and part.holder.options.get("sensor"))
 
 
 def with_groups(part: Part) -> list[Part]:

@@ -49,7 +49,9 @@ def standing_edges(corners: Floats, contacts: Contacts, sheets: Indices, patches
     for pair in tried:
         sheet, piece = pairs[:, pair]
         faces = pieces[piece][sheets[pieces[piece]] != sheet]
-        cover = _cover(np.vstack([_beside(corners, contacts.ground_edge[first[pair]]), spots[sheet]]), corners[faces])
+        cover = covered_shares(
+            np.vstack([_beside(corners, contacts.ground_edge[first[pair]]), spots[sheet]]), corners[faces]
+        )
         is_buried = cover[0].clip(min=0).sum() > _LEAST_COVER
         stands[pair] = is_buried and cover[0].sum() - cover.sum(axis=1).min() > _LEAST_COVER
     return stands[pair_of.ravel()]
@@ -71,7 +73,7 @@ def _spots(corners: Floats) -> Floats:
     return np.vstack([centres[chosen], (_NEAR_CORNERS @ corners[chosen]).reshape(-1, 3)])
 
 
-def _cover(points: Floats, corners: Floats) -> Floats:
+def covered_shares(points: Floats, corners: Floats) -> Floats:
     """Return the share of all directions from each point that each triangle fills: negative if it shows its front."""
     # The solid angle of a triangle, by Van Oosterom and Strackee's formula.
     a, b, c = corners.transpose(1, 0, 2)[:, None] - points[:, None]
