@@ -36,7 +36,6 @@ body("quiet without deactivation", use_start_deactivated=True, deactivate_linear
 body("quiet without a margin", use_margin=True, collision_margin=0)
 constraint("quiet hinge", breaking_threshold=3, use_limit_lin_x=True)
 
-body("Collision Collections", collision_collections=[index == 1 for index in range(20)])
 body("Collision Margin", use_margin=True, collision_margin=0.1)
 body("Deforming", type="PASSIVE", collision_shape="MESH", use_deform=True)
 body("Source of Base", mesh_source="BASE").modifiers.new("", "BEVEL")
@@ -47,7 +46,8 @@ body("control")["jolt_type"] = "button"
 constraint("Breakable", use_breaking=True)
 constraint("Override Iterations", use_override_solver_iterations=True)
 constraint("not Enabled", enabled=False)
-for kind in ("piston", "generic", "generic spring", "motor"):
+constraint("motor", type="MOTOR", use_motor_ang=True)
+for kind in ("piston", "generic", "generic spring"):
     constraint(kind, type=kind.upper().replace(" ", "_"))
 for kind in ("Cloth", "Soft Body", "Collision", "Fluid", "Dynamic Paint"):
     cube(kind).modifiers.new("", kind.upper().replace(" ", "_"))

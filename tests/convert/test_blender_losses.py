@@ -21,5 +21,5 @@ def test_each_setting_that_is_dropped_is_named(tmp_path):
     assert result.ok
     assert all(message.endswith(setting) for setting, message in zip(OF_THE_SCENE, messages, strict=False))
     assert [name for name, _ in named] == [item.name for item in result.objects if not item.name.startswith("quiet")]
-    assert len(named) == 22
+    assert len(named) == 21
     assert all(name in text for name, text in named)

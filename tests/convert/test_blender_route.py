@@ -66,7 +66,7 @@ def test_joints_stop_where_blenders_own_simulation_does(trials):
     assert sorted(joints) == ["ball", "hinge", "slider", "weld"]
     assert [f.message for f in result.findings] == [
         "the asset does not get the scene's Gravity of (0, 9.81, 0)",
-        '"Generic joint": there is no joint for a generic constraint',
+        '"Generic joint": there is no joint that moves as this generic constraint allows',
     ]
     assert bodies["plane"].shapes[0].type == "mesh"
     assert bodies["hinge"].position == (-1, 0, 0)  # as modelled, although the file was saved mid-simulation

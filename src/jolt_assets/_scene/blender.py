@@ -11,10 +11,9 @@ import numpy as np
 from jolt_assets._base.files import StrPath
 from jolt_assets._base.formats import UpAxis
 from jolt_assets._scene.blender_losses import object_losses, scene_losses
+from jolt_assets._scene.blender_physics import as_typed, constraint, rigid_body
 from jolt_assets._scene.blender_process import Request, dumped
 from jolt_assets._scene.scene import (
-    Constraint,
-    RigidBody,
     Scene,
     SceneObject,
     Surface,
@@ -25,7 +24,6 @@ from jolt_assets._scene.scene import (
     vertex_allowance,
 )
 
-_SHAPES = {"CONVEX_HULL": "convex", "CONE": "tapered_cylinder"}
 _DRAWN_SHAPES = {"CUBE": "box", "SPHERE": "sphere"}
 
 
@@ -58,15 +56,12 @@ def _scene(dump: dict[str, Any], arrays: BinaryIO) -> Scene:
         objects[key].parent = objects.get(f"{scope}{record['parent'] or ''}") or objects.get(record["holder"])
         if (joint := record.get("constraint")) and joint["enabled"]:
             first, second = (objects.get(f"{scope}{name}") if name else None for name in joint["ends"])
-            limit = joint["limits"] and (joint["limits"][0], joint["limits"][1])
-            objects[key].constraint = Constraint(
-                type=joint["type"], ends=(first, second), limits=limit, collide=not joint["disable_collisions"]
-            )
+            objects[key].constraint = constraint(joint, (first, second))
     losses = [f"the linked file {excerpt(name)} is missing" for name in dump["missing_libraries"]]
     losses += scene_losses(dump["physics"])
     return Scene(
         objects=list(objects.values()),
-        metres_per_unit=_typed(dump["metres_per_unit"]),
+        metres_per_unit=as_typed(dump["metres_per_unit"]),
         properties=dump["properties"],
         losses=losses,
     )
@@ -92,22 +87,6 @@ def _object(record: dict[str, Any], meshes: list[Surface]) -> SceneObject:
         drawn_as=_DRAWN_SHAPES.get(drawn) if kind == "empty" else None,
         drawn_half_size=half_size,
         is_cutter=record["is_cutter"],
-        rigid_body=_rigid_body(record["rigid_body"]) if "rigid_body" in record else None,
+        rigid_body=rigid_body(record["rigid_body"]) if "rigid_body" in record else None,
         losses=object_losses(record),
     )
-
-
-def _rigid_body(settings: dict[str, Any]) -> RigidBody:
-    simulated = settings["type"] == "ACTIVE" and settings["enabled"]
-    motion = "kinematic" if settings["kinematic"] else "dynamic" if simulated else "static"
-    names = ["friction", "restitution", *(("mass", "linear_damping", "angular_damping") if motion == "dynamic" else ())]
-    shape = settings["collision_shape"]
-    return RigidBody(
-        shape=_SHAPES.get(shape, shape.lower()),
-        options={"motion": motion, **{name: _typed(settings[name]) for name in names}},
-    )
-
-
-def _typed(value: float) -> float:
-    """Return the number that was typed into one of Blender's float32 fields."""
-    return float(str(np.float32(value)))

@@ -22,6 +22,7 @@ _WORLD_DEFAULTS = {
     "solver_iterations": ("Solver Iterations", 10),
     "use_split_impulse": ("Split Impulse", False),
 }
+_SPRING_AXES = ("x", "y", "z", "ang_x", "ang_y", "ang_z")
 _DEFAULT_GRAVITY = (0, 0, -9.81)
 
 
@@ -59,9 +60,6 @@ def scene_losses(physics: dict[str, Any]) -> list[str]:
 def _body_losses(body: dict[str, Any], *, has_modifiers: bool) -> Iterator[str]:
     shape = body["collision_shape"]
     margin = body["collision_margin"]
-    first, *others = body["collision_collections"]
-    if not first or any(others):
-        yield "its rigid body's Collision Collections"
     if margin > 0 and (body["use_margin"] or (shape in _ALWAYS_WITH_MARGIN and _differs(margin, _DEFAULT_MARGIN))):
         yield "its rigid body's Collision Margin"
     if shape == "MESH" and body["use_deform"]:
@@ -83,6 +81,9 @@ def _constraint_losses(joint: dict[str, Any]) -> Iterator[str]:
         yield "its constraint's Breakable option"
     if joint["use_override_solver_iterations"]:
         yield "its constraint's Override Iterations option"
+    springs = (axis for axis in _SPRING_AXES if joint["type"] == "GENERIC_SPRING" and joint[f"use_spring_{axis}"])
+    if joint["spring_type"] == "SPRING1" and any(joint[f"spring_damping_{axis}"] for axis in springs):
+        yield "the Damping of its springs, as their Type is Blender 2.7"
 
 
 def _differs(value: float, default: float) -> bool:

@@ -113,13 +113,8 @@ def physics_settings(item: Any) -> dict[str, Any]:
     if body := item.rigid_body:
         settings["rigid_body"] = plain_settings(body)
     if joint := item.rigid_body_constraint:
-        axis = {"HINGE": "ang_z", "SLIDER": "lin_x"}.get(joint.type)
-        limited = axis and getattr(joint, f"use_limit_{axis}")
-        settings["constraint"] = {
-            **plain_settings(joint),
-            "ends": [end and end.name_full for end in (joint.object1, joint.object2)],
-            "limits": [getattr(joint, f"limit_{axis}_{end}") for end in ("lower", "upper")] if limited else None,
-        }
+        ends = [end and end.name_full for end in (joint.object1, joint.object2)]
+        settings["constraint"] = {**plain_settings(joint), "ends": ends}
     return settings
 
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from jolt_assets._base.formats import UpAxis
 from jolt_assets._geometry.vectors import Floats
-from jolt_assets._scene.scene import Y_UP, Scene
+from jolt_assets._scene.scene import Y_UP, Constraint, ConstraintAxis, Scene
 
 _MIRROR_X = np.array([-1.0, 1.0, 1.0])
 
@@ -26,10 +26,26 @@ def place_scene(scene: Scene, metres_per_unit: float, *, mirror_x: bool, up: UpA
         if item.physics is not None:
             item.physics.space = change[:3, :3] @ (np.eye(3) if up == "z" else Y_UP.T)
         item.drawn_half_size *= metres_per_unit
-        if (joint := item.constraint) and joint.type == "SLIDER" and joint.limits:
-            low, high = joint.limits
-            item.constraint = replace(joint, limits=(low * metres_per_unit, high * metres_per_unit))
+        if item.constraint:
+            item.constraint = _in_metres(item.constraint, metres_per_unit)
     scene.metres_per_unit = metres_per_unit
+
+
+def _in_metres(constraint: Constraint, unit: float) -> Constraint:
+    """Return a constraint whose bodies move as they did. Masses stay, so a force scales as a length does."""
+
+    def scaled(pair: tuple[float, float] | None, first: float, second: float) -> tuple[float, float] | None:
+        return pair and (pair[0] * first, pair[1] * second)
+
+    linear = (
+        ConstraintAxis(scaled(axis.limits, unit, unit), axis.spring, scaled(axis.motor, unit, unit))
+        for axis in constraint.linear
+    )
+    angular = (
+        ConstraintAxis(axis.limits, scaled(axis.spring, unit**2, unit**2), scaled(axis.motor, 1, unit**2))
+        for axis in constraint.angular
+    )
+    return replace(constraint, linear=tuple(linear), angular=tuple(angular))
 
 
 def change_frames(scene: Scene, change: Floats, undo: Floats) -> None:

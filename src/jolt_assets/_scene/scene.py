@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from jolt_assets._base import limits
 from jolt_assets._base.errors import JoltAssetsError
 from jolt_assets._geometry.compaction import used_vertices
 from jolt_assets._geometry.vectors import Floats, Indices
+from jolt_assets.models._world import DEFAULT_LAYER
 
 if TYPE_CHECKING:
     from jolt_assets._scene.gltf_physics.reader import NodePhysics
@@ -72,6 +73,27 @@ class RigidBody:
     """A value of `jolt_shape`, or "compound" for a body made of its children."""
     options: dict[str, Any]
     """Body options, named as in a document."""
+    collections: frozenset[int] = frozenset({1})
+    """Its collision collections, from 1 to 20. Two bodies collide if they share one."""
+
+    @property
+    def layer(self) -> str:
+        """The key of the layer that stands for its collections."""
+        numbers = "_".join(map(str, sorted(self.collections))) or "none"
+        return DEFAULT_LAYER if numbers == "1" else f"collection_{numbers}"
+
+
+class ConstraintAxis(NamedTuple):
+    """What a constraint says of travel along one axis, or of turning about it, in radians.
+
+    As in Blender, travel is that of the second object seen from the first, and a turn is the first's from the second.
+    """
+
+    limits: tuple[float, float] | None
+    spring: tuple[float, float] | None = None
+    """The stiffness and the damping, per unit of travel or turn and of its speed."""
+    motor: tuple[float, float] | None = None
+    """The speed, and the most force or torque."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,8 +103,8 @@ class Constraint:
     type: str
     """Blender's name for it, such as HINGE."""
     ends: tuple[SceneObject | None, SceneObject | None]
-    limits: tuple[float, float] | None
-    """The lower and upper limit: radians about Z for a hinge, the file's units along X for a slider."""
+    linear: tuple[ConstraintAxis, ...]
+    angular: tuple[ConstraintAxis, ...]
     collide: bool
 
 

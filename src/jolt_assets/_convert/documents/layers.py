@@ -17,7 +17,7 @@ _EXAMPLE = '[{"key": "debris", "ignores": ["player"]}]'
 
 
 def declared_layers(scene: Properties, parts: Sequence[Part]) -> list[dict[str, Any]]:
-    """Return the layers of `jolt_layers` and `jolt_layer_ignores`, wherever those are, with each key once."""
+    """Return the layers of `jolt_layers`, `jolt_layer_ignores` and collision collections, with each key once."""
     holders = [scene, *(part.properties for part in parts if part.properties)]
     typed = [(holder, layer) for holder in holders for layer in _listed_layers(holder)]
     typed += [(part.properties, layer) for part in parts if part.body is part and (layer := _own_layer(part))]
@@ -34,6 +34,9 @@ def declared_layers(scene: Properties, parts: Sequence[Part]) -> list[dict[str, 
                 message = f"it and {speaker.owner} differ on what the layer {show(key)} ignores; using both lists"
                 holder.repaired(message, "All the bodies on a layer ignore the same layers. Give one a new layer.")
     _report_misspelt(typed, {DEFAULT_LAYER, *layers, *(part.options.get("layer", DEFAULT_LAYER) for part in parts)})
+    for key, ignores in _collection_layers(parts).items():
+        layer = layers.setdefault(key, {"id": derived_id("layer", key), "key": key})
+        layer["ignores"] = list(dict.fromkeys([*layer.get("ignores", ()), *ignores]))
     return list(layers.values())
 
 
@@ -82,6 +85,16 @@ def _own_layer(body: Part) -> dict[str, Any] | None:
         body.properties.error(message, f"Add {PREFIX}layer, with a name of your choice such as debris.")
         return None
     return {"key": body.options["layer"], **fields}
+
+
+def _collection_layers(parts: Sequence[Part]) -> dict[str, list[str]]:
+    """Return what the layer of each set of Blender's collision collections ignores: those that share none with it."""
+    sets = {DEFAULT_LAYER: frozenset({1})}
+    for part in parts:
+        if (rigid := part.item.rigid_body) and part.options.get("layer") == rigid.layer:
+            sets[rigid.layer] = rigid.collections
+    keys = sorted(sets)
+    return {key: [other for other in keys if not sets[key] & sets[other]] for key in keys if key != DEFAULT_LAYER}
 
 
 def _report_misspelt(typed: list[tuple[Properties, dict[str, Any]]], known: set[str]) -> None:

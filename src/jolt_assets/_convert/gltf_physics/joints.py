@@ -11,11 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from jolt_assets._base import limits
 from jolt_assets._convert.gltf_physics.freedom import Freedom
 from jolt_assets._convert.gltf_physics.layers import APPROXIMATED
 from jolt_assets._convert.gltf_physics.motion import direction_along, node_axes
-from jolt_assets._convert.joints.ends import hinge_limits
+from jolt_assets._convert.joints.ends import ENDLESS, hinge_limits, oscillator, significant
 from jolt_assets._convert.log import NOT_CONVERTED, Log
 from jolt_assets._convert.objects.parts import Part
 from jolt_assets._convert.placement import rounded
@@ -28,7 +27,6 @@ if TYPE_CHECKING:
     from jolt_assets._scene.gltf_physics.khr_json import Drive
     from jolt_assets._scene.gltf_physics.reader import Joint
 
-_ENDLESS = limits.MAX_COORDINATE  # for a length or an effort without a limit
 _ALIGNED = math.radians(0.5)
 _ANGLE_DECIMALS = 5
 # A brake is like dry friction if it has its full effort at this speed, in m/s or rad/s.
@@ -116,13 +114,13 @@ class NodeJoint:
         return {"length": self._in_metres()}
 
     def _in_metres(self) -> Any:
-        return rounded(np.clip(np.multiply(self._freedom.span, self._metres), -_ENDLESS, _ENDLESS)).tolist()
+        return rounded(np.clip(np.multiply(self._freedom.span, self._metres), -ENDLESS, ENDLESS)).tolist()
 
     def _spring(self, masses: Callable[[], Sequence[MassProperties | None]]) -> dict[str, Any]:
         soft = self._freedom.spring
         if soft is None or not soft.stiffness or not (mass := mass_between(masses(), self.anchors)):
             return {}
-        return {"spring": _oscillator(soft.stiffness / mass, soft.damping / mass)}
+        return {"spring": oscillator(soft.stiffness / mass, soft.damping / mass)}
 
     def _power(self, drive: Drive, masses: Callable[[], Sequence[MassProperties | None]]) -> dict[str, Any]:
         """Return the fields for a glTF drive: those of a drive, a motor or friction."""
@@ -139,8 +137,8 @@ class NodeJoint:
             target = (drive.position_target + drive.damping * drive.velocity_target / drive.stiffness) * scale
             if self._is_hinge and math.isfinite(target):
                 target = self._hinge_target(target)
-            spring = _oscillator(drive.stiffness * per_mass, drive.damping * per_mass)
-            return {"drive": {"target": round(target, 6) + 0.0, "max_effort": drive.max_force or _ENDLESS, **spring}}
+            spring = oscillator(drive.stiffness * per_mass, drive.damping * per_mass)
+            return {"drive": {"target": round(target, 6) + 0.0, "max_effort": drive.max_force or ENDLESS, **spring}}
         speed = drive.velocity_target * scale
         per_speed = drive.damping * per_mass * mass
         most = drive.max_force or math.inf
@@ -150,9 +148,7 @@ class NodeJoint:
         if (stall := per_speed * (abs(speed) or _CREEP)) < most:
             message = "its drive's effort grows with the error in speed, whereas Jolt's is the same at any error"
             self._log.report(APPROXIMATED, self._ends[1].label, message)
-        return (
-            {"motor": {"speed": speed, "max_effort": min(most, _significant(stall))}} if speed else {"friction": most}
-        )
+        return {"motor": {"speed": speed, "max_effort": min(most, significant(stall))}} if speed else {"friction": most}
 
     def _lose(self, message: str) -> None:
         self._log.report(NOT_CONVERTED, self._ends[1].label, message)
@@ -170,13 +166,3 @@ def _of_one_hand(a: Part, b: Part) -> list[Floats]:
 
 def _is_active(drive: Drive) -> bool:
     return drive.max_force != 0 and bool(drive.stiffness or drive.damping)
-
-
-def _oscillator(stiffness: float, damping: float) -> dict[str, float]:
-    """Return the frequency and damping ratio of a spring, from its constants for a unit of mass."""
-    omega = math.sqrt(stiffness)
-    return {"frequency": _significant(omega / math.tau), "damping": _significant(damping / (2 * omega)) if omega else 0}
-
-
-def _significant(value: float) -> float:
-    return float(f"{value:.6g}")

@@ -6,11 +6,15 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from jolt_assets._base import limits
 from jolt_assets._convert.log import NOT_CONVERTED, Log
 from jolt_assets._convert.objects.parts import Part
 from jolt_assets._convert.placement import rounded
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.vectors import Floats
+
+ENDLESS = limits.MAX_COORDINATE
+"""What stands for a length or an effort without a limit."""
 
 
 def end_fields(
@@ -33,3 +37,13 @@ def hinge_limits(low: float, high: float, part: Part, log: Log) -> list[float]:
         message = "the limits {:g}° to {:g}° become {:g}° to {:g}°".format(*wanted, *possible)
         log.report(NOT_CONVERTED, part.label, message, "A hinge's limits lie within ±180°, and include its pose.")
     return possible
+
+
+def oscillator(stiffness: float, damping: float) -> dict[str, float]:
+    """Return the frequency and damping ratio of a spring, from its constants for a unit of mass."""
+    omega = math.sqrt(stiffness)
+    return {"frequency": significant(omega / math.tau), "damping": significant(damping / (2 * omega)) if omega else 0}
+
+
+def significant(value: float) -> float:
+    return float(f"{value:.6g}")

@@ -8,7 +8,8 @@ from typing import Any
 
 from jolt_assets._base.wording import counted
 from jolt_assets._convert.gltf_physics.freedom import Freedom, find_freedom
-from jolt_assets._convert.joints.typed import TypedJoint, typed_joint
+from jolt_assets._convert.joints.constraints import BlenderJoint, blender_joint
+from jolt_assets._convert.joints.typed import TypedJoint, typed_fields, typed_joint
 from jolt_assets._convert.log import NOT_CONVERTED, Log, quoted
 from jolt_assets._convert.objects.extras import merged_extras
 from jolt_assets._convert.objects.parts import Part
@@ -16,7 +17,6 @@ from jolt_assets._convert.objects.references import JOINT_BODIES
 from jolt_assets._scene.names import PREFIX
 from jolt_assets._scene.scene import Constraint, SceneObject
 
-_CONSTRAINT_TYPES = {"FIXED": "weld", "POINT": "ball", "HINGE": "hinge", "SLIDER": "slider"}
 _NAME_THE_BODIES = f"Name two objects that have colliders, in {PREFIX}joint_body_a and {PREFIX}joint_body_b."
 
 
@@ -25,13 +25,18 @@ class Link:
     """A joint between the objects of two bodies, where None is the world. It measures `a` relative to `b`."""
 
     part: Part
-    type: str
+    typed: TypedJoint
+    """What its properties say, which wins over the `source`."""
     a: Part | None
     b: Part | None
-    source: Constraint | Freedom | TypedJoint
-    """Blender's constraint, what a glTF joint leaves free, or what properties say."""
+    source: BlenderJoint | Freedom | None
+    """Blender's constraint, or what a glTF joint leaves free."""
     far_end: Part
     """The object that places the end a, as `part` places the end b."""
+
+    @property
+    def type(self) -> str:
+        return self.typed.type
 
     @property
     def props(self) -> list[str]:
@@ -47,7 +52,11 @@ class Link:
 def find_links(parts: list[Part], bodies: set[Part | None], log: Log) -> list[Link]:
     """Return the joints between two of `bodies`, or one and the world; the others are reported."""
     finder = _Finder(parts, bodies, log)
-    return [link for part in parts if (link := finder.link_of(part))]
+    links = [link for part in parts if (link := finder.link_of(part))]
+    for part in parts:
+        if (constraint := part.item.constraint) and constraint.type == "MOTOR" and "joint" not in part.properties:
+            finder.add_motor(part, constraint, links)
+    return links
 
 
 def joined_props(parts: list[Part]) -> list[set[str]]:
@@ -86,7 +95,7 @@ class _Finder:
             freedom = find_freedom(item.physics.joint.description.limits)
             link = self._from_nodes(part, freedom, item.physics.joint.connected)
             reason = "it has a glTF joint"
-        elif item.constraint:
+        elif item.constraint and item.constraint.type != "MOTOR":
             link = self._from_constraint(part, item.constraint)
             reason = "it is a rigid-body constraint"
         else:
@@ -112,7 +121,7 @@ class _Finder:
         a, b = (self._named_body(part, name, other) for name, other in zip(JOINT_BODIES, unnamed, strict=True))
         if typed is None or properties.failed:
             return None
-        link = self._between(part, typed.type, typed, (a, b), far_end)
+        link = self._between(part, typed, None, (a, b), far_end)
         if link and not part.is_exported and not any(end and "motion" in end.options for end in (a, b)):
             hint = f"Set {PREFIX}motion to dynamic on the one that should move."
             self._log.report(NOT_CONVERTED, part.label, "the joint has no effect, as neither of its bodies moves", hint)
@@ -137,35 +146,73 @@ class _Finder:
             self._log.report(NOT_CONVERTED, part.label, "the joint is left out: its other end is not imported")
             return None
         far_end = self._parts[connected]
-        return self._between(part, freedom.type, freedom, (far_end.carrier, part.carrier), far_end)
+        typed = typed_fields(freedom.type, part.properties)
+        return self._between(part, typed, freedom, (far_end.carrier, part.carrier), far_end)
 
     def _between(
-        self, part: Part, kind: str, source: Freedom | TypedJoint, ends: tuple[Part | None, Part | None], far_end: Part
+        self,
+        part: Part,
+        typed: TypedJoint,
+        source: Freedom | None,
+        ends: tuple[Part | None, Part | None],
+        far_end: Part,
     ) -> Link | None:
         # What is static and has no collider is as good as the world.
         a, b = (None if end and end not in self._bodies and not end.moves else end for end in ends)
         if a is b or any(end and end not in self._bodies for end in (a, b)):
-            hint = _NAME_THE_BODIES if a is b and isinstance(source, TypedJoint) else ""
+            hint = _NAME_THE_BODIES if a is b and source is None else ""
             what = "both its ends are on one body, or on the world" if a is b else "one of its bodies has no collider"
             self._log.report(NOT_CONVERTED, part.label, f"the joint is left out: {what}", hint)
             return None
-        return Link(part, kind, a, b, source, far_end)
+        return Link(part, typed, a, b, source, far_end)
 
     def _from_constraint(self, part: Part, constraint: Constraint) -> Link | None:
+        if (joint := blender_joint(part, constraint)) is None:
+            kind = constraint.type.lower().replace("_", " ")
+            message = f"there is no joint that moves as this {kind} constraint allows"
+            hint = "Set both limits to 0 on all axes but one, or on the three linear ones."
+            self._log.report(NOT_CONVERTED, part.label, message, hint)
+            return None
+        if (ends := self._constrained(part, constraint)) is None:
+            return None
+        a, b = reversed(ends) if joint.type == "slider" else ends
+        return Link(part, typed_fields(joint.type, part.properties), a, b, joint, part)
+
+    def _constrained(self, part: Part, constraint: Constraint) -> tuple[Part, Part] | None:
+        """Return the bodies of a constraint's first and second object, if it can act on them."""
         ends = (self._parts[end].body if end in self._parts else None for end in constraint.ends)
         a, b = (end if end in self._bodies else None for end in ends)
-        if constraint.type not in _CONSTRAINT_TYPES:
-            kind = constraint.type.lower().replace("_", " ")
-            hint = "Use a Fixed, Point, Hinge or Slider constraint."
-            self._log.report(NOT_CONVERTED, part.label, f"there is no joint for a {kind} constraint", hint)
-            return None
         if a is None or b is None or a is b or not (a.moves or b.moves):
             message = "the constraint does not join two bodies of which one moves"
             self._log.report(NOT_CONVERTED, part.label, message, "Set its First and Second to two rigid bodies.")
             return None
-        if constraint.type == "SLIDER":  # Blender measures a hinge from its second object to its first, but not this
-            a, b = b, a
-        return Link(part, _CONSTRAINT_TYPES[constraint.type], a, b, constraint, part)
+        return a, b
+
+    def add_motor(self, part: Part, constraint: Constraint, links: list[Link]) -> None:
+        """Give a Motor constraint to the hinge or slider between its bodies. Alone it holds nothing in place."""
+        if (ends := self._constrained(part, constraint)) is None:
+            return
+        alike = [link for link in links if (link.a, link.b) in (ends, ends[::-1])]
+        # What a constraint measures is the first body's turn, and the second's travel.
+        for kind, axis, measured in (
+            ("hinge", constraint.angular[0], ends[0]),
+            ("slider", constraint.linear[0], ends[1]),
+        ):
+            if axis.motor is None:
+                continue
+            speed, effort = axis.motor
+            for link in alike:
+                own_speed = speed if link.a is measured else -speed
+                if isinstance(link.source, BlenderJoint) and link.source.take_motor(part, kind, own_speed, effort):
+                    if part.mark is None:
+                        self._log.used(
+                            part.label, f"the motor of {quoted(link.part.label)}", "it is a Motor constraint"
+                        )
+                    break
+            else:
+                message = f"its {'angular' if kind == 'hinge' else 'linear'} motor is left out"
+                hint = f"Join the same bodies by a {kind} along this object's X, with no spring or other motor."
+                self._log.report(NOT_CONVERTED, part.label, f"{message}, as it has no {kind} to drive", hint)
 
 
 def _unnamed_bodies(joint: Part, far_end: Part) -> tuple[Part | None, Part | None]:

@@ -8,18 +8,15 @@ from typing import Any
 import numpy as np
 
 from jolt_assets._convert.gltf_physics.joints import NodeJoint
-from jolt_assets._convert.joints.ends import end_fields, hinge_limits
+from jolt_assets._convert.joints.constraints import BlenderJoint
+from jolt_assets._convert.joints.ends import end_fields
 from jolt_assets._convert.joints.links import Link
-from jolt_assets._convert.joints.typed import TypedJoint
 from jolt_assets._convert.log import Log
 from jolt_assets._convert.objects.directions import in_asset
 from jolt_assets._convert.objects.parts import Part
-from jolt_assets._convert.placement import rounded
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.mass import MassProperties
 from jolt_assets._geometry.vectors import Floats
-from jolt_assets._scene.placement import mirrored
-from jolt_assets._scene.scene import Constraint
 
 
 def joint_fields(
@@ -37,29 +34,31 @@ def joint_fields(
     kind = link.type
     source = link.source
     physics = link.part.item.physics
-    frames = (link.far_end.frame, link.part.frame)
-    anchors: Sequence[Any] = [frame.position for frame in frames]
-    axes: Sequence[Any]
-    if isinstance(source, TypedJoint):
-        if kind in ("rope", "spring") and not link.part.is_exported:
-            anchors = _distant_anchors(link)
-        masses = [mass_of(body) if body and source.lacks_effort else None for body in (link.a, link.b)]
-        fields = source.completed(masses, anchors[1])
-        # The far end that an artist adds only marks a point, however it is turned.
-        ends = (link.far_end if link.far_end.is_exported else link.part, link.part)
-        axes = [in_asset(end, source.axis, mirror_x, axial=kind == "hinge") for end in ends]
-    elif isinstance(source, Constraint):
-        axis = mirrored((0, 0, 1), mirror_x, axial=True) if kind == "hinge" else mirrored((1, 0, 0), mirror_x)
-        fields = _constraint_fields(source, link, log)
-        axes = [frame.axes @ axis for frame in frames]
-    else:
+    anchors: Sequence[Floats] = [end.frame.position for end in (link.far_end, link.part)]
+    axes: Sequence[Floats]
+    fields: dict[str, Any] = {}
+
+    def masses() -> list[MassProperties | None]:
+        return [mass_of(body) if body else None for body in (link.a, link.b)]
+
+    if isinstance(source, BlenderJoint):
+        fields = source.fields(masses, mirror_x, log)
+        anchors = source.anchors(mirror_x)
+        axes = [source.axis(mirror_x)] * 2
+    elif source:
         assert physics and physics.joint
         joint = NodeJoint(physics.joint, source, link.far_end, link.part, log)
-        fields = joint.fields(lambda: [mass_of(body) if body else None for body in (link.a, link.b)])
+        fields = joint.fields(masses)
         anchors = joint.anchors
         axes = joint.axes
+    else:
+        if kind in ("rope", "spring") and not link.part.is_exported:
+            anchors = _distant_anchors(link)
+        # The far end that an artist adds only marks a point, however it is turned.
+        ends = (link.far_end if link.far_end.is_exported else link.part, link.part)
+        axes = [in_asset(end, link.typed.axis, mirror_x, axial=kind == "hinge") for end in ends]
     bodies = [placed[body] if body else (None, world) for body in (link.a, link.b)]
-    return {"type": kind, **end_fields(kind, bodies, anchors, axes), **fields}
+    return {"type": kind, **end_fields(kind, bodies, anchors, axes), **link.typed.over(fields, masses, anchors[1])}
 
 
 def _distant_anchors(link: Link) -> list[Floats]:
@@ -82,12 +81,3 @@ def _bounds(body: Part) -> Floats:
 
 def _gap(point: Floats, bounds: Floats | None) -> float:
     return 0.0 if bounds is None else float(np.linalg.norm(point - np.clip(point, *bounds)))
-
-
-def _constraint_fields(constraint: Constraint, link: Link, log: Log) -> dict[str, Any]:
-    fields: dict[str, Any] = {"collide": constraint.collide}
-    if constraint.limits and constraint.limits[0] <= constraint.limits[1]:  # else Blender has none
-        low, high = constraint.limits
-        is_hinge = link.type == "hinge"
-        fields["limits"] = hinge_limits(low, high, link.part, log) if is_hinge else rounded([low, high]).tolist()
-    return fields

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, get_args
 
 import numpy as np
@@ -24,6 +24,7 @@ JOINT_MODELS: dict[str, type[JointBase]] = {
 JOINT_SYNONYMS = {"fixed": "weld", "point": "ball", "ball_socket": "ball", "revolute": "hinge", "prismatic": "slider"}
 _PLAIN_FIELDS = ("collide", "limits", "friction", "length")
 USUAL_AXES = {"hinge": (1.0, 0.0, 0.0), "slider": (0.0, 0.0, 1.0)}
+_POWER = ("motor", "drive")
 _USUAL_DRIVE = {"target": 0.0, "frequency": 5.0, "damping": 1.0}
 _STRENGTH = 8.0  # of a motor or drive, as a multiple of what gravity takes at worst
 
@@ -37,16 +38,20 @@ class TypedJoint:
     axis: Floats
     """Along the object's own axes."""
 
-    def completed(self, masses: Sequence[MassProperties | None], anchor: Floats) -> dict[str, Any]:
-        """Return the fields, with an effort that moves the bodies against gravity where none is given."""
-        bodies = [body for body in masses if body]
-        load = max((body.mass * GRAVITY * self._arm(body, anchor) for body in bodies), default=1.0)
-        effort = {"max_effort": tidy(_STRENGTH * load)}
-        return self.fields | {name: effort | self.fields[name] for name in ("motor", "drive") if name in self.fields}
-
-    @property
-    def lacks_effort(self) -> bool:
-        return any("max_effort" not in self.fields[name] for name in ("motor", "drive") if name in self.fields)
+    def over(
+        self, given: dict[str, Any], masses: Callable[[], Sequence[MassProperties | None]], anchor: Floats
+    ) -> dict[str, Any]:
+        """Return its fields on top of those that a constraint or a glTF joint gives, and the rest filled in."""
+        power = [name for name in _POWER if name in self.fields]
+        fields = {name: value for name, value in given.items() if name in power or not (power and name in _POWER)}
+        for name, value in self.fields.items():
+            fields[name] = fields.get(name, {}) | value if isinstance(value, dict) else value
+        for name in power:
+            fields[name] = (_USUAL_DRIVE if name == "drive" else {}) | fields[name]
+            if "max_effort" not in fields[name]:
+                loads = (body.mass * GRAVITY * self._arm(body, anchor) for body in masses() if body)
+                fields[name]["max_effort"] = tidy(_STRENGTH * max(loads, default=1.0))
+        return fields
 
     def _arm(self, body: MassProperties, anchor: Floats) -> float:
         """Return the lever that a body's weight has. Its own size counts, so that a balanced wheel turns too."""
@@ -59,6 +64,16 @@ def typed_joint(properties: Properties) -> TypedJoint | None:
     """Return the joint of an object with `jolt_joint`, or None if its type is unknown."""
     if (kind := properties.choice("joint", JOINT_MODELS, JOINT_SYNONYMS)) is None:
         return None
+    joint = typed_fields(kind, properties)
+    if "speed" not in joint.fields.get("motor", ["speed"]) and not properties.failed:
+        unit = "radians" if kind == "hinge" else "metres"
+        properties.error(f"its motor needs a {PREFIX}joint_motor_speed", f"Add that, in {unit} per second.")
+    axis = typed_direction(properties, "joint_axis") if kind in USUAL_AXES else None
+    return joint if axis is None else replace(joint, axis=axis)
+
+
+def typed_fields(kind: str, properties: Properties) -> TypedJoint:
+    """Return what an object's properties say of its joint, whose type is known."""
     model = JOINT_MODELS[kind]
     plain = {
         name: typed
@@ -75,9 +90,5 @@ def typed_joint(properties: Properties) -> TypedJoint | None:
     }
     for name, (group, shorthand) in groups.items():
         if name in model.model_fields and (typed := properties.group(f"joint_{name}", group, shorthand)) is not None:
-            fields[name] = _USUAL_DRIVE | typed if name == "drive" else typed
-    if "speed" not in fields.get("motor", ["speed"]) and not properties.failed:
-        unit = "radians" if kind == "hinge" else "metres"
-        properties.error(f"its motor needs a {PREFIX}joint_motor_speed", f"Add that, in {unit} per second.")
-    axis = typed_direction(properties, "joint_axis") if kind in USUAL_AXES else None
-    return TypedJoint(kind, fields, np.array(USUAL_AXES.get(kind, USUAL_AXES["slider"])) if axis is None else axis)
+            fields[name] = typed
+    return TypedJoint(kind, fields, np.array(USUAL_AXES.get(kind, USUAL_AXES["slider"])))

@@ -20,6 +20,7 @@ from jolt_assets._geometry.primitive_fit import PRIMITIVES
 from jolt_assets._scene.names import PREFIX, printable, unique_labels
 from jolt_assets._scene.scene import Scene, SceneObject
 from jolt_assets.models import BodyOptions, ImpactSensor
+from jolt_assets.models._world import DEFAULT_LAYER
 
 SHAPES = (*PRIMITIVES, "tapered_capsule", "convex", "auto", "decompose", "mesh", "heightfield", "plane", NO_SHAPE)
 SHAPE_SYNONYMS = {
@@ -200,6 +201,8 @@ def _body_of(part: Part, log: Log) -> Part | None:
         typed["impact_sensor"] = sensor
     inherited = outer.options if outer and parent and not parent.moves else {}
     named = {"motion": "dynamic"} if is_named_rigid else {}
+    if rigid and rigid.layer != DEFAULT_LAYER:
+        named["layer"] = rigid.layer
     part.options = {**inherited, **named, **(rigid.options if rigid else {}), **typed}
     if outer:
         part.tuned |= {name for name in outer.tuned & inherited.keys() if part.options[name] == inherited[name]}
