@@ -96,7 +96,7 @@ kit = bpy.data.collections.new("Kit")
 door, hinge = cube("Old name", (1, 0, 0)), empty("Hinge", (0, 0, 0))
 door["jolt_motion"], door["jolt_shape"], door["jolt_extras_Surface"] = "dynamic", "box", "wood"
 hinge["jolt_joint"], hinge["jolt_joint_body_a"], hinge["jolt_joint_body_b"] = "hinge", door, None
-door.name = "Door"
+door.name, door["jolt_mass"] = "Door", 200
 for one in (door, hinge):
     one.users_collection[0].objects.unlink(one)
     kit.objects.link(one)

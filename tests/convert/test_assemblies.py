@@ -95,7 +95,7 @@ def test_marked_walls_are_a_guards_shapes(document, mirror_x):
     world.instantiate(made)
     assert [shape.name for shape in made.shapes] == ["Panel"]
     assert (cover.position, [shape.type for shape in cover.shapes]) == ((0, 0, 0), ["box"] * 4)
-    assert world.cast_ray((0, 0.04, 0.03), (0, 0, 1)).position == pytest.approx((0, 0.04, 0.036), abs=1e-5)
+    assert world.raycast((0, 0.04, 0.03), (0, 0.04, 1)).position == pytest.approx((0, 0.04, 0.036), abs=1e-5)
     assert settled(made) == pytest.approx({"arm": 0.5, "guard": 0}, abs=0.02)
 
 

@@ -124,7 +124,7 @@ def test_controls_choose_the_root(converted, document):
     assert (made.body.motion, [body.key for body in made.bodies]) == ("dynamic", ["static"])
     loose = document(thing("Button", box(), type="button"), thing("UBX_Ball", box(), motion="dynamic"))
     assert (loose.shapes, len(loose.bodies)) == ([], 1)
-    assert list(messages(converted(cart("A"), cart("B")))) == ["control-parent"]
+    assert [control.parent_body for control in document(cart("A"), cart("B")).controls] == ["a", "b"]
     assert len(converted(cart("A"), cart("B"), split=True).documents) == 2
 
 

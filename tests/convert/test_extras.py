@@ -54,7 +54,9 @@ def test_a_collider_has_those_of_its_visible_mesh_and_its_groups(document):
     }
 
 
-@pytest.mark.parametrize("options", [{"merge_static": True}, {"shape": "auto"}, {"shape": "auto", "motion": "dynamic"}])
+@pytest.mark.parametrize(
+    "options", [{"merge_static": True}, {"shape": "auto"}, {"shape": "auto", "motion": "kinematic"}]
+)
 def test_objects_are_joined_only_if_theirs_are_the_same(document, options):
     surfaces = [WOOD, WOOD, {"Surface": "ice"}]
     made = document(*(thing(f"Tile{x}", box(), at=(x, 0, 0), extras=one) for x, one in enumerate(surfaces)), **options)

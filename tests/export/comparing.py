@@ -11,16 +11,12 @@ from jolt_assets._format.shape_geometry import shape_geometry
 def described(document):
     """All its fields, with geometry from wherever it is kept, and one spelling for what has several."""
     data = document.model_dump(mode="json", exclude={"schema_uri", "version"})
-    pairs = zip([document, *document.bodies], [data, *data["bodies"]], strict=True)
+    owners = [data, *data["bodies"], *data["controls"]]
+    pairs = zip([document, *document.bodies, *document.controls], owners, strict=True)
     for owner, fields in pairs:
         for shape, record in zip(owner.shapes, fields["shapes"], strict=True):
             record |= geometry_of(shape, document.folder)
-    for record in (
-        *data["shapes"],
-        *data["controls"],
-        *data["bodies"],
-        *(s for b in data["bodies"] for s in b["shapes"]),
-    ):
+    for record in (*owners[1:], *(shape for owner in owners for shape in owner["shapes"])):
         record["rotation"] = Rotation.from_quat(record["rotation"]).as_matrix().tolist()
     for joint in data["joints"]:
         for name in ("axis_a", "axis_b"):

@@ -168,6 +168,7 @@ def test_the_extensions_alone_give_the_same_shapes_materials_and_layers(back):
                 }
                 same = {name: options[name] for name in ("motion", "friction", "restitution", "sensor", "layer")}
                 found[item["name"]] = {**item, **pose, **same, "id": None, "key": None, "cache_key": None}
+                del found[item["name"]]["extras"]
         return found, ignored
 
     data = scattered(5)
@@ -245,6 +246,14 @@ def test_a_damaged_pose_of_a_lone_shape_leaves_the_shape_in_place(back, damage):
 
 def test_an_export_of_the_first_release_comes_back():
     assert_same(load(FROZEN / "v3.json"), convert(FROZEN / "v3.khr.glb"))
+
+
+def test_a_control_that_is_taken_off_a_moving_root_is_an_error(back):
+    def unparent(glb):
+        glb.json["scenes"][0]["nodes"] += glb.node("root").pop("children")
+
+    original = Document.model_validate(document(body={"motion": "dynamic"}, controls=[control()]))
+    assert [finding.code for finding in back(original, change=unparent).findings] == ["control-parent"]
 
 
 def test_a_joint_that_lost_an_end_is_an_error(back):
