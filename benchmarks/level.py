@@ -11,6 +11,7 @@ from pathlib import Path
 
 import trimesh
 
+import jolt_assets
 from benchmarks.ground import rough_ground
 from benchmarks.harness import Comparison, Measure, side_by_side, time_command
 from jolt_assets._base.formats import FORMAT
@@ -27,6 +28,7 @@ def run(scratch: Path) -> Iterator[Comparison]:
         "Convert and cook a level": _convert,
         "Cook an inline level": _cook,
         "Validate a cooked level": lambda folder: time_command("jolt-assets", "validate", folder / "out"),
+        "Diff two versions of a cooked level": _diff,
     }
     for work, step in steps.items():
         ours, peer = side_by_side(partial(step, large), partial(step, small), rounds=2)
@@ -41,6 +43,17 @@ def _convert(folder: Path) -> Measure:
 def _cook(folder: Path) -> Measure:
     shutil.rmtree(folder / "out", ignore_errors=True)  # or it would find its buffers up to date
     return time_command("jolt-assets", "cook", folder / "level.json", "-o", folder / "out")
+
+
+def _diff(folder: Path) -> Measure:
+    """One vertex has moved, which cooking hides among new buffers."""
+    if not (folder / "edited").exists():
+        document = json.loads((folder / "level.json").read_bytes())
+        document["shapes"][0]["vertices"][0][2] += 0.1
+        (folder / "edited").mkdir()
+        (folder / "edited" / "level.json").write_text(json.dumps(document, separators=(",", ":")), encoding="utf-8")
+        jolt_assets.cook(folder / "edited", output=folder / "edited")
+    return time_command("jolt-assets", "diff", folder / "out", folder / "edited", expected_status=1)
 
 
 def _write_level(folder: Path, side: int) -> Path:

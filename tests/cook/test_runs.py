@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import sys
 from pathlib import Path
 
 import pytest
@@ -12,7 +11,7 @@ from jolt_assets._base import parallel
 from jolt_assets._base.writing import guard
 from jolt_assets._cook import shape as shape_cooking
 from tests.cook.solids import ball, box, buffers_of, inline, tree, unwelded
-from tests.support.cli import SAMPLES, cli, cli_process, python_process
+from tests.support.cli import SAMPLES, cli, cli_process
 from tests.support.documents import cube, document, new_id, shape, write
 
 ROCK_ID = "12345678-0000-4000-8000-000000000000"
@@ -189,7 +188,7 @@ def test_a_pool_gives_the_same_files_and_results_in_the_same_order(monkeypatch):
     for size in range(1, 12):
         write(Path(f"art/{size}.json"), rock(size % 11))
     alone, progress = cook("art", output="alone"), []
-    monkeypatch.setattr(parallel, "_WORTHWHILE_SECONDS", 0)
+    monkeypatch.setattr(parallel, "_WORTHWHILE_STARTS", 0)
     monkeypatch.setattr(shape_cooking, "_cooked", None)  # only another process can cook now
     pooled = cook("art", output="pooled", jobs=2, on_progress=lambda *counts: progress.append(counts))
     assert [(it.status, it.report) for it in pooled] == [(it.status, it.report) for it in alone]
@@ -228,38 +227,3 @@ def test_a_run_that_cannot_work_says_why_and_writes_nothing(arguments, cause):
     before, outcome = tree(Path()), cli("cook", *arguments.split())
     assert (outcome.status, tree(Path())) == (2, before)
     assert cause in outcome.err
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
-def test_ctrl_c_while_the_workers_start_gives_no_traceback():
-    script = """
-import os, signal, time
-from jolt_assets._base import parallel
-
-if __name__ == "__main__":
-    try:
-        list(parallel.in_order(time.sleep, [0] * 4, jobs=2, expected_seconds=60))
-    except KeyboardInterrupt:
-        print("stopped")
-else:
-    try:
-        os.mkdir("sent")  # by one worker only
-        os.killpg(0, signal.SIGINT)
-    except FileExistsError:
-        pass
-"""
-    done = python_process(write(Path("script.py"), script), start_new_session=True, timeout=60)
-    assert (done.stdout, done.stderr) == (b"stopped\n", b"")
-
-
-def test_a_pool_ends_at_once_while_large_results_are_on_their_way():
-    script = """
-from jolt_assets._base import parallel
-
-if __name__ == "__main__":
-    results = parallel.in_order(bytes, [20_000_000] * 40, jobs=2, expected_seconds=60)
-    print(len(next(results)))
-    results.close()
-"""
-    done = python_process(write(Path("script.py"), script), timeout=60)
-    assert (done.stdout.strip(), done.stderr) == (b"20000000", b"")

@@ -3,13 +3,15 @@
 import os
 import re
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from jolt_assets import Config, FileReport, InputError
+from jolt_assets import Config, InputError
+from jolt_assets._base.parallel import job_count
 from jolt_assets_cli._console.progress import ProgressBar
 from jolt_assets_cli._reporters import NO_EXTRAS, Batch, Extras, Format, ReportFiles, report_batches
 from jolt_assets_cli._shared import options
@@ -41,6 +43,7 @@ class Check:
         ),
     ] = False
     force: options.Force = False
+    jobs: options.Jobs = None
 
     @property
     def paths(self) -> list[str]:
@@ -53,17 +56,19 @@ class Check:
     def run(
         self,
         label: str,
-        check_each: Callable[..., Iterable[FileReport]],
+        check_each: Callable[..., Any],
         files_read: _FilesRead,
         extras: Extras = NO_EXTRAS,
     ) -> int:
         """Report what `validate_each` or `verify_each` finds, and give the exit status."""
         groups = self._groups()
         files = self._report_files(groups, files_read) if self.output or self.sarif else None
-        with ProgressBar(label) as progress:
-            batches = [
-                Batch(check_each(paths, config, on_progress=progress), config.strict) for config, paths in groups
-            ]
+        jobs = job_count(self.jobs)
+        with ProgressBar(label) as progress, ExitStack() as runs:
+            batches = []
+            for config, paths in groups:
+                reports = check_each(paths, config, on_progress=progress, jobs=jobs)
+                batches.append(Batch(runs.enter_context(closing(reports)), config.strict))  # which ends its workers
             return report_batches(batches, self.output_format, files, progress=progress, extras=extras)
 
     def _groups(self) -> list[tuple[Config, list[str]]]:

@@ -88,7 +88,9 @@ def write_report(
 
     store = Store()
     entries = Entries(store, simulate=verify)
-    for batch in Verification(config, on_progress).over(paths) if verify else _validated(paths, config, on_progress):
+    for batch in (
+        Verification(Run(config), on_progress).over(paths) if verify else _validated(paths, config, on_progress)
+    ):
         entries.add(batch)
     remarks = [*_add_overlays(entries, models, checker), *_settings_in_words(config, verify)]
     html = page(entries.all, store, plotly, strict=config.strict, remarks=remarks)

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Final, NamedTuple, TypeAlias
 
-from jolt_assets import Config, Document, FileReport, InputError, Report
+from jolt_assets import Config, Document, FileReport, Report
 from jolt_assets._base.progress import tracked
 from jolt_assets._check.toolkit import (
     IN_MEMORY,
@@ -19,6 +22,8 @@ from jolt_assets._check.toolkit import (
     StrPath,
     document_bytes,
     file_identity,
+    in_order,
+    job_count,
 )
 from jolt_assets._project.toolkit import origins_of
 from jolt_assets_runtime._verify.asset import Asset
@@ -34,8 +39,9 @@ from jolt_assets_runtime._verify.trials.joints import mechanisms
 from jolt_assets_runtime._verify.trials.loose import drops, placing
 
 # A batch is held in memory, and reported when it is done. It ends at whichever of these it reaches first.
-FILES_PER_BATCH: Final = 64
+FILES_PER_BATCH: Final = 32
 _BYTES_PER_BATCH: Final = 128 * 2**20
+_SECONDS_PER_ASSET: Final = 0.1  # a guess, to tell whether more processes will pay
 
 _TOPICS: Final = (panel, clearance, drops, placing, probes, seams, hazards, mechanisms, conveyors)
 
@@ -54,14 +60,14 @@ class Examined(NamedTuple):
     """What the trials found, before the config hides any of it."""
 
 
-def verify(target: StrPath | Document, /, *more: StrPath, config: Config | None = None) -> Report:
+def verify(target: StrPath | Document, /, *more: StrPath, config: Config | None = None, jobs: int = 1) -> Report:
     """Validate files, folders and patterns, or one document in memory, and then simulate each valid asset.
 
     It takes the arguments of `jolt_assets.validate`, and raises InputError in the same cases.
     """
     config = config or Config()
     if not isinstance(target, Document):
-        return Report(files=tuple(verify_each([target, *more], config)), strict=config.strict)
+        return Report(files=tuple(verify_each([target, *more], config, jobs=jobs)), strict=config.strict)
     if more:
         raise TypeError("verify takes one document, or any number of paths")
     file = AssetFile.validated(Run(config), Source(document_bytes(target)), IN_MEMORY, target.folder or Path())
@@ -73,12 +79,13 @@ def verify_each(
     config: Config | None = None,
     *,
     on_progress: _Progress = None,
+    jobs: int = 1,
 ) -> Iterator[FileReport]:
     """Verify files, folders and patterns, and yield each file's report as soon as its batch is done.
 
     It takes the arguments of `jolt_assets.validate_each`.
     """
-    return _each_report(Verification(config or Config(), on_progress), paths)
+    return _each_report(paths, Run(config or Config()), on_progress, job_count(jobs))
 
 
 def mend(*paths: StrPath, config: Config | None = None, write: bool = True) -> Report:
@@ -93,15 +100,59 @@ def mend(*paths: StrPath, config: Config | None = None, write: bool = True) -> R
 
 
 def mend_each(
-    paths: Iterable[StrPath], config: Config, *, write: bool, on_progress: _Progress = None
+    paths: Iterable[StrPath], config: Config, *, write: bool, on_progress: _Progress = None, jobs: int = 1
 ) -> Iterator[FileReport]:
-    return _each_report(Verification(config, on_progress, mending=True, write=write), paths)
+    return _each_report(paths, Run(config), on_progress, jobs, mending=True, write=write)
 
 
-def _each_report(verification: Verification, paths: Iterable[StrPath]) -> Iterator[FileReport]:
-    batches = verification.over([os.fspath(path) for path in paths])
-    # Through `map`, so that a batch is let go before the next is made.
-    return (report for reports in map(_reports, batches) for report in reports)
+def _each_report(
+    paths: Iterable[StrPath], run: Run, on_progress: _Progress, jobs: int, *, mending: bool = False, write: bool = False
+) -> Iterator[FileReport]:
+    verification = Verification(run, on_progress, mending=mending, write=write)
+
+    def reports_of(candidates: list[Candidate]) -> Iterator[list[FileReport]]:
+        groups = _groups(candidates)
+        # A worker may be ended at any moment, so it must write nothing.
+        if jobs > 1 and len(groups) > 1 and not write:
+            return _spread(run, groups, jobs, on_progress, mending=mending)
+        return map(_reports, verification.batches(candidates))  # `map` lets a batch go before the next is made
+
+    return (report for batch in run.over_all([os.fspath(path) for path in paths], reports_of) for report in batch)
+
+
+def _groups(candidates: list[Candidate]) -> list[list[Candidate]]:
+    """Cut the files into a power of two of equal groups, which share out well among processes.
+
+    The cuts do not depend on the number of processes, since a trial's neighbours can change its rounding.
+    """
+    documents = sum(not candidate.is_buffer for candidate in candidates)
+    count = 1
+    while documents > count * FILES_PER_BATCH:
+        count *= 2
+    cuts = [math.ceil(documents * number / count) for number in range(count)]
+    return [candidates[start:stop] for start, stop in pairwise([*cuts, len(candidates)])]
+
+
+def _spread(
+    run: Run, groups: list[list[Candidate]], jobs: int, on_progress: _Progress, *, mending: bool
+) -> Iterator[list[FileReport]]:
+    """Yield the reports of each group, from at most `jobs` processes."""
+    # Validating first tells every process all the ids and buffers, for the rules across files.
+    documents = [file for group in groups for file in group if not (file.is_buffer or is_scenario(file.path))]
+    assets = sum(map(bool, run.check_each(documents, jobs)))
+    results = in_order(partial(_group_reports, run, mending), groups, jobs, assets * _SECONDS_PER_ASSET)
+    scenarios: set[str] = set()
+    for reports, done in zip(results, accumulate(map(len, groups)), strict=True):
+        # A scenario comes with its asset, and again in the group that lists it.
+        yield [file for file in reports if not (is_scenario(file.path) and file_identity(file.path) in scenarios)]
+        scenarios.update(file_identity(file.path) for file in reports if is_scenario(file.path))
+        if on_progress:
+            on_progress(done, sum(map(len, groups)))
+
+
+def _group_reports(run: Run, mending: bool, group: list[Candidate]) -> list[FileReport]:
+    batches = Verification(run, None, mending=mending).batches(group)
+    return [report for batch in map(_reports, batches) for report in batch]
 
 
 def _reports(batch: list[Examined]) -> list[FileReport]:
@@ -111,8 +162,8 @@ def _reports(batch: list[Examined]) -> list[FileReport]:
 class Verification:
     """One run over paths. With `mending`, cures are also put into each asset, and with `write` into its file."""
 
-    def __init__(self, config: Config, on_progress: _Progress, *, mending: bool = False, write: bool = False) -> None:
-        self._run = Run(config)
+    def __init__(self, run: Run, on_progress: _Progress, *, mending: bool = False, write: bool = False) -> None:
+        self._run = run
         self._on_progress = on_progress
         self._mending = mending
         self._guard = Guard() if write else None
@@ -121,19 +172,26 @@ class Verification:
 
     def over(self, paths: list[str]) -> Iterator[list[Examined]]:
         """Verify the files at these paths, and yield them a batch at a time."""
-        size = 0
-        try:
-            for items in self._run.over(paths, self._visit, self._note_progress):
+        return self._run.over_all(paths, self.batches)
+
+    def batches(self, candidates: list[Candidate]) -> Iterator[list[Examined]]:
+        """Verify these files, and yield them a batch at a time."""
+        done = 0
+        for group in _groups(candidates):
+            size = 0
+            for number, candidate in enumerate(group, 1):
+                items = self._visit(candidate)
                 for item in items:
                     self._enter(item)
                 size += sum(item.size for item in items if isinstance(item, AssetFile))
-                if len(self._batch) >= FILES_PER_BATCH or size >= _BYTES_PER_BATCH:
+                if number == len(group) or size >= _BYTES_PER_BATCH:
                     yield self._finish_batch()
                     size = 0
-        except InputError:  # a path that names nothing does not hide the others' reports
-            yield self._finish_run()
-            raise
-        yield self._finish_run()
+                    if self._on_progress:
+                        self._on_progress(done + number, len(candidates))
+            done += len(group)
+        if self._guard:  # scenarios read their assets from disk, so they wait until every file is written
+            yield [Examined(run_scenario(path, self._run.config)) for path in self._scenarios.values()]
 
     def _visit(self, candidate: Candidate) -> list[AssetFile | FileReport | Path]:
         """Return a file's validated asset or its report, and the paths of the scenarios that it brings."""
@@ -164,12 +222,6 @@ class Verification:
         files = iter(mended(examined, self._guard, verify))
         return [_examined(next(files)) if isinstance(item, AssetFile) else Examined(item) for item in batch]
 
-    def _finish_run(self) -> list[Examined]:
-        last = self._finish_batch()
-        # Scenarios read their assets from disk, so they wait until every file is written.
-        waiting = self._scenarios.values() if self._guard else ()
-        return last + [Examined(run_scenario(path, self._run.config)) for path in waiting]
-
     def _examine(self, file: AssetFile) -> Check[AssetFile | Search]:
         file = yield from tried(file)
         if not (self._mending and file.verdicts):
@@ -177,11 +229,6 @@ class Verification:
         search = Search(file, tried, self._scenarios_of(file))
         yield from search.run()
         return search
-
-    def _note_progress(self, done: int, total: int) -> None:
-        """Report progress between batches and at the last file, since a file is done only when its batch is."""
-        if self._on_progress and (not self._batch or done == total):
-            self._on_progress(done, total)
 
 
 def tried(file: AssetFile) -> Check[AssetFile]:

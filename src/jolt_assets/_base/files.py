@@ -49,7 +49,8 @@ def read_bounded(path: Path, limit: int) -> bytes:
         raise OSError(errno.EINVAL, "it is not a regular file")
     if status.st_size > limit:
         raise FileTooLargeError(status.st_size)
-    return path.read_bytes()
+    with open(path, "rb", buffering=0) as file:
+        return file.read()
 
 
 def read_if_present(path: Path, limit: int = limits.MAX_DOCUMENT_BYTES) -> bytes:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import sys
+import threading
 import time
 from collections.abc import Callable, Generator, Sequence
 from typing import TypeVar
@@ -12,9 +14,11 @@ from jolt_assets._base.errors import InputError
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
-# A new process takes about a second to import numpy, scipy and pydantic.
-_WORTHWHILE_SECONDS = 3.0
-_LEAST_SAMPLE_SECONDS = 0.5
+_FORK_SECONDS = 0.05
+_WORTHWHILE_STARTS = 3.0  # the work that pays for a pool, as a multiple of the time that a process takes to start
+_LEAST_SAMPLE_STARTS = 0.1
+_SECONDS_PER_MESSAGE = 0.02  # of work, so that sending it costs little beside doing it
+_MOST_ITEMS_PER_MESSAGE = 64
 _MOST_PROCESSES = 61  # on Windows
 
 
@@ -28,24 +32,40 @@ def job_count(asked: int | None) -> int:
 
 
 def in_order(
-    work: Callable[[_Item], _Result], items: Sequence[_Item], jobs: int, expected_seconds: float = 0.0
+    work: Callable[[_Item], _Result],
+    items: Sequence[_Item],
+    jobs: int,
+    expected_seconds: float = 0.0,
+    *,
+    import_seconds: float = 1.0,
 ) -> Generator[_Result, None, None]:
     """Yield the result for each item, from at most `jobs` processes. `work`, items and results must pickle.
 
     Work starts in this process, and moves to a pool if the guess, or the pace so far, says that it will pay.
+    `import_seconds` is what a new process takes to import all that the work needs, by default numpy and scipy.
     Closing the generator ends the pool at once, so `work` should write nothing.
     """
     spent = 0.0
     for done, item in enumerate(items):
         left = len(items) - done
-        if min(jobs, left) > 1 and expected_seconds >= _WORTHWHILE_SECONDS:
+        can_fork = _can_fork()
+        start_seconds = _FORK_SECONDS if can_fork else import_seconds
+        if min(jobs, left) > 1 and expected_seconds >= _WORTHWHILE_STARTS * start_seconds:
             from jolt_assets._base.workers import pooled  # multiprocessing is slow to import
 
-            yield from pooled(work, items[done:], min(jobs, left, _MOST_PROCESSES))
+            size = int(min(_SECONDS_PER_MESSAGE * left / (expected_seconds or 1), _MOST_ITEMS_PER_MESSAGE)) or 1
+            groups = [items[start : start + size] for start in range(done, len(items), size)]
+            yield from pooled(work, groups, min(jobs, len(groups), _MOST_PROCESSES), fork=can_fork)
             return
         start = time.monotonic()
         result = work(item)
-        if done:  # the first item pays for imports, and so says little about the others
-            spent += time.monotonic() - start
-            expected_seconds = spent / done * (left - 1) if spent > _LEAST_SAMPLE_SECONDS else 0.0
+        seconds = time.monotonic() - start
+        spent += seconds if done else max(seconds - import_seconds, 0.0)  # the first item pays for imports
+        is_sampled = spent > _LEAST_SAMPLE_STARTS * start_seconds
+        expected_seconds = spent / (done + 1) * (left - 1) if is_sampled else 0.0
         yield result
+
+
+def _can_fork() -> bool:
+    """Return whether a worker may start as a copy of this process. That is unsafe beside a thread, such as BLAS's."""
+    return sys.platform == "linux" and threading.active_count() == 1 and "numpy" not in sys.modules

@@ -4,6 +4,7 @@ from jolt_assets._base.buffer_paths import BufferPathError
 from jolt_assets._base.files import StrPath
 from jolt_assets._base.formats import is_scenario
 from jolt_assets._base.inputs import model_files, schema_files
+from jolt_assets._base.parallel import in_order, job_count
 from jolt_assets._base.writing.guard import Guard, Output
 from jolt_assets._base.writing.kinds import written_by
 from jolt_assets._check.discovery import Candidate, discover, file_identity

@@ -6,6 +6,7 @@ Everything is in the control's frame, in metres. The joint's coordinate, in metr
 from __future__ import annotations
 
 import math
+import operator
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -117,19 +118,25 @@ class ControlPart(ABC):
 
     def inertia_size(self, mass: float) -> float:
         """Return the length of its vector of principal moments, which is what Jolt compares with its least inertia."""
-        solids = [primitive.solid.mass() for primitive in self.primitives]
-        centers = [(x, y, z + solid.center_z) for (_, _, (x, y, z)), solid in zip(self.primitives, solids, strict=True)]
-        placed = list(zip(solids, centers, strict=True))
-        total = sum(solid.mass for solid in solids)
-        middle = [sum(solid.mass / total * center[axis] for solid, center in placed) for axis in (X, Y, Z)]
-        tensor = [[0.0] * 3 for _ in range(3)]
-        for solid, center in placed:  # the parallel axis theorem
-            arm = [center[axis] - middle[axis] for axis in (X, Y, Z)]
-            for row in (X, Y, Z):
-                tensor[row][row] += solid.moments[row] + solid.mass * math.hypot(*arm) ** 2
-                for column in (X, Y, Z):
-                    tensor[row][column] -= solid.mass * arm[row] * arm[column]
-        return math.hypot(*(entry for row in tensor for entry in row)) * mass / total
+        primitives = self.primitives
+        if len(primitives) == 1:
+            solid = primitives[0].solid.mass()
+            return math.hypot(*solid.moments) * mass / solid.mass
+        total = xx = yy = zz = xy = xz = yz = 0.0
+        middle = (0.0, 0.0, 0.0)
+        for primitive in primitives:  # each is joined to those before it, by the parallel axis theorem
+            own, center_z, moments = primitive.solid.mass()
+            x, y, z = map(operator.sub, primitive.position, middle)
+            z += center_z
+            share = own / (total + own)
+            reduced = total * share
+            xx += moments[X] + reduced * (y * y + z * z)
+            yy += moments[Y] + reduced * (x * x + z * z)
+            zz += moments[Z] + reduced * (x * x + y * y)
+            xy, xz, yz = xy + reduced * x * y, xz + reduced * x * z, yz + reduced * y * z
+            middle = (middle[X] + share * x, middle[Y] + share * y, middle[Z] + share * z)
+            total += own
+        return math.hypot(xx, yy, zz, xy, xy, xz, xz, yz, yz) * mass / total
 
 
 class Sliding(ControlPart):

@@ -10,7 +10,7 @@ from jolt_assets._base.wording import show
 from jolt_assets._check.rules.tree import Node, Tree
 from jolt_assets._format.jsontext.positions import pointer
 from jolt_assets._parts.shapes import PRIMITIVE_TYPES, Balls, Discs, Solid, dimensions_of, primitive_solid
-from jolt_assets.models import TaperedCylinder
+from jolt_assets.models import Capsule, TaperedCapsule, TaperedCylinder
 from jolt_assets.models._layout import layout_of
 from jolt_assets.models._shapes import ShapeBase
 
@@ -55,8 +55,7 @@ CACHE_KEY_CONFLICT = RULES.define(
 
 def check_dimensions(tree: Tree) -> Problems:
     for shape in tree.shapes:
-        solid = sound_solid(shape)
-        if isinstance(solid, Balls):
+        if shape.model in (Capsule, TaperedCapsule) and isinstance(solid := sound_solid(shape), Balls):
             yield from _check_capsule(shape, solid)
         elif shape.model is TaperedCylinder and all(sharp_ends(shape)):
             message = "`top_radius` and `bottom_radius` are both 0"
