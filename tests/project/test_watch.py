@@ -13,6 +13,7 @@ import pytest
 import jolt_assets
 from jolt_assets import jcol
 from jolt_assets._project import watch as _watch
+from tests.project.building.kit import config, model, recipe
 from tests.support.cli import ROOT, cli
 from tests.support.documents import MISSING, control, cube, document, shape, write
 from tests.support.processes import posix_only, started
@@ -174,3 +175,20 @@ def test_a_pipe_gets_each_report_at_once_and_ctrl_c_ends_it():
         assert process.stdout.readline().startswith(b"::error file=a.json")
         process.send_signal(signal.SIGINT)
         assert (process.wait(), b"Traceback" in process.stderr.read()) == (130, False)
+
+
+def test_build_runs_for_a_model_its_toml_and_a_recipe_but_not_for_its_own_output(watch):
+    config(recipe())
+    model("art/a.obj")
+    outcome = watch(
+        "build",
+        [lambda: model("art/new/b.obj")],
+        [put("art/a.obj.toml", "[options]\nscale = 2")],
+        [put("jolt-assets.toml", "[[build")],
+        [lambda: config(recipe("cook = true"))],
+    )
+    assert [line for line in outcome.out.splitlines() if " model" in line] == [
+        "1 model: 1 built.",
+        *["2 models: 1 built; 1 up to date."] * 2,
+        "2 models: 2 built.",
+    ]
