@@ -149,7 +149,7 @@ def test_a_new_scenario_is_tried_without_converting_and_its_failure_lasts():
     write(Path("out/far.scenario.json"), scenario | {"expectations": [expectation]})
     assert found("--check") == (1, {"out/a.json": ["stale-output"]})
     assert built() == []
-    assert found() == found("--check") == (1, {"out/far.scenario.json": ["expectation-failed"]})
+    assert found() == found("--check") == (1, {"out/far.scenario.json": ["scenario-failed"]})
     os.remove("out/far.scenario.json")
     assert found() == (0, {})
 
