@@ -14,7 +14,19 @@ import jolt_assets
 from jolt_assets._base.writing import guard
 from jolt_assets._project.building.ledger import alone_in
 from jolt_assets._project.building.lock import built_from, lock_content, read_lock
-from tests.project.building.kit import LOCK, build, built, edit, found, model, project, set_friction, tree
+from tests.project.building.kit import (
+    LOCK,
+    build,
+    built,
+    config,
+    edit,
+    found,
+    model,
+    project,
+    recipe,
+    set_friction,
+    tree,
+)
 from tests.support.cli import ROOT, cli
 from tests.support.documents import write
 
@@ -93,6 +105,16 @@ def test_a_lock_that_is_cut_short_is_mended():
     assert (found(), LOCK.read_bytes()) == ((0, {}), whole)
 
 
+def test_the_lock_is_the_same_from_any_folder(tmp_path_factory):
+    model("art/a.obj", 0.001)
+    config(recipe('as = "box"\nmotion = "dynamic"\nverify = true\ncheck-fit = true'))
+    elsewhere = shutil.copytree(".", tmp_path_factory.mktemp("other") / "game")
+    build()
+    build(elsewhere)
+    assert b'"origin"' in LOCK.read_bytes()
+    assert (elsewhere / LOCK).read_bytes() == LOCK.read_bytes()
+
+
 def test_the_frozen_lock_still_tells_whose_a_file_is():
     shutil.copytree(ROOT / "tests/data/frozen/project", ".", dirs_exist_ok=True)
     lock = read_lock(Path())
@@ -146,6 +168,14 @@ def test_a_build_that_is_stopped_at_any_write_is_put_right(stop, monkeypatch, tm
         changed(6)  # so that what was written is not what the model gives
         assert (found(), tree()) == ((0, {}), expected)
     assert allowed >= 6
+
+
+def test_what_a_killed_build_left_is_cleared_though_nothing_is_stale():
+    project("a")
+    clean = tree()
+    for name in (".jolt-assets-building", *(f"{folder}/.jolt-assets-{'0' * 16}.tmp" for folder in (".", "out"))):
+        write(Path(name), "")
+    assert (found(), tree()) == ((0, {}), clean)
 
 
 def test_a_second_build_waits_for_the_first_and_then_looks_again():

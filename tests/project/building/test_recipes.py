@@ -1,7 +1,9 @@
 """Reading recipes, and which files they give."""
 
 import json
+import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -135,3 +137,18 @@ def test_the_sample_project_builds_cleanly_and_then_needs_nothing():
 def test_check_goes_with_nothing_that_writes(flag):
     write(Path("jolt-assets.toml"), recipe())
     assert build("--check", flag).status == 2
+
+
+def test_a_folder_that_validate_skips_is_still_built():
+    model("art/rock.obj")
+    config('exclude = ["art"]', recipe())
+    assert built() == ["art/rock.obj"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse or respell these names")
+def test_names_with_loose_accents_or_in_a_code_page_stay_up_to_date():
+    config(recipe())
+    for name in ("cafe\u0301 門", os.fsdecode(b"th\xe9")):
+        model(f"art/{name}.obj")
+        write(Path(f"art/{name}.obj.toml"), "[options]\nscale = 2")
+    assert [model.status for _ in range(2) for model in jolt_assets.build().models] == ["built"] * 2 + ["unchanged"] * 2

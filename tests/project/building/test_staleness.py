@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import trimesh
 
+import jolt_assets
 from tests.project.building.kit import build, built, config, found, model, project, recipe, tree
 from tests.support.cli import python_process
 from tests.support.documents import write
@@ -122,11 +123,21 @@ def test_an_internal_fault_stops_no_other_model(monkeypatch):
     from jolt_assets._project.building import making
 
     real = making.draft_conversion
-    monkeypatch.setattr(making, "draft_conversion", lambda path, *a, **k: 1 / (path.stem != "a") and real(path, *a, **k))
+    monkeypatch.setattr(
+        making, "draft_conversion", lambda path, *a, **k: 1 / (path.stem != "a") and real(path, *a, **k)
+    )
     config(recipe())
     model("art/a.obj")
     model("art/b.obj")
     assert (found(), list(tree("out"))) == ((1, {"art/a.obj": ["build-failed"]}), ["out/b.json"])
+
+
+def test_a_model_that_is_saved_during_the_build_is_stale_even_if_it_is_put_back():
+    project("a")
+    model("art/a.obj", 2)
+    jolt_assets.build(on_progress=lambda done, _: done or model("art/a.obj", 3))
+    model("art/a.obj", 2)
+    assert built() == ["art/a.obj"]
 
 
 def test_findings_of_every_stage_last_while_nothing_changes():

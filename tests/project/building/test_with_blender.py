@@ -25,7 +25,8 @@ def link(source, kind):
 bpy.ops.wm.read_factory_settings(use_empty=True)
 bpy.ops.mesh.primitive_cube_add()
 save("kits/parts/part.blend")
-for name, source, kind in (("kits/kit.blend", "kits/parts/part.blend", "meshes"), ("art/a/level.blend", "kits/kit.blend", "objects")):
+links = ("kits/kit.blend", "kits/parts/part.blend", "meshes"), ("art/a/level.blend", "kits/kit.blend", "objects")
+for name, source, kind in links:
     bpy.ops.wm.read_factory_settings(use_empty=True)
     save(name)
     linked = link(source, kind)
@@ -59,7 +60,7 @@ def test_blender_starts_once_and_linked_libraries_count():
 
 
 @posix_only
-@pytest.mark.parametrize(("script", "starts"), [("exit 1", 1), ('for n in 0 1; do mkdir $n && exit 1; done', 2)])
+@pytest.mark.parametrize(("script", "starts"), [("exit 1", 1), ("for n in 0 1; do mkdir $n && exit 1; done", 2)])
 def test_blender_starts_again_only_after_dying_on_a_file(script, starts):
     config(recipe())
     for name in ("a.blend", "b.fbx", "c.obj"):

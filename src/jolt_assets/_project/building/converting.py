@@ -38,7 +38,8 @@ def read_in_blender(project: Project, models: list[Model], blender: StrPath | No
     requests = {}
     for model in models:
         task = model.task
-        if task.model.suffix.lower() in _NEEDS_BLENDER and own_inputs(project, task)[task.source] != LFS_POINTER:
+        is_fetched = project.digests.of(task.source) != LFS_POINTER
+        if task.model.suffix.lower() in _NEEDS_BLENDER and is_fetched:
             up = (task.recipe.options | read_tuning(task.model).options).get("up")
             requests[task.key] = Request.of(task.model, up)
     with ExitStack() as stack:
@@ -76,8 +77,8 @@ def convert_all(
     placer = Placer(project, ledger, models, force=force)
     on_progress(0, len(stale))
     with closing(in_order(make, orders, jobs, sum(_expected_seconds(order.task) for order in orders))) as results:
-        for done, delivery in enumerate(map(Delivery, stale, results, entries), 1):
-            placer.add(delivery)
+        for done, (model, made, entry) in enumerate(zip(stale, results, entries, strict=True), 1):
+            placer.add(Delivery(model, made, _unless_saved_since(project, entry)))
             on_progress(done, len(stale))
     placer.finish()
 
@@ -85,22 +86,28 @@ def convert_all(
 def _new_entry(project: Project, task: Task, dumps: dict[Request, Dump]) -> Entry:
     named = [path for path in used_by_model(task.model) if path.suffix.lower() not in _IMAGES]
     named += (library for dump in dumps.values() for library in dump.libraries())
-    inputs = own_inputs(project, task) | {name: project.digests.of(name) for name in sorted(map(project.name, named))}
+    inputs = own_inputs(project.digests, task) | {
+        name: project.digests.of(name) for name in sorted(map(project.name, named))
+    }
     options = dict(sorted(task.recipe.options.items()))
     return Entry(source=task.source, target=task.target, version=__version__, options=options, inputs=inputs)
 
 
 def _namesakes(ledger: Ledger, models: list[Model]) -> set[str]:
     """Return the models whose file name another had first. Ids come from that name, and two assets can't share one."""
-    namesakes = set()
+    sources = {model.task.source: None for model in models}
+    known = {entry.source: entry.is_namesake for entry in ledger.entries.values() if entry.source in sources}
     firsts: dict[str, str] = {}
-    for task in sorted((model.task for model in models), key=lambda task: task.key not in ledger.entries):
-        entry = ledger.entries.get(task.key)
-        if (entry and entry.is_namesake) or firsts.setdefault(
-            posixpath.basename(task.source), task.source
-        ) != task.source:
-            namesakes.add(task.source)
-    return namesakes
+    for source in known | sources:
+        if not known.get(source):
+            firsts.setdefault(posixpath.basename(source), source)
+    return sources.keys() - firsts.values()
+
+
+def _unless_saved_since(project: Project, entry: Entry) -> Entry:
+    """Return an entry without trust in the inputs that were saved during the build: either state may have been read."""
+    inputs = {name: was if project.digests.now(name) == was else "unknown" for name, was in entry.inputs.items()}
+    return replace(entry, inputs=inputs)
 
 
 def _expected_seconds(task: Task) -> float:

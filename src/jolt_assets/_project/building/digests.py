@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import unicodedata
 from pathlib import Path
 
 from jolt_assets._base.files import StrPath, is_lfs_pointer
@@ -52,11 +53,22 @@ class Digests:
         self._root = os.fspath(root)
         self._known: dict[str, str | None] = {}
 
-    def of(self, name: str, path: StrPath | None = None) -> str | None:
-        """Return the `file_digest` of a name in the lock. `path` is the file, whose accents may be stored apart."""
+    def of(self, name: str) -> str | None:
+        """Return the `file_digest` of a name in the lock, as it was when it was first asked for."""
         if name not in self._known:
-            self._known[name] = file_digest(path or os.path.join(self._root, name))
+            self._known[name] = self.now(name)
         return self._known[name]
+
+    def now(self, name: str) -> str | None:
+        """Return the `file_digest` of a name in the lock, whose file may have its accents apart from their letters."""
+        digest = file_digest(os.path.join(self._root, name))
+        if digest or name.isascii():
+            return digest
+        path = self._root
+        for part in name.split("/"):
+            spellings = (os.path.join(path, spelling) for spelling in (part, unicodedata.normalize("NFD", part)))
+            path = next(filter(os.path.lexists, spellings), os.path.join(path, part))
+        return file_digest(path)
 
     def forget(self, name: str) -> None:
         """Let a file's digest be taken again, once this build has written it."""

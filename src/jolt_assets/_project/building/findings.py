@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -47,7 +47,7 @@ BUILD_FAILED = RULES.define(
     ERROR,
     PROJECT,
     summary="A model could not be built, for a reason outside it.",
-    explanation="Examples are a full disk, a read-only file, and a .blend without Blender. The other models are built "
+    explanation="Examples are a read-only output, and a .blend without Blender. The other models are built "
     "all the same, and this one keeps its last good output.",
     hint="Put that right, and build again.",
     essential=True,
@@ -111,19 +111,23 @@ def failure(model: Path, error: Exception) -> Finding:
 
 
 def for_lock(project: Project, findings: Iterable[Finding]) -> tuple[Finding, ...]:
-    """Return findings as the lock holds them: with its names for paths, and without what `from_lock` can supply."""
+    """Return findings as the lock holds them: with its names for paths, and without the rules' usual hints."""
     return tuple(
-        replace(found, path=project.name(found.path), hint="" if found.hint == _usual_hint(found.code) else found.hint)
-        for found in findings
+        _respelt(found, project.name, "" if found.hint == _usual_hint(found.code) else found.hint) for found in findings
     )
 
 
 def from_lock(project: Project, findings: Iterable[Finding]) -> list[Finding]:
     """Return the findings that `for_lock` was given."""
     return [
-        replace(found, path=project.path(found.path).as_posix(), hint=found.hint or _usual_hint(found.code))
+        _respelt(found, lambda name: project.path(name).as_posix(), found.hint or _usual_hint(found.code))
         for found in findings
     ]
+
+
+def _respelt(found: Finding, spell: Callable[[str], str], hint: str) -> Finding:
+    origin = found.origin and replace(found.origin, model=spell(found.origin.model))
+    return replace(found, path=spell(found.path), origin=origin, hint=hint)
 
 
 def _usual_hint(code: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -71,6 +72,13 @@ class Ledger:
             Guard(force=True).write(Output(self.path, content, lambda _: None))
         self._saved = entries
         self.damage = None
+
+    def clear_temporaries(self) -> None:
+        """Clear what a killed build left beside the lock and the documents."""
+        guard = Guard()
+        one_per_folder = {posixpath.dirname(name): name for entry in self.entries.values() for name in entry.documents}
+        for name in (LOCK_NAME, *one_per_folder.values()):
+            guard.tidy_beside(self._project.path(name))
 
     def settled(self, rivals: list[Entry]) -> Entry:
         """Return the one entry that the files on disk bear out, of several for the same model."""

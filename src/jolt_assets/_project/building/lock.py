@@ -18,7 +18,7 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from jolt_assets._base.decoding import decode_text
 from jolt_assets._base.errors import InputError
@@ -82,7 +82,7 @@ class Entry:
 
     @cached_property
     def line(self) -> str:
-        data = _ENTRY.dump_python(self, mode="json", exclude_defaults=True)
+        data = _ENTRY.dump_python(self, exclude_defaults=True)
         return json.dumps(data, separators=(",", ":"))
 
 
@@ -126,8 +126,8 @@ def read_lock(root: Path) -> Lock:
         if not line or line.startswith("#"):
             continue
         try:
-            entries.append(_ENTRY.validate_json(line))
-        except ValidationError:
+            entries.append(_ENTRY.validate_python(json.loads(line)))  # pydantic's parser refuses some file names
+        except (ValueError, RecursionError):
             if _is_header(line, path):
                 has_header = True
             elif not damage:

@@ -6,6 +6,7 @@ build knows it for ours.
 
 from __future__ import annotations
 
+import errno
 import os
 import time
 from dataclasses import replace
@@ -30,6 +31,7 @@ from jolt_assets._project.building.survey import Model
 # Each batch saves the whole lock, so batches are as large as a person's patience and memory allow.
 _BATCH_SECONDS = 1.0
 _BATCH_BYTES = 64 * 2**20
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _NOT_ADOPTED = (
     "`--adopt` can't express this: the value is not valid, or no property gives just it. Undo it and make the change "
     "in the model, or discard it with `jolt-assets build --force`."
@@ -174,6 +176,8 @@ class Placer:
             try:
                 self._writer.write({path: content for product in products for path, content in product.files.items()})
             except InputError as error:
+                if getattr(error.__cause__, "errno", None) in _NO_ROOM:  # for any other model either
+                    raise
                 model.findings.append(failure(model.task.model, error))
                 self._ledger.entries[after.key] = self._ledger.settled([*filter(None, [old]), before, after])
             else:

@@ -91,7 +91,7 @@ class Project:
             found = {pattern: list(self._tasks(recipe, pattern)) for pattern in recipe.sources}
             plan.idle.extend((recipe, pattern) for pattern, tasks in found.items() if not tasks)
             by_source = {task.source: task for tasks in reversed(found.values()) for task in tasks}
-            plan.tasks.extend(task for _, task in sorted(by_source.items()) if not self.config.excludes(task.model))
+            plan.tasks.extend(task for _, task in sorted(by_source.items()))
         return plan
 
     def settings_digest(self, task: Task, documents: Iterable[str]) -> str:
@@ -135,6 +135,8 @@ class Project:
         if os.path.isdir(top):
             *folders, last = parts or ("**",)
             models = files_matching(top, (*folders, _with_any_case_of_ending(last)))
+            if not self.config.excludes(top):  # a folder that a recipe names is meant, though `validate` skips it
+                models = [model for model in models if not self.config.excludes(model)]
         else:
             models = [top] if not parts and os.path.lexists(top) else []
             top = top.parent

@@ -10,16 +10,17 @@ from pathlib import Path
 from jolt_assets._base.config import Config
 from jolt_assets._base.errors import InputError
 from jolt_assets._base.files import Stamp, StrPath
-from jolt_assets._base.findings import FileReport, Finding, Severity
+from jolt_assets._base.findings import Finding
 from jolt_assets._base.parallel import job_count
 from jolt_assets._base.wording import show
-from jolt_assets._project.building.findings import DAMAGED_LOCK, IDLE_RECIPE, clash, finding, from_lock
+from jolt_assets._project.building.findings import DAMAGED_LOCK, IDLE_RECIPE, clash, finding
 from jolt_assets._project.building.ledger import BUSY_NAME, Key, Ledger, alone_in
 from jolt_assets._project.building.lock import LOCK_NAME
-from jolt_assets._project.building.orphans import find_orphans, orphan_finding, prune, remove_replaced_buffers
+from jolt_assets._project.building.orphans import find_orphans, prune, remove_replaced_buffers
 from jolt_assets._project.building.outputs import why_kept
 from jolt_assets._project.building.project import Project, config_file
-from jolt_assets._project.building.result import BuildReport, BuiltModel, Verify
+from jolt_assets._project.building.reporting import build_report
+from jolt_assets._project.building.result import BuildReport, Verify
 from jolt_assets._project.building.survey import Model, awaits_trials, surveyed, why_stale
 
 
@@ -90,10 +91,14 @@ class _Build:
         self._plan = project.plan()
         self._lock_stamp = Stamp.of(project.root / LOCK_NAME)
         self._ledger = Ledger(project)
-        self._findings: list[Finding] = []
+        self._findings = [
+            finding(IDLE_RECIPE, project.file, f"{show(pattern)} matches no model", line=recipe.line)
+            for recipe, pattern in self._plan.idle
+            if IDLE_RECIPE.code not in project.config.ignore
+        ]
         self._adopted: list[Path] = []
         self._pruned: list[Path] = []
-        self._by_key: dict[tuple[str, str], Model] = {}
+        self._by_key: dict[Key, Model] = {}
         for task in self._plan.tasks:
             model = surveyed(project, task, self._ledger.entries.get(task.key))
             if (first := self._by_key.setdefault(task.key, model)) is not model:
@@ -180,44 +185,15 @@ class _Build:
             self._findings += failures
         self._orphans = find_orphans(project, ledger, self._by_key)
         ledger.save()
+        ledger.clear_temporaries()
 
     def report(self, *, check: bool = False) -> BuildReport:
-        """Return the findings by file: the config's and the lock's, each model's and its documents', the orphans'."""
-        project = self.project
-        files: dict[str, list[Finding]] = {}
-
-        def add(findings: list[Finding]) -> None:
-            for found in findings:
-                files.setdefault(found.path, []).append(found)
-
-        for recipe, pattern in self._plan.idle:
-            if IDLE_RECIPE.code not in project.config.ignore:
-                add([finding(IDLE_RECIPE, project.file, f"{show(pattern)} matches no model", line=recipe.line)])
-        add(self._findings)
-        models = []
+        """Return the result of the run so far."""
         for model in self._models:
-            entry = self._ledger.entries.get(model.task.key)
-            documents = tuple(map(project.path, entry.documents)) if entry else ()
-            for path in (model.task.model, *documents):
-                files.setdefault(path.as_posix(), [])
             if not (model.is_stale or model.findings):
                 model.findings += self._kept(model)
-            add(model.findings)
-            if entry and (model.is_built or not model.is_stale):
-                add(from_lock(project, entry.findings))
-                if entry.trial_findings and not awaits_trials(project, model.task, entry):
-                    add(from_lock(project, entry.trial_findings))
-            models.append(BuiltModel(source=model.task.model, status=model.status(check=check), documents=documents))
-        for found in (orphan_finding(project, orphan) for orphan in self._orphans):
-            if found.code not in project.config.ignored_in(found.path):
-                add([replace(found, severity=Severity.ERROR) if check else found])
-        return BuildReport(
-            files=tuple(FileReport(path=path, findings=tuple(dict.fromkeys(found))) for path, found in files.items()),
-            strict=project.config.strict,
-            models=tuple(models),
-            adopted=tuple(self._adopted),
-            pruned=tuple(self._pruned),
-        )
+        report = build_report(self.project, self._ledger, self._models, self._findings, self._orphans, check=check)
+        return replace(report, adopted=tuple(self._adopted), pruned=tuple(self._pruned))
 
     def _stop_clashing(self) -> None:
         if any(model.task.key not in self._ledger.entries for model in self._models):
@@ -231,10 +207,6 @@ class _Build:
     def _untried(self) -> Iterator[Model]:
         """Yield the models whose documents are as they were built, and await `verify` or `check-fit`."""
         for model in self._models:
-            is_sound = model.is_built or not (model.is_stale or model.outputs)
-            if (
-                is_sound
-                and not model.findings
-                and awaits_trials(self.project, model.task, self._ledger.entries[model.task.key])
-            ):
+            is_sound = (model.is_built or not (model.is_stale or model.outputs)) and not model.findings
+            if is_sound and awaits_trials(self.project, model.task, self._ledger.entries[model.task.key]):
                 yield model

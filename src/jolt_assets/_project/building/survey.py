@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from jolt_assets._base.convert_options import OPTIONS
 from jolt_assets._base.findings import Finding
 from jolt_assets._base.wording import listed
-from jolt_assets._project.building.digests import LFS_POINTER
+from jolt_assets._project.building.digests import LFS_POINTER, Digests
 from jolt_assets._project.building.findings import MISSING_OUTPUT, REBUILD, finding
 from jolt_assets._project.building.lock import LOCK_NAME, Entry
 from jolt_assets._project.building.outputs import Condition, Output, buffer_states, document_state
@@ -55,10 +55,10 @@ def surveyed(project: Project, task: Task, entry: Entry | None) -> Model:
     return Model(task, changes, outputs, is_stale=bool(changes) or not all(file.is_somebodys for file in outputs))
 
 
-def own_inputs(project: Project, task: Task) -> dict[str, str | None]:
+def own_inputs(digests: Digests, task: Task) -> dict[str, str | None]:
     """Return the digest of a model, and of its .toml if it has one."""
-    inputs = {task.source: project.digests.of(task.source, task.model)}
-    if tuning := project.digests.of(f"{task.source}.toml", f"{task.model}.toml"):
+    inputs = {task.source: digests.of(task.source)}
+    if tuning := digests.of(f"{task.source}.toml"):
         inputs[f"{task.source}.toml"] = tuning
     return inputs
 
@@ -71,7 +71,7 @@ def awaits_trials(project: Project, task: Task, entry: Entry) -> bool:
 def why_stale(project: Project, model: Model, entry: Entry | None) -> Iterator[Finding]:
     """Yield what `--check` says of a model that a build would work on."""
     task = model.task
-    inputs = [*own_inputs(project, task), *(entry.inputs if entry else ())]
+    inputs = [*own_inputs(project.digests, task), *(entry.inputs if entry else ())]
     if pointers := [name for name in dict.fromkeys(inputs) if project.digests.of(name) == LFS_POINTER]:
         message = "this is a Git LFS pointer, so there is no telling whether what was built from it is up to date"
         yield from (finding("git-lfs-pointer", project.path(name), message) for name in pointers)
@@ -98,7 +98,7 @@ def _changes(project: Project, task: Task, entry: Entry) -> Iterator[str]:
         yield f"the last build of {task.model.as_posix()} was not completed"
     elif entry.version != __version__:
         yield f"it was built by version {entry.version} of jolt-assets, not {__version__}"
-    for name in own_inputs(project, task) | entry.inputs:
+    for name in own_inputs(project.digests, task) | entry.inputs:
         before, now = entry.inputs.get(name), project.digests.of(name)
         if before != now:
             yield f"{project.path(name).as_posix()} {'is gone' if not now else 'changed' if before else 'is new'}"

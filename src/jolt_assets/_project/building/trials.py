@@ -127,4 +127,6 @@ def _misfits(subject: _Subject, config: Config) -> Iterator[Finding]:
     options = choose_options({}, tuning.options, subject.task.recipe.options, config)
     model = SourceModel(subject.task.model, options, tuning)
     for document in subject.documents:
-        yield from FitChecker(config).check(document, model).report.findings
+        for found in FitChecker(config).check(document, model).report.findings:
+            # The lock keeps the message, so it can't hold a path from the current folder.
+            yield replace(found, message=found.message.replace(model.path.as_posix(), model.path.name))
