@@ -58,11 +58,12 @@ const extrasIn = (instance) => ({
 
 function simulate(world, asset, job) {
   const instance = asset.addTo(world, job.pose);
+  const shapeOf = (hit) => world.shapeAt(hit.mBodyID, hit.mSubShapeID2);
   const result = {
     not_loaded: instance.notLoaded.map(({ pointer }) => pointer),
     masses: mapValues(instance.bodies, massOf),
     rays: job.rays.map((ray) => castRay(world.system, ray, (hit) => hit.mFraction)),
-    shapes_hit: job.rays.map((ray) => castRay(world.system, ray, (hit) => world.shapeAt(hit.mBodyID, hit.mSubShapeID2))),
+    shapes_hit: job.rays.map((ray) => castRay(world.system, ray, shapeOf)),
     extras: extrasIn(instance),
     frames: [frameOf(instance)],
   };
