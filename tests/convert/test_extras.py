@@ -63,6 +63,9 @@ def test_objects_are_joined_only_if_theirs_are_the_same(document, options):
     assert [shape.extras for shape in made.shapes] == surfaces[1:]
 
 
-@pytest.mark.parametrize("properties", [{"extras": "wood"}, {"extras": [1]}, {"extras_far": math.inf}])
+@pytest.mark.parametrize(
+    "properties",
+    [{"extras": "wood"}, {"extras": [1]}, {"extras_far": math.inf}, {"extras": '{"a":' * 70 + "1" + "}" * 70}],
+)
 def test_what_is_no_json_object_is_an_error(converted, properties):
     assert [finding.code for finding in converted(thing("Crate", box(), **properties)).findings] == ["bad-property"]

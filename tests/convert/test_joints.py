@@ -1,11 +1,16 @@
 """Joints from an artist's own properties."""
 
+import itertools
+
 import numpy as np
 import pytest
 
+from jolt_assets import save
 from jolt_assets_runtime import World
 from tests.convert.modelling import box, thing
+from tests.loaders.running import Job, in_loader
 
+STEPS = 90
 SLAB = box((1, 0.1, 0.1))
 WEIGHTLESS = {"motion": "dynamic", "gravity_factor": 0, "shape": "box"}
 
@@ -26,39 +31,55 @@ def ends(document):
     return [(joint.body_a, joint.body_b) for joint in document.joints]
 
 
-def where_it_goes(document, key, mirror_x):
-    """Where a body's centre ends up, in Blender's frame."""
+def final_places(document):
     world = World()
-    body = world.instantiate(document).bodies[key]
-    for _ in range(90):
+    bodies = world.instantiate(document).bodies
+    for _ in range(STEPS):
         world.step()
-    return np.multiply(body.center_of_mass, (-1 if mirror_x else 1, 1, 1))
+    return {key: body.position for key, body in bodies.items()}
+
+
+MOTIONS = [
+    ({"turn": (0, -90, 0), "joint_motor": 3, "joint_limits": "0, 90"}, (0, 1, 0)),
+    ({"joint_axis": "-Y", "joint_drive": 90}, (0, 0, 1)),
+    ({"joint": "slider", "turn": (0, 90, 0), "joint_motor_speed": 2, "joint_limits": [-1, 0.5]}, (1.5, 0, 0)),
+    ({"joint": "slider", "joint_axis": [-1, 1, 0], "joint_drive_target": 2**0.5}, (0, 1, 0)),
+]
+
+
+def rigs():
+    """Each motion under each scale of its parent, and where its door must end up, by the door's key."""
+    things, goals = [], {}
+    for index, ((properties, goal), scale) in enumerate(
+        itertools.product(MOTIONS, [(1, 1, 1), (-2, 2, 2), (1, 1, -1)])
+    ):
+        at = (0, 10 * index, 0)
+        things.append(thing(f"Rig{index}", None, post(), door(), hinge(**properties), at=at, scale=scale))
+        # A slider's travel is in metres, whatever the scale.
+        stretch = np.sign(scale) if properties.get("joint") == "slider" else scale
+        goals[f"rig{index}_door"] = np.add(at, (scale[0], 0, 0)) + np.subtract(goal, (1, 0, 0)) * stretch
+    return things, goals
 
 
 @pytest.mark.parametrize("mirror_x", [False, True])
-@pytest.mark.parametrize("scale", [(1, 1, 1), (-2, 2, 2), (1, 1, -1)])
-@pytest.mark.parametrize(
-    ("properties", "goal"),
-    [
-        ({"turn": (0, -90, 0), "joint_motor": 3, "joint_limits": "0, 90"}, (0, 1, 0)),
-        ({"joint_axis": "-Y", "joint_drive": 90}, (0, 0, 1)),
-        ({"joint": "slider", "turn": (0, 90, 0), "joint_motor_speed": 2, "joint_limits": [-1, 0.5]}, (1.5, 0, 0)),
-        ({"joint": "slider", "joint_axis": [-1, 1, 0], "joint_drive_target": 2**0.5}, (0, 1, 0)),
-    ],
-)
-def test_a_body_moves_as_it_was_drawn(document, properties, goal, scale, mirror_x):
-    made = document(thing("Rig", None, post(), door(), hinge(**properties), scale=scale), mirror_x=mirror_x)
-    if properties.get("joint") == "slider":  # whose travel is in metres, whatever the scale
-        expected = np.multiply((1, 0, 0), scale) + np.subtract(goal, (1, 0, 0)) * np.sign(scale)
+@pytest.mark.parametrize("engine", ["runtime", pytest.param("jolt", marks=pytest.mark.jolt)])
+def test_a_body_moves_as_it_was_drawn(document, tmp_path, engine, mirror_x):
+    things, goals = rigs()
+    made = document(*things, mirror_x=mirror_x)
+    if engine == "jolt":
+        save(made, tmp_path / "rigs.json")
+        last = in_loader({"rigs": Job(tmp_path / "rigs.json", STEPS, is_traced=False)}, tmp_path)["rigs"]["frames"][-1]
+        places = {key: body["position"] for key, body in last["bodies"].items()}
     else:
-        expected = np.multiply(goal, scale)
-    assert where_it_goes(made, "door", mirror_x) == pytest.approx(expected, abs=0.06)
+        places = final_places(made)
+    for key, goal in goals.items():
+        assert np.multiply(places[key], (-1 if mirror_x else 1, 1, 1)) == pytest.approx(goal, abs=0.06), key
 
 
 def test_a_motor_without_an_effort_lifts_its_body(document):
     lifting = hinge(joint_axis="-Y", joint_motor=3, joint_limits=[0, 90])
     made = document(post(), door(gravity_factor=1, mass=80), lifting)
-    assert where_it_goes(made, "door", False) == pytest.approx((0, 0, 1), abs=0.05)
+    assert final_places(made)["door"] == pytest.approx((0, 0, 1), abs=0.05)
 
 
 def test_every_field(document):
@@ -97,6 +118,13 @@ def test_an_end_that_is_left_out_is_the_world(document, world):
     pivot = thing("Hinge", None, at=(-0.5, 0, 0), joint="hinge", joint_body_a="Door", **world)
     made = document(door("Door", pivot), origin="prop")
     assert (ends(made), made.joints[0].anchor_b) == ([("root", None)], (-0.5, 0, 0))
+
+
+@pytest.mark.parametrize(("name", "key"), [("Post", "post"), ("root", "root")])
+def test_the_moving_body_that_a_joint_is_on_can_go_unnamed(document, name, key):
+    own = {"joint": "hinge", "joint_body_b": name}
+    assert ends(document(post(), door(**own))) == [("door", key)]
+    assert ends(document(post(), door("Door", thing("Hinge", None, **own)))) == [("door", key)]
 
 
 def test_an_empty_that_names_nothing_holds_its_parent(document):

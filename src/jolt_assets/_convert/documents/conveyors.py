@@ -35,10 +35,12 @@ BELT_POSE = RULES.define(
 
 def conveyor_fields(body: Part, key: str, frame: Frame, mirror_x: bool, log: Log) -> dict[str, Any] | None:
     """Return a body's conveyor, if it has one. `key` and `frame` are those of the body's record."""
+    if not body.is_conveyor:
+        return None
     properties = body.properties
     fields = properties.group("conveyor", Conveyor, shorthand="speed", without=("body", "direction", "extras"))
     direction = typed_direction(properties, "conveyor_direction")
-    if (fields is None and direction is None and not properties.has_any(["conveyor_extras"])) or properties.failed:
+    if properties.failed:
         return None
     fields = (fields or {}) | extras_field(properties.extras("conveyor_"))
     if direction is None and "direction" in fields:  # from `jolt_conveyor` as a whole

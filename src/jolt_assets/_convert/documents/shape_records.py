@@ -70,7 +70,10 @@ class ShapeRecords:
             members = textwrap.dedent(whole.removeprefix("{\n").removesuffix("\n}\n"))
             return textwrap.indent(members, indent.decode()).encode()
 
-        return _STAND_IN.sub(lambda found: text(*found.groups()), document_bytes(Document.model_validate(data)))
+        def filled(found: re.Match[bytes]) -> bytes:
+            return text(*found.groups()) if int(found[2]) in colliders else found[0]  # else it is among some extras
+
+        return _STAND_IN.sub(filled, document_bytes(Document.model_validate(data)))
 
     def _fields(self, collider: Collider) -> dict[str, Any]:
         if id(collider.fields) not in self._inline:

@@ -45,6 +45,9 @@ def report_unused_properties(parts: list[Part], scene: Properties) -> None:
         hints |= dict.fromkeys(_OF_A_BODY, "Put it on the object that has the body's other options.")
         hints |= dict.fromkeys(_JOINT_FIELDS, f"It is for a joint, which needs a {PREFIX}joint.")
         role = "an object that is no control"
+        if part.properties.peek("conveyor") is False:
+            part.properties.take("conveyor")
+            hints |= {name: f"{PREFIX}conveyor turns the belt off." for name in hints if name.startswith("conveyor_")}
         if part.control is part:
             if part.properties.failed:
                 continue  # what applies to it is not known
@@ -59,6 +62,8 @@ def report_unused_properties(parts: list[Part], scene: Properties) -> None:
             role = "this type of joint"
             hints |= dict.fromkeys(_JOINT_FIELDS, "") | _PLACED_BY_THE_OBJECT
             hints["axis"] = f"A joint takes {PREFIX}joint_axis."
+        elif part.body is part and part.is_conveyor:
+            role = "a belt"
         elif part.body is not None and part.body is not part:
             role = f"a part of the body {quoted(part.body.label)}"
         part.properties.report_unused(role, hints | _NEVER_TYPED)

@@ -109,7 +109,7 @@ class _Finder:
     def _from_properties(self, part: Part) -> Link | None:
         properties = part.properties
         typed = typed_joint(properties)
-        for name in ("id", "key", "name") if part.is_exported else ("key",):  # lest one that is left out be blamed
+        for name in ("id", "key", "name") if part.is_exported else ("id", "key"):  # lest one that is left out be blamed
             properties.take(name)
         far_ends = self._far_ends[part]
         if len(far_ends) > 1 or (part.is_exported and not far_ends and not part.named):
@@ -217,7 +217,11 @@ class _Finder:
 
 def _unnamed_bodies(joint: Part, far_end: Part) -> tuple[Part | None, Part | None]:
     """Return the bodies a and b of a joint where it does not name them."""
-    if not joint.is_exported and any(name in joint.named for name in JOINT_BODIES):
-        return None, None
-    # Those that its objects are on. A lone one holds its body to the world.
-    return far_end.carrier, None if far_end is joint else joint.carrier
+    named = [joint.named[name] for name in JOINT_BODIES if name in joint.named]
+    if joint.is_exported or not named:  # those that its objects are on; a lone one holds its body to the world
+        return far_end.carrier, None if far_end is joint else joint.carrier
+    # The world, unless the joint is plainly meant for the body that it is on.
+    others = [end.carrier for end in named if end and end.carrier]
+    is_meant = joint.body is joint or (joint.moves and not any(other.moves for other in others))
+    own = joint.carrier if is_meant and joint.carrier not in others else None
+    return own, own

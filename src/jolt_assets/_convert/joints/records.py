@@ -14,9 +14,11 @@ from jolt_assets._convert.joints.links import Link
 from jolt_assets._convert.log import Log
 from jolt_assets._convert.objects.directions import in_asset
 from jolt_assets._convert.objects.parts import Part
+from jolt_assets._convert.objects.references import JOINT_BODIES
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.mass import MassProperties
 from jolt_assets._geometry.vectors import Floats
+from jolt_assets.models._bodies import ROOT_KEY
 
 
 def joint_fields(
@@ -57,7 +59,13 @@ def joint_fields(
         # The far end that an artist adds only marks a point, however it is turned.
         ends = (link.far_end if link.far_end.is_exported else link.part, link.part)
         axes = [in_asset(end, link.typed.axis, mirror_x, axial=kind == "hinge") for end in ends]
-    bodies = [placed[body] if body else (None, world) for body in (link.a, link.b)]
+    # The plain static colliders are on no object's body, so only the root's key names them.
+    has_plain_root = None in placed and placed[None][0] == ROOT_KEY
+    is_on_root = [has_plain_root and link.part.properties.peek(name) == ROOT_KEY for name in JOINT_BODIES]
+    bodies = [
+        placed[body] if body or named else (None, world)
+        for body, named in zip((link.a, link.b), is_on_root, strict=True)
+    ]
     return {"type": kind, **end_fields(kind, bodies, anchors, axes), **link.typed.over(fields, masses, anchors[1])}
 
 

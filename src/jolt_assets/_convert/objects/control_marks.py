@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from jolt_assets._convert.log import quoted
 from jolt_assets._convert.objects.marks import NO_SHAPE, Mark
 from jolt_assets._convert.objects.parts import Part
+from jolt_assets._scene.names import PREFIX
 from jolt_assets._scene.scene import SceneObject
 
 
@@ -30,6 +32,9 @@ def mark_control(control: Part, marks: Mapping[SceneObject, Mark | None]) -> Non
         for part in members:
             part.mark = marked.get(part)
             part.left_out = "" if part.mark else part.left_out
+    elif "shape" in control.properties and not control.properties.failed:
+        hint = "A control always collides. Give it marked colliders, to collide in place of its mesh."
+        control.properties.unused(f"{PREFIX}shape has no effect on this control", hint)
 
 
 def _mark_of(part: Part, control: Part, marks: Mapping[SceneObject, Mark | None]) -> Mark | None:
@@ -39,7 +44,7 @@ def _mark_of(part: Part, control: Part, marks: Mapping[SceneObject, Mark | None]
     for above in part.lineage():
         mark = marks.get(above.item)
         if mark and ("shape" in above.properties if above is control else above.item.kind == "empty"):
-            return Mark(mark.shape, f'its parent "{above.item.name}" is marked')
+            return Mark(mark.shape, f"its parent {quoted(above.item.name)} is marked")
         if above is control:
             break
     return None

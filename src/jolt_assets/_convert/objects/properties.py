@@ -9,11 +9,13 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from jolt_assets._base.errors import InputError
 from jolt_assets._base.rule import ERROR, PROJECT, WARNING, Rule, Rules
 from jolt_assets._base.wording import closest, did_you_mean, listed, show
 from jolt_assets._check.rules.structure import UNKNOWN_TYPE
 from jolt_assets._convert.log import Log, quoted
 from jolt_assets._convert.objects.typed_values import BadValueError, as_structure, as_word, read_field
+from jolt_assets._format.serialization import plain
 from jolt_assets._scene.names import PREFIX, key_from
 from jolt_assets._scene.scene import SceneObject
 from jolt_assets.models import Body
@@ -47,6 +49,7 @@ UNUSED_PROPERTY = RULES.define(
 
 
 OTHER_SPELLINGS = {"body_a": "joint_body_a", "body_b": "joint_body_b", "joint_type": "joint", "joint_end_of": "end_of"}
+_DEPTH_OF_EXTRAS = 6  # at most, within a document
 # What follows this is the game's own name for something, so it keeps its spelling.
 _EXTRA = re.compile(r"(\s*jolt(?:[_. -]conveyor|[_. -]joint)?[_. -]extras)[_. -](.+)", re.IGNORECASE | re.DOTALL)
 
@@ -167,9 +170,9 @@ class Properties:
             return None
         extras = (whole or {}) | typed
         try:
-            json.dumps(extras, allow_nan=False)
-        except (ValueError, TypeError, RecursionError):
-            self.error(f"{PREFIX}{name} has a value that JSON can't hold, such as an infinite number")
+            json.dumps(plain(extras, _DEPTH_OF_EXTRAS), allow_nan=False)
+        except (InputError, ValueError, TypeError):
+            self.error(f"{PREFIX}{name} is nested too deep, or has what JSON can't hold, such as an infinite number")
             return None
         return extras
 

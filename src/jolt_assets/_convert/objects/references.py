@@ -94,7 +94,7 @@ class _Finder:
             hint = "Name one of them in full, or give it a name of its own."
             part.properties.error(f"{PREFIX}{name} is {show(text)}, which fits {labels}", hint)
         elif text.strip().lower() not in _NO_OBJECT or name == "end_of":
-            hint = did_you_mean(text, (other.item.name for other in self._parts if other is not part))
+            hint = did_you_mean(text, self._names)
             hint += "If it was renamed, change the property too. If it is there, check that it is exported."
             part.properties.error(f"{PREFIX}{name} is {show(text)}, but no object has that name or key", hint)
         return None
@@ -109,6 +109,10 @@ class _Finder:
                 if found:
                     return found
         return []
+
+    @cached_property
+    def _names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(part.item.name for part in self._parts))
 
     @cached_property
     def _index(self) -> dict[tuple[SceneObject | None, str, str], list[Part]]:
@@ -151,7 +155,7 @@ class _Finder:
 
 def _spellings(part: Part) -> Iterator[tuple[str, str]]:
     yield from (("name", part.item.name), ("name", part.label))
-    for key in (part.properties.peek("key"), part.uuid("id"), part.uuid("configuration_id") and ROOT_KEY):
+    for key in (part.properties.peek("key"), part.properties.peek("id"), part.uuid("configuration_id") and ROOT_KEY):
         if isinstance(key, str):
             yield "key", key.strip().lower()
     if not (part.parent and part.parent.item.name in part.owner_names):  # which has that key itself

@@ -223,7 +223,7 @@ def _own_mark(part: Part) -> Mark | None:
         typed = Mark(shape, f"its {PREFIX}shape is {shape}") if shape else Mark(NO_SHAPE, "it has an error")
         return volume_mark(part, typed)
     if part.is_explicit:
-        return volume_mark(part, None)
+        return None if part.control is part else volume_mark(part, None)
     mark = name_mark(part.item, part.hints)
     if mark is None and part.item.is_cutter and part.item.rigid_body is None:
         return Mark(NO_SHAPE, "it is a Boolean modifier's cutter")  # as a collider it would seal what it opens
