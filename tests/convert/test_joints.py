@@ -68,7 +68,7 @@ def test_a_body_moves_as_it_was_drawn(document, tmp_path, engine, mirror_x):
     made = document(*things, mirror_x=mirror_x)
     if engine == "jolt":
         save(made, tmp_path / "rigs.json")
-        last = in_loader({"rigs": Job(tmp_path / "rigs.json", STEPS, is_traced=False)}, tmp_path)["rigs"]["frames"][-1]
+        last = in_loader({"rigs": Job(tmp_path / "rigs.json", STEPS, is_traced=False)}, tmp_path)["rigs"]["last"]
         places = {key: body["position"] for key, body in last["bodies"].items()}
     else:
         places = final_places(made)
@@ -156,6 +156,19 @@ def test_a_copy_follows_the_bodies_that_were_copied_with_it(converted):
     result = converted(*things)
     assert ends(result.documents[0]) == [("door", "post")] * 2 + [("door_001", "post_001")] * 2
     assert [finding.code for finding in result.findings] == ["repaired-property"] * 4
+
+
+def test_evenly_spaced_copies_with_joints_of_their_own_are_left_alone(document):
+    planks = door("Plank", at=(0, 0, 0)), door("Plank.001")
+    places = [("Plank", -0.5), ("Plank", 0.5), ("Plank.001", 0.5), ("Plank.001", 1.5)]
+    pins = [hinge(f"Pin{index}", a=name, b="", at=(x, 0, 0)) for index, (name, x) in enumerate(places)]
+    assert [a for a, _ in ends(document(*planks, *pins))] == ["plank"] * 2 + ["plank_001"] * 2
+
+
+def test_a_mesh_without_a_collider_is_the_world_unless_its_collider_is_the_body(document):
+    lid = thing("Lid", SLAB, thing("UBX_Lid", SLAB, **WEIGHTLESS))
+    made = document(thing("Post", box(), door()), hinge(), lid, hinge("Pin", a="Lid"))
+    assert ends(made) == [("door", None), ("lid", None)]
 
 
 def test_split_keeps_joined_props_together_and_holds_them_back_together(converted):

@@ -52,11 +52,9 @@ def measure_control(part: Part, kind: str, mirror_x: bool, log: Log) -> tuple[Fr
         return frame, {}
     form = CONTROL_PARTS[kind]
     has_shapes = any(member.mark for member in part.members())
-    # A part with shapes of its own may be lopsided, so any origin within its bounds is taken for its pivot.
-    margin = _HUB_SHARE * np.ptp(points, axis=0).max()
-    is_pivot = has_shapes and (
-        part.is_exported or bool(np.maximum(points.min(axis=0), -points.max(axis=0)).max() <= margin)
-    )
+    # A part with shapes of its own may be lopsided, so any origin in or near its bounds is taken for its pivot.
+    outside = np.maximum(points.min(axis=0), -points.max(axis=0)).max()
+    is_pivot = has_shapes and (part.is_exported or bool(outside <= _HUB_SHARE * np.ptp(points, axis=0).max()))
     if issubclass(form, Disc):
         inner, dimensions = _disc(points, is_pivot=is_pivot)
     elif issubclass(form, Crank):

@@ -14,6 +14,7 @@ from jolt_assets._convert.log import NOT_CONVERTED, Log, quoted
 from jolt_assets._convert.objects.extras import merged_extras
 from jolt_assets._convert.objects.parts import Part
 from jolt_assets._convert.objects.references import JOINT_BODIES
+from jolt_assets._convert.objects.stand_ins import is_stand_in
 from jolt_assets._scene.names import PREFIX
 from jolt_assets._scene.scene import Constraint, SceneObject
 
@@ -133,8 +134,8 @@ class _Finder:
         if end.control is not None:
             message = f"{PREFIX}{name} names {quoted(end.label)}, which belongs to a control"
             joint.properties.error(message, "A joint joins bodies, and a control has its own.")
-        inner = [child for child in end.children if child.body is child]
-        # A visible mesh or a group, whose collider has the body's options.
+        # A visible mesh stands for its collider, if that has the body's options.
+        inner = [child for child in end.children if child.body is child and is_stand_in(child)]
         return inner[0] if (end.carrier is None or end.carrier not in self._bodies) and len(inner) == 1 else end.carrier
 
     def _from_nodes(self, part: Part, freedom: Freedom | None, connected: SceneObject) -> Link | None:

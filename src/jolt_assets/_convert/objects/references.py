@@ -42,6 +42,11 @@ def resolve_references(parts: list[Part]) -> None:
             owner.is_joined = True
 
 
+def _name_in(typed: object) -> str | None:
+    text = typed.get("name") if isinstance(typed, dict) else typed  # as glTF holds a pointer to an object
+    return printable(text) if isinstance(text, str) else None
+
+
 def _is_blank(typed: object) -> bool:
     return typed is None or (isinstance(typed, str) and not typed.strip())
 
@@ -81,11 +86,9 @@ class _Finder:
     def find(self, part: Part, name: str) -> Part | None:
         """Return the object that a property names, or None for the world and after an error."""
         typed = part.properties.peek(name)
-        text = typed.get("name") if isinstance(typed, dict) else typed  # as glTF holds a pointer to an object
-        if not isinstance(text, str):
+        if (text := _name_in(typed)) is None:
             part.properties.error(f"{PREFIX}{name} is {show(typed)}, but must be the name of an object")
             return None
-        text = printable(text)
         found = self._nearest(part, text, name)
         if len(found) == 1:
             return self._own_copy(part, name, found[0])
@@ -115,6 +118,12 @@ class _Finder:
         return tuple(dict.fromkeys(part.item.name for part in self._parts))
 
     @cached_property
+    def _spoken_for(self) -> set[str | None]:
+        """The names that any property has."""
+        names = [name for names in _NAMES_FOR.values() for name in names]
+        return {_name_in(part.properties.peek(name)) for part in self._parts for name in names}
+
+    @cached_property
     def _index(self) -> dict[tuple[SceneObject | None, str, str], list[Part]]:
         """The parts by each way to name them, below each object and within the whole scene."""
         index = defaultdict(list)
@@ -136,7 +145,7 @@ class _Finder:
         """Return the copy of `target` that was made along with `part`, if there is one, and else `target`.
 
         Shift+D leaves a name in a property as it is. The copy is the one that stands to `part` just as `target`
-        stands to an earlier object that names it.
+        stands to an earlier object that names it, and that nothing names yet.
         """
         originals = self._originals[name, target]
         copies, positions = self._copies[without_copy_number(target.item.name)]
@@ -144,7 +153,7 @@ class _Finder:
             moved = part.item.matrix @ np.linalg.pinv(original.item.matrix) @ target.item.matrix
             near = np.flatnonzero(np.abs(positions - moved[:3, 3]).max(axis=1) < _SAME_PLACE)
             alike = [copies[index] for index in near if np.allclose(copies[index].item.matrix, moved, 0, _SAME_PLACE)]
-            if len(alike) == 1 and alike[0] is not target:
+            if len(alike) == 1 and alike[0] is not target and alike[0].item.name not in self._spoken_for:
                 copy = quoted(alike[0].label)
                 message = f"{PREFIX}{name} names {quoted(target.label)}, but it was copied with {copy}; using that"
                 part.properties.repaired(message, f"Set it to {copy}. Shift+D copies custom properties unchanged.")
