@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from jolt_assets import Config, convert, cook
+from jolt_assets._base.config_file import read_settings
 from jolt_assets_cli._app import COMMANDS
 from tests.convert.modelling import EXPORTS
 from tests.support.blender import blender
@@ -44,7 +45,7 @@ def project(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "name", ["library.md", "jcol.md", "convert.md", "cook.md", "gltf.md", "check-fit.md", "diff.md"]
+    "name", ["library.md", "jcol.md", "convert.md", "cook.md", "gltf.md", "check-fit.md", "build.md", "diff.md"]
 )
 def test_the_python_examples_run(name, project):
     examples = blocks(DOCS / name, "python")
@@ -63,6 +64,11 @@ def test_the_shell_examples_run(commands, project):
 def test_the_config_example_loads(tmp_path):
     (example,) = blocks(DOCS / "validate.md", "toml")
     assert Config.load(write(tmp_path / "jolt-assets.toml", example)).per_path_ignores
+
+
+def test_the_recipes_in_the_docs_load(tmp_path):
+    (example,) = blocks(DOCS / "build.md", "toml")
+    assert len(read_settings(write(tmp_path / "jolt-assets.toml", example))["build"]) == 2
 
 
 def test_the_readme_lists_every_command_and_page():

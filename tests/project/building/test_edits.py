@@ -85,12 +85,12 @@ def test_a_buffer_that_somebody_replaced_is_kept():
     assert (found(), tree()) == ((1, {buffer.as_posix(): ["edited-output"]}), before)
 
 
-def test_an_edit_outlives_a_change_of_the_models_format():
+def test_an_edit_outlives_a_new_name_for_the_model():
     project("a")
     edit(DOCUMENT, set_friction)
     Path("art/a.obj").rename("art/a_.obj")
     assert "0.93" in edits_shown("--prune")[0]
-    assert b"0.93" in DOCUMENT.read_bytes()
+    assert (found("--adopt"), b"0.93" in DOCUMENT.read_bytes()) == ((0, {}), True)
 
 
 @pytest.mark.parametrize("content", [document(), {"name": "game"}, "notes"])
@@ -102,10 +102,13 @@ def test_a_file_that_the_lock_does_not_list_is_kept_unless_forced(content):
     assert built("--force") == ["art/a.obj"]
 
 
-def test_without_the_lock_untouched_files_are_taken_over_and_edited_ones_kept():
-    project("a", "b")
+def test_without_the_lock_tuning_can_be_adopted_unless_the_shapes_differ_too():
+    project("a", "b", "c")
     edit(DOCUMENT, set_friction)
+    model("art/c.obj", 9)
     LOCK.unlink()
     before = tree("out")
-    assert (found(), tree("out")) == ((1, {"out/a.json": ["output-clash"]}), before)
-    assert "art/b.obj" in LOCK.read_text()
+    assert (found(), tree("out")) == ((1, {"out/a.json": ["edited-output"], "out/c.json": ["output-clash"]}), before)
+    LOCK.unlink()
+    assert built("--adopt") == ["art/a.obj", "art/b.obj"]
+    assert "0.93" in Path("art/a.obj.toml").read_text() and b"0.93" in DOCUMENT.read_bytes()

@@ -101,33 +101,51 @@ class Placer:
         model, made, entry = delivery
         old = self._ledger.entries.get(entry.key) or Entry(source=entry.source, target=entry.target)
         products = []
-        replaced: dict[str, Written] = {}
+        present: dict[str, Written] = {}
         refusals: list[Finding] = []
         for product in made.products:
+            if refusal := self._clash(model, product.path):
+                refusals += refusal
+                continue
             name = self._project.name(product.path)
-            written = old.documents.get(name) or self._written_at(product.path)
-            if refusal := self._clash(model, product.path) or self._loss(model, name, product, written):
+            written = old.documents.get(name) or self._written_at(product.path) or self._as_if_built(name, product)
+            if written:
+                present[name] = written
+            if refusal := self._loss(model, name, product, written):
                 refusals += refusal
                 continue
             products.append(product)
             self._batch_bytes += sum(map(len, product.files.values()))
-            if written:
-                replaced[name] = written
         documents = {self._project.name(product.path): product.written for product in products}
         if made.is_whole and not refusals:
             former = old.former | old.documents
-            settings = self._project.settings_digest(model.task, documents)
-            entry = replace(entry, settings=settings, findings=for_lock(self._project, made.findings))
+            entry = replace(entry, findings=for_lock(self._project, made.findings))
         else:
             model.findings += [*refusals, *made.findings]
-            if not products:
+            model.has_taken_over = bool(present.keys() - documents.keys() - old.documents.keys())
+            if not (products or model.has_taken_over):
                 return
             former = old.former
-            documents = old.documents | documents
-            entry = replace(entry, version="", settings=self._project.settings_digest(model.task, documents))
-        former = {name: written for name, written in former.items() if name not in documents}
-        before = Entry(source=entry.source, target=entry.target, documents=replaced)
-        self._batch.append(_Write(model, products, before, replace(entry, documents=documents, former=former)))
+            documents = old.documents | present | documents
+            entry = replace(entry, version="")
+        after = replace(
+            entry,
+            settings=self._project.settings_digest(model.task, documents),
+            documents=documents,
+            former={name: written for name, written in former.items() if name not in documents},
+        )
+        self._batch.append(
+            _Write(model, products, Entry(source=old.source, target=old.target, documents=present), after)
+        )
+
+    def _as_if_built(self, name: str, product: Product) -> Written | None:
+        """Return a record for a file that the lock lacks, if it is this asset with these shapes, tuned or not.
+
+        That is what `convert` leaves in a project that had no recipes, and its other values then count as edits.
+        """
+        edits = document_state(self._project, name, product.written).edits
+        is_tuned = edits and all({"configuration_id", "shapes"}.isdisjoint(edit.path) for edit in edits)
+        return product.written if is_tuned else None
 
     def _written_at(self, path: Path) -> Written | None:
         """Return what the lock says of the file at a path, which may have been another model's."""
@@ -150,7 +168,7 @@ class Placer:
         if written is None:
             if not document_state(self._project, name, product.written).is_somebodys:
                 return []
-            message = f"this file is in the way of a build: {LOCK_NAME} does not list it, and it differs from the model"
+            message = f"{model.task.model.as_posix()} would replace this file, which {LOCK_NAME} does not list"
             hint = "Move it away, or replace it with `jolt-assets build --force`."
             return [finding(OUTPUT_CLASH, path, message, hint)]
         document = document_state(self._project, name, written)
@@ -181,7 +199,8 @@ class Placer:
                 model.findings.append(failure(model.task.model, error))
                 self._ledger.entries[after.key] = self._ledger.settled([*filter(None, [old]), before, after])
             else:
-                model.is_built = bool(after.version)
+                if after.version:
+                    model.note_built()
                 self._ledger.entries[after.key] = after
                 self._ledger.retire(before)
         self._batch_bytes = 0

@@ -43,7 +43,7 @@ def build_report(
 
 def _remembered(project: Project, model: Model, entry: Entry) -> Iterator[Finding]:
     """Yield the findings in the lock that still hold."""
-    if model.is_built or not model.is_stale:
+    if not model.is_stale:
         yield from from_lock(project, entry.findings)
         if entry.trial_findings and not awaits_trials(project, model.task, entry):
             yield from from_lock(project, entry.trial_findings)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from jolt_assets._base.config import Config
@@ -66,7 +67,13 @@ def build(
                 run = _Build(Project(file, config))
             if adopt:
                 run.adopt(blender)
-            run.update(force=force, jobs=jobs, blender=blender, verify=verify, on_progress=on_progress or _ignore)
+            update = partial(
+                run.update, force=force, jobs=jobs, blender=blender, verify=verify, on_progress=on_progress or _ignore
+            )
+            update()
+            if adopt and run.survey_taken_over():
+                run.adopt(blender)
+                update()
             run.tidy(prunes=prune)
     return run.report()
 
@@ -138,6 +145,13 @@ class _Build:
 
         self._adopted += adopt_edits(self.project, self._ledger, self._models, blender)
 
+    def survey_taken_over(self) -> bool:
+        """Look again at the models whose edited documents the lock has only now, and return whether there are any."""
+        tasks = [model.task for model in self._models if model.has_taken_over]
+        self._by_key |= {task.key: surveyed(self.project, task, self._ledger.entries[task.key]) for task in tasks}
+        self._models = list(self._by_key.values())
+        return bool(tasks)
+
     def narrow(self, key: Key) -> None:
         """Leave all models but one out of what `update` does."""
         self._models = [self._by_key[key]]
@@ -207,6 +221,6 @@ class _Build:
     def _untried(self) -> Iterator[Model]:
         """Yield the models whose documents are as they were built, and await `verify` or `check-fit`."""
         for model in self._models:
-            is_sound = (model.is_built or not (model.is_stale or model.outputs)) and not model.findings
+            is_sound = not (model.is_stale or model.outputs or model.findings)
             if is_sound and awaits_trials(self.project, model.task, self._ledger.entries[model.task.key]):
                 yield model

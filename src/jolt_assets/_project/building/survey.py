@@ -30,10 +30,17 @@ class Model:
     """Whether it has to be converted."""
     is_built: bool = False
     """Whether this build has converted it, and written all that it gave."""
+    has_taken_over: bool = False
+    """Whether this build has entered an edited document in the lock as this model's, which it was not before."""
     findings: list[Finding] = field(default_factory=list)
     """What stopped it in this build, which the lock does not keep."""
     adopted: set[tuple[str, tuple[str, ...]]] | None = None
     """After `--adopt`, the document and the address of each edit that the model now gives."""
+
+    def note_built(self) -> None:
+        self.is_built = True
+        self.is_stale = False
+        self.outputs = []
 
     def status(self, *, check: bool) -> Status:
         if self.findings:
