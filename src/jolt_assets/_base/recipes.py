@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
@@ -86,4 +87,4 @@ def _path(key: str, written: object) -> str:
     if ABSOLUTE.match(written):
         message = "is an absolute path, which would fail on another computer. Write it from the config's folder."
         raise _KeyFaultError(key, f"{subject} {message}")
-    return written.replace("\\", "/")
+    return unicodedata.normalize("NFC", written.replace("\\", "/"))  # as Git spells accents

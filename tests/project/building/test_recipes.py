@@ -139,6 +139,12 @@ def test_check_goes_with_nothing_that_writes(flag):
     assert build("--check", flag).status == 2
 
 
+def test_a_pasted_path_with_loose_accents_finds_its_folder():
+    model("caf\xe9/rock.obj")
+    config(recipe(source="cafe\u0301"))
+    assert built() == ["caf\xe9/rock.obj"]
+
+
 def test_a_folder_that_validate_skips_is_still_built():
     model("art/rock.obj")
     config('exclude = ["art"]', recipe())
