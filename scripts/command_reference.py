@@ -35,6 +35,7 @@ _GUIDES = {
     "simulate": "runtime.md",
     "explain": "rules.md",
     "schema": "pipelines.md",
+    "blender-addon": "addon.md",
 }
 _PLACEHOLDERS = {int: "N", float: "NUMBER", Path: "FILE", str: "TEXT"}
 

@@ -32,7 +32,9 @@ COMMANDS = (
     "simulate",
     "explain",
     "schema",
+    "blender-addon",
 )
+_HIDDEN = ("blender-request",)  # for the add-on alone
 
 
 def run_app(arguments: list[str]) -> None:
@@ -69,7 +71,7 @@ def build_app(arguments: list[str]) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_options)
-    for name in [name for name in COMMANDS if arguments[:1] == [name]] or COMMANDS:
+    for name in [name for name in (*COMMANDS, *_HIDDEN) if arguments[:1] == [name]] or COMMANDS:
         identifier = name.replace("-", "_")
         command = getattr(import_module(f"jolt_assets_cli._commands.{identifier}"), identifier)
         summary = (inspect.getdoc(command) or "").partition("\n\n")[0]  # plain help would cut it short

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from jolt_assets._version import __version__
 
 if TYPE_CHECKING:
+    from jolt_assets._addon.archive import write_blender_addon
     from jolt_assets._base.config import Config
     from jolt_assets._base.errors import InputError, InvalidAssetError, JoltAssetsError
     from jolt_assets._base.findings import (
@@ -85,10 +86,12 @@ __all__ = [
     "scenario_schema",
     "validate",
     "validate_each",
+    "write_blender_addon",
 ]
 
 # Names are imported on first use, so that a command pays only for what it runs.
 _HOMES = {
+    "_addon.archive": ("write_blender_addon",),
     "_check.loading": ("load", "save"),
     "_base.config": ("Config",),
     "_convert.result": ("Conversion", "ObjectOutcome"),

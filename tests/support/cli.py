@@ -39,7 +39,7 @@ def cli(*arguments):
 
 def python_process(*arguments, env=None, **options):
     """Run Python as a process of its own, on the code in this checkout."""
-    paths = os.pathsep.join(str(ROOT / folder) for folder in ("src", "runtime", "cli"))
+    paths = os.pathsep.join(str(ROOT / folder) for folder in ("src", "runtime", "cli", "blender"))
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
     environment = {**os.environ, "PYTHONPATH": paths, **(env or {})}
     if "preexec_fn" in options:  # under a limit on file sizes, Python would leave bytecode that is cut short

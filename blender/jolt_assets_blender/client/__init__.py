@@ -1,0 +1,1 @@
+"""Running the `jolt-assets` command on a copy of the open scene."""

@@ -1,0 +1,46 @@
+"""Keys for new controls, joints and copies."""
+
+import re
+import unicodedata
+from collections.abc import Container, Iterable
+from itertools import count
+
+from bpy.types import Object
+
+from . import properties
+from .forms import LIMITS
+
+_NUMBER_ROOM = 8
+
+
+def key_from(name: str) -> str:
+    """Return a valid key that looks like a name, such as `start_button` for `StartButton`."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name)
+    letters = (char for char in unicodedata.normalize("NFKD", spaced).casefold() if not unicodedata.combining(char))
+    words = re.findall("[a-z0-9]+", "".join(letters))
+    return "_".join(words if words and words[0][0].isalpha() else ["object", *words])[: LIMITS["key_length"]]
+
+
+def free_key(key: str, taken: Container[str]) -> str:
+    """Return the key, or the next free one in its series: `fuse_2` after `fuse`, and `fuse_08` after `fuse_07`."""
+    if key not in taken:
+        return key
+    numbered = re.fullmatch(r"(.+)_([0-9]{1,6})", key)
+    stem, digits = numbered.groups() if numbered else (key, "1")
+    stem = stem[: LIMITS["key_length"] - _NUMBER_ROOM]
+    series = (f"{stem}_{number:0{len(digits)}}" for number in count(int(digits) + 1))
+    return next(candidate for candidate in series if candidate not in taken)
+
+
+def keys_of(objects: Iterable[Object], name: str = "key") -> set[str]:
+    """Return the keys that objects have in one property, as `convert` reads them."""
+    return {key_from(key) for item in objects if isinstance(key := properties.read(item, name), str)}
+
+
+def give_keys(objects: Iterable[Object], others: Iterable[Object]) -> None:
+    """Give a key to each object that has none, so that renaming it later does not break the game."""
+    taken = keys_of(others)
+    for item in objects:
+        if not properties.has_any(item, ["key"]):
+            taken.add(key := free_key(key_from(item.name), taken))
+            properties.write(item, "key", key)

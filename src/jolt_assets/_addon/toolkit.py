@@ -1,0 +1,8 @@
+"""What the runtime takes from the library to answer the add-on."""
+
+from jolt_assets._addon import PROTOCOL
+from jolt_assets._addon.colliders import fit_colliders
+from jolt_assets._addon.open_scene import OpenScene, config_above
+from jolt_assets._addon.sketches import Sketch, sketches_of
+from jolt_assets._convert.run import Draft
+from jolt_assets._scene.names import PREFIX

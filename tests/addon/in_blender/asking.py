@@ -1,0 +1,261 @@
+"""Stages that run the command. Each request starts another Blender, so they make few."""
+
+import json
+import os
+import sys
+import time
+from pathlib import Path
+
+import bpy
+import gpu
+from kit import (
+    ball,
+    box,
+    build_cockpit,
+    cylinder,
+    findings,
+    joined,
+    module,
+    new_scene,
+    ops,
+    preferences,
+    refusal,
+    select,
+    session,
+    sidebar,
+    stored,
+)
+from mathutils import Matrix, Vector
+
+
+def overlay():
+    """Return the points that the viewport would draw, by object and role."""
+    bpy.context.view_layer.update()
+    points = {}
+    for name, stroke, matrix, _ in module("overlay.drawing").lines(bpy.context):
+        moved = [list(matrix @ Vector(point)) for point in stroke["points"]]
+        points.setdefault(name, {}).setdefault(stroke["role"], []).extend(moved)
+    return points
+
+
+def poses():
+    return {item.name: [list(row) for row in item.matrix_world] for item in bpy.data.objects}
+
+
+def cockpit(folder):
+    new_scene()
+    build_cockpit()
+    ops.check()
+    checked = findings()
+    ops.export(filepath=str(folder / "cockpit"), cook=True)
+    ops.refresh()
+    assert bpy.data.filepath == ""
+    assert round(bpy.data.objects["Volume"].jolt_assets_knob_max_angle) == 135  # left out, and filled in by `convert`
+    modelled, at_rest = poses(), overlay()
+    controls = [item for item in bpy.data.objects if "jolt_type" in item]
+    for item in controls:
+        select(item)
+        sidebar()
+        if item["jolt_type"] == "joystick":
+            session().preview_tilt = (0.6, -0.3)
+        else:
+            session().preview = 0.8
+    previewed = overlay()
+    assert poses() == modelled
+    ops.end_preview()
+    bpy.data.objects["Throttle"].location.z += 1
+    keys = {item.name: item["jolt_key"] for item in controls}
+    return {"findings": checked, "keys": keys, "at_rest": at_rest, "previewed": previewed, "raised": overlay()}
+
+
+def the_overlay_is_drawn(folder):
+    """Draw the cockpit's overlay from above, and return the colours of the pixels on a square metre."""
+    scene = bpy.context.scene
+    scene.render.engine, scene.render.resolution_x, scene.render.resolution_y = "BLENDER_WORKBENCH", 4, 4
+    bpy.ops.object.camera_add()
+    scene.camera = bpy.context.object
+    bpy.ops.render.render()  # which is what starts the GPU in the background
+    size = 256
+    screen = gpu.types.GPUOffScreen(size, size)
+    with screen.bind(), gpu.matrix.push_pop(), gpu.matrix.push_pop_projection():
+        buffer = gpu.state.active_framebuffer_get()
+        buffer.clear(color=(0, 0, 0, 0), depth=1)
+        gpu.matrix.load_matrix(Matrix.Translation((-0.5, 0, -1)))
+        gpu.matrix.load_projection_matrix(Matrix.Diagonal((1, 1, -0.1, 1)))
+        module("overlay.drawing").draw(bpy.context, (size, size))
+        return buffer.read_color(0, 0, size, size, 4, 0, "UBYTE").to_list()
+
+
+def an_imported_asset_is_exported_unchanged(folder):
+    new_scene()
+    ops.import_asset(filepath=str(folder / "cockpit.json"))
+    for item in bpy.data.objects:
+        select(item)
+        sidebar()
+    ops.export(filepath=str(folder / "again.json"))
+    (folder / "broken.json").write_text('{"format": "joltphysics-authoring"}', encoding="utf-8")
+    assert "not imported" in refusal(ops.import_asset, filepath=str(folder / "broken.json"))
+
+
+def a_fix_is_applied(folder):
+    new_scene()
+    desk = box("Desk", (1, 1, 0.1))
+    button = box("Start", (0.06, 0.06, 0.03), (0.2, 0, 0.1))
+    ops.make_control(type="button")
+    button.jolt_assets_button_mass, button.jolt_assets_button_drive_max_force = 1, 2
+    select(desk)
+    ops.check()
+    before = findings()
+    session().active_finding = 0
+    assert bpy.context.selected_objects == [bpy.context.object] == [button]
+    assert "jolt_assets.apply_fix" in sidebar().texts
+    ops.apply_fix()
+    ops.check()
+    return {"before": before, "after": findings(), "properties": stored(button)}
+
+
+def auto_collider(folder):
+    """Fit a turned and unevenly scaled model, in centimetres, twice."""
+    new_scene()
+    bpy.context.scene.unit_settings.scale_length = 0.01
+    model = joined(ball("Head", 20, (0, 0, 120)), cylinder("Post", 8, 80, (0, 0, 50)), box("Lamp", (60, 40, 10)))
+    for vertex in model.data.vertices:
+        vertex.co.x *= -0.5
+    model.scale.x, model.rotation_euler.z, model.location.x = -2, 0.5, 300
+    ops.auto_collider(max_shapes=1)
+    assert len(model.children) == 1
+    ops.auto_collider()
+    assert any(text.startswith("As fitted: 1 box") for text in sidebar().texts)
+    assert len(bpy.data.objects) == 1 + len(model.children)
+    assert bpy.context.selected_objects == [model]
+    ops.export(filepath=str(folder / "lamp.json"))
+    corners = {
+        item.name: [list(item.matrix_world @ vertex.co / 100) for vertex in item.data.vertices]
+        for item in model.children
+    }
+    return {
+        "findings": findings(),
+        "corners": corners,
+        "types": {one.name: one["jolt_shape"] for one in model.children},
+    }
+
+
+def the_users_file_is_left_alone(folder):
+    """Export from Edit Mode, in a project with a config, a `.toml` for the model and a linked library."""
+    project = folder / "prøject one"
+    (project / "kit").mkdir(parents=True)
+    (project / "jolt-assets.toml").write_text("mirror-x = false\n", encoding="utf-8")
+    (project / "room.blend.toml").write_text("[objects.Floor]\nfriction = 0.75\n", encoding="utf-8")
+    new_scene()
+    box("Pillar", (1, 1, 3), (5, 0, 0))["jolt_shape"] = "box"
+    bpy.ops.wm.save_as_mainfile(filepath=str(project / "kit" / "kit.blend"))
+    new_scene()
+    bpy.ops.wm.save_as_mainfile(filepath=str(project / "room.blend"))
+    with bpy.data.libraries.load(str(project / "kit" / "kit.blend"), link=True, relative=True) as (_, linked):
+        linked.objects = ["Pillar"]
+    bpy.context.scene.collection.objects.link(linked.objects[0])
+    floor = box("Floor", (4, 4, 0.2))
+    ops.make_collider(shape="box")
+    bpy.ops.wm.save_mainfile()
+    saves = []
+    bpy.app.handlers.save_post.append(lambda *_: saves.append(True))
+    bpy.ops.object.mode_set(mode="EDIT")
+    bpy.ops.mesh.select_all(action="SELECT")
+    bpy.ops.transform.resize(value=(2, 1, 1))
+
+    def state():
+        files = {path: path.read_bytes() for path in project.rglob("*") if path.is_file()}
+        return files, bpy.data.filepath, bpy.data.libraries[0].filepath, floor.mode, bpy.context.selected_objects
+
+    before = state()
+    ops.export(filepath=str(folder / "room.json"))
+    assert state() == before
+    assert not saves
+    assert bpy.data.libraries[0].filepath.startswith("//")
+    bpy.ops.object.mode_set(mode="OBJECT")
+    bpy.ops.wm.save_mainfile()
+    assert saves
+
+
+def errors_are_shown_by_object(folder):
+    new_scene()
+    box("Floor", (4, 4, 0.2))
+    button = box("Start", (0.1, 0.1, 0.1), (0, 0, 1))
+    ops.make_control(type="button")
+    button["jolt_travel"] = "far"
+    assert 'jolt_travel is "far"' in refusal(ops.export, filepath=str(folder / "bad.json"))
+    assert findings() == [("error", "bad-property", "Start")]
+    assert not (folder / "bad.json").exists()
+    ops.refresh()
+    assert list(overlay()) == ["Floor"]
+    assert any('jolt_travel is "far"' in text for text in sidebar().texts)
+
+
+def the_report_is_written(folder):
+    new_scene()
+    box("Floor", (4, 4, 0.2))
+    ops.report()
+    return Path(bpy.app.tempdir, "jolt-assets-report.html").read_text(encoding="utf-8")[:200]
+
+
+def _stand_in(folder, name, code):
+    (program := folder / name).write_text(f"#!{sys.executable}\nimport sys\n{code}\n", encoding="utf-8")
+    program.chmod(0o755)
+    return str(program)
+
+
+def an_unusable_command_is_explained(folder):
+    def answering(protocol, version):
+        return _stand_in(folder, f"v{version}", f"print({json.dumps({'protocol': protocol, 'version': version})!r})")
+
+    commands = {
+        "missing": "",
+        "misspelt": str(folder / "nothing"),
+        "released": _stand_in(folder, "released", "sys.exit(\"Error: No such command 'blender-request'.\")"),
+        "broken": _stand_in(folder, "broken", "import no_such_package"),
+        "old": answering(0, "0.0.9"),
+        "new": answering(999, "9.0.0"),
+    }
+    new_scene()
+    path, os.environ["PATH"] = os.environ["PATH"], str(folder / "empty")
+    messages = {}
+    try:
+        for name, command in commands.items():
+            preferences().command = command
+            messages[name] = refusal(ops.check)
+            assert any(len(text) > 40 and text in messages[name] for text in sidebar().texts)
+    finally:
+        os.environ["PATH"], preferences().command = path, ""
+    return messages
+
+
+def cancelling_stops_all_that_was_started(folder):
+    beat = folder / "beat"
+    child = f"import time\nwhile True: open({str(beat)!r}, 'a').write('.'); time.sleep(0.02)"
+    preferences().command = _stand_in(
+        folder, "slow", f"import subprocess; subprocess.run([sys.executable, '-c', {child!r}])"
+    )
+    job = module("client.command").Job("check")
+    preferences().command = ""
+    while not (beat.exists() or job.is_done):
+        time.sleep(0.02)
+    job.close()
+    time.sleep(0.1)
+    beats = beat.read_text()
+    time.sleep(0.2)
+    assert beat.read_text() == beats
+    assert not job.folder.exists()
+
+
+STAGES = (
+    cockpit,
+    the_overlay_is_drawn,
+    an_imported_asset_is_exported_unchanged,
+    a_fix_is_applied,
+    auto_collider,
+    the_users_file_is_left_alone,
+    errors_are_shown_by_object,
+    the_report_is_written,
+    an_unusable_command_is_explained,
+    cancelling_stops_all_that_was_started,
+)
