@@ -41,6 +41,8 @@ class Drawing:
     masses: dict[str, float] = field(default_factory=dict)
     """The mass of each dynamic body."""
     stored: dict[str, tuple[jcol.Geometry, Frame]] = field(default_factory=dict)
+    labels: dict[str, str] = field(default_factory=dict)
+    """What to call each record that is drawn."""
     notes: list[str] = field(default_factory=list)
     contents: str = ""
     """A count of the asset's records, in words."""
@@ -55,7 +57,9 @@ def draw_buffer(path: Path) -> Drawing:
     kind = shape_type(geometry)
     pieces = [figure.piece.named("static", "", kind, ROOT)] if figure.piece else []
     notes = [f"The {kind} {figure.note}."] if figure.note else []
-    return Drawing(pieces, stored={"": (geometry, Frame())}, notes=notes, contents=f"A {kind} buffer")
+    return Drawing(
+        pieces, stored={"": (geometry, Frame())}, labels={"": f"the {kind}"}, notes=notes, contents=f"A {kind} buffer"
+    )
 
 
 def draw_document(data: dict[str, Any], folder: Path) -> Drawing:
@@ -98,7 +102,9 @@ class _Draughtsman:
         self.drawing.contents = ", ".join(counted(*count) for count in counts if count[0])
 
     def _add(self, pieces: Iterable[Piece], *names: Any) -> None:
-        self.drawing.pieces += [piece.named(*names) for piece in pieces if piece.is_drawable]
+        for piece in (piece.named(*names) for piece in pieces if piece.is_drawable):
+            self.drawing.pieces.append(piece)
+            self.drawing.labels.setdefault(piece.pointer, f"the {piece.label}")
 
     def _mark_missing(self, node: Node, label: str, position: Any, body: str) -> None:
         self._missing.append(label)
@@ -112,6 +118,7 @@ class _Draughtsman:
         motion = options.get("motion") or "static"
         role = "sensor" if options.get("sensor") else motion
         whose = f"the {motion} {'root body' if own == ROOT else label_of(options, 'body')}"
+        self.drawing.labels[own] = whose
         pieces, solids = [], []
         for node in body.shapes:
             figure = figure_of(node, self._folder)

@@ -10,23 +10,23 @@ from typing import Any, Final
 
 import numpy as np
 
-from jolt_assets import Document, FileReport, Finding, Severity
+from jolt_assets import FileReport, Finding, Severity
 from jolt_assets._base.wording import counted
 from jolt_assets._check.toolkit import SCENARIO_IMPOSSIBLE, Source, is_scenario, pointer, read_scenario
 from jolt_assets._fit.toolkit import Checked, FitChecker, Identity, SourceModel
 from jolt_assets_runtime._report import curves
-from jolt_assets_runtime._report.camera import Camera
 from jolt_assets_runtime._report.drawing import Drawing, draw_buffer, draw_document
-from jolt_assets_runtime._report.filming import film_scenario, filmed
-from jolt_assets_runtime._report.highlights import Highlighter
+from jolt_assets_runtime._report.filming import Footage, film_scenario, filmed
+from jolt_assets_runtime._report.highlights import Highlight, Highlighter
 from jolt_assets_runtime._report.overlay import misfit_piece, source_pieces
 from jolt_assets_runtime._report.pieces import packed, within
+from jolt_assets_runtime._report.reel import Recorder, Reel
 from jolt_assets_runtime._report.store import Store
-from jolt_assets_runtime._verify.checks import Spots, Verdict
-from jolt_assets_runtime._verify.engine import Floats
+from jolt_assets_runtime._verify.asset import UP
+from jolt_assets_runtime._verify.checks import Verdict
 from jolt_assets_runtime._verify.run import Examined
 from jolt_assets_runtime._verify.scenarios.run import SCENARIO_FAILED
-from jolt_assets_runtime._verify.stage import Trial, run_trials
+from jolt_assets_runtime._verify.stage import BreakdownError, Trial, run_trials
 
 FINDINGS_PER_FILE: Final = 200
 TRIANGLES_PER_VIEW: Final = 270_000
@@ -36,8 +36,6 @@ RECORDINGS_PER_PAGE: Final = 2500
 PAGE_BYTES: Final = 48 * 2**20
 _TRIANGLES_ON_A_FULL_PAGE: Final = 4000
 _MOST_NOTES: Final = 10
-_STIRRED: Final = 0.15  # in value units; a sound button sags by less
-_LEAK_VIEW: Final = 0.4  # m to each side
 
 
 @dataclass
@@ -53,18 +51,20 @@ class Entry:
     notes: list[str] = field(default_factory=list)
     layers: list[dict[str, Any]] = field(default_factory=list)
     highlights: dict[int, dict[str, Any]] = field(default_factory=dict)
-    replays: dict[int, int] = field(default_factory=dict)
-    """The index in `films` of each finding's replay. Like `highlights`, it is keyed by the index in `listed`."""
-    films: list[dict[str, Any]] = field(default_factory=list)
-    plots: list[tuple[int, int]] = field(default_factory=list)
-    """The plots to show beneath the view, each as the index of a film and of one of its curves."""
+    """What to show for each finding, by its index in `listed`."""
+    reel: Reel = field(default_factory=Reel)
 
     @property
     def is_scenario(self) -> bool:
         return is_scenario(self.report.path)
 
     def scene(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("layers", "highlights", "films")}
+        return {
+            "layers": self.layers,
+            "highlights": self.highlights,
+            "films": self.reel.films,
+            "blames": self.reel.blames,
+        }
 
 
 @dataclass
@@ -73,11 +73,21 @@ class _Shot:
 
     trial: Trial[Any]
     entry: Entry
-    drawing: Drawing
+    recorder: Recorder
     title: str
-    findings: list[int] = field(default_factory=list)
-    """The indices of the findings that it shows. A tour has none."""
-    spots: Spots | None = None
+    verdicts: dict[int, Verdict] = field(default_factory=dict)
+    """The verdicts that it shows, by the indices of their findings."""
+    toured: str = ""
+    """The pointer of the control, if it is a tour."""
+
+    def record(self, footage: Footage | BreakdownError) -> None:
+        if isinstance(footage, BreakdownError):
+            self.entry.notes.append(f"{self.title} could not be recorded: {footage}.")
+        elif self.toured:
+            self.recorder.add_tour(footage.camera, self.title, self.toured)
+        else:
+            blames = {number: footage.blame(one, self.recorder.document) for number, one in self.verdicts.items()}
+            self.recorder.add_trial(footage.camera, self.title, blames)
 
 
 class Entries:
@@ -94,14 +104,8 @@ class Entries:
         # Broken numbers may overflow, and what comes of them is not drawn.
         with np.errstate(all="ignore"):
             shots = [shot for file in batch for shot in self._enter(file)]
-        for shot, camera in zip(shots, run_trials([filmed(shot.trial) for shot in shots]), strict=True):
-            if not isinstance(camera, Camera):
-                shot.entry.notes.append(f"{shot.title} could not be recorded: {camera}.")
-                continue
-            focus = shot.spots.points[0] + np.array([[-_LEAK_VIEW], [_LEAK_VIEW]]) if shot.spots else None
-            film = self._add_film(shot.entry, camera, shot.drawing, shot.trial.asset.document, shot.title, focus)
-            shot.entry.replays |= dict.fromkeys(shot.findings, film)
-            shot.entry.plots += [] if shot.findings else [(film, 0)]
+        for shot, footage in zip(shots, run_trials([filmed(shot.trial) for shot in shots]), strict=True):
+            shot.record(footage)
 
     def overlay(self, entry: Entry, model: SourceModel, checker: FitChecker) -> None:
         """Draw a model over an asset, and add the places where the two differ."""
@@ -127,8 +131,7 @@ class Entries:
         painted = [misfit_piece(finding, checked.places[finding]) for finding in findings]
         entry.layers += packed(painted, self._store)
         for finding, piece in zip(findings[: FINDINGS_PER_FILE - len(entry.listed)], painted, strict=False):
-            layers = packed([replace(piece, role="fault")], self._store)
-            entry.highlights[len(entry.listed)] = {"record": finding.pointer, "layers": layers, "caption": piece.label}
+            entry.highlights[len(entry.listed)] = Highlight(finding.pointer, piece, piece.label).packed(self._store)
             entry.listed.append(finding)
 
     @property
@@ -158,15 +161,15 @@ class Entries:
         # A record gets each of verify's codes only once.
         verdicts = {(one.problem.rule.code, pointer(one.problem.path)): one for one in file.verdicts}
         shown = [verdicts.get((finding.code, finding.pointer)) for finding in entry.listed]
-        self._highlight(entry, drawing, shown)
-        shots = self._allowed(entry, _replays(entry, drawing, shown), "replay")
-        if asset := file.asset:
-            tours = [
-                _Shot(curves.tour(asset, record), entry, drawing, f"The tour of “{record.key}”")
-                for record in asset.document.controls
-            ]
-            shots += self._allowed(entry, tours, "plot")
-        return shots
+        self._highlight(entry, Highlighter(drawing, file.asset.up if file.asset else UP), shown)
+        if not (asset := file.asset):
+            return []
+        recorder = Recorder(entry.reel, drawing, asset.document, self._store)
+        tours = [
+            _Shot(curves.tour(asset, record), entry, recorder, f"The tour of “{record.key}”", toured=f"/controls/{at}")
+            for at, record in enumerate(asset.document.controls)
+        ]
+        return self._allowed(entry, _replays(entry, recorder, shown), "replay") + self._allowed(entry, tours, "plot")
 
     def _draw(self, entry: Entry, drawing: Drawing) -> None:
         pieces, coarse = within(drawing.pieces, self._triangle_budget)
@@ -178,15 +181,12 @@ class Entries:
         if (more := len(drawing.notes) - _MOST_NOTES) > 0:
             entry.notes.append(f"{counted(more, 'more note')} left out.")
 
-    def _highlight(self, entry: Entry, drawing: Drawing, verdicts: list[Verdict | None]) -> None:
-        highlighter = Highlighter(drawing)
+    def _highlight(self, entry: Entry, highlighter: Highlighter, verdicts: list[Verdict | None]) -> None:
         for number, (finding, verdict) in enumerate(zip(entry.listed, verdicts, strict=True)):
             with np.errstate(all="ignore"):
                 found = highlighter.of(finding, verdict and verdict.spots)
             if found:
-                detail = [found.detail.named("fault", found.record, found.caption, "")] if found.detail else []
-                layers = packed(detail, self._store)
-                entry.highlights[number] = {"record": found.record, "layers": layers, "caption": found.caption}
+                entry.highlights[number] = found.packed(self._store)
 
     def _allowed(self, entry: Entry, shots: list[_Shot], noun: str) -> list[_Shot]:
         room = min(RECORDINGS_PER_FILE, RECORDINGS_PER_PAGE - self._recordings) if self._store.size < PAGE_BYTES else 0
@@ -210,39 +210,23 @@ class Entries:
         entry.was_tried = self._simulate
         if self._simulate and self._store.size >= PAGE_BYTES:
             entry.notes.append("To keep the page light, it lacks its replay.")
-        elif self._simulate and (camera := film_scenario(scenario, asset)):
-            film = self._add_film(entry, camera, drawing, asset, "The scenario", None)
-            entry.plots = [(film, number) for number in range(len(entry.films[film]["curves"]))]
+        elif self._simulate and (recording := film_scenario(scenario, asset)):
+            camera, blames = recording
             codes = SCENARIO_FAILED.code, SCENARIO_IMPOSSIBLE.code
-            entry.replays = {number: film for number, finding in enumerate(entry.listed) if finding.code in codes}
-
-    def _add_film(
-        self, entry: Entry, camera: Camera, drawing: Drawing, document: Document, title: str, focus: Floats | None
-    ) -> int:
-        readings = [
-            (record, camera.readings(name))
-            for index, record in enumerate(document.controls)
-            if (name := f"/controls/{index}") in camera.frames[0].readings
-        ]
-        if entry.is_scenario:  # most of a panel takes no part in one
-            readings = [(record, values) for record, values in readings if _is_worked(values)]
-        film = camera.replay(drawing, self._store, focus)
-        film["curves"] = [curves.curve(*reading, self._store) for reading in readings[:RECORDINGS_PER_FILE]]
-        entry.films.append(film | {"title": title})
-        return len(entry.films) - 1
+            failures = {
+                number: blames[finding.pointer]
+                for number, finding in enumerate(entry.listed)
+                if finding.code in codes and finding.pointer in blames
+            }
+            Recorder(entry.reel, drawing, asset, self._store).add_scenario(camera, failures)
 
 
-def _is_worked(readings: Floats) -> bool:
-    return bool((readings[:, 2] > 0).any() or (np.abs(readings[:, :2] - readings[0, :2]) > _STIRRED).any())
-
-
-def _replays(entry: Entry, drawing: Drawing, verdicts: list[Verdict | None]) -> list[_Shot]:
+def _replays(entry: Entry, recorder: Recorder, verdicts: list[Verdict | None]) -> list[_Shot]:
     shots: dict[Trial[Any], _Shot] = {}
     for number, verdict in enumerate(verdicts):
         if verdict and verdict.trial:
-            title = f"The trial that found {verdict.problem.rule.code}"
-            shot = _Shot(verdict.trial, entry, drawing, title, spots=verdict.spots)
-            shots.setdefault(verdict.trial, shot).findings.append(number)
+            shot = _Shot(verdict.trial, entry, recorder, f"The trial that found {verdict.problem.rule.code}")
+            shots.setdefault(verdict.trial, shot).verdicts[number] = verdict
     return list(shots.values())
 
 

@@ -2,38 +2,60 @@
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from jolt_assets import Document, JoltAssetsError
-from jolt_assets._check.toolkit import frame_rate
-from jolt_assets._format.scenarios import Scenario
+from jolt_assets._check.toolkit import frame_rate, pointer
+from jolt_assets._format.scenarios import RayExpectation, Scenario, ValueExpectation
 from jolt_assets._geometry.toolkit import Frame
-from jolt_assets.models._shared import ROOT_KEY
-from jolt_assets_runtime._report.camera import Camera
-from jolt_assets_runtime._report.drawing import ROOT
+from jolt_assets_runtime._report.blame import Blame, body_pointers, culprits_at
+from jolt_assets_runtime._report.camera import Camera, is_floor
+from jolt_assets_runtime._report.pieces import arrow
+from jolt_assets_runtime._verify.checks import Verdict
 from jolt_assets_runtime._verify.engine import Body, Control, Instance, World, as_quaternion
 from jolt_assets_runtime._verify.scenarios.run import Performance
 from jolt_assets_runtime._verify.scenarios.stage import Stage
-from jolt_assets_runtime._verify.stage import Script, Take, Trial
+from jolt_assets_runtime._verify.stage import Moment, Script, Take, Trial
 
 _TAIL: Final = 0.25  # s; a trial stops the moment that it knows, which is too soon for the eye
 
 
-def filmed(trial: Trial[Any]) -> Trial[Camera]:
-    return Trial(trial.asset, trial.scene, partial(_film, trial))
+class Footage(NamedTuple):
+    """A filmed trial, with the moment that it marked and the names of the bodies that it then met."""
+
+    camera: Camera
+    moment: Moment
+    met: list[str]
+
+    def blame(self, verdict: Verdict, document: Document) -> Blame:
+        obstacles = [body_pointers(document)[verdict.obstacle.key]] if verdict.obstacle else self.met
+        return Blame(culprits_at(document, verdict.problem.path), obstacles, verdict.moment or self.moment)
 
 
-def _film(trial: Trial[Any], take: Take) -> Script[Camera]:
+def filmed(trial: Trial[Any]) -> Trial[Footage]:
+    return Trial(trial.asset, trial.scene, partial(_film, trial), trial.props)
+
+
+def _film(trial: Trial[Any], take: Take) -> Script[Footage]:
     camera = Camera(take.step_seconds, take.origin)
     cast, controls = _by_pointer(trial.asset.document, take.instance)
-    for _ in itertools.chain(trial.script(take), take.wait(_TAIL)):
-        camera.shoot(cast, ((prop, "part of the trial") for prop in take.props), controls)
-        yield
-    return camera
+
+    def shooting(script: Script[Any]) -> Script[None]:
+        for _ in script:
+            camera.shoot(cast, ((prop, _label(prop)) for prop in take.props), controls)
+            yield
+
+    yield from shooting(trial.script(take))
+    moment = take.moment or Moment(take.world.time)
+    yield from shooting(take.wait(_TAIL))
+    return Footage(camera, moment, [camera.names[body] for body in take.met])
+
+
+def _label(prop: Body) -> str:
+    return "the test floor" if is_floor(prop.shape) else f"a test {prop.shape.type.replace('_', ' ')}"
 
 
 class _FilmedWorld(World):
@@ -44,8 +66,11 @@ class _FilmedWorld(World):
         super().step()
 
 
-def film_scenario(scenario: Scenario, asset: Document) -> Camera | None:
-    """Return a recording of a scenario as far as it gets, or None if it can't be set up."""
+def film_scenario(scenario: Scenario, asset: Document) -> tuple[Camera, dict[str, Blame]] | None:
+    """Return a recording of a scenario as far as it gets, and the blame for each failure by its finding's pointer.
+
+    Returns None if it can't be set up.
+    """
     rate = frame_rate(asset)
     with _FilmedWorld() as world, suppress(JoltAssetsError):
         stage = Stage(world, scenario, asset)
@@ -57,19 +82,46 @@ def film_scenario(scenario: Scenario, asset: Document) -> Camera | None:
             camera.shoot(cast, ((body, f"“{key}”") for body, key in stage.keys.items() if body not in own), controls)
 
         world.before_step = shoot
-        list(Performance(scenario, stage, rate).problems())
+        performance = Performance(scenario, stage, rate)
+        problems = list(performance.problems())
         shoot()
-        return camera
+        bodies = {key: name for body, name in camera.names.items() if stage.is_called(body, key := stage.keys[body])}
+        blames = {}
+        for problem in problems:
+            section, index = path = problem.path[:2]
+            record = getattr(scenario, str(section))[index]
+            moment = Moment(performance.failed_at[path] / rate)
+            blames[pointer(problem.path)] = _blame_for(record, asset, bodies, moment)
+        return camera, blames
     return None
+
+
+def _blame_for(record: Any, asset: Document, bodies: Mapping[str, str], moment: Moment) -> Blame:
+    """Return the blame for an expectation or an action that failed. `bodies` has the camera's name for each key."""
+    culprits, obstacles = (
+        [bodies[key] for field in fields if (key := getattr(record, field, "")) in bodies]
+        for fields in (("body", "hit"), ("other",))
+    )
+    for field in ("control", "joint", "conveyor"):
+        if key := getattr(record, field, None):
+            for index, part in enumerate(getattr(asset, f"{field}s")):
+                culprits += culprits_at(asset, (f"{field}s", index)) if key in (part.key, part.id) else []
+    blame = Blame(culprits, obstacles, moment)
+    if isinstance(record, RayExpectation):
+        return blame._replace(guides=[arrow(record.start, record.end).named("ray", "", "the ray", "")])
+    if isinstance(record, ValueExpectation):
+        values = record.equals, record.at_least, record.at_most
+        return blame._replace(expected=[value for value in values if isinstance(value, float | int)])
+    return blame
 
 
 def _by_pointer(document: Document, instance: Instance) -> tuple[dict[str, Body], dict[str, Control]]:
     """Return, by JSON Pointer, the bodies and controls of an instance of the document or of a part of it."""
-    keys = {ROOT_KEY: ROOT} | {body.key: f"/bodies/{index}" for index, body in enumerate(document.bodies)}
     controls = {
         f"/controls/{index}": instance.controls[record.key]
         for index, record in enumerate(document.controls)
         if record.key in instance.controls
     }
-    cast = {keys[key]: body for key, body in instance.bodies.items()}
+    pointers = body_pointers(document)
+    cast = {pointers[key]: body for key, body in instance.bodies.items()}
     return cast | {name: control.body for name, control in controls.items()}, controls

@@ -1,9 +1,9 @@
-"""Lines that show what has no surface: a control's travel, a joint, and the way a belt runs."""
+"""Lines that show what has no surface: a control's travel, a joint, the way a belt runs, and a body's balance."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Final, NamedTuple
 
@@ -14,12 +14,14 @@ from jolt_assets._check.toolkit import Node
 from jolt_assets._geometry.toolkit import Frame
 from jolt_assets._parts.controls import Arm, Motion, Sliding, Z
 from jolt_assets.models._shared import ALONG_Y, ORIGIN
-from jolt_assets_runtime._report.pieces import Piece, arrowhead, dots, joined, path, segments
+from jolt_assets_runtime._report.pieces import Piece, arrowhead, dots, joined, path, rim, segments
 from jolt_assets_runtime._verify.engine import Floats, Layout, cross, length, perpendicular, unit
+from jolt_assets_runtime._verify.trials.free_bodies import BASE_HEIGHT
 
 _ARC_POINTS: Final = 33
 _OUTSIDE: Final = 1.25  # of the grip's reach, which keeps an arc clear of the moving part
 _MOST_NOTCHES: Final = 72  # more would merge into a line
+_LOOKING_DOWN: Final = 0.35  # the slope of a view that is to show a floor plan too
 _UP: Final = np.array([0.0, 0, 1])
 
 
@@ -135,3 +137,24 @@ def belt_guide(node: Node, host: Site) -> Piece | None:
     tips = [top + along * (run * share + barb / 2) for share in (-0.3, 0, 0.3)]
     chevrons = [path([tip - barb * (along + side), tip, tip - barb * (along - side)]) for tip in tips]
     return joined(chevrons).placed(host.pose)
+
+
+def balance_guide(body: Sequence[Piece], up: Floats) -> tuple[Piece, Floats]:
+    """Return the outline of a body's base with its plumb line, and the direction from which to see how it leans."""
+    points = np.concatenate([piece.vertices for piece in body if len(piece.triangles)])
+    heights = points @ up
+    base = points[heights <= heights.min() + BASE_HEIGHT]
+    center = next(piece.vertices[0] for piece in body if piece.role == "center")
+    foot = center - up * (center @ up - heights.min())
+    lean = cross(foot - base.mean(axis=0), up)
+    side = unit(lean) if lean.any() else perpendicular(up)
+    return joined([rim(base), segments([center, foot]), dots(foot)]), side + _LOOKING_DOWN * up
+
+
+def crossing_guide(point: Floats, normal: Floats, radius: float) -> Piece:
+    """Return a ring on a surface, with four spokes that point at its middle and leave that free."""
+    across = perpendicular(normal)
+    angles = np.linspace(0, math.tau, _ARC_POINTS)[:, None]
+    ways = radius * (np.cos(angles) * across + np.sin(angles) * cross(normal, across))
+    spokes = [(point + 0.75 * way, point + 1.4 * way) for way in ways[: -1 : _ARC_POINTS // 4]]
+    return joined([path(point + ways), segments(spokes)])

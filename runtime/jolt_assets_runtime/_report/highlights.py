@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 import numpy as np
 
@@ -12,10 +13,13 @@ from jolt_assets import Finding, jcol
 from jolt_assets._base.wording import counted
 from jolt_assets._check.toolkit import heightfields, hulls, meshes
 from jolt_assets_runtime._report.drawing import ROOT, Drawing
-from jolt_assets_runtime._report.pieces import Piece, dots, joined, segments, sides, solid
+from jolt_assets_runtime._report.guides import balance_guide
+from jolt_assets_runtime._report.pieces import Piece, dots, joined, packed, segments, sides, solid
 from jolt_assets_runtime._report.shapes import are_finite, authored_hull, grid_surface
+from jolt_assets_runtime._report.store import Store
 from jolt_assets_runtime._verify.checks import Spots
 from jolt_assets_runtime._verify.engine import Floats, Indices, cross, length, unit
+from jolt_assets_runtime._verify.trials.free_bodies import BODY_TOPPLES
 
 MOST_TRIANGLES: Final = 20_000
 _MOST_MARKED: Final = 300  # triangles that get an outline, and a dot or a stalk
@@ -23,6 +27,7 @@ _TOO_SMALL_TO_SEE: Final = 0.01  # of the shape's size
 _RECORD: Final = re.compile(r"(/bodies/\d+(/shapes/\d+)?|/(shapes|controls|joints|conveyors)/\d+|/body|/shapes)(?=/|$)")
 _WINDING_CODES: Final = (meshes.INSIDE_OUT_MESH.code, meshes.MIXED_WINDING.code)
 _HULL_CODES: Final = frozenset(rule.code for rule in hulls.RULES)
+_BALANCE: Final = "The plumb line from the centre of mass must end inside the base, which is outlined."
 _STALKS: Final = "; a stalk stands on the side that collides"
 
 
@@ -31,28 +36,50 @@ class Highlight(NamedTuple):
     """The JSON Pointer of the record, or of the body, whose pieces are lit."""
     detail: Piece | None = None
     caption: str = ""
+    guides: Sequence[Piece] = ()
+    """Lines that explain the fault, each with a role of its own."""
+    look: Sequence[float] | None = None
+    """The direction from which it is best seen, if that matters."""
+
+    def packed(self, store: Store) -> dict[str, Any]:
+        """Return it as `page/viewer.js` reads it."""
+        detail = [self.detail.named("fault", self.record, self.caption, "")] if self.detail else []
+        layers = packed([*detail, *self.guides], store)
+        return {"record": self.record, "layers": layers, "caption": self.caption, "look": self.look}
+
+
+def record_at(pointer: str) -> str:
+    """Return the pointer of the shape, body, control, joint or conveyor that a pointer is in, or an empty one."""
+    match = _RECORD.match(pointer)
+    return "" if not match else ROOT if match[0] == "/shapes" else match[0]
 
 
 class Highlighter:
-    def __init__(self, drawing: Drawing) -> None:
+    def __init__(self, drawing: Drawing, up: Floats) -> None:
+        self._up = up
         self._drawing = drawing
         self._drawn = {name for piece in drawing.pieces for name in (piece.pointer, piece.body) if name or piece.body}
         self._mesh_faults: dict[str, dict[str, Indices]] = {}
 
     def of(self, finding: Finding, spots: Spots | None) -> Highlight | None:
-        match = _RECORD.match(finding.pointer)
-        record = "" if not match else ROOT if match[0] == "/shapes" else match[0]
+        record = record_at(finding.pointer)
         if record not in self._drawn:
             return None
         if spots:
             faces = _marked(spots.corners.reshape(-1, 3), np.arange(spots.corners.size // 3).reshape(-1, 3), 0, True)
             caption = f"Dots mark {spots.meaning}{_STALKS}."
             return Highlight(record, joined([faces, dots(spots.points)]), caption)
+        if finding.code == BODY_TOPPLES.code:
+            guide, look = balance_guide([piece for piece in self._drawing.pieces if piece.body == record], self._up)
+            return Highlight(
+                record, None, _BALANCE, [guide.named("support", "", "base and plumb line", "")], look.tolist()
+            )
+        whole = Highlight(record, caption=f"At fault: {self._drawing.labels[record]}.")
         if record not in self._drawing.stored:
-            return Highlight(record)
+            return whole
         geometry, pose = self._drawing.stored[record]
         detail, caption = self._detail(record, geometry, finding.code)
-        return Highlight(record, detail.placed(pose), caption) if detail and detail.is_drawable else Highlight(record)
+        return Highlight(record, detail.placed(pose), caption) if detail and detail.is_drawable else whole
 
     def _detail(self, record: str, geometry: jcol.Geometry, code: str) -> tuple[Piece | None, str]:
         if isinstance(geometry, jcol.ConvexGeometry):

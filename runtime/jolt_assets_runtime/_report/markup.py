@@ -5,15 +5,17 @@ from __future__ import annotations
 import base64
 import hashlib
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 from typing import Final
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from jolt_assets import Finding, Severity, __version__
+from jolt_assets import Basis, Finding, Severity, __version__
 from jolt_assets._base.wording import counted, listed, shorten
 from jolt_assets_runtime._report.entries import Entry
 from jolt_assets_runtime._report.store import Store
@@ -21,10 +23,29 @@ from jolt_assets_runtime._report.store import Store
 FINDINGS_PER_PAGE: Final = 4000
 _LEAST_PER_FILE: Final = 3
 _LONGEST_TEXT: Final = 2000
-_SCRIPTS: Final = ("data.js", "traces.js", "replay.js", "stage.js", "plots.js", "player.js", "page.js")
+_LONGEST_SLUG: Final = 40
+_SCRIPTS: Final = (
+    "data",
+    "boxes",
+    "traces",
+    "blame",
+    "replay",
+    "orbit",
+    "stage",
+    "plots",
+    "player",
+    "viewer",
+    "index",
+    "page",
+)
 # Characters that can't be seen, can't be encoded, or would reverse the text around them.
 _UNPRINTABLE: Final = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _STATUSES: Final = {"failed": ("✕", "Failed"), "warned": ("!", "Passed with warnings"), "passed": ("✓", "Passed")}
+_BASES: Final = {
+    Basis.UPSTREAM: "The GameMaker extension's documentation asks for this.",
+    Basis.ENGINE: "This is how Jolt, the physics engine, behaves.",
+    Basis.PROJECT: "This is a rule of jolt-assets.",
+}
 
 
 def page(entries: Sequence[Entry], store: Store, plotly: str, *, strict: bool, remarks: Sequence[str]) -> str:
@@ -35,16 +56,15 @@ def page(entries: Sequence[Entry], store: Store, plotly: str, *, strict: bool, r
     shown = [entry for entry in entries if not entry.report.reported_on]
     shown.sort(key=lambda entry: list(_STATUSES).index(_status(entry, strict)))
     most = _allowance([len(entry.listed) for entry in shown])
-    sections = [
-        _section(entry, number, strict, most, buffers[entry.report.path], store) for number, entry in enumerate(shown)
-    ]
-    script = f'"use strict";\n(() => {{\n{"".join(map(_resource, _SCRIPTS))}}})();'
+    sections = [_section(entry, strict, most, buffers[entry.report.path], store) for entry in shown]
+    modules = "".join(_resource(f"{name}.js") for name in _SCRIPTS)
+    script = f'"use strict";\n(() => {{\n{modules}}})();'
     return Template(_resource("page.html")).substitute(
         version=__version__,
         hashes=" ".join(map(_hash_source, (plotly, script))),
         style=_resource("page.css"),
         summary=_html([_summary(shown, strict), *(_tag("p", remark, class_="remark") for remark in remarks)]),
-        index=_html(_index_item(entry, number, strict) for number, entry in enumerate(shown)),
+        index=_html(_index_item(entry, strict) for entry in shown),
         sections=_html(sections),
         blocks="\n".join(
             f'<script type="text/plain" id="block-{n}">{text}</script>' for text, n in store.blocks.items()
@@ -70,12 +90,16 @@ def _tag(name: str, /, *children: Element | str | None, **attributes: object) ->
         if isinstance(child, Element):
             element.append(child)
         elif child:
-            text = _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], shorten(child, _LONGEST_TEXT))
+            text = _printable(child)
             if len(element):
                 element[-1].tail = (element[-1].tail or "") + text
             else:
                 element.text = (element.text or "") + text
     return element
+
+
+def _printable(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], shorten(text, _LONGEST_TEXT))
 
 
 def _html(elements: Iterable[Element]) -> str:
@@ -117,15 +141,25 @@ def _summary(entries: Sequence[Entry], strict: bool) -> Element:
     return _tag("p", *parts, _tag("span", tally.capitalize(), class_="quiet"), class_="summary")
 
 
-def _index_item(entry: Entry, number: int, strict: bool) -> Element:
+def _anchor(entry: Entry) -> str:
+    """Return the id by which a link names a file. It depends on the file's path alone, and needs no escaping."""
+    path = Path(entry.report.path)
+    path = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+    name = unicodedata.normalize("NFC", path.as_posix())  # as macOS may give it otherwise
+    digest = hashlib.sha256(name.encode(errors="surrogatepass")).hexdigest()[:10]
+    slug = re.sub("[^a-z0-9]+", "-", name.rpartition("/")[2].lower())[:_LONGEST_SLUG].strip("-")
+    return f"asset-{slug}-{digest}"
+
+
+def _index_item(entry: Entry, strict: bool) -> Element:
     folder, slash, name = entry.report.path.rpartition("/")
     words = [tag for word in re.split(r"(?=\.)|(?<=_)", name) for tag in (word, Element("wbr"))]  # where it may wrap
     facts = " · ".join(filter(None, [_tally(entry.report.findings), folder + slash]))
     lines = [_tag("b", *words), _tag("small", facts)]
-    return _tag("li", _tag("a", _badge(_status(entry, strict)), _tag("span", *lines), href=f"#file-{number}"))
+    return _tag("li", _tag("a", _badge(_status(entry, strict)), _tag("span", *lines), href=f"#{_anchor(entry)}"))
 
 
-def _section(entry: Entry, number: int, strict: bool, most: int, buffers: list[str], store: Store) -> Element:
+def _section(entry: Entry, strict: bool, most: int, buffers: list[str], store: Store) -> Element:
     status = _status(entry, strict)
     path = entry.report.path
     verdict = f"{'Simulated' if entry.was_tried else 'Validated'}: {_tally(entry.report.findings)}"
@@ -135,7 +169,7 @@ def _section(entry: Entry, number: int, strict: bool, most: int, buffers: list[s
         notes.append(f"Its buffers were checked with it: {listed(buffers, 'and', 4)}.")
     if entry.report.looks_foreign:
         notes.append("Another tool seems to have written it. For the upstream add-on's files use --profile upstream.")
-    play = _tag("button", "▶ Play the scenario", data_film=0) if entry.is_scenario and entry.films else None
+    play = _tag("button", "▶ Play the scenario", data_film=0) if entry.is_scenario and entry.reel.films else None
     heading = _tag("h2", _badge(status), " ", entry.name or path, tabindex=-1)
     return _tag(
         "section",
@@ -149,8 +183,9 @@ def _section(entry: Entry, number: int, strict: bool, most: int, buffers: list[s
             _tag("ul", *(_tag("li", note) for note in notes), class_="notes") if notes else None,
             class_="findings",
         ),
-        _plots(entry) if entry.plots else None,
-        id=f"file-{number}",
+        _plots(entry) if entry.reel.plots else None,
+        id=_anchor(entry),
+        data_path=_printable(path),
         **({"data_scene": store.json(entry.scene())} if entry.layers else {}),
     )
 
@@ -172,9 +207,10 @@ def _finding(entry: Entry, number: int, finding: Finding) -> Element:
     values = "; expected ".join(filter(None, [finding.actual, finding.expected])) if finding.actual else ""
     hint = f"{finding.hint} `jolt-assets fix` does this." if finding.fixable else finding.hint
     where = ", ".join(filter(None, [finding.pointer, finding.key and f"key {finding.key}"]))
-    rows = {"Fix": hint, "Found": values, "At": where, "Basis": finding.basis}
+    rows = {"Fix": hint, "Found": values, "At": where, "Why": _BASES[finding.basis]}
     details = [tag for name, text in rows.items() if text for tag in (_tag("dt", name), _tag("dd", *_prose(text)))]
     head = (_tag("b", finding.severity), " ", _tag("code", finding.code), " ", _tag("span", place))
+    blame = entry.reel.blames.get(number)
     return _tag(
         "article",
         _tag("p", *head, class_="head"),
@@ -182,8 +218,10 @@ def _finding(entry: Entry, number: int, finding: Finding) -> Element:
         _excerpt(finding),
         _tag("dl", *details),
         _tag("button", "Show", data_highlight=number, aria_pressed="false") if number in entry.highlights else None,
-        _tag("button", "▶ Replay", data_film=entry.replays[number]) if number in entry.replays else None,
+        _tag("button", "▶ Replay", data_film=blame["film"]) if blame else None,
+        _plot(blame["film"], blame["curve"]) if blame and blame["curve"] is not None else None,
         class_=f"finding {finding.severity}",
+        data_finding=number,
     )
 
 
@@ -201,16 +239,17 @@ def _excerpt(finding: Finding) -> Element | None:
     return _tag("pre", line[:at].lstrip(), _tag("mark", line[at : at + 1] or " "), line[at + 1 :])
 
 
+def _plot(film: int, curve: int) -> Element:
+    return _tag("div", class_="plot", data_plot=f"{film} {curve}")
+
+
 def _plots(entry: Entry) -> Element:
-    figures = [
-        _tag(
-            "figure",
-            _tag("figcaption", entry.films[film]["curves"][curve]["title"], _tag("button", "▶ Play", data_film=film)),
-            _tag("p", note, class_="quiet") if (note := entry.films[film]["curves"][curve]["note"]) else None,
-            _tag("div", class_="plot", data_plot=f"{film} {curve}"),
-        )
-        for film, curve in entry.plots
-    ]
+    figures = []
+    for film, number in entry.reel.plots:
+        curve = entry.reel.films[film]["curves"][number]
+        caption = _tag("figcaption", curve["title"], _tag("button", "▶ Play", data_film=film))
+        note = _tag("p", curve["note"], class_="quiet") if curve["note"] else None
+        figures.append(_tag("figure", caption, note, _plot(film, number)))
     how = "Each is tried by itself: left alone, taken to its ends and to its detents by hand, and let go."
-    intro = _tag("p", "Those that the scenario moves." if entry.is_scenario else how, class_="quiet")
+    intro = _tag("p", "Those that the scenario moves, or finds at fault." if entry.is_scenario else how, class_="quiet")
     return _tag("div", _tag("h3", "Controls over time"), intro, _tag("div", *figures), class_="plots")

@@ -80,6 +80,12 @@ def arrowhead(tip: Floats, direction: Floats, size: float) -> Piece:
     return segments([(tip, barb) for barb in barbs])
 
 
+def arrow(start: Sequence[float], end: Sequence[float]) -> Piece:
+    shaft = segments([start, end])
+    tail, tip = shaft.vertices
+    return joined([shaft, arrowhead(tip, tip - tail, float(length(tip - tail)) / 20)])
+
+
 def solid(vertices: Floats, triangles: Indices) -> Piece:
     """Return triangles as a piece, with lines along its rims and creases, and without unused vertices."""
     is_used = np.zeros(len(vertices), bool)
@@ -95,6 +101,19 @@ def solid(vertices: Floats, triangles: Indices) -> Piece:
     is_crease = np.abs(dot(one, other)) < _CREASE_COSINE * length(one) * length(other)
     shown = np.concatenate([edges.first[is_crease], edges.open])
     return Piece(vertices, triangles, sides(triangles)[shown])
+
+
+def rim(points: Floats) -> Piece:
+    """Return the outline of points that lie in a plane, on a line or in one place."""
+    from scipy.spatial import ConvexHull, QhullError
+
+    along = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)[0][:, :2]
+    try:
+        corners = ConvexHull(along).vertices
+    except (QhullError, ValueError):
+        ends = points[[along[:, 0].argmin(), along[:, 0].argmax()]]
+        return joined([segments(ends), dots(ends)])
+    return path(points[[*corners, corners[0]]])
 
 
 def sides(triangles: Indices) -> Indices:

@@ -15,7 +15,7 @@ from jolt_assets._format.shape_geometry import shape_geometry
 from jolt_assets._geometry.toolkit import Frame, exact_hull, find_seed
 from jolt_assets._parts.shapes import PRIMITIVE_TYPES, STORED_TYPES, dimensions_of
 from jolt_assets.models._shared import IDENTITY, ORIGIN
-from jolt_assets_runtime._report.pieces import FARTHEST, Piece, dots, joined, path, solid
+from jolt_assets_runtime._report.pieces import FARTHEST, Piece, dots, joined, path, rim, solid
 from jolt_assets_runtime._verify.engine import Floats, Indices, Shape, whole_surface
 
 MOST_SAMPLES: Final = 257  # a side; that makes as many triangles as the largest mesh has
@@ -96,12 +96,7 @@ def authored_hull(geometry: jcol.ConvexGeometry) -> Piece:
         hull = exact_hull(points)
         outline = solid(hull.vertices, hull.triangles)
         return Piece(outline.vertices, edges=outline.edges, dots=np.arange(len(outline.vertices)))
-    from scipy.spatial import ConvexHull, QhullError
-
-    with suppress(QhullError):
-        rim = ConvexHull(np.linalg.svd(points - points.mean(axis=0), full_matrices=False)[0][:, :2]).vertices
-        return joined([dots(points), path(points[[*rim, rim[0]]])])
-    return dots(points)
+    return joined([dots(points), rim(points)])
 
 
 def _height_field(field: jcol.HeightFieldGeometry) -> Figure:

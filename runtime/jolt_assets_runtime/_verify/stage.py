@@ -42,12 +42,19 @@ class BreakdownError(Exception):
     """A trial could not be simulated. It stands in the place of that trial's result."""
 
 
+class Crossing(NamedTuple):
+    """A point on a surface, and the surface's normal, in the asset's frame."""
+
+    point: Floats
+    normal: Floats
+
+
 class Moment(NamedTuple):
     """When a fault shows in a trial, for its replay."""
 
     seconds: float
-    place: Floats | None = None
-    """The point to look at, in the asset's frame, if the fault is at one."""
+    place: Crossing | None = None
+    """Where a body goes through a surface, or catches on it."""
 
 
 class Take:
@@ -75,7 +82,7 @@ class Take:
         self.props.append(self.world.create_body(shape, self.origin + position, rotation, **options))
         return self.props[-1]
 
-    def mark(self, *met: Body, place: Floats | None = None) -> None:
+    def mark(self, *met: Body, place: Crossing | None = None) -> None:
         """Note for a replay that the fault shows now, and which bodies the faulty part meets. The first call counts."""
         if not self.moment:
             self.moment = Moment(self.world.time, place)

@@ -1,34 +1,33 @@
-// Plays a replay on the stage, by the clock: a slow machine skips frames.
+// Plays a replay on the stage, by the clock: a slow machine skips frames, but never the moment of the fault.
 
 const SHORT_REPLAY = 1; // s; a shorter one starts in slow motion
-const PAUSE_AT_THE_END = 900; // ms
+const DWELL = 900; // ms for which it stays at the moment of the fault, and at its end
+const LONGEST_TICK = 250; // ms
 
 class Player {
   constructor(stage) {
     this.stage = stage;
     this.seek = byId("seek");
-    this.cursor = Object.assign(document.createElement("div"), { id: "cursor" });
     byId("play").addEventListener("click", () => this.setPlaying(!this.isPlaying));
-    this.seek.addEventListener("input", () => {
-      this.setPlaying(false);
-      this.goTo(this.seek.valueAsNumber);
-    });
+    byId("moment").addEventListener("click", () => this.pauseAt(this.replay.blame.frame));
+    this.seek.addEventListener("input", () => this.pauseAt(this.seek.valueAsNumber));
   }
 
-  async open(replay, film, curve) {
+  // `plots` is the element whose plots get a cursor.
+  async open(replay, plots) {
+    const { times, blame } = replay;
     this.replay = replay;
+    this.plots = plots;
+    plots.classList.add("playing");
     byId("player").hidden = false;
-    byId("replay-plot").hidden = !curve;
-    byId("speed").value = replay.times.at(-1) < SHORT_REPLAY ? "0.25" : "1";
-    this.seek.max = replay.times.length - 1;
-    if (curve) {
-      await drawPlot(byId("replay-plot"), film, curve);
-      byId("replay-plot").append(this.cursor);
+    byId("speed").value = times.at(-1) < SHORT_REPLAY ? "0.25" : "1";
+    this.seek.max = times.length - 1;
+    byId("moment").hidden = byId("flag").hidden = !blame;
+    if (blame) {
+      byId("moment").textContent = `Fault at ${secondsText(blame.seconds)}`;
+      byId("flag").style.setProperty("--share", blame.frame / (times.length - 1 || 1));
     }
-    if (this.replay !== replay) return;
-    const parts = [...replay.scenery, ...replay.partsAt(0)];
-    const box = boundsOf(parts.filter((part) => !part.isGone), replay.sweep);
-    await this.stage.show(parts, box, widened(replay.focus, 1.1), true);
+    await this.stage.show([...replay.scenery, ...replay.partsAt(0)], replay.box, replay.focus);
     if (this.replay !== replay) return;
     await this.goTo(0);
     this.setPlaying(!matchMedia("(prefers-reduced-motion: reduce)").matches);
@@ -36,8 +35,14 @@ class Player {
 
   close() {
     this.setPlaying(false);
+    this.plots?.classList.remove("playing");
     this.replay = null;
     byId("player").hidden = true;
+  }
+
+  pauseAt(frame) {
+    this.setPlaying(false);
+    this.goTo(frame);
   }
 
   setPlaying(isPlaying) {
@@ -45,34 +50,33 @@ class Player {
     byId("play").textContent = this.isPlaying ? "Pause" : "Play";
     cancelAnimationFrame(this.request);
     if (!this.isPlaying) return;
-    const { times } = this.replay;
-    let time = this.seek.valueAsNumber < times.length - 1 ? times[this.seek.valueAsNumber] : 0;
+    const { times, blame } = this.replay;
+    const stops = [...(blame ? [times[blame.frame]] : []), times.at(-1)];
+    let time = times[this.frame];
     let before = performance.now();
-    let endedAt = null;
+    let dwell = 0;
     const tick = (now) => {
-      if (this.stage.isSteered) before = now;
-      time += (Math.min(Math.max(now - before, 0), 250) / 1000) * byId("speed").value;
+      const passed = clamp(now - before, 0, LONGEST_TICK);
       before = now;
-      if (time >= times.at(-1)) endedAt ??= now;
-      if (endedAt !== null && now - endedAt > PAUSE_AT_THE_END) [time, endedAt] = [0, null];
-      const frame = times.findLastIndex((moment) => moment <= time);
-      if (frame !== this.frame && !this.stage.isSteered) this.goTo(frame);
+      dwell -= passed;
+      if (dwell <= 0) {
+        const stop = stops.find((seconds) => seconds > time);
+        time = stop === undefined ? 0 : Math.min(time + (passed / 1000) * byId("speed").value, stop);
+        if (stops.includes(time)) dwell = DWELL;
+      }
+      const frame = times.findLastIndex((seconds) => seconds <= time);
+      if (frame !== this.frame) this.goTo(frame);
       this.request = requestAnimationFrame(tick);
     };
     this.request = requestAnimationFrame(tick);
   }
 
   goTo(frame) {
-    const { times } = this.replay;
+    const { times, blame } = this.replay;
     this.seek.value = this.frame = frame;
     byId("clock").value = `${times[frame].toFixed(2)} / ${times.at(-1).toFixed(2)} s`;
-    const share = times[frame] / (times.at(-1) || 1);
-    this.cursor.style.left = `calc(${PLOT_MARGIN.l}px + (100% - ${PLOT_MARGIN.l + PLOT_MARGIN.r}px) * ${share})`;
+    byId("moment").ariaPressed = String(frame === blame?.frame);
+    this.plots.style.setProperty("--share", times[frame] / (times.at(-1) || 1));
     return this.stage.move(this.replay.partsAt(frame));
   }
-}
-
-function widened([low, high], factor, least = 0) {
-  const halves = low.map((value, axis) => Math.max((high[axis] - value) * factor, least) / 2);
-  return [-1, 1].map((side) => low.map((value, axis) => (value + high[axis]) / 2 + side * halves[axis]));
 }

@@ -1,22 +1,18 @@
 // The 3D view. There is one, which moves from file to file, since a browser allows only a few WebGL contexts.
 
-const LOOKS = { fit: [0.5, -0.74, 0.45], front: [0, -1, 0.001], side: [1, 0, 0.001], top: [0, -0.001, 1] };
-const DISTANCE_PER_RADIUS = 2.75; // plotly's field of view is 45°
-const NEAREST = 0.04; // in plotly's units, in which the longest axis is 1; it clips what is nearer than 0.01
+const LOOKS = { fit: [0.5, -0.74, 0.45], front: [0, -1, 0], side: [1, 0, 0], top: [0, -0.001, 1] };
 const FLATTEST = 0.08; // of the longest axis
-const STEERING_PAUSE = 300; // ms
-const ORBIT_STEP = Math.PI / 12;
-
-const xyz = ([x, y, z]) => ({ x, y, z });
-const triple = ({ x, y, z }) => [x, y, z];
+const WIDEST_SURROUNDINGS = 30; // times the focus; with more on its axes, plotly can't come close enough
 
 class Stage {
   constructor() {
     this.element = byId("stage");
+    this.orbit = new Orbit(this.element, () => this.aim());
     this.hiddenRoles = new Set();
     this.xRay = false;
     this.works = Stage.hasWebGl();
     if (!this.works) Stage.complain("This browser has no WebGL, so it can't show the 3D view.");
+    document.body.classList.toggle("flat", !this.works);
     for (const button of document.querySelectorAll("[data-look]")) {
       button.addEventListener("click", () => this.look(LOOKS[button.dataset.look]));
     }
@@ -24,21 +20,9 @@ class Stage {
       target.setAttribute("aria-pressed", (this.xRay = !this.xRay));
       this.draw();
     });
-    this.element.addEventListener("keydown", (event) => this.onKey(event));
-    this.element.addEventListener("pointerleave", () => (byId("tip").hidden = true));
-    // A redraw would undo the camera's move, so a replay waits for it.
-    this.steeredUntil = 0;
-    const steer = (span) => () => (this.steeredUntil = performance.now() + span);
-    this.element.addEventListener("pointerdown", steer(Infinity), true);
-    this.element.addEventListener("wheel", steer(STEERING_PAUSE), { capture: true, passive: true });
-    for (const name of ["pointerup", "pointercancel"]) {
-      addEventListener(name, () => this.isSteered && steer(STEERING_PAUSE)(), true);
-    }
-    new ResizeObserver(() => this.element.data && this.element.offsetWidth && this.draw()).observe(this.element);
-  }
-
-  get isSteered() {
-    return performance.now() < this.steeredUntil;
+    this.element.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => key === "0" && !ctrlKey && !metaKey && this.look(LOOKS.fit));
+    this.element.addEventListener("pointerleave", () => this.tell());
+    new ResizeObserver(() => this.element.offsetWidth && this.draw()).observe(this.element);
   }
 
   static hasWebGl() {
@@ -49,24 +33,32 @@ class Stage {
 
   static complain(text) {
     byId("trouble").textContent = text;
-    byId("trouble").hidden = false;
+    byId("trouble").hidden = !text;
   }
 
-  // `box` is what the axes must hold, and `focus` what the camera looks at.
-  show(parts, box, focus, keepDirection) {
+  // Forgets what was chosen for another file.
+  reset() {
+    this.hiddenRoles.clear();
+    this.orbit.face(LOOKS.fit);
+  }
+
+  // Returns the box that the axes get, of all there is to show, if the camera is to look at `focus`.
+  static room(whole, focus) {
+    return overlapOf(whole, widened(focus, 1, WIDEST_SURROUNDINGS * sizeOf(focus) || Infinity));
+  }
+
+  // `box` is what the axes hold, and `focus` what the camera looks at.
+  show(parts, box, focus) {
     if (!this.works) return;
-    const direction = keepDirection && this.ranges ? this.offset() : LOOKS.fit;
-    const longest = Math.max(...box[0].map((low, axis) => box[1][axis] - low), 1e-4 * Math.max(...box.flat().map(Math.abs))) || 1;
-    this.ranges = box[0].map((low, axis) => {
-      const half = Math.max(box[1][axis] - low, FLATTEST * longest) / 2 + 0.02 * longest;
-      return [-half, half].map((side) => (low + box[1][axis]) / 2 + side);
-    });
-    this.unit = Math.max(...this.ranges.map(([low, high]) => high - low));
+    const longest = Math.max(sizeOf(box), 1e-4 * Math.max(...box.flat().map(Math.abs))) || 1;
+    this.box = widened(box, 1.04, FLATTEST * longest);
     this.parts = parts;
     this.focus = focus;
     this.cache = new Map();
+    for (const role of ["fault", "obstacle"]) this.hiddenRoles.delete(role); // they are another finding's now
     this.writeLegend();
-    return this.look(direction);
+    this.frame();
+    return this.draw();
   }
 
   move(liveParts) {
@@ -76,50 +68,29 @@ class Stage {
   }
 
   look(direction) {
-    const [low, high] = this.focus;
-    const center = this.ranges.map(([least, most], axis) => (low[axis] + high[axis] - least - most) / 2 / this.unit);
-    const radius = Math.hypot(...low.map((value, axis) => high[axis] - value)) / 2 / this.unit;
-    const narrowness = Math.max(this.element.offsetHeight / this.element.offsetWidth, 1) || 1;
-    const scale = Math.max(radius * DISTANCE_PER_RADIUS * narrowness, NEAREST) / Math.hypot(...direction);
-    return this.aim(center, direction.map((value) => value * scale));
+    if (!this.parts) return;
+    this.orbit.face(direction);
+    this.frame();
+    this.aim();
   }
 
-  aim(center, offset) {
-    return this.draw({ center: xyz(center), eye: xyz(center.map((value, axis) => value + offset[axis])), up: xyz([0, 0, 1]) });
+  frame() {
+    const unit = sizeOf(this.box);
+    const center = middleOf(this.focus).map((value, axis) => (value - middleOf(this.box)[axis]) / unit);
+    this.orbit.frame(center, Math.hypot(...sidesOf(this.focus)) / 2 / unit);
   }
 
-  // Plotly writes the camera into the layout only when a drag ends inside the view.
-  get camera() {
-    return this.element._fullLayout?.scene?._scene?.getCamera?.() ?? this.element.layout.scene.camera;
+  aim() {
+    if (this.element.data) Plotly.relayout(this.element, { "scene.camera": this.orbit.camera });
   }
 
-  offset() {
-    const { eye, center } = this.camera;
-    return triple(eye).map((value, axis) => value - triple(center)[axis]);
-  }
-
-  onKey(event) {
-    if (!this.element.data || event.ctrlKey || event.metaKey || event.altKey) return;
-    const [x, y, z] = this.offset();
-    let [turn, rise, distance] = [Math.atan2(y, x), Math.atan2(z, Math.hypot(x, y)), Math.hypot(x, y, z)];
-    if (event.key === "ArrowLeft") turn -= ORBIT_STEP;
-    else if (event.key === "ArrowRight") turn += ORBIT_STEP;
-    else if (event.key === "ArrowUp") rise = Math.min(rise + ORBIT_STEP, 1.56);
-    else if (event.key === "ArrowDown") rise = Math.max(rise - ORBIT_STEP, -1.56);
-    else if (event.key === "+" || event.key === "=") distance = Math.max(distance / 1.25, NEAREST / 2);
-    else if (event.key === "-") distance *= 1.25;
-    else if (event.key === "0") return this.look(LOOKS.fit);
-    else return;
-    event.preventDefault();
-    const way = [Math.cos(rise) * Math.cos(turn), Math.cos(rise) * Math.sin(turn), Math.sin(rise)];
-    this.aim(triple(this.camera.center), way.map((value) => value * distance));
-  }
-
-  async draw(camera = this.camera) {
-    const groups = groupsOf(this.parts.filter((part) => !this.hiddenRoles.has(part.role) && !part.isGone));
-    const traces = groups.flatMap((parts) => {
+  async draw() {
+    if (!this.parts) return;
+    const shown = this.parts.filter((part) => !this.hiddenRoles.has(part.role));
+    Stage.complain(shown.length ? "" : "Everything is hidden. Tick an entry of the legend below.");
+    const traces = [...groupsOf(shown.filter((part) => !part.isGone))].flatMap(([look, parts]) => {
       if (parts[0].isLive) return tracesOf(parts, this.xRay);
-      const key = `${parts[0].role} ${this.xRay}`; // the same arrays tell plotly that nothing has changed
+      const key = `${look} ${this.xRay}`; // the same arrays tell plotly that nothing has changed
       if (!this.cache.has(key)) this.cache.set(key, tracesOf(parts, this.xRay));
       return this.cache.get(key);
     });
@@ -127,13 +98,12 @@ class Stage {
     const data = traces.map(({ owners, ...trace }) => trace);
     const isNew = !this.element.data;
     // Without any 3D trace plotly would drop the scene, and its WebGL context with it.
-    await Plotly.react(this.element, data.length ? data : [{ type: "scatter3d", x: [], y: [], z: [] }], this.layout(camera), {
+    await Plotly.react(this.element, data.length ? data : [{ type: "scatter3d", x: [], y: [], z: [] }], this.layout(), {
       displayModeBar: false,
       showTips: false,
+      scrollZoom: false,
     });
     if (isNew) {
-      // Each redraw would set the drag mode again, which makes the camera ignore the mouse for half a second.
-      Object.assign(this.element._fullLayout?.scene?._scene ?? {}, { updateFx() {} });
       this.element.on("plotly_hover", ({ points: [point] }) => this.tell(this.owners[point.curveNumber]?.[point.pointNumber]));
       this.element.on("plotly_unhover", () => this.tell());
     }
@@ -144,11 +114,12 @@ class Stage {
     byId("tip").textContent = part?.label ?? "";
   }
 
-  layout(camera) {
+  layout() {
+    const shares = sidesOf(this.box).map((side) => side / sizeOf(this.box));
     const axis = (name, n) => ({
       title: { text: `${name} (m)` },
-      range: [...this.ranges[n]],
-      nticks: Math.max(Math.round((9 * (this.ranges[n][1] - this.ranges[n][0])) / this.unit), 2),
+      range: this.box.map((corner) => corner[n]),
+      nticks: Math.max(Math.round(9 * shares[n]), 2),
       tickfont: { size: 10 },
       color: "#596475",
       gridcolor: "#e6e9ee",
@@ -165,9 +136,9 @@ class Stage {
         yaxis: axis("Y", 1),
         zaxis: axis("Z", 2),
         aspectmode: "manual",
-        aspectratio: xyz(this.ranges.map(([low, high]) => (high - low) / this.unit)),
-        dragmode: "turntable",
-        camera,
+        aspectratio: xyz(shares),
+        dragmode: false,
+        camera: this.orbit.camera,
       },
     };
   }

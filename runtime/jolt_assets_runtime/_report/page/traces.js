@@ -17,12 +17,19 @@ const ROLES = {
   wall: { name: "Invisible wall", sign: "●", line: "#d55e00", size: 2.5 },
   bare: { name: "Missing collision", sign: "■", line: "#0072b2", size: 2.5, symbol: "square" },
   prop: { name: "Test body", color: "#f0e442", line: "#756e00", opacity: 1 },
+  dummy: { name: "Held control", color: "#56b4e9", line: "#1a5f88", opacity: 1 },
   floor: { name: "Test floor", color: "#8fa3b8", line: "#5d7186", opacity: 0.3 },
   trail: { name: "Path", sign: "∿", line: "#7a5400", width: 2 },
-  fault: { name: "Finding", color: "#e8380d", line: "#8f1d00", opacity: 1, width: 4, size: 5 },
+  fault: { name: "At fault", color: "#e8380d", line: "#8f1d00", opacity: 1, width: 4, size: 5 },
+  obstacle: { name: "What it meets", color: "#ff7a70", line: "#d11a00", opacity: 0.3, width: 2.5 },
+  place: { name: "Where", sign: "○", line: "#000000", width: 4 },
+  ghost: { name: "Just before and after", sign: "□", line: "#8f1d00", width: 1.5 },
+  support: { name: "Base and plumb line", sign: "⊥", line: "#003f7d", width: 6, size: 4 },
+  ray: { name: "Ray", sign: "→", line: "#000000", width: 4 },
   faded: { name: "The rest", color: "#9aa3af", line: "#a9b0ba", opacity: 0.13, width: 1.5, size: 3 },
 };
 const X_RAY_OPACITY = 0.25;
+const SHEER_OPACITY = 0.5; // of a solid at fault that has something to see inside
 // Light alone shows little of a gentle landscape, so its low ground is darker.
 const LANDSCAPE_TRIANGLES = 400;
 const RELIEF = { colorscale: [[0, "#868e9a"], [1, "#e2e5ea"]], showscale: false };
@@ -34,11 +41,11 @@ const sum = (parts, count) => parts.reduce((total, part) => total + count(part),
 function groupsOf(parts) {
   const groups = new Map();
   for (const part of parts) {
-    const key = `${part.role} ${Boolean(part.isLive)}`;
+    const key = `${part.role} ${Boolean(part.isLive)} ${Boolean(part.isSheer)}`;
     if (!groups.has(key)) groups.set(key, []);
     groups.get(key).push(part);
   }
-  return [...groups.values()];
+  return groups;
 }
 
 function tracesOf(parts, xRay) {
@@ -46,7 +53,8 @@ function tracesOf(parts, xRay) {
   const common = { hoverinfo: "none", showlegend: false, meta: parts[0].role };
   const traces = [];
   if (parts.some((part) => part.triangles.length)) {
-    const opacity = xRay && parts[0].role !== "fault" ? Math.min(look.opacity, X_RAY_OPACITY) : look.opacity;
+    const throughIt = parts[0].role === "fault" ? SHEER_OPACITY : X_RAY_OPACITY;
+    const opacity = xRay || parts[0].isSheer ? Math.min(look.opacity, throughIt) : look.opacity;
     const style = { color: look.color, opacity, flatshading: true, lighting: LIGHTING, lightposition: { x: 7e4, y: 7e4, z: 7e4 } };
     const mesh = meshOf(parts);
     const relief = parts[0].role === "static" && parts.some((part) => part.triangles.length > 3 * LANDSCAPE_TRIANGLES);
@@ -97,16 +105,4 @@ function pointsOf(parts, list, run) {
     });
   }
   return points;
-}
-
-function boundsOf(parts, ...boxes) {
-  const low = [Infinity, Infinity, Infinity];
-  const high = [-Infinity, -Infinity, -Infinity];
-  for (const numbers of [...parts.map((part) => part.vertices), ...boxes.map((box) => box.flat())]) {
-    for (let n = 0; n < numbers.length; n++) {
-      low[n % 3] = Math.min(low[n % 3], numbers[n]);
-      high[n % 3] = Math.max(high[n % 3], numbers[n]);
-    }
-  }
-  return [low, high];
 }

@@ -62,7 +62,8 @@ class Performance:
         self._log = counting.EventLog(stage, scenario.expectations)
         self._actions_due = _by_moment(self._action_spans())
         self._checks_due = _by_moment(self._check_spans())
-        self._failed: set[int] = set()
+        self.failed_at: dict[JsonPath, int] = {}
+        """The moment at which each action or expectation failed, by its path."""
 
     def problems(self) -> Problems:
         for moment in range(step_at(self._scenario.duration, self._rate) + 1):
@@ -75,11 +76,12 @@ class Performance:
                     perform(action, self._stage)
                 except JoltAssetsError as error:
                     # All that follows would fail for this one reason.
+                    self.failed_at["actions", index] = moment
                     yield self._impossible(("actions", index), f"the {action.type} can't be done", moment, error)
                     return
             for index in self._checks_due.get(moment, ()):
-                if index not in self._failed and (problems := self._check(index, moment)):
-                    self._failed.add(index)
+                if ("expectations", index) not in self.failed_at and (problems := self._check(index, moment)):
+                    self.failed_at["expectations", index] = moment
                     yield from problems
         for index, expected in enumerate(self._scenario.expectations):
             if isinstance(expected, counting.Counted):
@@ -118,6 +120,8 @@ class Performance:
         inside = [step for step in steps if step in span]
         if bool(inside) if expected.count is None else len(inside) == expected.count:
             return
+        surplus = inside[expected.count or 0 :]
+        self.failed_at[path] = surplus[0] if surplus else span.stop - 1
         actual = counting.how_often(len(inside))
         wanted = "at least once" if expected.count is None else counting.how_often(expected.count)
         message = f"{_title(expected)}from {expected.after:g} s to {until:g} s {counting.subject(expected)} {actual}"

@@ -54,7 +54,7 @@ _STANDING_TIME: Final = 5.0  # s
 QUIET_TIME: Final = 0.5  # s, longer than a body lingers at the top of a bounce
 _QUIET_SPEED: Final = 1e-3  # m/s and rad/s, for a body that may not sleep
 _LEAST_GRAVITY: Final = 0.1  # m/s²; under less, a body floats more than it falls
-_BASE_HEIGHT: Final = 0.002  # m; points this near to the lowest are what a body stands on
+BASE_HEIGHT: Final = 0.002  # m; points this near to the lowest are what a body stands on
 _NARROWEST_BASE: Final = 0.01  # m
 _LEVEL: Final = math.radians(1)
 _MARGIN_SLOPE: Final = math.radians(2)
@@ -106,7 +106,7 @@ def foot_of(asset: Asset, body: models.Body, down: Floats | None = None) -> Floa
     up = asset.up if down is None else -down
     points = asset.extremes(body, -up)
     heights = points @ up
-    middle = points[heights <= heights.min() + _BASE_HEIGHT].mean(axis=0)
+    middle = points[heights <= heights.min() + BASE_HEIGHT].mean(axis=0)
     foot: Floats = middle - up * (middle @ up - heights.min())
     return foot
 
@@ -168,7 +168,7 @@ def has_flat_base(asset: Asset, body: models.Body, up: Floats) -> bool:
     # A round base shows its rim only to a direction that is a little off its axis.
     points = np.concatenate([asset.extremes(body, unit(1e-4 * side - up)) for side in _sideways(up)])
     heights = points @ up
-    base = points[heights <= heights.min() + _BASE_HEIGHT]
+    base = points[heights <= heights.min() + BASE_HEIGHT]
     return int(np.linalg.matrix_rank(base - base.mean(axis=0), tol=_NARROWEST_BASE)) >= 2
 
 

@@ -29,7 +29,7 @@ from jolt_assets_runtime._verify.engine import (
     height_field_triangles,
     length,
 )
-from jolt_assets_runtime._verify.stage import Script, Take, Trial
+from jolt_assets_runtime._verify.stage import Crossing, Script, Take, Trial
 from jolt_assets_runtime._verify.trials.floors.reversed_floors import SPOT, reversed_floors, spread
 
 RULES = Rules("Verifying")
@@ -160,5 +160,5 @@ def _probe(spots: _Targets, take: Take) -> Script[Mask]:
     sunk = -np.vecdot(moved, spots.normals)
     fell: Mask = (sunk > _PROBE_GAP + PROBE_RADIUS) & (length(moved + sunk[:, None] * spots.normals) < _STRAYED)
     if fell.any():
-        take.mark(*compress(probes, fell), place=spots.points[fell][0])
+        take.mark(*compress(probes, fell), place=Crossing(spots.points[fell][0], spots.normals[fell][0]))
     return fell

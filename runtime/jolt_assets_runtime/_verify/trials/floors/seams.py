@@ -21,7 +21,7 @@ from jolt_assets_runtime._verify.coverage import TrialKind
 from jolt_assets_runtime._verify.cures import rounded
 from jolt_assets_runtime._verify.engine import BodyGroup, Floats, Indices, Mask, Shape, cross, dot, length, unit
 from jolt_assets_runtime._verify.scenery import Scenery
-from jolt_assets_runtime._verify.stage import Script, Take, Trial
+from jolt_assets_runtime._verify.stage import Crossing, Script, Take, Trial
 
 RULES = Rules("Verifying")
 
@@ -223,5 +223,5 @@ def _slide(point: Floats, normal: Floats, way: Floats, lane: float, take: Take) 
         heights = np.where(is_on_lane, offsets @ normal, 0)
         hop = max(hop, float(heights.max()))
         if hop > HIGHEST_HOP:
-            take.mark(crates[heights.argmax()], place=point)
+            take.mark(crates[heights.argmax()], place=Crossing(point, normal))
     return hop

@@ -27,7 +27,7 @@ from jolt_assets_runtime._verify.engine import (
     multiply,
     to_matrix,
 )
-from jolt_assets_runtime._verify.stage import Script, Take, Trial
+from jolt_assets_runtime._verify.stage import Crossing, Script, Take, Trial
 from jolt_assets_runtime._verify.trials.free_bodies import (
     FLOOR_REACH,
     QUIET_TIME,
@@ -226,7 +226,7 @@ def _drop(key: str, turn: Floats, up: Floats, point: Floats, seconds: float, tak
         yield
         heights.append(float((state.center - ground) @ up))
         if heights[-1] < -state.center_offset:
-            take.mark(floor, place=state.center - take.origin - heights[-1] * up)
+            take.mark(floor, place=Crossing(state.center - take.origin - heights[-1] * up, up))
         if heights[-1] < -depth:
             rolled_off = length(state.center - ground - heights[-1] * up) > FLOOR_REACH / 2
             return _Landing(fell_through=not rolled_off)

@@ -13,7 +13,7 @@ from jolt_assets_runtime._verify.asset import Asset, label
 from jolt_assets_runtime._verify.checks import Fault
 from jolt_assets_runtime._verify.engine import Floats, length, unit
 from jolt_assets_runtime._verify.scenery import Hit, Scenery
-from jolt_assets_runtime._verify.stage import Moment, Trial
+from jolt_assets_runtime._verify.stage import Crossing, Moment, Trial
 from jolt_assets_runtime._verify.trials.loose.drops import BODY_TUNNELS, ccd_cures
 from jolt_assets_runtime._verify.trials.loose.groups import Group, of_body, place_text
 from jolt_assets_runtime._verify.trials.loose.watching import Outcome
@@ -81,7 +81,9 @@ def _passage(scenery: Scenery, path: Floats, steps: int) -> tuple[Hit, int] | No
 
 def _crossing(hit: Hit, path: Floats, step: int, rate: float) -> Moment:
     """Return the end of the step that crosses a face, and the place on that face."""
-    return Moment((step + 1) / rate, path[step] + hit.distance * unit(path[step + 1] - path[step]))
+    return Moment(
+        (step + 1) / rate, Crossing(path[step] + hit.distance * unit(path[step + 1] - path[step]), hit.normal)
+    )
 
 
 def _passing(body: models.Body, hit: Hit, path: Floats, step: int, rate: float) -> str:

@@ -15,7 +15,7 @@ from jolt_assets_runtime._verify.asset import Asset, label
 from jolt_assets_runtime._verify.checks import Fault
 from jolt_assets_runtime._verify.engine import Floats
 from jolt_assets_runtime._verify.scenery import Hit, Scenery
-from jolt_assets_runtime._verify.stage import Moment, Trial
+from jolt_assets_runtime._verify.stage import Crossing, Moment, Trial
 from jolt_assets_runtime._verify.trials.free_bodies import foot_of
 from jolt_assets_runtime._verify.trials.loose.groups import DEEPEST_FALL, Group, middle_of, shifted
 from jolt_assets_runtime._verify.trials.loose.watching import MOST_SHIFT, Outcome
@@ -88,7 +88,7 @@ def under_floor(asset: Asset, group: Group, outcomes: _Outcomes, trial: Trial[_O
                 shifted(body, [depth * up]),
                 record=asset.members[body.key].options_path,
                 obstacle=floor.body,
-                moment=Moment(0, surface),
+                moment=Moment(0, Crossing(surface, floor.normal)),
             )
     return None
 

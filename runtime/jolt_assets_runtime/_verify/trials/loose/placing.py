@@ -18,7 +18,7 @@ from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, all_verdic
 from jolt_assets_runtime._verify.coverage import TrialKind
 from jolt_assets_runtime._verify.cures import raised
 from jolt_assets_runtime._verify.engine import Floats, length, unit
-from jolt_assets_runtime._verify.stage import Moment, Trial
+from jolt_assets_runtime._verify.stage import Crossing, Moment, Trial
 from jolt_assets_runtime._verify.trials.free_bodies import IN_THE_AIR, MOST_TILT, foot_of, stance_checks
 from jolt_assets_runtime._verify.trials.joints.neighbours import powered_reaches
 from jolt_assets_runtime._verify.trials.loose.flights import flight_fault
@@ -162,7 +162,7 @@ def _inside(asset: Asset, group: Group, outcomes: _Outcomes, trial: Trial[_Outco
         for own in shifted(body, [shift])
     ]
     record = asset.members[key].options_path
-    moment = Moment(0, meeting.point)
+    moment = Moment(0, Crossing(meeting.point, meeting.away))
     return Fault(BODY_STARTS_INSIDE, *words, trial, cures, record=record, obstacle=other, moment=moment)
 
 
