@@ -79,8 +79,7 @@ class Page:
 
     def button(self, code, name):
         """What the button of a finding refers to."""
-        (card,) = (card for card in self.sections[0].iter("article") if card.find(".//code").text == code)
-        return next((button.get(name) for button in card.iter("button") if name in button.attrib), None)
+        return next((button.get(name) for button in self._card(code).iter("button") if name in button.attrib), None)
 
     def highlight(self, code):
         return self.scene()["highlights"][self.button(code, "data-highlight")]
@@ -91,6 +90,13 @@ class Page:
 
     def film(self, code):
         return self.scene()["films"][int(self.button(code, "data-film"))]
+
+    def blame(self, code):
+        return self.scene()["blames"][self._card(code).get("data-finding")]
+
+    def _card(self, code):
+        (card,) = (card for card in self.sections[0].iter("article") if card.find(".//code").text == code)
+        return card
 
     def _bytes(self, block):
         return zlib.decompress(base64.b64decode(self._blocks[block]))

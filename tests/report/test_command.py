@@ -35,6 +35,7 @@ def test_broken_files_of_every_kind_are_listed_with_the_failures_first(here):
     (finding,) = cli("validate", "syntax.json", "--format", "json").json["files"][0]["findings"]
     for words in (finding["code"], "line 3, column 3", "shapes: []", finding["hint"].replace("`", "")):
         assert words in page.text(1)
+    assert markup._BASES[finding["basis"]] in page.text(1)
     assert "jcol-truncated" in page.text(2)
 
 
@@ -113,6 +114,22 @@ def test_the_same_input_gives_the_same_bytes_in_any_folder(here, monkeypatch):
         pages.append((folder / "report.html").read_bytes())
     assert pages[0] == pages[1]
     assert here.name.encode() not in pages[0]
+
+
+def test_a_link_depends_on_the_path_alone_and_is_safe_for_any_name(here):
+    names = ["a b.json", "a-b.json", "sub/a b.json", "100% #1 (é).json", "箱.json", "棚.json"]
+    for name in names:
+        write(here / name, document())
+
+    def links(*paths):
+        cli("report", *paths, "--no-verify")
+        return [section.get("id") for section in Page(here / "report.html").sections]
+
+    before = links(*names)
+    assert len(set(before)) == len(names)
+    assert all(re.fullmatch("[a-z][a-z0-9-]+", link) for link in before)
+    write(here / names[-1], document(shape(size=[0, 1, 1])))  # which now comes first
+    assert links(*(here / name for name in names)) == [before[-1], *before[:-1]]
 
 
 def test_a_flood_of_findings_is_capped_with_every_code_still_shown(here, monkeypatch):

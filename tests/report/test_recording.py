@@ -59,7 +59,7 @@ def test_a_leak_marks_its_triangle_and_its_probe_is_seen_to_fall(tmp_path):
     assert page.marked("floor-leaks").corners.tolist() == [[mesh["vertices"][n] for n in mesh["triangles"][77]]]
     film = page.film("floor-leaks")
     (fallen,) = (track[-1, :3] for track in tracks(page, film).values() if track[-1, 2] < 0)
-    assert fallen[:2] == pytest.approx(np.mean(film["focus"], axis=0)[:2], abs=1e-4)
+    assert fallen[:2] == pytest.approx(np.mean(page.blame("floor-leaks")["focus"], axis=0)[:2], abs=1e-4)
 
 
 def test_a_long_run_is_thinned_evenly_and_recordings_are_capped_in_words(tmp_path, monkeypatch):

@@ -1,9 +1,11 @@
 """Headless Chromium, for the pages that the tests write."""
 
 import contextlib
+import json
 import os
 import shutil
 
+import numpy as np
 import pytest
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
@@ -17,11 +19,20 @@ _FLAGS = (
     "--disable-gpu-compositing",  # or the rest of the page would go through that software too, at half as much again
     "--disable-gpu-rasterization",
 )
-# A window keeps its name through a reload.
-_WEBGL_SWITCH = """const original = HTMLCanvasElement.prototype.getContext;
+# The window's name says which graphics it has. With "no drawing", the 3D view's traces are kept and never rendered.
+_GRAPHICS_SWITCH = """const original = HTMLCanvasElement.prototype.getContext;
 HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
-    return kind.includes("webgl") && window.name === "no WebGL" ? null : original.call(this, kind, ...rest);
-};"""
+    if (!kind.includes("webgl") || !window.name) return original.call(this, kind, ...rest);
+    return window.name === "no WebGL" ? null : { getExtension() {} };
+};
+if (window.name === "no drawing") {
+    const keepers = {
+        react: async (element, data, layout) => Object.assign(element, { data, layout, on() {} }),
+        relayout: async (element, changes) => (element.layout.scene.camera = changes["scene.camera"]),
+    };
+    let plotly;
+    Object.defineProperty(window, "Plotly", { get: () => plotly, set: (real) => (plotly = { ...real, ...keepers }) });
+}"""
 
 
 @contextlib.contextmanager
@@ -43,25 +54,21 @@ def chromium():
 class Tab:
     """A report in a browser. `trouble` gathers console errors, dialogs, and requests for anything but the page."""
 
-    def __init__(self, browser, path, width=1280, height=720, **options):
+    def __init__(self, browser, path, width=1280, height=720, graphics="", **options):
+        """`graphics` may be "no WebGL", or "no drawing", which is far cheaper than rendering in software."""
         self.page = browser.new_page(viewport={"width": width, "height": height}, **options)
         self.page.set_default_timeout(120_000)
-        self.trouble, url = [], path.as_uri()
+        self.trouble, self.url = [], path.as_uri()
         self.page.on("console", lambda message: message.type == "error" and self.trouble.append(message.text))
         self.page.on("pageerror", lambda error: self.trouble.append(error.stack))
         self.page.on("dialog", lambda dialog: (self.trouble.append(dialog.message), dialog.dismiss()))
-        self.page.on("request", lambda request: request.url != url and self.trouble.append(request.url))
-        self.page.add_init_script(_WEBGL_SWITCH)
-        self.page.goto(url)
-        self._screen = width, height, True
+        self.page.on("request", lambda one: one.url.partition("#")[0] != self.url and self.trouble.append(one.url))
+        self.page.add_init_script(f"window.name = {json.dumps(graphics)};{_GRAPHICS_SWITCH}")
+        self.page.goto(self.url)
 
-    def use_screen(self, width, height, webgl=True):
-        """Starts the page afresh if that is a change, at a quarter of the cost of a new tab."""
-        if self._screen != (width, height, webgl):
-            self._screen = width, height, webgl
-            self.page.evaluate("(name) => (window.name = name)", "" if webgl else "no WebGL")
-            self.page.set_viewport_size({"width": width, "height": height})
-            self.page.reload()
+    def resize(self, width, height):
+        self.page.set_viewport_size({"width": width, "height": height})
+        self.settle()
 
     def settle(self):
         self.page.locator("body[aria-busy=false]").wait_for()
@@ -76,6 +83,20 @@ class Tab:
     def click(self, selector):
         self.page.locator(f"section:not([hidden]) {selector}").first.click()
         self.settle()
+
+    def box(self, selector):
+        """The left, top, right and bottom of an element of the file on show, in the window."""
+        found = self.page.locator(f"section:not([hidden]) {selector}").first.bounding_box()
+        return found["x"], found["y"], found["x"] + found["width"], found["y"] + found["height"]
+
+    def scene(self):
+        return self.page.evaluate("document.getElementById('stage').layout.scene")
+
+    def points(self, role, kind="mesh3d"):
+        """All points of an entry of the legend, as rows."""
+        traces = self.traces(role, kind)
+        rows = [row for trace in traces for row in zip(*map(trace.get, "xyz"), strict=True) if None not in row]
+        return np.array(rows).reshape(-1, 3)
 
     def traces(self, role, kind="mesh3d"):
         """What plotly has been given to draw for an entry of the legend."""

@@ -9,8 +9,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, TextIO
 
-from jolt_assets import FileReport, Finding, ModelOrigin, PropertyChange, Severity
-from jolt_assets._base.wording import counted, format_inline, listed
+from jolt_assets import FileReport, Finding, Severity
+from jolt_assets._base.findings import origin_details
+from jolt_assets._base.wording import counted
 
 PROFILE_ADVICE = (
     "Another tool seems to have written {}. For the upstream add-on's files use --profile upstream, "
@@ -85,22 +86,8 @@ def details(finding: Finding) -> list[tuple[str, str]]:
         values += f"; expected {finding.expected}"
     hint = f"{finding.hint} (`jolt-assets fix` does this.)" if finding.fixable else finding.hint
     labelled = [("at", ", ".join(filter(None, where))), ("found", values), ("fix", hint)]
-    labelled += _origin_details(finding.origin) if finding.origin else []
+    labelled += origin_details(finding.origin) if finding.origin else []
     return [(label, text) for label, text in (*labelled, ("basis", finding.basis)) if text]
-
-
-def _origin_details(origin: ModelOrigin) -> list[tuple[str, str]]:
-    place = [origin.model, origin.object and f'object "{origin.object}"', origin.property]
-    steps = [_in_words(change, origin.model) for change in origin.changes]
-    return [("model", ", ".join(filter(None, place))), ("change", listed(steps, "and"))]
-
-
-def _in_words(change: PropertyChange, model: str) -> str:
-    value = format_inline(change.value)
-    if change.property is None:
-        return f'move "{change.object}" by {value} m along Blender\'s X, Y and Z'
-    place = f" in {Path(model).name}.toml, which wins over the model" if change.is_tuned else ""
-    return f'set {change.property} of "{change.object}" to {value}{place}'
 
 
 def origin_data(finding: Finding) -> dict[str, Any]:

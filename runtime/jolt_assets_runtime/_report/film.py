@@ -35,9 +35,9 @@ class Film:
     def box(self, pieces: Iterable[Piece], frames: slice = slice(None)) -> Floats:
         """Return the least and the greatest corner of a box around some of its pieces, in some frames."""
         mount = self._camera.mount or Frame()
+        carried = ((piece, self._tracks.get((*piece.carriers, piece.body)[0])) for piece in pieces)
         return bounds(
-            piece.placed(mount) if piece.carriers else _swept(piece, self._tracks[piece.body][frames])
-            for piece in pieces
+            piece.placed(mount) if track is None else _swept(piece, track[frames]) for piece, track in carried
         )
 
     def packed(self, store: Store) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from xml.etree.ElementTree import Element
 
 from jolt_assets import Basis, Finding, Severity, __version__
 from jolt_assets._base.wording import counted, listed, shorten
+from jolt_assets._check.toolkit import origin_details
 from jolt_assets_runtime._report.entries import Entry
 from jolt_assets_runtime._report.store import Store
 
@@ -207,7 +208,8 @@ def _finding(entry: Entry, number: int, finding: Finding) -> Element:
     values = "; expected ".join(filter(None, [finding.actual, finding.expected])) if finding.actual else ""
     hint = f"{finding.hint} `jolt-assets fix` does this." if finding.fixable else finding.hint
     where = ", ".join(filter(None, [finding.pointer, finding.key and f"key {finding.key}"]))
-    rows = {"Fix": hint, "Found": values, "At": where, "Why": _BASES[finding.basis]}
+    in_model = {label.capitalize(): text for label, text in origin_details(finding.origin)} if finding.origin else {}
+    rows = {**in_model, "Fix": hint, "Found": values, "At": where, "Why": _BASES[finding.basis]}
     details = [tag for name, text in rows.items() if text for tag in (_tag("dt", name), _tag("dd", *_prose(text)))]
     head = (_tag("b", finding.severity), " ", _tag("code", finding.code), " ", _tag("span", place))
     blame = entry.reel.blames.get(number)

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from pathlib import Path
 from typing import Any
+
+from jolt_assets._base.wording import format_inline, listed
 
 
 class Severity(StrEnum):
@@ -155,3 +158,18 @@ class Report:
     def ok(self) -> bool:
         """Whether there is no error, nor a warning in a strict run."""
         return all(file.passes(strict=self.strict) for file in self.files)
+
+
+def origin_details(origin: ModelOrigin) -> list[tuple[str, str]]:
+    """Return, each with its label, a finding's place in the model and what to change there."""
+    place = [origin.model, origin.object and f'object "{origin.object}"', origin.property]
+    steps = [_in_words(change, origin.model) for change in origin.changes]
+    return [("model", ", ".join(filter(None, place))), ("change", listed(steps, "and"))]
+
+
+def _in_words(change: PropertyChange, model: str) -> str:
+    value = format_inline(change.value)
+    if change.property is None:
+        return f'move "{change.object}" by {value} m along Blender\'s X, Y and Z'
+    place = f" in {Path(model).name}.toml, which wins over the model" if change.is_tuned else ""
+    return f'set {change.property} of "{change.object}" to {value}{place}'

@@ -2,6 +2,7 @@
 
 from jolt_assets._base.buffer_paths import BufferPathError
 from jolt_assets._base.files import StrPath
+from jolt_assets._base.findings import origin_details
 from jolt_assets._base.formats import is_scenario
 from jolt_assets._base.inputs import model_files, schema_files
 from jolt_assets._base.parallel import in_order, job_count

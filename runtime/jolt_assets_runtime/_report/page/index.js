@@ -27,7 +27,7 @@ class Index {
       this.links[n].ariaCurrent = n === number ? "page" : null;
     });
     byId("lost").hidden = Boolean(section);
-    document.title = `${section?.dataset.path ?? "No such file"} – ${this.title}`;
+    document.title = `${section?.dataset.path ?? "No such file"} · ${this.title}`;
     this.onOpen(section);
     if (!history.state) history.replaceState(Date.now() + Math.random(), "");
     this.visit = history.state;
