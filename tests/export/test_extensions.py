@@ -118,6 +118,11 @@ def test_a_body_with_one_shape_is_one_node_where_the_shape_is(mirror_x, x):
     assert motion["centerOfMass"] == pytest.approx([0, 0, 0.1])
 
 
+def test_a_control_is_no_part_of_the_hull_that_it_is_on():
+    glb = exported(document(shape("convex"), body={"motion": "dynamic"}, controls=[control()]))
+    assert glb.physics("root")["collider"]["geometry"] == {"mesh": glb.node("root")["mesh"], "convexHull": True}
+
+
 def test_static_kinematic_and_sensor_bodies():
     zone = body("zone", motion="static", sensor=True, shapes=[shape(name="A"), shape(name="B")])
     glb = exported(document(body={"friction": 0.7, "restitution": 0.3}, bodies=[body(motion="kinematic"), zone]))

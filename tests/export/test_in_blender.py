@@ -33,9 +33,10 @@ def visited(tmp_path_factory):
         export(convert(EXPORTS / f"{name}.glb").documents[0], folder / f"{name}.glb")
     for name, document in DOCUMENTS.items():
         export(document, folder / f"{name}.glb")
+    export(DOCUMENTS["scattered"], folder / "for_godot.glb", physics="omi")
     script = Path(__file__).parents[1] / "blender" / "visit.py"
     result = subprocess.run([program, script, folder], capture_output=True, check=False)
-    assert len(list(folder.glob("*.blend"))) == 2 * len(MODELS) + len(DOCUMENTS), result.stderr
+    assert len(list(folder.glob("*.blend"))) == 2 * len(MODELS) + len(DOCUMENTS) + 1, result.stderr
     return folder
 
 
@@ -65,5 +66,11 @@ def test_blenders_own_export_converts_to_the_same_asset(visited, name):
 
 def test_so_does_the_saved_scene(visited):
     result = convert(visited / "scattered.blend", blender=blender())
+    assert [finding.message for finding in result.findings] == []
+    assert differences(described(DOCUMENTS["scattered"]), described(result.documents[0])) == []
+
+
+def test_so_does_a_file_for_godot(visited):
+    result = convert(visited / "for_godot.again.glb")
     assert [finding.message for finding in result.findings] == []
     assert differences(described(DOCUMENTS["scattered"]), described(result.documents[0])) == []

@@ -6,7 +6,6 @@ from typing import Final
 # Shapes
 CONVEX_RADIUS: Final = 0.05  # m, the rounding of a box's, cylinder's or hull's edges
 MAX_ROUNDING_ERROR: Final = 0.05  # m, the most that the rounding may take off a hull's corner
-PLANE_HALF_EXTENT: Final = 1000.0  # m, beyond which a plane does not collide
 MAX_FACE_CORNERS: Final = 32
 ACTIVE_EDGE_COSINE: Final = math.cos(math.radians(5))
 FOLDED_EDGE_COSINE: Final = math.cos(math.radians(179))

@@ -29,6 +29,7 @@ FLOAT32_UNDERFLOW: Final = 2.0**-150  # the greatest number that rounds to zero
 
 # Jolt's constants and defaults.
 DENSITY: Final = 1000.0  # kg/m³
+PLANE_HALF_EXTENT: Final = 1000.0  # m, beyond which a plane does not collide
 PENETRATION_SLOP: Final = 0.02  # m
 MAX_LINEAR_SPEED: Final = 500.0  # m/s
 MAX_ANGULAR_SPEED: Final = 15 * math.pi  # rad/s

@@ -43,6 +43,7 @@ class Glb:
         self._lists: dict[str, list[Json]] = {}
         self._indices: dict[tuple[str, str | bytes], int] = {}
         self._roots: list[int] = []
+        self._parents: list[int | None] = []
         self._names = Distinct(".")
         self._binary = bytearray()
 
@@ -51,6 +52,7 @@ class Glb:
         name = printable(name).replace("\0", "").encode()[:_NAME_BYTES].decode(errors="ignore")
         index = self._append("nodes", {"name": self._names.claim(self.dialect.node_name(name)), **pose, "extras": {}})
         self.add_properties(index, properties)
+        self._parents.append(parent)
         (self._roots if parent is None else self.node(parent).setdefault("children", [])).append(index)
         return index
 
@@ -65,6 +67,10 @@ class Glb:
 
     def set_mesh(self, index: int, surface: Surface, look: Look) -> None:
         self.node(index)["mesh"] = self.share_mesh(surface, look, index)
+        above = self._parents[index]
+        while above is not None:
+            self.dialect.carry_mesh(self.node(above))
+            above = self._parents[above]
 
     def share_mesh(self, surface: Surface, look: Look, index: int) -> int:
         """Return the index of a mesh for a node. It has no normals, so viewers shade it flat."""

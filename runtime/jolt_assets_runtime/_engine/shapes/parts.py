@@ -12,7 +12,8 @@ from typing import Final, TypeAlias
 
 import numpy as np
 
-from jolt_assets_runtime._engine.constants import CONVEX_RADIUS, PLANE_HALF_EXTENT
+from jolt_assets._base.limits import PLANE_HALF_EXTENT
+from jolt_assets_runtime._engine.constants import CONVEX_RADIUS
 from jolt_assets_runtime._engine.math import Floats
 
 _BOX_CORNERS: Final = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from jolt_assets._base.wording import length
 from jolt_assets._convert.gltf_physics.layers import APPROXIMATED
@@ -12,6 +13,10 @@ from jolt_assets._convert.objects.marks import Mark
 from jolt_assets._convert.objects.parts import Part
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.primitive_fit import Primitive
+
+if TYPE_CHECKING:
+    from jolt_assets._scene.gltf_physics.khr_json import Motion
+    from jolt_assets._scene.gltf_physics.reader import Volume
 
 _RADIUS = 0.25  # metres. With much less inertia than the bodies that it joins, a link would shake.
 _LEAST_RADIUS = 0.01
@@ -34,23 +39,31 @@ def fill_bare_bodies(parts: list[Part], log: Log) -> None:
     """
     solid = {part.body for part in parts if part.mark}
     for body in dict.fromkeys(end.carrier for end, _ in joint_ends(parts)):
-        physics = body and body.item.physics
-        if not (body and physics and physics.motion and body.moves) or body in solid:
-            continue
-        from jolt_assets._scene.gltf_physics.khr_json import Filter
-        from jolt_assets._scene.gltf_physics.reader import Volume
+        if body and body.moves and body not in solid and (physics := body.item.physics) and physics.motion:
+            radius = _radius_for(physics.motion)
+            ball = Primitive("sphere", {"radius": radius}, Frame())
+            physics.volume = _ghost(ball)
+            body.mark = Mark("sphere", "joints hold it, and it has no collider", implicit=(ball, body.frame.matrix()))
+            message = (
+                f"it has joints and no collider, so it gets a {length(2 * radius)} ball that collides with nothing"
+            )
+            log.report(APPROXIMATED, body.label, message, "A body needs a shape. Rays can hit this one.")
 
-        radius = _RADIUS
-        if (mass := physics.motion.mass) and (moments := physics.motion.inertia_diagonal):
-            radius = min(max(math.sqrt(2.5 * max(moments) / mass), _LEAST_RADIUS), _MOST_RADIUS)
-        ball = Primitive("sphere", {"radius": radius}, Frame())
-        rules = Filter.model_construct(collision_systems=[_LAYER], collide_with_systems=[])
-        physics.volume = Volume(geometry=ball, is_hull=False, is_trigger=False, material=None, filter=rules)
-        body.mark = Mark("sphere", "joints hold it, and it has no collider", implicit=(ball, body.frame.matrix()))
-        message = (
-            f"it has joints and no collider, so it gets a ball of radius {length(radius)} that collides with nothing"
-        )
-        log.report(APPROXIMATED, body.label, message, "A body needs a shape. Rays can hit this one.")
+
+def _radius_for(motion: Motion) -> float:
+    """Return the radius of a ball with a motion's inertia, if it has one."""
+    if not (motion.mass and motion.inertia_diagonal):
+        return _RADIUS
+    return min(max(math.sqrt(2.5 * max(motion.inertia_diagonal) / motion.mass), _LEAST_RADIUS), _MOST_RADIUS)
+
+
+def _ghost(ball: Primitive) -> Volume:
+    # Files without physics need not load these.
+    from jolt_assets._scene.gltf_physics.khr_json import Filter
+    from jolt_assets._scene.gltf_physics.reader import Volume
+
+    rules = Filter.model_construct(collision_systems=[_LAYER], collide_with_systems=[])
+    return Volume(geometry=ball, is_hull=False, is_trigger=False, material=None, filter=rules)
 
 
 def report_broken_chains(parts: list[Part], log: Log) -> None:

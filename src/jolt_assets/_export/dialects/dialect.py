@@ -37,6 +37,10 @@ class Dialect(ABC):
         """Return the parent for the end of a joint that is on no body."""
         return None
 
+    def carry_mesh(self, node: Json) -> None:
+        """Prepare a node for having a visible mesh below it, such as a control's."""
+        return
+
     @abstractmethod
     def put(self, extensions: Json, name: str, value: Json) -> None:
         """Put a motion, collider, trigger or joint into a node's extensions."""

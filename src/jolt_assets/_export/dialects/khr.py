@@ -22,6 +22,12 @@ class Khr(Dialect):
     }
     joins_lone_shape = True  # Blender gives a rigid body only to a mesh, so the draft's importer fails on an empty
 
+    def carry_mesh(self, node: Json) -> None:
+        # `geometry.node` would take in that mesh too, so only `geometry.mesh` is left.
+        for volume in node.get("extensions", {}).get(RIGID_BODIES, {}).values():
+            if "mesh" in volume.get("geometry", ()):
+                volume["geometry"].pop("node", None)
+
     def put(self, extensions: Json, name: str, value: Json) -> None:
         extensions.setdefault(RIGID_BODIES, {})[name] = value
 

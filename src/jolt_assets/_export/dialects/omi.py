@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import ClassVar
 
+from jolt_assets._base.limits import PLANE_HALF_EXTENT
 from jolt_assets._export.bodies import PlacedBody
 from jolt_assets._export.dialects.dialect import Dialect, motion_fields
 from jolt_assets._export.dialects.khr import implicit_shape
@@ -18,7 +19,7 @@ from jolt_assets._parts.shapes import STORED_TYPES
 from jolt_assets._scene.gltf_json import OMI_BODY, OMI_JOINT, OMI_SHAPE
 from jolt_assets._scene.scene import Surface
 
-PLANE_WIDTH = 2000.0  # metres, as far as Jolt's own plane reaches by default
+PLANE_WIDTH = 2 * PLANE_HALF_EXTENT
 
 # Godot's editor replaces or removes a node with such a name: a body called front_wheel would lose its shapes.
 _HINT = "(?:noimp|(?:conv)?col(?:only)?|rigid|navmesh|occ(?:only)?|vehicle|wheel)"

@@ -216,8 +216,9 @@ class Motion(khr.Motion):
     def completed(self) -> Self:
         """Return the motion with one inertia, and without the defaults that only a dynamic body has."""
         if self.kind != "dynamic":
-            unset = {"mass", "center_of_mass"} - self.model_fields_set
-            return self.model_copy(update={"is_kinematic": True, **dict.fromkeys((*unset, "inertia_diagonal"))})
+            given = {name: vars(self)[name] for name in self.model_fields_set}
+            own = {name: given.get(name) or None for name in ("mass", "center_of_mass")}
+            return self.model_copy(update={**own, "inertia_diagonal": None})
         moments = self.inertia_diagonal or (self.inertia_tensor or [])[::4]
         inertia = moments if any(moments) else None  # zeros leave it to the engine
         return self.model_copy(update={"inertia_diagonal": inertia, **({} if self.mass else {"mass": _MASS})})
