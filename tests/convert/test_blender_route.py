@@ -127,6 +127,7 @@ def stand_in(folder, script):
 def test_blender_on_path_runs_in_the_background_without_the_files_scripts(tmp_path, monkeypatch):
     stand_in(tmp_path, f'printf "%s\\n" "$@" > "{tmp_path}/arguments"; echo "Error: no memory" >&2; exit 1')
     monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.delenv("JOLT_ASSETS_BLENDER", raising=False)
     with pytest.raises(InputError, match="without reading the file: no memory"):
         convert(EXPORTS / "shear.blend")
     arguments = (tmp_path / "arguments").read_text().splitlines()
