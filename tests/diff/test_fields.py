@@ -85,7 +85,7 @@ def test_what_a_field_stands_for_when_it_is_left_out():
         ("bodies/0/mass", "heavy", ['body `door`: mass 20 → "heavy"']),
         ("bodies/0/rotation", [0, 0, 0.7071, 0.7071], ["body `door`: turned 90°"]),
         ("bodies/0/shapes/0/size", [1, 2, 4], ["body `door`: box size [1, 2, 3] → [1, 2, 4] m"]),
-        ("bodies/0/key", "hatch", ["body `hatch`: renamed from `door`!"]),
+        ("bodies/0/key", "hatch", ["body `hatch`: key `door` → `hatch`!"]),
         ("bodies/0/motion", "static", ['body `door`: motion "dynamic" → "static"!']),
         ("bodies/0/impact_sensor", ..., ["body `door`: impact_sensor removed!"]),
         ("body/friction", ..., ["friction 0.5 → 0.2"]),
@@ -149,7 +149,7 @@ def test_the_mass_follows_the_volume_unless_it_is_given():
 def test_an_id_counts_before_a_key():
     old = document(controls=[control(key="a", mass=1), control(key="b", mass=2)])
     new = edited(edited(old, "controls/0/key", "b"), "controls/1/key", "a")
-    assert messages(old, new) == ["control `b`: renamed from `a`!", "control `a`: renamed from `b`!"]
+    assert messages(old, new) == ["control `b`: key `a` → `b`!", "control `a`: key `b` → `a`!"]
 
 
 def test_records_with_new_ids_and_keys_are_known_by_their_content():
@@ -166,11 +166,17 @@ def test_records_with_new_ids_and_keys_are_known_by_their_content():
     assert [words for words in messages(old, new) if "id changed" not in words] == [
         "box[1] position [0, 5, 0] → [0, 6, 0] m",
         "hull[4] 100% larger",
-        "control `go`: renamed from `start`!",
+        "control `go`: key `start` → `go`!",
         "control `go`: mass 0.2 → 1 kg",
         "control `lever` removed!",
         "control `wheel` added",
     ]
+
+
+def test_an_unlike_shape_with_a_new_id_is_a_new_shape():
+    old = document(shape("sphere"), shape())
+    new = edited(old, "shapes/1", shape(size=[4, 5, 6], position=[9, 0, 0]))
+    assert messages(old, new) == ["box[1] removed", "box[1] added"]
 
 
 def test_the_root_body_goes_with_its_last_shape():

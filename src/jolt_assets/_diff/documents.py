@@ -84,7 +84,7 @@ class Comparison:
         elif name in ("id", "configuration_id"):
             words = f"{name} changed"
         elif name == "key" and isinstance(before, str) and isinstance(after, str):
-            words = f"renamed from `{shorten(before, _LONGEST_NAME)}`"
+            words = f"key `{shorten(before, _LONGEST_NAME)}` → `{shorten(after, _LONGEST_NAME)}`"
         elif name == "type" and issubclass(new.model, ShapeBase):
             words = f"replaces a {shape_noun(old.text(name))}"
         else:

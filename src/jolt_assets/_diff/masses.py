@@ -51,7 +51,9 @@ def _shape_mass(asset: Asset, shape: Node) -> float:
         if kind in PRIMITIVE_TYPES and None not in dimensions_of(kind, shape.values).values():
             return primitive_solid(kind, shape.values).mass().mass
         if kind == "convex":
-            from jolt_assets._diff.geometry import hull_volume  # brings in numpy
+            from jolt_assets._diff.hulls import hull_volume  # brings in numpy
+            from jolt_assets.jcol import ConvexGeometry
 
-            return limits.DENSITY * hull_volume(asset.geometry(shape))
+            if isinstance(geometry := asset.geometry(shape), ConvexGeometry):
+                return limits.DENSITY * hull_volume(geometry.points)
     return 0.0

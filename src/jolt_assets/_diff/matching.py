@@ -36,9 +36,10 @@ def match(old: Asset, new: Asset, olds: list[Node], news: list[Node]) -> Match:
         return Match([(olds[0], news[0])], [], [])
     matcher = _Matcher(old, new, olds, news)
     matcher.pair_equal(lambda node: (node.text("id") or "").lower())
+    ids_last = bool(matcher.pairs)
     matcher.pair_equal(lambda node: node.text("key"))
     if matcher.olds and matcher.news:
-        matcher.pair_by_content()
+        matcher.pair_by_content(ids_last=ids_last)
     order = {id(node): index for index, node in enumerate(news)}
     return Match(sorted(matcher.pairs, key=lambda pair: order[id(pair[1])]), matcher.olds, matcher.news)
 
@@ -54,14 +55,16 @@ class _Matcher:
         """Pair, in their order, the objects that have the same mark. An empty mark pairs with nothing."""
         self._take([pair for olds, news in self._groups(mark) for pair in zip(olds, news, strict=False)])
 
-    def pair_by_content(self) -> None:
+    def pair_by_content(self, *, ids_last: bool) -> None:
+        """Pair what is left, the surest first. `ids_last` says that other objects have kept their ids."""
         for asset, nodes in ((self._old, self.olds), (self._new, self.news)):
             self._traits |= {id(node): frozenset(_traits(asset, node)) for node in nodes}
         self._pair_likest(lambda node: node.text("name"))
         self.pair_equal(lambda node: self._traits[id(node)])
         self._pair_likest(lambda node: (node.model, _place(node)), _LEAST_LIKENESS)
-        self._pair_likest(lambda node: _is_anonymous(node) and node.model)
-        self._pair_likest(lambda node: issubclass(node.model, ShapeBase) and _place(node))
+        self._pair_likest(lambda node: _is_anonymous(node) and node.model, _LEAST_LIKENESS)
+        if not ids_last:  # then a new id is no sign of a new object
+            self._pair_likest(lambda node: not (node.text("key") or node.text("name")) and node.model)
 
     def _pair_likest(self, mark: Callable[[Node], Hashable], least: float = 0.0) -> None:
         """Among objects with the same mark, pair the most alike first, and of those the nearest."""

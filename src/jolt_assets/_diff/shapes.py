@@ -6,8 +6,9 @@ from jolt_assets import jcol
 from jolt_assets._check.rules.tree import Node
 from jolt_assets._cook.buffer_names import was_cooked_from
 from jolt_assets._diff.asset import Asset, geometry_fields
-from jolt_assets._diff.geometry import Reshaping, hull_gap, hull_volume, reshaping
-from jolt_assets._diff.values import is_rotation, same_json
+from jolt_assets._diff.geometry import NOT_VALID, reshaping
+from jolt_assets._diff.hulls import hull_gap, hull_volume
+from jolt_assets._diff.values import Reshaping, is_rotation, same_json
 from jolt_assets._geometry.frames import Frame
 
 
@@ -16,7 +17,7 @@ def shape_change(old: Asset, new: Asset, before: Node, after: Node) -> Reshaping
     first, second = old.geometry(before), new.geometry(after)
     if first is None or second is None:
         is_same = all(same_json(before.raw.get(name), after.raw.get(name)) for name in geometry_fields(after.model))
-        return None if is_same else Reshaping("changed, and on one side it is not valid", {}, {})
+        return None if is_same else NOT_VALID
     if _is_cooked_from(first, new, after) or _is_cooked_from(second, old, before):
         return None
     return reshaping(first, second)
@@ -27,7 +28,7 @@ def is_same_in_place(old: Asset, new: Asset, before: Node, after: Node) -> bool:
     placed = []
     for asset, shape in ((old, before), (new, after)):
         geometry, position, rotation = asset.geometry(shape), shape.get("position"), shape.get("rotation")
-        if not (isinstance(geometry, jcol.ConvexGeometry) and hull_volume(geometry)):
+        if not (isinstance(geometry, jcol.ConvexGeometry) and hull_volume(geometry.points)):
             return False
         if not (position and is_rotation("rotation", rotation)):
             return False

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from jolt_assets._base import limits
 from jolt_assets._base.wording import format_inline, shorten
@@ -50,14 +50,22 @@ _OWN_UNITS = {
 }
 
 
-def is_broken(node: Node, name: str) -> bool:
+class Reshaping(NamedTuple):
+    """A change of geometry: the words that follow the shape's name, and some measures of each side."""
+
+    words: str
+    old: dict[str, Any]
+    new: dict[str, Any]
+
+
+def _is_broken(node: Node, name: str) -> bool:
     """Return whether a field that holds no objects is written, but is unknown or has no valid value."""
     return node.values.get(name) is None and name in node.raw
 
 
 def value_of(node: Node, name: str) -> Any:
     """Return a field's value or its default. That of a broken field is as written."""
-    return node.raw[name] if is_broken(node, name) else node.values.get(name)
+    return node.raw[name] if _is_broken(node, name) else node.values.get(name)
 
 
 def same_field(old: Node, new: Node, name: str) -> bool:
