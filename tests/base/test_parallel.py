@@ -3,9 +3,11 @@
 import os
 import signal
 import sys
+from types import SimpleNamespace
 
 import pytest
 
+from jolt_assets._base import parallel
 from tests.support.cli import python_process
 from tests.support.documents import write
 from tests.support.processes import posix_only, started
@@ -37,6 +39,19 @@ if __name__ == "__main__":
 """
     done = python_process(script(tmp_path, method, text), timeout=60)
     assert (done.stdout.split(), done.stderr) == ([b"True", b"False"], b"")
+
+
+def test_an_item_that_pays_for_an_import_starts_no_pool(monkeypatch):
+    clock = [0.0]
+
+    def work(number):  # which could not be sent to another process
+        if number == 3:
+            monkeypatch.setitem(sys.modules, "something_heavy", sys)
+        clock[0] += 1.5 if number in (0, 3) else 0.001
+        return number
+
+    monkeypatch.setattr(parallel, "time", SimpleNamespace(monotonic=lambda: clock[0]))
+    assert list(parallel.in_order(work, range(50), jobs=8)) == list(range(50))
 
 
 @posix_only

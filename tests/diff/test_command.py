@@ -63,6 +63,15 @@ def test_folders():
     assert "hull 700% larger" in cli("diff", "old/lone.jcol", "new/lone.jcol").out
 
 
+def test_of_a_scenarios_entries_only_the_order_counts():
+    first, second, third = ({"type": "value", "control": name, "at": 1, "at_least": 0.5} for name in "abc")
+    old = {"format": "jolt-assets-scenario", "version": 1, "asset": "a.json", "duration": 1}
+    old |= {"expectations": [second, third]}
+    longer = cli("diff", *both(old, old | {"expectations": [first, second, third]}, "a.scenario.json"))
+    assert longer.out == "a.scenario: expectation[0] added\n1 change.\n"
+    assert cli("diff", *both(old, old | {"expectations": [third, second]}, "a.scenario.json")).status == 1
+
+
 def test_a_cooked_folder_inside_its_source_is_the_same():
     write(Path("art/props/crate.json"), CRATE)
     cook("art", output="art/cooked")

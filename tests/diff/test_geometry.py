@@ -8,7 +8,7 @@ import pytest
 from jolt_assets import cook, diff, jcol
 from jolt_assets._base import limits
 from tests.diff.kit import edited, messages
-from tests.support.documents import CUBE_TRIANGLES, cube, document, everything, shape, write
+from tests.support.documents import CUBE_TRIANGLES, control, cube, document, everything, shape, write
 
 CHANCE = np.random.default_rng(1)
 CORNERS = np.array(cube())
@@ -32,6 +32,7 @@ def cooked(data, **options):
     "data",
     [
         everything(),
+        document(controls=[control(shapes=[shape("convex", points=[*cube(0.1), [0, 0, 0]])])]),
         document(shape("convex", points=[*cube(0.3), [0.01, 0, 0], [0.15, 0, 0]])),
         document(shape("convex", points=BALL.tolist())),
         document(shape("convex", points=cube(0.013, at=(3000.123, 2000, 0)), rotation=[0.6, 0, 0, 0.8])),
@@ -39,7 +40,7 @@ def cooked(data, **options):
         document(shape("mesh", triangles=[*FLIPPED, [0, 0, 1], CUBE_TRIANGLES[3]])),
         document(shape("mesh", triangles=[corners[::-1] for corners in CUBE_TRIANGLES])),
     ],
-    ids=["everything", "inner points", "reduced", "recentred", "welded", "repaired", "inside out"],
+    ids=["everything", "control", "inner points", "reduced", "recentred", "welded", "repaired", "inside out"],
 )
 def test_a_source_and_its_cooked_copy_are_the_same(data):
     source, copy = cooked(data)

@@ -1,3 +1,4 @@
+import io
 import sys
 from typing import Annotated, Literal
 
@@ -49,6 +50,8 @@ def _print_for_git(arguments: list[str]) -> None:
     from jolt_assets._diff.git import diff_for_git
     from jolt_assets_cli._reporters.differences import print_file
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # Git's pager reads it on every system
     file, patch = diff_for_git(arguments)
     if file:
         print_file(file, file.path)

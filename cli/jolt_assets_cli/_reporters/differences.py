@@ -36,8 +36,8 @@ def print_file(file: FileDiff, name: str) -> None:
         lines = [f"{name}: the same in physical terms"]
     elif all(difference.subject for difference in file.differences):
         lines.insert(0, f"{name}:")
-    for index, line in enumerate(lines):
-        print("  " * bool(index) + visible(line).replace(BREAKING, paint(BREAKING, "error")))
+    for line in (visible(lines[0]), *(f"  {visible(line.removeprefix(f'{name}: '))}" for line in lines[1:])):
+        print(line.replace(BREAKING, paint(BREAKING, "error")))
 
 
 def as_json(result: Diff) -> str:

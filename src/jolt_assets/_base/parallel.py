@@ -14,7 +14,10 @@ from jolt_assets._base.errors import InputError
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
+# What a worker takes to start: as a copy of this process, importing pydantic, and importing numpy and scipy too.
 _FORK_SECONDS = 0.05
+_LIGHT_IMPORT_SECONDS = 0.4
+_HEAVY_IMPORT_SECONDS = 1.0
 _WORTHWHILE_STARTS = 3.0  # the work that pays for a pool, as a multiple of the time that a process takes to start
 _LEAST_SAMPLE_STARTS = 0.1
 _SECONDS_PER_MESSAGE = 0.02  # of work, so that sending it costs little beside doing it
@@ -32,23 +35,18 @@ def job_count(asked: int | None) -> int:
 
 
 def in_order(
-    work: Callable[[_Item], _Result],
-    items: Sequence[_Item],
-    jobs: int,
-    expected_seconds: float = 0.0,
-    *,
-    import_seconds: float = 1.0,
+    work: Callable[[_Item], _Result], items: Sequence[_Item], jobs: int, expected_seconds: float = 0.0
 ) -> Generator[_Result, None, None]:
     """Yield the result for each item, from at most `jobs` processes. `work`, items and results must pickle.
 
     Work starts in this process, and moves to a pool if the guess, or the pace so far, says that it will pay.
-    `import_seconds` is what a new process takes to import all that the work needs, by default numpy and scipy.
     Closing the generator ends the pool at once, so `work` should write nothing.
     """
     spent = 0.0
     for done, item in enumerate(items):
         left = len(items) - done
         can_fork = _can_fork()
+        import_seconds = _HEAVY_IMPORT_SECONDS if "numpy" in sys.modules else _LIGHT_IMPORT_SECONDS
         start_seconds = _FORK_SECONDS if can_fork else import_seconds
         if min(jobs, left) > 1 and expected_seconds >= _WORTHWHILE_STARTS * start_seconds:
             from jolt_assets._base.workers import pooled  # multiprocessing is slow to import
@@ -57,10 +55,11 @@ def in_order(
             groups = [items[start : start + size] for start in range(done, len(items), size)]
             yield from pooled(work, groups, min(jobs, len(groups), _MOST_PROCESSES), fork=can_fork)
             return
-        start = time.monotonic()
+        start, modules = time.monotonic(), len(sys.modules)
         result = work(item)
         seconds = time.monotonic() - start
-        spent += seconds if done else max(seconds - import_seconds, 0.0)  # the first item pays for imports
+        has_warmed_up = not done or len(sys.modules) > modules  # which says little about the others
+        spent += max(seconds - 2 * _HEAVY_IMPORT_SECONDS, 0.0) if has_warmed_up else seconds
         is_sampled = spent > _LEAST_SAMPLE_STARTS * start_seconds
         expected_seconds = spent / (done + 1) * (left - 1) if is_sampled else 0.0
         yield result

@@ -29,8 +29,6 @@ from jolt_assets.models import Document
 
 _Result = TypeVar("_Result")
 
-_IMPORT_SECONDS = 0.4  # of pydantic and the rules
-
 
 def validate(target: StrPath | Document, /, *more: StrPath, config: Config | None = None, jobs: int = 1) -> Report:
     """Check files, folders and patterns, or one document in memory, against every rule.
@@ -125,7 +123,7 @@ class Run:
         # A buffer waits until every document is known, since one that names it reports on it.
         for is_buffer in (False, True):
             files = [candidate for candidate in candidates if candidate.is_buffer is is_buffer]
-            results = in_order(self._check, files, jobs, import_seconds=_IMPORT_SECONDS)
+            results = in_order(self._check, files, jobs)
             for (report, claim), file in zip(results, files, strict=True):
                 # Another process has seen only some of the earlier files, and so may have missed a duplicate.
                 is_right = not claim or self._remember(file.path, claim.configuration_id, claim.buffers) == claim.rival

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from jolt_assets._base.rule import JsonPath
@@ -123,9 +124,11 @@ class Comparison:
             olds, news = [body_options(old)], [body_options(new)]
         pairs, removed, added = match(self._old, self._new, olds, news)
         is_alone = len(olds) <= 1 and len(news) <= 1
+        # Game code knows a detent by its index. Of a scenario's entries, only the order can matter.
+        is_numbered = name == "detents" or any(a.path > b.path for (a, _), (b, _) in pairwise(pairs))
         for before, after in pairs:
             inner = place.inside(after, is_alone=is_alone)
-            if before.path[-1] != after.path[-1] and not issubclass(after.model, Record):
+            if is_numbered and before.path[-1] != after.path[-1] and not issubclass(after.model, Record):
                 self._renumbered(before, after, inner)
             self._object(before, after, inner)
         for node in removed:
@@ -138,7 +141,7 @@ class Comparison:
             self.differences.append(found)
 
     def _renumbered(self, old: Node, new: Node, place: Place) -> None:
-        """Note the new index of an object that has no id. Game code knows a detent by it."""
+        """Note the new index of an object that has no id."""
         indices = (old.path[-1], new.path[-1])
         words, breaking = f"was number {indices[0]}", breaks_if_removed(old, str(old.path[-2]))
         self.differences.append(

@@ -60,7 +60,7 @@ class _Matcher:
         for asset, nodes in ((self._old, self.olds), (self._new, self.news)):
             self._traits |= {id(node): frozenset(_traits(asset, node)) for node in nodes}
         self._pair_likest(lambda node: node.text("name"))
-        self.pair_equal(lambda node: self._traits[id(node)])
+        self.pair_equal(lambda node: self._traits[id(node)] or (_is_anonymous(node) and node.model))
         self._pair_likest(lambda node: (node.model, _place(node)), _LEAST_LIKENESS)
         self._pair_likest(lambda node: _is_anonymous(node) and node.model, _LEAST_LIKENESS)
         if not ids_last:  # then a new id is no sign of a new object
