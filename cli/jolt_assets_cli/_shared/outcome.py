@@ -103,10 +103,10 @@ def _print_groups(result: "Conversion", stream: TextIO) -> None:
 def _in_general(fate: str, *, is_used: bool) -> str:
     """Return what became of an object without what is particular to it: names, keys and figures."""
     fate = re.sub(r'".*"', "another object", fate)
-    if not is_used or fate.startswith(("a ", "an ", "the ", "part of ")):
+    if not is_used or fate.startswith(("a ", "an ", "the ", "part of ", "fitted with ")):
         return fate
-    what, on, where = fate.partition(" on ")
-    if not on:  # a control or a body, with its key last
-        return what.rpartition(" ")[0] or what
-    moving = re.match("(dynamic|kinematic) ", where)
-    return ("several shapes" if what[0].isdigit() else what) + (f" on a {moving[1]} body" if moving else "")
+    if body := re.match(r"(\w+ body) ", fate):
+        return body[1]
+    kind = "several shapes" if fate[0].isdigit() else fate.partition(" ")[0]  # a shape's or a control's type
+    moving = re.search(" on (dynamic|kinematic) ", fate)
+    return f"{kind} on a {moving[1]} body" if moving else kind

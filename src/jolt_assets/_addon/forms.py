@@ -16,8 +16,8 @@ from jolt_assets._base.lengths import DEFAULT_OPENING, DEFAULT_TOLERANCE
 from jolt_assets._convert.controls.fields import CONTROL_MODELS, CONTROL_SYNONYMS, MOTOR_MODELS
 from jolt_assets._convert.joints.typed import JOINT_MODELS, JOINT_SYNONYMS, USUAL_AXES
 from jolt_assets._convert.objects.marks import FIT_PROPERTY
-from jolt_assets._convert.objects.properties import OTHER_SPELLINGS
 from jolt_assets._convert.objects.roles import SHAPE_SYNONYMS, SHAPES
+from jolt_assets._convert.objects.spelling import OTHER_SPELLINGS
 from jolt_assets._parts.controls import CONTROL_PARTS, Motion, Rotary
 from jolt_assets._scene.names import PREFIX
 from jolt_assets._version import __version__

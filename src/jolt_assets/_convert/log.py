@@ -11,8 +11,8 @@ from jolt_assets._base.findings import Finding, Severity
 from jolt_assets._base.rule import PROJECT, WARNING, Problem, Rule, Rules
 from jolt_assets._convert.result import ObjectOutcome
 from jolt_assets._convert.tuning.file import Tuning
-from jolt_assets._convert.tuning.overlay import Setting
 from jolt_assets._convert.tuning.placing import place_in_tuning
+from jolt_assets._convert.tuning.tables import Setting
 
 if TYPE_CHECKING:
     from jolt_assets._convert.documents.assemble import Assembly

@@ -166,3 +166,30 @@ def test_a_misnamed_file_is_pointed_out(model, tmp_path, name):
     assert finding.path.endswith(name) and finding.message.endswith("model.glb.toml")
     (tmp_path / name).write_text("[game]\nprice = 3")
     assert convert(path).findings == ()
+
+
+def test_it_makes_joints_belts_and_extras(tuned):
+    toml = """
+        [objects.Door]
+        motion = "dynamic"
+        mass = 30
+        joint = { type = "hinge", limits = [0, 90], motor.speed = 2 }
+        extras = { Sound = "creak", loot = { gold = 2 } }
+        [objects.Belt]
+        conveyor = 3
+    """
+    result = tuned(
+        toml, crate("Door", extras_Sound="bang", extras_team=1), crate("Belt", conveyor_speed=1), shape="box"
+    )
+    (joint,), (belt,) = result.documents[0].joints, result.documents[0].conveyors
+    assert (joint.limits, joint.motor.speed, belt.speed) == ((0, 90), 2, 3)
+    assert bodies(result)["Door"].extras == {"Sound": "creak", "team": 1, "loot": {"gold": 2}}
+
+
+def test_its_settings_and_layers_win_over_those_of_other_objects(tuned):
+    toml = '[objects.Crate]\nsettings.max_bodies = 50\nlayers = { debris = ["default"] }'
+    world = thing("World", settings='{"max_bodies": 9, "max_sub_steps": 3}', layers='{"debris": ["debris"]}')
+    result = tuned(toml, crate(), world)
+    (document,) = result.documents
+    assert (document.settings.max_bodies, document.settings.max_sub_steps, result.findings) == (50, 3, ())
+    assert [layer.ignores for layer in document.layers] == [["default"]]

@@ -47,6 +47,8 @@ EDITS = {
     "joint": lambda data: data["joints"][0].update(limits=[-20, 30], collide=True),
     "motor": lambda data: data["joints"][0]["motor"].update(max_effort=5),
     "belt": lambda data: data["conveyors"][0].update(direction=[0.6, 0.8, 0], speed=2),
+    "extras": lambda data: door(data).update(extras={"Sound": "creak", "loot": [{"gold": 2}]}),
+    "extras of a joint": lambda data: data["joints"][0].update(extras={"breaks": True}),
     "settings": lambda data: data.update(settings={"object_gravity": [1, 0, -3]}),
 }
 
@@ -62,7 +64,10 @@ def test_an_adopted_edit_outlasts_a_clean_build(studio, name):
     assert build(check=True).ok
     studio.asset.unlink()
     assert build().ok
-    assert diff(edited, studio.asset).same
+    assert [
+        change.subject for change in diff(edited, studio.asset).files[0].differences if change.record != "shape"
+    ] == []
+    assert name == "extras" or diff(edited, studio.asset).same  # a body's extras reach its shapes
 
 
 def test_it_writes_only_what_was_edited_and_keeps_the_rest_of_the_file(studio):

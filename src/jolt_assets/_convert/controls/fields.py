@@ -200,7 +200,7 @@ def _typed_motors(
 ) -> tuple[dict[str, Any], list[dict[str, Any]], dict[str, Any] | None]:
     """Return what the artist gave of the drive, the detents and the periodic detents."""
     if "drive" not in model.model_fields:
-        return {}, [], properties.group("periodic_detents", models.PeriodicDetents, shorthand="count")
+        return {}, [], properties.group("periodic_detents", models.PeriodicDetents)
     drive_model, detent = MOTOR_MODELS[CONTROL_PARTS[kind].motion]
     drive = properties.group("drive", drive_model)
     return drive or {}, _typed_detents(detent, properties), None

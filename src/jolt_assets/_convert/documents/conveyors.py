@@ -38,7 +38,7 @@ def conveyor_fields(body: Part, key: str, frame: Frame, mirror_x: bool, log: Log
     if not body.is_conveyor:
         return None
     properties = body.properties
-    fields = properties.group("conveyor", Conveyor, shorthand="speed", without=("body", "direction", "extras"))
+    fields = properties.group("conveyor", Conveyor, without=("body", "direction", "extras"))
     direction = typed_direction(properties, "conveyor_direction")
     if properties.failed:
         return None

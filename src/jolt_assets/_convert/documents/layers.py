@@ -21,6 +21,12 @@ def declared_layers(scene: Properties, parts: Sequence[Part]) -> list[dict[str, 
     holders = [scene, *(part.properties for part in parts if part.properties)]
     typed = [(holder, layer) for holder in holders for layer in _listed_layers(holder)]
     typed += [(part.properties, layer) for part in parts if part.body is part and (layer := _own_layer(part))]
+    # What the model's .toml says that a layer ignores is not added to what the model says, but replaces it.
+    tuners = {part.properties for part in parts if part.tuned & {"layers", "layer_ignores"}}
+    tuned = {layer["key"] for holder, layer in typed if holder in tuners and "ignores" in layer}
+    for holder, layer in typed:
+        if layer["key"] in tuned and holder not in tuners:
+            layer.pop("ignores", None)
     layers: dict[str, dict[str, Any]] = {}
     speakers: dict[str, tuple[Properties, set[str]]] = {}
     for holder, layer in typed:
@@ -36,7 +42,7 @@ def declared_layers(scene: Properties, parts: Sequence[Part]) -> list[dict[str, 
     _report_misspelt(typed, {DEFAULT_LAYER, *layers, *(part.options.get("layer", DEFAULT_LAYER) for part in parts)})
     for key, ignores in _collection_layers(parts).items():
         layer = layers.setdefault(key, {"id": derived_id("layer", key), "key": key})
-        layer["ignores"] = list(dict.fromkeys([*layer.get("ignores", ()), *ignores]))
+        layer["ignores"] = list(dict.fromkeys([*layer.get("ignores", ()), *(() if key in tuned else ignores)]))
     return list(layers.values())
 
 

@@ -83,12 +83,12 @@ def typed_fields(kind: str, properties: Properties) -> TypedJoint:
     if type(length := plain.get("length")) in (int, float):
         plain["length"] = [0 if kind == "rope" else length, length]
     fields = properties.read_group(model, plain, f"{PREFIX}joint_")
-    groups: dict[str, tuple[type[Model], str]] = {
-        "motor": (models.Motor, "speed"),
-        "drive": (HingeDrive if kind == "hinge" else SliderDrive, "target"),
-        "spring": (models.Spring, "frequency"),
+    groups: dict[str, type[Model]] = {
+        "motor": models.Motor,
+        "drive": HingeDrive if kind == "hinge" else SliderDrive,
+        "spring": models.Spring,
     }
-    for name, (group, shorthand) in groups.items():
-        if name in model.model_fields and (typed := properties.group(f"joint_{name}", group, shorthand)) is not None:
+    for name, group in groups.items():
+        if name in model.model_fields and (typed := properties.group(f"joint_{name}", group)) is not None:
             fields[name] = typed
     return TypedJoint(kind, fields, np.array(USUAL_AXES.get(kind, USUAL_AXES["slider"])))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Collection, Container, Iterable, Mapping
 from typing import Any
 
@@ -14,6 +13,7 @@ from jolt_assets._base.rule import ERROR, PROJECT, WARNING, Rule, Rules
 from jolt_assets._base.wording import closest, did_you_mean, listed, show
 from jolt_assets._check.rules.structure import UNKNOWN_TYPE
 from jolt_assets._convert.log import Log, quoted
+from jolt_assets._convert.objects.spelling import MAIN_PARTS, ours
 from jolt_assets._convert.objects.typed_values import BadValueError, as_structure, as_word, read_field
 from jolt_assets._format.serialization import plain
 from jolt_assets._scene.names import PREFIX, key_from
@@ -48,10 +48,7 @@ UNUSED_PROPERTY = RULES.define(
 )
 
 
-OTHER_SPELLINGS = {"body_a": "joint_body_a", "body_b": "joint_body_b", "joint_type": "joint", "joint_end_of": "end_of"}
 _DEPTH_OF_EXTRAS = 6  # at most, within a document
-# What follows this is the game's own name for something, so it keeps its spelling.
-_EXTRA = re.compile(r"(\s*jolt(?:[_. -]conveyor|[_. -]joint)?[_. -]extras)[_. -](.+)", re.IGNORECASE | re.DOTALL)
 
 
 class Properties:
@@ -60,11 +57,11 @@ class Properties:
     def __init__(self, item: SceneObject, label: str | None, log: Log) -> None:
         self._label = label
         self._log = log
-        self._typed = _ours(item.properties)
+        self._typed = ours(item.properties)
         self._asked: set[str] = set()
         self.failed = False
         """Whether one of them has an error."""
-        if misplaced := {name: value for name, value in _ours(item.mesh_properties).items() if name not in self._typed}:
+        if misplaced := {name: value for name, value in ours(item.mesh_properties).items() if name not in self._typed}:
             self._typed |= misplaced
             names = listed((PREFIX + name for name in misplaced), "and")
             self.repaired(
@@ -130,12 +127,10 @@ class Properties:
         typed = {name: self.take(group + name) for name in names}
         return self.read_group(model, {name: typed[name] for name in typed if group + name in self}, PREFIX + group)
 
-    def group(
-        self, name: str, model: type[BaseModel], shorthand: str | None = None, *, without: Container[str] = ()
-    ) -> dict[str, Any] | None:
+    def group(self, name: str, model: type[BaseModel], *, without: Container[str] = ()) -> dict[str, Any] | None:
         """Return a field that has fields of its own, given whole or as `jolt_drive_frequency` and so on.
 
-        `shorthand` is the field that a plain value gives. The caller reads the properties of those in `without`.
+        The caller reads the properties of those in `without`.
         """
         whole = self.take(name)
         parts = {field: self.take(f"{name}_{field}") for field in model.model_fields if field not in without}
@@ -144,8 +139,8 @@ class Properties:
             parts = structure | parts
         elif whole is False:
             return None
-        elif whole is not None and whole is not True and shorthand:
-            parts = {shorthand: whole} | parts
+        elif whole is not None and whole is not True and name in MAIN_PARTS:
+            parts = {MAIN_PARTS[name]: whole} | parts
         elif whole is not None and whole is not True:
             example = f"{PREFIX}{name}_{next(iter(model.model_fields))}"
             self.error(f"{PREFIX}{name} is {show(whole)}, but has several parts", f"Give each its own, as {example}.")
@@ -217,13 +212,3 @@ class Properties:
             message = f"in the scene's own properties, {message}"
             hint = hint or "Change it under Scene Properties > Custom Properties."
         self._log.report(rule, self._label, message, hint)
-
-
-def _spelt_plainly(name: str) -> str:
-    return f"{as_word(extra[1])}_{extra[2]}" if (extra := _EXTRA.fullmatch(name)) else as_word(name)
-
-
-def _ours(properties: Mapping[str, Any]) -> dict[str, Any]:
-    named = ((_spelt_plainly(name), value) for name, value in properties.items())
-    ours = ((name.removeprefix(PREFIX), value) for name, value in named if name.startswith(PREFIX))
-    return {OTHER_SPELLINGS.get(name, name): value for name, value in ours}

@@ -197,7 +197,7 @@ def _body_of(part: Part, log: Log) -> Part | None:
     typed = properties.fields(BodyOptions, (name for name in BodyOptions.model_fields if name not in _SPECIAL_OPTIONS))
     if layer := properties.key("layer"):
         typed["layer"] = layer
-    if (sensor := properties.group("impact_sensor", ImpactSensor, shorthand="min_value")) is not None:
+    if (sensor := properties.group("impact_sensor", ImpactSensor)) is not None:
         typed["impact_sensor"] = sensor
     inherited = outer.options if outer and parent and not parent.moves else {}
     named = {"motion": "dynamic"} if is_named_rigid else {}

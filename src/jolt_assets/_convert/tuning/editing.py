@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,23 +14,22 @@ from jolt_assets._base.decoding import decode_text
 from jolt_assets._base.toml_text import KeyPath, key_lines, table_ends
 from jolt_assets._base.wording import format_inline
 from jolt_assets._convert.tuning.file import CODE_PAGE, read_tuning
-from jolt_assets._convert.tuning.overlay import own_table
+from jolt_assets._convert.tuning.tables import Lookup
 from jolt_assets._convert.tuning.tracing import Trace
 
 
-def with_properties(model: Path, content: bytes, traces: Iterable[Trace]) -> bytes:
+def with_properties(model: Path, content: bytes, traces: Sequence[Trace]) -> bytes:
     """Return a sound `.toml` with each property under its object's exact name, or gone from there if it is None.
 
     Raises ValueError for what the file can't hold: a null within a value, or a letter that its encoding lacks.
     """
     decoded = decode_text(content, code_page=CODE_PAGE)
-    tuning = read_tuning(model, content)
-    tables = cache(lambda label: own_table(label, tuning))
+    lookup = Lookup(read_tuning(model, content), (trace.object or "" for trace in traces))
     values: dict[KeyPath, Any] = {}
     new_keys = []
     for label, name, value in traces:
         assert label is not None and name is not None
-        keys, settings = tables(label)
+        keys, _, settings = lookup.own_table(label)
         if name in settings:
             values[settings[name].keys] = value
         elif value is not None:

@@ -10,8 +10,8 @@ from typing import Any
 from jolt_assets._base.findings import ModelOrigin, PropertyChange
 from jolt_assets._base.rule import JsonPath
 from jolt_assets._convert.tuning.file import Tuning, read_tuning
-from jolt_assets._convert.tuning.overlay import settings_for
 from jolt_assets._convert.tuning.source_map import SourceMap
+from jolt_assets._convert.tuning.tables import Lookup
 from jolt_assets._convert.tuning.tracing import Tracer
 from jolt_assets._scene.names import PREFIX
 
@@ -57,7 +57,11 @@ class Origins:
 
     def _is_tuned(self, label: str, name: str) -> bool:
         by_option = any(option in self._tuning.options for option in _OPTIONS_THAT_SET.get(name, ()))
-        return by_option or name in settings_for(label, self._tuning)
+        return by_option or self._lookup.sets(label, name)
+
+    @cached_property
+    def _lookup(self) -> Lookup:
+        return Lookup(self._tuning, self._tracer.labels)
 
     @cached_property
     def _tuning(self) -> Tuning:

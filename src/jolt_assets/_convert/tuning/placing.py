@@ -10,7 +10,7 @@ from dataclasses import replace
 from jolt_assets._base.findings import Finding
 from jolt_assets._base.toml_text import KeyPath
 from jolt_assets._convert.tuning.file import BAD_TUNING, UNUSED_TUNING, Tuning
-from jolt_assets._convert.tuning.overlay import Setting
+from jolt_assets._convert.tuning.tables import Setting
 from jolt_assets._scene.names import PREFIX
 
 _PROPERTY = re.compile(rf"\b{PREFIX}([\w-]+)")

@@ -40,6 +40,11 @@ class Tracer:
         records = (record for owner in owners for name in _RECORDS for record in owner.get(name, ()))
         self._objects = {record["id"]: record.get("name") for record in records} | source_map.objects
 
+    @property
+    def labels(self) -> list[str]:
+        """The objects that the document comes from."""
+        return list(filter(None, [*self._objects.values(), self.source_map.root, self.source_map.world]))
+
     def trace(self, data: dict[str, Any], path: JsonPath) -> Trace:
         """Return the object and the property behind a path of `data`, which is that document with any edits.
 
@@ -71,7 +76,7 @@ class Tracer:
                 return Trace(owner.object, owner.object and "shape", record.get("type"))
             case "joints", ["type"]:
                 return Trace(owner.object, owner.object and "joint", record.get("type"))
-            case ("shapes", ["key" | "extras", *_]) | ("joints", ["key" | "extras", *_]) | ("controls", _):
+            case ("shapes", ["key" | "extras", *_]) | ("joints", ["key"]) | ("controls", _):
                 return self._typed(owner, "", record, rest)
             case "joints", _:
                 return self._typed(owner, "joint_", record, rest)
