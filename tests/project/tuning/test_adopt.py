@@ -4,7 +4,7 @@ import tomllib
 
 import pytest
 
-from jolt_assets import build, diff, load
+from jolt_assets import build, diff, load, validate
 from tests.convert.modelling import Gltf, box, thing
 from tests.support.cli import cli
 
@@ -129,3 +129,11 @@ def test_a_root_body_that_a_recipe_made_is_tuned_through_its_object(studio):
     studio.edit(lambda data: data["body"].update(mass=12.5))
     assert build(adopt=True).ok
     assert studio.toml.read_text() == "[objects.Crate]\nmass = 12.5\n"
+
+
+def test_an_edit_reaches_the_cooked_copy_that_a_second_recipe_makes(studio):
+    studio.start(*machine(), recipe='[[build]]\nsource = "art/*.glb"\noutput = "cooked"\ncook = true')
+    studio.edit(EDITS["mass"])
+    assert build(adopt=True).ok and build(check=True).ok
+    assert diff("assets", "cooked").same
+    assert validate(".").findings == []

@@ -35,21 +35,16 @@ def map_sources(content: Content, assembly: Assembly, mirror_x: bool) -> SourceM
     records = [*(record for record, _ in assembly.shapes), *fields["bodies"], *fields["joints"], *fields["controls"]]
     labels = ((record, assembly.sources.get(record["id"])) for record in records)
     axes = root.frame.axes.T.round(9) if root else np.eye(3)
-    world = next(iter([*(asset.part for asset in content.assets), root or next(iter(parts.values()), None)]))
-    world = world or next(iter(content.controls), None)
+    world = next(filter(None, [*(asset.part for asset in content.assets), root, *parts.values(), *content.controls]))
     return SourceMap(
         mirror_x=mirror_x,
         root=root.label if root else None,
-        world=world.label if world else None,
+        world=world.label,
         objects={record["id"]: label for record, label in labels if label and label != record.get("name")},
         root_axes=() if np.array_equal(axes, np.eye(3)) else tuple(map(tuple, axes.tolist())),
         shifts=shifts,
-        flipped=tuple(key for key, (part, _) in bodies.items() if part and part.is_conveyor and _is_flipped(part)),
+        flipped=tuple(key for key, (part, _) in bodies.items() if part and part.is_conveyor and part.is_mirrored),
     )
-
-
-def _is_flipped(part: Part) -> bool:
-    return bool(np.linalg.det(part.item.matrix[:3, :3]) < 0)
 
 
 def _has_own_center(body: Part) -> bool:

@@ -73,6 +73,7 @@ def adopt_edits(project: Project, ledger: Ledger, models: list[Model], blender: 
                 model.findings.append(failure(model.task.model, error))
                 continue
             project.digests.forget(project.name(tuner.path))
-            model.is_stale = True
+            for other in models:  # a second recipe may build it too
+                other.is_stale |= other.task.source == model.task.source
             model.adopted = {(project.name(path), edit.address) for path, edit in adoption.adopted}
             yield from (output.path for output in outputs)
