@@ -22,7 +22,7 @@ def test_the_samples_cover_each_version():
     assert (panel.version, {control.type for control in panel.controls}) == (3, set(CONTROLS))
 
 
-@pytest.mark.parametrize("name", ["barrel", "loading_bay", "cockpit_panel"])
+@pytest.mark.parametrize("name", ["barrel", "loading_bay", "cockpit_panel", "assemblies"])
 def test_a_sample_is_saved_as_it_stands_and_names_its_schema(name, tmp_path):
     path = SAMPLES / f"{name}.json"
     sample = load(path)

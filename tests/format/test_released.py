@@ -14,9 +14,9 @@ FROZEN = Path(__file__).parents[1] / "data" / "frozen"
 RELEASED = json.loads((FROZEN / "names.json").read_bytes())
 
 
-@pytest.mark.parametrize("version", [1, 2, 3])
-def test_a_frozen_document_opens_whole(version, tmp_path):
-    path = FROZEN / f"v{version}.json"
+@pytest.mark.parametrize("name", ["v1", "v2", "v3", "v3_assemblies"])
+def test_a_frozen_document_opens_whole(name, tmp_path):
+    path = FROZEN / f"{name}.json"
     assert validate(path).findings == []
     save(load(path), tmp_path / "again.json")
     assert json.loads((tmp_path / "again.json").read_bytes()) == json.loads(path.read_bytes())

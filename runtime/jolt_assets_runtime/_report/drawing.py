@@ -22,7 +22,7 @@ from jolt_assets_runtime._report.guides import Site
 from jolt_assets_runtime._report.pieces import Piece, bounds, dots, ground, solid
 from jolt_assets_runtime._report.shapes import Figure, figure_of, pose_of, record_of, stored_figure
 from jolt_assets_runtime._verify.engine import Layout, Shape, layout_of, whole_surface
-from jolt_assets_runtime._verify.trials.controls.travel import as_point
+from jolt_assets_runtime._verify.rigs import as_point
 
 ROOT: Final = "/body"
 _LONGEST_NAME: Final = 80

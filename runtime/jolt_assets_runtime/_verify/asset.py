@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from functools import cached_property
 from typing import Any, Final, NamedTuple
 
@@ -25,7 +26,9 @@ from jolt_assets_runtime._verify.engine import (
     local_bounds,
     to_matrix,
     unit,
+    with_inline_hulls,
 )
+from jolt_assets_runtime._verify.rigs import Mounts, Rig
 from jolt_assets_runtime._verify.scenery import Scenery, Solid
 
 UP: Final = np.array([0.0, 0.0, 1.0])
@@ -43,7 +46,9 @@ class Member(NamedTuple):
 
 class Asset:
     def __init__(self, document: Document, acceleration: float = 0.0, tilt: float = 0.0) -> None:
-        self.document = document
+        controls = [with_inline_hulls(record, document.folder) for record in document.controls]
+        self.document = document.model_copy(update={"controls": controls})
+        self.mounts = Mounts(controls)
         self.acceleration = acceleration
         """How hard the parent of its controls may accelerate in any direction, in m/s². 0 if it stands still."""
         self.tilt = tilt
@@ -68,6 +73,21 @@ class Asset:
     @property
     def bodies(self) -> list[models.Body]:
         return [member.record for member in self.members.values()]
+
+    def rig(self, record: models.Control) -> Rig:
+        return Rig(record, self.mounts)
+
+    def rigs(self) -> Iterator[tuple[int, Rig]]:
+        """Yield each control that is to be tried, after its index."""
+        for index, record in enumerate(self.document.controls):
+            if record.key not in self.mounts.too_deep:
+                yield index, self.rig(record)
+
+    def with_mounts(self, mounts: Mounts) -> Asset:
+        """Return this asset with its controls changed, or held at other values."""
+        changed = copy(self)
+        changed.mounts = mounts
+        return changed
 
     def scene(self, *bodies: models.Body, **content: Any) -> Document:
         """Return a document with only these bodies and `content`. It has no layers unless `content` brings some."""

@@ -19,6 +19,7 @@ from jolt_assets_runtime._engine.box_tree import BoxTree
 from jolt_assets_runtime._engine.constants import SPECULATIVE_DISTANCE
 from jolt_assets_runtime._engine.controls.control import Control
 from jolt_assets_runtime._engine.controls.layout import Layout, layout_of
+from jolt_assets_runtime._engine.controls.records import with_inline_hulls
 from jolt_assets_runtime._engine.controls.table import DEFAULT_HAND_FORCE
 from jolt_assets_runtime._engine.conveyors.conveyor import Conveyor
 from jolt_assets_runtime._engine.debug import whole_surface
@@ -102,6 +103,7 @@ __all__ = [
     "unit",
     "use_shape_cache",
     "whole_surface",
+    "with_inline_hulls",
 ]
 
 _WORLD_SLOT = 0
@@ -340,7 +342,7 @@ def ray_entries(shape: Shape, start: Floats, motion: Floats) -> list[tuple[float
 
 
 def surface_mesh(shape: Shape) -> TriangleMesh:
-    """Return the surface of a shape that is no compound, as triangles."""
+    """Return the surface of a solid, a compound of solids or one mesh, as triangles."""
     part = shape._parts[0]
     return part if isinstance(part, TriangleMesh) else TriangleMesh(*whole_surface(shape))
 

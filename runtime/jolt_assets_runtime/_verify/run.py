@@ -33,7 +33,7 @@ from jolt_assets_runtime._verify.mending.outcome import mended
 from jolt_assets_runtime._verify.mending.search import Search
 from jolt_assets_runtime._verify.scenarios import is_scenario, run_scenario, scenarios_beside
 from jolt_assets_runtime._verify.trials import conveyors, hazards
-from jolt_assets_runtime._verify.trials.controls import clearance, panel
+from jolt_assets_runtime._verify.trials.controls import clearance, panel, reach
 from jolt_assets_runtime._verify.trials.floors import probes, seams
 from jolt_assets_runtime._verify.trials.joints import mechanisms
 from jolt_assets_runtime._verify.trials.loose import drops, placing
@@ -43,7 +43,7 @@ FILES_PER_BATCH: Final = 32
 _BYTES_PER_BATCH: Final = 128 * 2**20
 _SECONDS_PER_ASSET: Final = 0.1  # a guess, to tell whether more processes will pay
 
-_TOPICS: Final = (panel, clearance, drops, placing, probes, seams, hazards, mechanisms, conveyors)
+_TOPICS: Final = (panel, clearance, reach, drops, placing, probes, seams, hazards, mechanisms, conveyors)
 
 _Progress: TypeAlias = Callable[[int, int], None] | None
 

@@ -21,11 +21,13 @@ from jolt_assets_runtime._verify.engine import (
     length,
     make_boxes,
     placed_boxes,
+    ray_entries,
     surface_mesh,
 )
 
 _RAYS_AT_ONCE: Final = 2048  # bounds the memory of a query
 _FLUSH: Final = 1e-4  # m; of a front and a back this close together, the front counts as the nearer
+_NUDGE: Final = np.array([2.0, 3.0, 6.0]) * 1e-4  # m; a ray that starts in a solid enters it at once
 _FARTHER: Final = 8  # times as far, at each further try of a ray that has met nothing
 
 
@@ -84,6 +86,15 @@ class Scenery:
         """Return the least height of the shapes whose bounds meet a box."""
         boxes = self._boxes[self._near(low, high)]
         return float(np.minimum(boxes[:, :3] * up, -boxes[:, 3:] * up).sum(axis=1).min(initial=np.inf))
+
+    def contains(self, points: Floats) -> Mask:
+        """Return which points are in one of the shapes. A mesh or height field has no inside."""
+        inside = np.zeros(len(points), bool)
+        for row, index in zip(*self._tree.overlapping(make_boxes(points, points).reshape(-1, 6)), strict=True):
+            solid = self.solids[index]
+            start = (points[row] - solid.offset) @ solid.matrix
+            inside[row] |= any(fraction == 0 for fraction, _ in ray_entries(solid.shape, start, _NUDGE))
+        return inside
 
     def look(
         self,

@@ -118,7 +118,7 @@ def _examine_periodic(asset: Asset, record: Any) -> Check[Fault | None]:
     step = 360 / spring.count
     # A wheel is balanced, so its notches are all alike. Gravity pulls a crank hardest at some angle.
     low = max(travel.low, min(travel.initial.real, travel.high - 360))
-    angles = np.linspace(low, low + 360, EVENLY_SAMPLED if travel.part.weight_arm else 2, endpoint=False)
+    angles = np.linspace(low, low + 360, 2 if asset.rig(record).is_balanced else EVENLY_SAMPLED, endpoint=False)
     first, last = np.ceil(travel.low / step), np.floor(travel.high / step)
     indices = sorted({int(np.clip(round(angle / step), first, last)) for angle in angles}) if first <= last else []
     notches = [

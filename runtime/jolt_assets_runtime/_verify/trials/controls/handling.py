@@ -8,9 +8,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Final, NamedTuple
 
-from jolt_assets import models
-from jolt_assets_runtime._verify.asset import Asset
+from jolt_assets import Document, models
+from jolt_assets.models._shared import DEFAULT_LAYER, ROOT_KEY
+from jolt_assets_runtime._verify.asset import Asset, at_rest
 from jolt_assets_runtime._verify.engine import BodyState, ControlState
+from jolt_assets_runtime._verify.rigs import Rig
 from jolt_assets_runtime._verify.stage import Measured, Moment, Script, Take, Trial
 from jolt_assets_runtime._verify.trials.controls.travel import Travel
 
@@ -50,6 +52,8 @@ class Handling:
         self._body = BodyState(take.world, self.control.body)
         self.value = self._state.value
         self.after_step: Callable[[], None] | None = None
+        self.top_speed = math.inf
+        """The most that the hand moves it by, in its value units a second, unless the way is too long for that."""
 
     def step(self) -> Script[None]:
         yield
@@ -88,8 +92,9 @@ class Handling:
         if not self.control.is_grabbed:
             self.control.grab()
         self.control.move(self.travel.as_value(goal))
-        if (needed_speed := abs(goal - self.value) / _LONGEST_FREE_MOVE) > self._state.hand_speed:
-            self.control.move(self.travel.as_value(goal), needed_speed)
+        usual = self._state.hand_speed
+        if (speed := max(min(usual, self.top_speed), abs(goal - self.value) / _LONGEST_FREE_MOVE)) != usual:
+            self.control.move(self.travel.as_value(goal), speed)
 
     def settle(self, scale: float, *, seconds: float = SETTLING_TIME, watch_sleep: bool = False) -> Script[Rest]:
         """Let go, and wait until it is still, as measured against `scale`.
@@ -131,11 +136,24 @@ class Handling:
 def control_trial(
     asset: Asset, record: models.Control, script: Callable[..., Script[Measured]], *arguments: Any
 ) -> Trial[Measured]:
-    """Return a trial of one control, on a parent that is held still.
+    """Return a trial of one control with its riders, on a parent that is held still.
 
     The script gets a `Handling`, and then the arguments.
     """
-    return Trial(asset, asset.scene(controls=[record]), partial(_handled, Travel(record), script, arguments))
+    return Trial(asset, rig_scene(asset, asset.rig(record)), partial(_handled, Travel(record), script, arguments))
+
+
+def rig_scene(asset: Asset, rig: Rig, *, locks_riders: bool = False) -> Document:
+    """Return a scene of a control, its riders and what carries it, in which nothing collides.
+
+    A parent that can move is held but stays dynamic, since Jolt reckons a spring from the masses at both its ends.
+    """
+    base = asset.members[rig.base].record if rig.base != ROOT_KEY else None
+    bodies = [at_rest(base).model_copy(update={"layer": DEFAULT_LAYER})] if base and base.motion == "dynamic" else []
+    pins = [models.WeldJoint(body_a=body.key, anchor_b=body.position) for body in bodies]
+    controls = rig.controls(has_base=bool(bodies), locks_riders=locks_riders)
+    layers = [models.Layer(key=DEFAULT_LAYER, ignores=[DEFAULT_LAYER])] if len(bodies) + len(controls) > 2 else []
+    return asset.scene(*bodies, joints=pins, controls=controls, layers=layers)
 
 
 def _handled(

@@ -9,8 +9,8 @@ from typing import Final
 
 import numpy as np
 
-from jolt_assets._parts.controls import Disc
-from jolt_assets_runtime._verify.engine import Floats, center_and_extent, length, to_matrix
+from jolt_assets_runtime._verify.engine import Floats, center_and_extent, length
+from jolt_assets_runtime._verify.rigs import Rig
 from jolt_assets_runtime._verify.trials.controls.travel import Travel
 
 _POSES: Final = (5, 33)  # the fewest and the most, along one way
@@ -20,10 +20,11 @@ _MOST_HELD: Final = 9  # of one control's poses, in another's trial
 
 
 class Sweep:
-    """A control's poses, about as close together as it is thick, each with a box around it."""
+    """A control's poses, about as close together as it is thick, each with a box around it and its riders."""
 
-    def __init__(self, travel: Travel) -> None:
-        self.travel = travel
+    def __init__(self, rig: Rig) -> None:
+        self.rig = rig
+        self.travel = Travel(rig.record)
 
     @cached_property
     def values(self) -> list[complex]:
@@ -31,22 +32,22 @@ class Sweep:
         if travel.tilts:
             turns = [math.tau * step / _STICK_DIRECTIONS for step in range(_STICK_DIRECTIONS)]
             return [cmath.rect(ring, turn) for ring in _STICK_RINGS for turn in turns]
-        if isinstance(travel.part, Disc):
+        if self.rig.is_round:
             return [travel.initial]
         low, high = (travel.towards(travel.initial, end).real for end in travel.ends)
         high = min(high, low + travel.turn)
         way = (high - low) * travel.part.scale * travel.grip_arm
-        thickness = 2 * center_and_extent(travel.layout.shape)[1].min()
+        thickness = 2 * center_and_extent(self.rig.layout.shape)[1].min()
         count = int(np.clip(way / thickness + 2, *_POSES))
         return list(np.linspace(low, high, count).tolist())
 
     @cached_property
     def boxes(self) -> tuple[Floats, Floats, Floats]:
         """The centres and frames of its box at each value, in the asset's frame, and that box's half size."""
-        center, extent = center_and_extent(self.travel.layout.shape)
-        positions, rotations = map(np.array, zip(*map(self.travel.pose_at, self.values), strict=True))
-        frames = to_matrix(rotations)
-        return positions + frames @ center, frames, extent
+        low, high = self.rig.corners.min(axis=0), self.rig.corners.max(axis=0)
+        frames = list(map(self.rig.frame_at, self.values))
+        centers = np.array([frame.place((low + high) / 2) for frame in frames])
+        return centers, np.array([frame.axes for frame in frames]), (high - low) / 2
 
     def values_meeting(self, other: Sweep, overlap: float) -> list[complex]:
         """Return some of its values at which it may reach into the space that another control moves through."""

@@ -8,8 +8,9 @@ from typing import Final
 
 from jolt_assets import models
 from jolt_assets_runtime._verify.asset import Asset
-from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, all_verdicts, together
-from jolt_assets_runtime._verify.trials.controls import detents, rides, strokes
+from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, all_verdicts, not_verified, together
+from jolt_assets_runtime._verify.rigs import LONGEST_CHAIN, Rig
+from jolt_assets_runtime._verify.trials.controls import carrying, detents, rides, strokes
 from jolt_assets_runtime._verify.trials.controls.travel import Travel
 from jolt_assets_runtime._verify.trials.margins import STRONGER, WEAKER, diagnose_with_margin
 
@@ -19,8 +20,37 @@ _Examine = Callable[[models.Control], Check[Fault | None]]
 
 
 def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
-    for index, record in enumerate(asset.document.controls):
-        yield _check(asset, index, record)
+    indices = {record.key: index for index, record in enumerate(asset.document.controls)}
+    for record in asset.document.controls:
+        if not record.parent_control:
+            yield _check_family(asset, asset.rig(record), indices)
+
+
+def _check_family(asset: Asset, rig: Rig, indices: dict[str, int]) -> Check[list[Verdict]]:
+    """Check a control and its riders. If it does not hold them, that is the cause of whatever else fails."""
+    first = indices[rig.record.key]
+    if rig.record.key in asset.mounts.too_deep:
+        cause = f"it carries a chain of over {LONGEST_CHAIN} controls, each on the one before"
+        return [Verdict(not_verified(("controls", first), cause))]
+    each = [_check_in_stances(asset, indices[record.key], record) for record in (rig.record, *rig.riders)]
+    if not rig.riders:
+        return (yield from each[0])
+    loose, others = yield from together([carrying.check(asset, first), all_verdicts(each)])
+    return loose or others
+
+
+def _check_in_stances(asset: Asset, index: int, record: models.Control) -> Check[list[Verdict]]:
+    """Check a control at rest and wherever its carriers make it harder. The hardest that fails gives the advice."""
+    stances = carrying.stances(asset, asset.rig(record))
+    stances.sort(key=lambda stance: -Travel(record).load(stance.asset))
+    at_rest, *others = yield from together(_check(one, index, record) for one in (asset, *(one for one, _ in stances)))
+    for (_, words), verdicts in zip(stances, others, strict=True):
+        if verdicts:
+            rules = {verdict.problem.rule for verdict in verdicts}
+            problems = [one.problem._replace(message=f"{words}, {one.problem.message}") for one in verdicts]
+            worded = [one._replace(problem=problem) for one, problem in zip(verdicts, problems, strict=True)]
+            return worded + [verdict for verdict in at_rest if verdict.problem.rule not in rules]
+    return at_rest
 
 
 def _check(asset: Asset, index: int, record: models.Control) -> Check[list[Verdict]]:

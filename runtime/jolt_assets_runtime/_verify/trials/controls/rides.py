@@ -5,9 +5,8 @@ To a control, both are a change of gravity. So the parent stands still, and a fo
 
 from __future__ import annotations
 
-import cmath
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import Final, NamedTuple
 
@@ -16,13 +15,13 @@ import numpy as np
 from jolt_assets import models
 from jolt_assets._base.rule import ENGINE, WARNING, JsonPath, Rules
 from jolt_assets._base.wording import listed, show
-from jolt_assets._parts.controls import Disc
 from jolt_assets.models._shared import RotaryControl
 from jolt_assets_runtime._verify.asset import Asset
 from jolt_assets_runtime._verify.checks import Check, Fault, measure
 from jolt_assets_runtime._verify.coverage import TrialKind
 from jolt_assets_runtime._verify.cures import NO_CHANGE, Cure, raised, rounded, spring_cures
 from jolt_assets_runtime._verify.engine import Floats, length, perpendicular, unit
+from jolt_assets_runtime._verify.rigs import Rig
 from jolt_assets_runtime._verify.stage import Script
 from jolt_assets_runtime._verify.trials.controls.detents import sampled
 from jolt_assets_runtime._verify.trials.controls.handling import Handling, control_trial
@@ -68,7 +67,7 @@ def examinations(
     """Return the examination of a control on the move, if it is to have one."""
     if not (asset.acceleration or asset.tilt):
         asset.coverage.skipped(RIDE, "neither an acceleration nor a tilt is given", path)
-    elif isinstance(Travel(record).part, Disc):
+    elif asset.rig(record).is_balanced:
         asset.coverage.skipped(RIDE, "it is balanced", path)
     else:
         asset.coverage.tried(RIDE, path)
@@ -79,9 +78,10 @@ def examinations(
 def _examine(asset: Asset, record: models.Control) -> Check[Fault | None]:
     travel = Travel(record)
     gravity = np.array(asset.settings.object_gravity)
-    rides = [(place, way) for place in _places(travel) for way in _ways(travel, place.value)]
+    rig = asset.rig(record)
+    rides = [(place, way) for place in _places(travel) for way in rig.ways(place.value, _STICK_DIRECTIONS)]
     trials = [
-        control_trial(asset, travel.starting_at(place.value), _ride, record.mass * (_felt(asset, way) - gravity))
+        control_trial(asset, travel.starting_at(place.value), _ride, rig, _felt(asset, way) - gravity)
         for place, way in rides
     ]
     shifts = yield from measure(trials)
@@ -119,14 +119,6 @@ def _places(travel: Travel) -> list[_Place]:
     ]
 
 
-def _ways(travel: Travel, value: complex) -> Iterator[Floats]:
-    """Yield the directions in which a control's centre of mass can move from a value. A pull along one is the worst."""
-    count = _STICK_DIRECTIONS if travel.tilts else 2
-    for number in range(count):
-        nudge = cmath.rect(1e-4, math.tau * number / count)
-        yield unit(travel.center_at(value + nudge) - travel.center_at(value))
-
-
 def _felt(asset: Asset, way: Floats) -> Floats:
     """Return the gravity that is felt on a parent that leans and accelerates so as to pull hardest along a way."""
     down = -asset.up
@@ -145,19 +137,21 @@ def _motion_words(asset: Asset, way: Floats) -> str:
     )
 
 
-def _ride(hand: Handling, force: Floats) -> Script[_Shift | None]:
-    """Pull on a control, and return how far it got if it left its place."""
+def _ride(hand: Handling, rig: Rig, pull: Floats) -> Script[_Shift | None]:
+    """Pull on each kilogram of a control and its riders, and return how far it got if it left its place."""
     control = hand.control
     record = hand.travel.record
     start = hand.value
     at_first = control.is_pressed, control.switch_position
     detent = control.detent
     allowed = _CRANK_SHIFT if isinstance(record, RotaryControl) else FAR_FROM_TARGET
+    forces = [(hand.take.instance.controls[one.key].body, one.mass * pull) for one in (record, *rig.riders)]
     farthest = start
     has_changed = False
     was_pressed = False
     for _ in range(hand.take.steps(_RIDE_TIME)):
-        control.body.add_force(force)
+        for body, force in forces:
+            body.add_force(force)
         before = hand.value
         yield from hand.step()
         farthest = max(farthest, hand.value, key=lambda value: abs(value - start))
@@ -172,10 +166,11 @@ def _ride(hand: Handling, force: Floats) -> Script[_Shift | None]:
 def _cures(asset: Asset, travel: Travel, springs: list[JsonPath]) -> list[Cure]:
     """Return cures that strengthen each of the things that gave way, all by the same step."""
     record = travel.record
+    rig = asset.rig(record)
     load = max(
-        record.mass * float(_felt(asset, way) @ way) * travel.weight_leverage
+        rig.mass * float(_felt(asset, way) @ way) * rig.weight_leverage
         for place in _places(travel)
-        for way in _ways(travel, place.value)
+        for way in rig.ways(place.value, _STICK_DIRECTIONS)
     )
     each = []
     for path in springs:

@@ -15,9 +15,10 @@ from jolt_assets_runtime._verify.checks import Check, Fault, measure, together
 from jolt_assets_runtime._verify.coverage import TrialKind
 from jolt_assets_runtime._verify.cures import Cure, changed, raised
 from jolt_assets_runtime._verify.engine import DEFAULT_HAND_FORCE
+from jolt_assets_runtime._verify.rigs import without_detents
 from jolt_assets_runtime._verify.stage import Script, Trial
 from jolt_assets_runtime._verify.trials.controls.handling import SETTLING_TIME, Handling, Rest, control_trial
-from jolt_assets_runtime._verify.trials.controls.travel import Travel, without_detents
+from jolt_assets_runtime._verify.trials.controls.travel import Travel
 
 RULES = Rules("Verifying")
 

@@ -1,12 +1,8 @@
-"""What trials need to know of a control, whatever its type.
-
-A value is held as a complex number, so that one `abs(a - b)` serves a joystick's tilt and every other control.
-"""
+"""What trials need to know of a control, whatever its type."""
 
 from __future__ import annotations
 
 import math
-from functools import cached_property
 from typing import Any, Final
 
 import numpy as np
@@ -15,17 +11,10 @@ from jolt_assets import models
 from jolt_assets._base.wording import show
 from jolt_assets._parts.controls import Disc, Motion, Rotary, part_of
 from jolt_assets.models._shared import RotaryControl
-from jolt_assets_runtime._verify.asset import Asset, frame_of, placed
+from jolt_assets_runtime._verify.asset import Asset
 from jolt_assets_runtime._verify.cures import Cure, lowered, rounded, spring_cures
-from jolt_assets_runtime._verify.engine import (
-    DEFAULT_HAND_FORCE,
-    Floats,
-    Layout,
-    layout_of,
-    multiply,
-    to_matrix,
-    unit,
-)
+from jolt_assets_runtime._verify.engine import DEFAULT_HAND_FORCE, layout_of
+from jolt_assets_runtime._verify.rigs import as_point, as_value, home_value, resting_value, starting_at
 from jolt_assets_runtime._verify.trials.margins import scaled
 
 _FINE_DETENT: Final = 0.02  # of the travel; two decimals could not tell in from out
@@ -36,7 +25,7 @@ _TURN: Final = 370.0  # degrees; every pose comes up in a little over one turn, 
 class Travel:
     def __init__(self, record: models.Control) -> None:
         self.record = record
-        self.label = f"the {record.type.replace('_', ' ')} {show(record.key)}"
+        self.label = control_label(record)
         self.part = part = part_of(record)
         self.tilts = part.motion is Motion.TILTS
         self.effort, self.unit = ("max_force", "N") if part.motion is Motion.SLIDES else ("max_torque", "N·m")
@@ -53,13 +42,12 @@ class Travel:
     @property
     def home(self) -> complex | None:
         """The value that `auto_return` takes it to, or None if that is off."""
-        record = self.record
-        return as_point(record.target) if not isinstance(record, RotaryControl) and record.auto_return else None
+        return home_value(self.record)
 
     @property
     def resting(self) -> complex:
         """The value at which it is when nobody has touched it."""
-        return self.initial if self.home is None else self.home
+        return resting_value(self.record)
 
     @property
     def ends(self) -> list[complex]:
@@ -83,11 +71,10 @@ class Travel:
         return goal if distance <= self.turn else start + (goal - start) * self.turn / distance
 
     def as_value(self, point: complex) -> Any:
-        return (point.real, point.imag) if self.tilts else float(point.real)
+        return as_value(self.record, point)
 
     def starting_at(self, point: complex) -> models.Control:
-        name = "initial_angle" if isinstance(self.record, RotaryControl) else "initial_value"
-        return self.record.model_copy(update={name: self.as_value(point)})
+        return starting_at(self.record, point)
 
     def words(self, point: complex) -> str:
         if isinstance(self.record, RotaryControl):
@@ -99,12 +86,11 @@ class Travel:
     @property
     def grip_arm(self) -> float:
         """The factor that turns the hand's force into the unit of the control's efforts."""
-        return self.part.grip_arm
+        return self.part.leverage(layout_of(self.record).grip) if self.record.shapes else self.part.grip_arm
 
     def load(self, asset: Asset) -> float:
-        """Return about the most that the control's own weight can ask of a motor."""
-        gravity = np.array(asset.settings.object_gravity) @ frame_of(self.record)
-        return self.record.mass * self.part.load(gravity.tolist())
+        """Return about the most that the weight of the control and its riders can ask of a motor."""
+        return asset.rig(self.record).load(np.array(asset.settings.object_gravity))
 
     def stiffening(self, asset: Asset, spring: Any, *path: str | int) -> list[Cure]:
         """Return the cures for a spring that gives way. One that carried a heavy control would beat the hand too."""
@@ -143,44 +129,10 @@ class Travel:
         hand = DEFAULT_HAND_FORCE * self.grip_arm
         return [lowered(path, hand * share, self.unit) for share in (0.5, 0.2) if present > hand * share]
 
-    @cached_property
-    def layout(self) -> Layout:
-        return layout_of(self.record)
 
-    def pose_at(self, value: complex) -> tuple[Floats, Floats]:
-        """Return the position and the rotation of the moving part at a value, in the asset's frame."""
-        coordinate = self.part.offset + self.part.scale * value
-        position, rotation = self.layout.pose(np.array([coordinate.real, coordinate.imag]))
-        return placed(self.record, position), multiply(unit(np.array(self.record.rotation, float)), rotation)
-
-    def center_at(self, value: complex) -> Floats:
-        """Return the moving part's centre of mass at a value, in the asset's frame."""
-        position, rotation = self.pose_at(value)
-        center: Floats = position + to_matrix(rotation) @ self.layout.shape.center_of_mass
-        return center
-
-    @property
-    def weight_leverage(self) -> float:
-        """The factor that turns a force at the centre of mass into the unit of the control's efforts."""
-        return self.part.leverage(self.layout.shape.center_of_mass)
-
-    @property
-    def swept_bounds(self) -> Floats:
-        """The least and the greatest corner of a box around all its poses, in the asset's frame."""
-        center = placed(self.record, np.zeros(3))
-        reach = np.abs(frame_of(self.record)) @ self.part.swept_extents
-        return np.array([center - reach, center + reach])
-
-
-def as_point(value: Any) -> complex:
-    return value if isinstance(value, float | int) else complex(*value)
+def control_label(record: models.Control) -> str:
+    return f"the {record.type.replace('_', ' ')} {show(record.key)}"
 
 
 def place_of(detent: Any) -> complex:
     return complex(detent.x, detent.y) if isinstance(detent, models.JoystickDetent) else detent.value
-
-
-def without_detents(record: models.Control) -> models.Control:
-    return record.model_copy(
-        update={"periodic_detents": None} if isinstance(record, RotaryControl) else {"detents": []}
-    )

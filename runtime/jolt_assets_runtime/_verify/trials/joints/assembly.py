@@ -12,6 +12,7 @@ import numpy as np
 from jolt_assets import models
 from jolt_assets._base.wording import show
 from jolt_assets._geometry.toolkit import label_components
+from jolt_assets.models._shared import DEFAULT_LAYER
 from jolt_assets_runtime._verify.asset import Asset, held_still, turn_from_z
 from jolt_assets_runtime._verify.engine import Floats, Shape, length
 from jolt_assets_runtime._verify.stage import Measured, Script, Take, Trial
@@ -52,12 +53,17 @@ class Assembly:
     def trial(
         self, asset: Asset, script: Callable[[Take], Script[Measured]], *, gets_floor: bool = True
     ) -> Trial[Measured]:
-        """Return a trial of it. If nothing pins it, it gets a floor, since in free fall it would bear no load."""
+        """Return a trial of it, with the controls that name its bodies as their parent.
+
+        If nothing pins it, it gets a floor, since in free fall it would bear no load.
+        """
         bodies = [*self.bodies.values(), *self.neighbours, *self.scenery]
-        used = {body.layer for body in bodies}
+        controls = asset.mounts.locked_on(body.key for body in bodies if body.motion == "dynamic")
+        used = {body.layer for body in bodies} | ({DEFAULT_LAYER} if controls else set())
         needs_layers = any(not asset.layers_meet(one, other) for one in used for other in used)
         layers = asset.document.layers if needs_layers else []
-        scene = asset.scene(*bodies, joints=[*self.joints.values(), *self.neighbours_joints], layers=layers)
+        joints = [*self.joints.values(), *self.neighbours_joints]
+        scene = asset.scene(*bodies, joints=joints, controls=controls, layers=layers)
         floor = self._floor(asset) if gets_floor and not self.is_pinned else None
         return Trial(asset, scene, partial(_on_floor, asset.up, floor, script))
 

@@ -15,9 +15,10 @@ from jolt_assets_runtime._verify.coverage import TrialKind
 from jolt_assets_runtime._verify.cures import NO_CHANGE, Cure, changed, raised
 from jolt_assets_runtime._verify.stage import Moment, Script, Trial
 from jolt_assets_runtime._verify.trials.joints.assembly import JUDGED_TIME
-from jolt_assets_runtime._verify.trials.joints.axes import Axis, AxisJoint, Hindrance, Running
+from jolt_assets_runtime._verify.trials.joints.axes import Axis, AxisJoint
 from jolt_assets_runtime._verify.trials.joints.freezing import JOINT_FREEZES, kept_awake
 from jolt_assets_runtime._verify.trials.joints.motors import MOTOR_STALLS
+from jolt_assets_runtime._verify.trials.joints.running import Hindrance, Running, axis_trial
 from jolt_assets_runtime._verify.trials.margins import WEAKER, scaled
 
 RULES = Rules("Verifying")
@@ -92,11 +93,13 @@ def _is_away(axis: Axis, value: float) -> bool:
 
 def _trials(axis: Axis, seconds: float) -> list[Trial[_Return]]:
     """Return the trial from its start. If it starts at its target, add one from each end that is away from that."""
-    trials = [axis.trial(_come_home, None, seconds)]
+    trials = [axis_trial(axis, _come_home, None, seconds)]
     if not _is_away(axis, axis.start):
         ends = (axis.low, axis.high) if axis.joint.limits else (axis.start + side * _span(axis) / 2 for side in (-1, 1))
         parked = _with_motors_parked(axis)
-        trials += [parked.trial(_come_home, end, seconds, gets_floor=False) for end in ends if _is_away(axis, end)]
+        trials += [
+            axis_trial(parked, _come_home, end, seconds, gets_floor=False) for end in ends if _is_away(axis, end)
+        ]
     return trials
 
 

@@ -130,8 +130,9 @@ def _holding_cures(asset: Asset, assembly: Assembly) -> list[Cure]:
         cures.insert(0, sum(slackened, NO_CHANGE))
     masses = assembly.masses(asset)
     heaviest = max(masses, key=masses.__getitem__)
+    most = max([masses[heaviest], *(control.mass for control in asset.mounts.locked_on(masses))])
     for ratio in _MASS_RATIOS:
-        least = masses[heaviest] / ratio
+        least = most / ratio
         if light := [key for key, mass in masses.items() if mass < least * 0.99]:
             each = [raised(("bodies", key, "mass"), least, "kg") for key in light]
             whose = label(assembly.bodies[light[0]]) if len(light) == 1 else "each lighter body of the assembly"

@@ -14,9 +14,10 @@ from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, measure
 from jolt_assets_runtime._verify.coverage import TrialKind
 from jolt_assets_runtime._verify.stage import Moment, Script, Trial
 from jolt_assets_runtime._verify.trials.joints.assembly import JUDGED_TIME, RUNNING_TIME
-from jolt_assets_runtime._verify.trials.joints.axes import Axis, Hindrance, Running
+from jolt_assets_runtime._verify.trials.joints.axes import Axis
 from jolt_assets_runtime._verify.trials.joints.freezing import JOINT_FREEZES, kept_awake
 from jolt_assets_runtime._verify.trials.joints.pushing import JAMMED, JOINT_JAMMED, narrowed
+from jolt_assets_runtime._verify.trials.joints.running import Hindrance, Running, axis_trial
 from jolt_assets_runtime._verify.trials.margins import WEAKER, scaled
 
 RULES = Rules("Verifying")
@@ -81,15 +82,15 @@ def _run_all_the_way(axis: Axis) -> Check[tuple[_Run, Trial[_Run]]]:
     speed = abs(motor.speed)
     way = min(_room(axis), math.tau if axis.turns else math.inf)
     way = speed * _LONGEST if math.isinf(way) else way
-    trials = [axis.trial(_run, 0.0)]
+    trials = [axis_trial(axis, _run, 0.0)]
     if 0 < speed * JUDGED_TIME < way * _ARRIVED:
         hurry = max(speed, min(way / _HURRIED_TIME, 2 * axis.hand_speed))
         faster = axis.with_fields(motor=motor.model_copy(update={"speed": math.copysign(hurry, motor.speed)}))
-        trials.append(faster.trial(_run, way))
+        trials.append(axis_trial(faster, _run, way))
     first, *scouted = yield from measure(trials)
     if first.has_stalled or not any(run.has_stalled for run in scouted):
         return first, trials[0]
-    trial = axis.trial(_run, way)
+    trial = axis_trial(axis, _run, way)
     return (yield from measure([trial]))[0], trial
 
 

@@ -14,7 +14,8 @@ from jolt_assets_runtime._verify.cures import Cure, changed, lowered, rounded
 from jolt_assets_runtime._verify.engine import DEFAULT_HAND_FORCE
 from jolt_assets_runtime._verify.stage import Script
 from jolt_assets_runtime._verify.trials.joints.assembly import Assembly
-from jolt_assets_runtime._verify.trials.joints.axes import Axis, AxisJoint, Hindrance, Running
+from jolt_assets_runtime._verify.trials.joints.axes import Axis, AxisJoint
+from jolt_assets_runtime._verify.trials.joints.running import Hindrance, Running, axis_trial
 
 RULES = Rules("Verifying")
 
@@ -78,7 +79,7 @@ def check(axis: Axis) -> Check[list[Verdict]]:
 
 
 def _examine(axis: Axis) -> Check[Fault | None]:
-    trial = axis.trial(_push, DEFAULT_HAND_FORCE, JAMMED, gets_floor=False)
+    trial = axis_trial(axis, _push, DEFAULT_HAND_FORCE, JAMMED, gets_floor=False)
     (stop,) = yield from measure([trial])
     if stop is None:
         return None
@@ -89,7 +90,8 @@ def _examine(axis: Axis) -> Check[Fault | None]:
     obstacle = None if is_stiff and abs(stop.value - axis.start) < axis.near else stop.hindrance.obstacle
     load = stop.hindrance.load
     if obstacle:
-        message += f", where {label(axis.body)} is up against {label(obstacle)}"
+        whose = "a control on " if stop.hindrance.is_by_control else ""
+        message += f", where {whose}{label(axis.body)} is up against {label(obstacle)}"
         cures = narrowed(axis, stop.value, stop.goal)
     elif is_stiff:
         message += f", held by a friction of {friction:g} {axis.effort_unit}"
@@ -103,7 +105,7 @@ def _examine(axis: Axis) -> Check[Fault | None]:
 
 
 def _is_cured(axis: Axis) -> Check[bool]:
-    (stop,) = yield from measure([axis.trial(_push, DEFAULT_HAND_FORCE * _WEAK_HAND, _CURED, gets_floor=False)])
+    (stop,) = yield from measure([axis_trial(axis, _push, DEFAULT_HAND_FORCE * _WEAK_HAND, _CURED, gets_floor=False)])
     return stop is None
 
 

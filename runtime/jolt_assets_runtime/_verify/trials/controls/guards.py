@@ -1,0 +1,114 @@
+"""Guards: controls with shapes of their own that close over another control, and how wide they open."""
+
+from __future__ import annotations
+
+import math
+from functools import cached_property
+from typing import Final
+
+import numpy as np
+
+from jolt_assets import models
+from jolt_assets._geometry.toolkit import Frame
+from jolt_assets._parts.controls import Disc, Rotary
+from jolt_assets_runtime._verify.asset import Asset
+from jolt_assets_runtime._verify.checks import Check, Fault
+from jolt_assets_runtime._verify.cures import Cure, changed, rounded
+from jolt_assets_runtime._verify.engine import Floats, center_and_extent, cross, length, perpendicular
+from jolt_assets_runtime._verify.rigs import Rig
+from jolt_assets_runtime._verify.trials.controls.handling import Handling, control_trial
+from jolt_assets_runtime._verify.trials.controls.pairs import Sweep
+from jolt_assets_runtime._verify.trials.controls.reach import FINGER_LENGTH, directions, scenery_of
+from jolt_assets_runtime._verify.trials.controls.sweeping import CONTROL_BLOCKED, find_stops, held_at
+from jolt_assets_runtime._verify.trials.controls.travel import Travel
+
+_OVERHEAD: Final = directions(24, math.radians(30))
+_APPROACHES: Final = directions(64, math.radians(60))
+_COVERED: Final = 0.5  # of the directions overhead
+_FINGER_RADIUS: Final = 0.006  # m
+_SWINGS: Final = (90, 110, 135, 160)  # degrees, through which a cure may open a guard
+
+
+class Guard:
+    """A control with shapes of its own, and the neighbour that it closes over."""
+
+    def __init__(self, cover: Sweep, inner: Rig) -> None:
+        self.cover = cover
+        self.inner = inner
+        self._scenery = scenery_of(cover.rig.pieces)
+        self._rest = inner.frame_at(inner.mounts.value_of(inner.record))
+        self._center = self._rest.place(center_and_extent(inner.layout.shape)[0])
+        up = inner.mount.axes[:, 2]
+        self._top = self._center + up * float(((self._rest.place(inner.corners) - self._center) @ up).max())
+        travel = cover.travel
+        self._values = cover.values if isinstance(travel.part, Disc | Rotary) else [*travel.ends, travel.resting]
+
+    @staticmethod
+    def of(cover: Sweep, inner: Rig) -> Guard | None:
+        """Return a guard if one control lies over the other or around it, at rest or at one of its ends."""
+        if not cover.rig.record.shapes:
+            return None
+        guard = Guard(cover, inner)
+        return guard if any(guard._covers_at(cover.rig.frame_at(one).inverse()) for one in guard._values) else None
+
+    @cached_property
+    def widest(self) -> tuple[complex, bool]:
+        """The value at which it is most out of the way, and whether a finger then gets to the neighbour."""
+
+        def room(value: complex) -> tuple[int, float]:
+            frame = self.cover.rig.frame_at(value)
+            return self._ways_in(frame.inverse()), float(length(frame.place(self.cover.rig.center) - self._center))
+
+        rooms = {value: room(value) for value in self._values}
+        best = max(rooms, key=rooms.__getitem__)
+        return best, rooms[best][0] > 0
+
+    def _covers_at(self, inward: Frame) -> bool:
+        """Return whether it covers the neighbour. `inward` takes points from the asset's frame to the guard's."""
+        center = inward.place(self._center)
+        middle, extent = center_and_extent(self.cover.rig.layout.shape)
+        if (np.abs(inward.place([self._center, self._top]) - middle) < extent).all():
+            return True
+        ways = inward.turn(self.inner.mount.turn(_OVERHEAD))
+        reach = float(length(self.inner.corners).max()) + FINGER_LENGTH
+        sight = self._scenery.look(np.broadcast_to(center, ways.shape), ways, reach)
+        return bool(np.isfinite(sight.clear).mean() >= _COVERED)
+
+    def _ways_in(self, inward: Frame) -> int:
+        """Return from how many directions a finger gets past the guard to the neighbour's highest point."""
+        ways = self.inner.mount.turn(_APPROACHES)
+        side = np.array([perpendicular(way) for way in ways])
+        around: Floats = np.array([0 * side, side, -side, cross(ways, side), cross(side, ways)]) * _FINGER_RADIUS
+        starts = inward.place((self._top + around).reshape(-1, 3))
+        sight = self._scenery.look(starts, np.tile(inward.turn(ways), (len(around), 1)), FINGER_LENGTH)
+        return int(np.isinf(sight.clear).reshape(len(around), -1).all(axis=0).sum())
+
+
+def examine_guard(asset: Asset, guard: Guard) -> Check[Fault | None]:
+    """Return the fault of a guard that is still in the way of the control beneath it when it is wide open."""
+    cover = guard.cover.travel
+    inner = Travel(guard.inner.record)
+    value, lets_finger_in = guard.widest
+    stops = yield from find_stops(asset, inner.record, [], [held_at(guard.cover.rig, value)])
+    stop = next((stop for stop in stops if stop.hit.obstacle.is_held), None)
+    if stop:
+        outcome = f"{inner.label} still hits it at {inner.words(stop.hit.value)}"
+    elif not lets_finger_in:
+        outcome = f"no finger gets to {inner.label}"
+    else:
+        return None
+    message = f"{cover.label} is a guard that does not open far enough: with it at {cover.words(value)}, {outcome}"
+    trial = stop.trial if stop else control_trial(asset, cover.record, Handling.move, value)
+    return Fault(CONTROL_BLOCKED, message, "a guard in the way", "a guard that opens clear", trial, _widening(cover))
+
+
+def _widening(cover: Travel) -> list[Cure]:
+    """Return cures that move the end at which a hinged guard is open, if it rests shut at the other."""
+    record = cover.record
+    if not isinstance(record, models.Lever | models.Switch) or cover.resting not in (0, 1):
+        return []
+    if cover.resting == 0:
+        angles = [record.min_angle + swing for swing in _SWINGS]
+        return [changed(("max_angle",), angle) for angle in rounded(angles) if record.max_angle < angle <= 180]
+    angles = [record.max_angle - swing for swing in _SWINGS]
+    return [changed(("min_angle",), angle) for angle in rounded(angles) if -180 <= angle < record.min_angle]

@@ -1,0 +1,165 @@
+"""Whether a hand can get at a control, which does not collide with its parent and so may be sunk in it unnoticed."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from jolt_assets import models
+from jolt_assets._base.rule import ERROR, PROJECT, Rules
+from jolt_assets._base.wording import length as metres
+from jolt_assets._parts.controls import Arm, Joystick
+from jolt_assets_runtime._verify.asset import Asset, label
+from jolt_assets_runtime._verify.checks import Check, Fault, Spots, Verdict
+from jolt_assets_runtime._verify.coverage import TrialKind
+from jolt_assets_runtime._verify.engine import Floats, Mask, length, surface_mesh
+from jolt_assets_runtime._verify.rigs import Piece, Rig
+from jolt_assets_runtime._verify.scenery import Scenery, Solid
+from jolt_assets_runtime._verify.trials.controls.travel import control_label
+
+RULES = Rules("Verifying")
+
+CONTROL_BURIED = RULES.define(
+    "control-buried",
+    ERROR,
+    PROJECT,
+    summary="A control is sunk so deep in its parent that no hand can get at it.",
+    explanation="It moves freely there, since it does not collide with its parent, but a hand or a ray meets the "
+    "parent first. A control that is flush, or partly sunk, passes. A box or a hull fills the recesses of a panel.",
+    hint="Move the control out, or give the parent shapes that leave its recess open. A button is pushed from its +Z "
+    "side, so check that it faces outward.",
+)
+
+REACH: Final = TrialKind("reach", "looked for from outside its parent")
+
+FINGER_LENGTH: Final = 0.08  # m
+_FLUSH: Final = 0.0011  # m by which a surface may lie under its parent's
+_CABIN: Final = 0.5  # m; a mesh with more room than this inside is something to sit in
+_ENCLOSED: Final = 0.8  # of the directions ahead, in which a mesh shows its back
+_NEAR_CORNER: Final = 0.98  # of the way from a triangle's middle
+_FACE: Final = 0.9  # of a button's height, above which it is pushed
+_POINTS_AT_ONCE: Final = (4, 32)  # at first, which settles nearly all controls, and from then on
+_MOST_POINTS: Final = 256
+
+
+def directions(count: int, spread: float) -> Floats:
+    """Return unit vectors that are evenly spread within an angle of +Z, which is the first."""
+    steps = np.arange(count)
+    heights = 1 - (1 - math.cos(spread)) * steps / (count - 1)
+    turns = steps * math.pi * (3 - math.sqrt(5))
+    radii = np.sqrt(1 - heights**2)
+    return np.column_stack([radii * np.cos(turns), radii * np.sin(turns), heights])
+
+
+_ALL_WAYS: Final = directions(48, math.pi)
+_FROM_THE_FRONT: Final = directions(32, math.radians(75))
+_AHEAD: Final = directions(12, math.radians(45))
+
+
+def scenery_of(pieces: Iterable[Piece]) -> Scenery:
+    """Return an index of some controls' moving parts."""
+    return Scenery(
+        [
+            Solid(models.Body.model_construct(key=record.key, shapes=[]), 0, shape, frame.axes, frame.position)
+            for record, shape, frame in pieces
+        ]
+    )
+
+
+class _Parent(NamedTuple):
+    """Something that a control is mounted on, directly or not."""
+
+    label: str
+    solids: Scenery
+    meshes: Scenery
+    body: models.Body | None = None
+
+
+def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
+    bodies = cache(partial(_body, asset))
+    for index, rig in asset.rigs():
+        parents = [_carrier(asset.rig(carrier)) for carrier in rig.carriers]
+        if rig.base in asset.members and not asset.members[rig.base].record.sensor:
+            parents.append(bodies(rig.base))
+        if parents:
+            asset.coverage.tried(REACH, ("controls", index))
+            yield _check(index, rig, parents)
+
+
+def _body(asset: Asset, key: str) -> _Parent:
+    body = asset.members[key].record
+    solids = asset.scenery_of([body]).solids
+    meshes = [one for one in solids if one.shape.type in ("mesh", "heightfield")]
+    others = [one for one in solids if one.shape.type not in ("mesh", "heightfield")]
+    return _Parent(label(body), Scenery(others), Scenery(meshes), body)
+
+
+def _carrier(rig: Rig) -> _Parent:
+    own = rig.pieces_at(rig.mounts.value_of(rig.record))[:1]
+    return _Parent(control_label(rig.record), scenery_of(own), Scenery([]))
+
+
+def _check(index: int, rig: Rig, parents: list[_Parent]) -> Check[list[Verdict]]:
+    yield []
+    is_button = isinstance(rig.record, models.Button)
+    frame = rig.frame_at(0 if is_button else rig.mounts.value_of(rig.record))  # a latched one may lie deeper
+    points, corners = map(frame.place, _holds(rig))
+    ways = frame.turn(_FROM_THE_FRONT if is_button else _ALL_WAYS)
+    ahead = rig.mount.turn(_AHEAD)
+    first, later = _POINTS_AT_ONCE
+    if any(_is_reached(some, ways, ahead, parents) for some in np.split(points, range(first, len(points), later))):
+        return []
+    parent = next((one for one in parents if _are_inside(points[:1], ahead, one)[0]), parents[0])
+    sights = [one.look_far(points[:1], ahead[0], FINGER_LENGTH) for one in (parent.solids, parent.meshes)]
+    depth = min(float(sight.back[0]) for sight in sights) + _FLUSH
+    found = f"{metres(depth)} under the surface of" if math.isfinite(depth) else "shut in by"
+    message = f"no hand can get at {control_label(rig.record)}: it is {found} {parent.label}"
+    spots = Spots(points[:1], corners[:1], "where a hand would take hold")
+    fault = Fault(
+        CONTROL_BURIED, message, "no part in reach", "a part in reach", None, spots=spots, obstacle=parent.body
+    )
+    return [fault.verdict(("controls", index))]
+
+
+def _holds(rig: Rig) -> tuple[Floats, Floats]:
+    """Return points just off the surface by which a control is worked, the outermost first, and their triangles."""
+    mesh = surface_mesh(rig.layout.shape)
+    corners = mesh.corners(np.arange(len(mesh.triangles)))
+    middles = corners.mean(axis=1, keepdims=True)
+    spread = np.concatenate([middles, middles + (corners - middles) * _NEAR_CORNER], axis=1)
+    points = (spread + mesh.normals[:, None] * _FLUSH).reshape(-1, 3)
+    swings = isinstance(rig.part, Arm | Joystick)
+    outness = length(points) if swings else points[:, 2]
+    share = (outness - outness.min()) / np.ptp(outness)
+    # The foot of a lever, or the back of a button, may stick out behind a thin panel.
+    least = {"button": _FACE, "pull_handle": 0.5}.get(rig.record.type, 0.5 if swings else 0)
+    order = np.argsort(-share, kind="stable")[: np.count_nonzero(share >= least)]
+    order = order[:: math.ceil(len(order) / _MOST_POINTS)]
+    return points[order], corners[order // spread.shape[1]]
+
+
+def _is_reached(points: Floats, ways: Floats, ahead: Floats, parents: list[_Parent]) -> bool:
+    """Return whether one of some points is outside the parents, with a finger's length of room along some way."""
+    points = points[~np.any([_are_inside(points, ahead, parent) for parent in parents], axis=0)]
+    starts, along = _rays(points, ways)
+    is_clear = np.ones(len(starts), bool)
+    for scenery in (one for parent in parents for one in (parent.solids, parent.meshes) if one.solids):
+        is_clear &= np.isinf(scenery.look(starts, along, FINGER_LENGTH).clear)
+    return bool(is_clear.any())
+
+
+def _are_inside(points: Floats, ahead: Floats, parent: _Parent) -> Mask:
+    """Return which points are in a parent's solids, or close behind its meshes, which need not be closed."""
+    inside = parent.solids.contains(points)
+    if parent.meshes.solids:
+        backs = parent.meshes.look(*_rays(points, ahead), _CABIN).back.reshape(len(points), -1)
+        inside |= np.isfinite(backs).mean(axis=1) >= _ENCLOSED
+    return inside
+
+
+def _rays(points: Floats, ways: Floats) -> tuple[Floats, Floats]:
+    return points.repeat(len(ways), axis=0), np.tile(ways, (len(points), 1))
