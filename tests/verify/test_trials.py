@@ -10,7 +10,7 @@ from jolt_assets._base.catalogue import rules_by_topic
 from jolt_assets_runtime import verify
 from jolt_assets_runtime._verify import run
 from tests.support.documents import write
-from tests.verify import loose_cases
+from tests.verify import assembly_cases, loose_cases
 from tests.verify.cases import FAULTY, SOUND
 
 CODES = {rule.code for rule in rules_by_topic()["Verifying"]}
@@ -100,7 +100,9 @@ def test_the_advice_cures_the_fault(name, cured):
 def test_every_code_has_a_case():
     cases = [*FAULTY.values(), *loose_cases.FAULTY.values()]
     tested_elsewhere = {"not-verified", "control-shifts", "tunnels-from-height"}
-    assert {case.code for case in cases} == CODES - tested_elsewhere
+    assert {case.code for case in cases} | {
+        case[1] for case in assembly_cases.FAULTY.values()
+    } == CODES - tested_elsewhere
 
 
 @pytest.mark.parametrize("name", ["soft button", "lever at a wall", "leaning post", "icy belt"])

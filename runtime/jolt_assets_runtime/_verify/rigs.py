@@ -40,7 +40,8 @@ class Mounts:
 
     def __init__(self, controls: Iterable[models.Control]) -> None:
         self.records = {record.key: record for record in controls}
-        self._held: dict[str, complex] = {}
+        self.held: dict[str, complex] = {}
+        """The values of the controls that do not rest as authored."""
         self._on_control: dict[str | None, list[models.Control]] = defaultdict(list)
         self._on_body: dict[str | None, list[models.Control]] = defaultdict(list)
         for record in self.records.values():
@@ -61,11 +62,11 @@ class Mounts:
     def holding(self, record: models.Control, value: complex) -> Mounts:
         """Return these mounts with one control resting at another value."""
         changed = copy(self)
-        changed._held = {record.key: value}
+        changed.held = {record.key: value}
         return changed
 
     def value_of(self, record: models.Control) -> complex:
-        return self._held.get(record.key, resting_value(record))
+        return self.held.get(record.key, resting_value(record))
 
     def riders_of(self, *parents: models.Control) -> list[models.Control]:
         """Return the controls that ride on some others, directly or not, each after its parent."""

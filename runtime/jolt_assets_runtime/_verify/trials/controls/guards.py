@@ -45,11 +45,13 @@ class Guard:
 
     @staticmethod
     def of(cover: Sweep, inner: Rig) -> Guard | None:
-        """Return a guard if one control lies over the other or around it, at rest or at one of its ends."""
-        if not cover.rig.record.shapes:
-            return None
-        guard = Guard(cover, inner)
-        return guard if any(guard._covers_at(cover.rig.frame_at(one).inverse()) for one in guard._values) else None
+        """Return the first control as the guard of the second, or None if it is not one."""
+        return guard if cover.rig.record.shapes and (guard := Guard(cover, inner)).closes else None
+
+    @property
+    def closes(self) -> bool:
+        """Whether it lies over the neighbour or around it, at rest or at one of its ends."""
+        return any(self._covers_at(self.cover.rig.frame_at(value).inverse()) for value in self._values)
 
     @cached_property
     def widest(self) -> tuple[complex, bool]:
