@@ -10,11 +10,12 @@ from jolt_assets import Config
 from jolt_assets_runtime import write_report
 from tests.support.browser import Tab, chromium
 from tests.support.documents import shape, write
-from tests.verify import cases, loose_cases, test_rides
+from tests.verify import assembly_cases, cases, loose_cases, test_rides
 from tests.verify.test_trials import CODES
 
 pytestmark = pytest.mark.browser
 ASSETS = {name: case.faulty for name, case in (cases.FAULTY | loose_cases.FAULTY).items()} | {
+    **{name: case[0] for name, case in assembly_cases.FAULTY.items()},
     "coin": cases.prop(shape("cylinder", radius=0.012, height=0.004)),
     "braking": cases.panel(test_rides.THROTTLE),
 }
@@ -43,6 +44,8 @@ REPLAYS = [
     Replay("control-shifts", "braking", "slider"),
     Replay("control-blocked", "lever at a wall", "lever", "“wall”", (0.05, 0.7)),
     Replay("controls-collide", "facing levers", "“near”", "test box", (0.05, 1)),
+    Replay("control-blocked", "guard hardly opens", "“guard”", "“arm”", (0.05, 0.5)),
+    Replay("control-unstable", "rider is too heavy", "“throttle”", "“knob”", (1.5, 3)),
     Replay("body-topples", "lopsided post", "dynamic body", "test floor", (0.3, 0.8)),
     Replay("body-tunnels", "coin", "root body", "test floor", (0.3, 0.34)),  # a fall of half a metre
     Replay("body-tunnels", "shot through a wall", "“shot”", "“gate”", (0.04, 0.06)),  # 2.45 m at 60 m/s
@@ -67,6 +70,7 @@ REPLAYS = [
 ]
 # These are measured, and not simulated.
 HIGHLIGHTS = {
+    "control-buried": "buried button",
     "joint-starts-apart": "hinge apart",
     "tunnels-from-height": "lopsided post",
     "thin-sensor": "thin sensor",

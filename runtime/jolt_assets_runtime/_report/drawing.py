@@ -185,6 +185,7 @@ class _Draughtsman:
             self._mark_missing(node, label, mount.position, own)
             return
         self.drawing.layouts[own] = layout
+        self.drawing.labels[own] = f"the {label}"
         if not figures:
             self._add([part.placed(rest)], "control", own, label, own)
         for shape, figure, inner in figures:

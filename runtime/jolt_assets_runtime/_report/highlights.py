@@ -24,7 +24,9 @@ from jolt_assets_runtime._verify.trials.free_bodies import BODY_TOPPLES
 MOST_TRIANGLES: Final = 20_000
 _MOST_MARKED: Final = 300  # triangles that get an outline, and a dot or a stalk
 _TOO_SMALL_TO_SEE: Final = 0.01  # of the shape's size
-_RECORD: Final = re.compile(r"(/bodies/\d+(/shapes/\d+)?|/(shapes|controls|joints|conveyors)/\d+|/body|/shapes)(?=/|$)")
+_RECORD: Final = re.compile(
+    r"(/(bodies|controls)/\d+(/shapes/\d+)?|/(shapes|joints|conveyors)/\d+|/body|/shapes)(?=/|$)"
+)
 _WINDING_CODES: Final = (meshes.INSIDE_OUT_MESH.code, meshes.MIXED_WINDING.code)
 _HULL_CODES: Final = frozenset(rule.code for rule in hulls.RULES)
 _BALANCE: Final = "The plumb line from the centre of mass must end inside the base, which is outlined."

@@ -14,7 +14,7 @@ from jolt_assets._parts.controls import Disc, Rotary
 from jolt_assets_runtime._verify.asset import Asset
 from jolt_assets_runtime._verify.checks import Check, Fault
 from jolt_assets_runtime._verify.cures import Cure, changed, rounded
-from jolt_assets_runtime._verify.engine import Floats, center_and_extent, cross, length, perpendicular
+from jolt_assets_runtime._verify.engine import Floats, as_vector, center_and_extent, cross, length, perpendicular
 from jolt_assets_runtime._verify.rigs import Rig
 from jolt_assets_runtime._verify.trials.controls.handling import Handling, control_trial
 from jolt_assets_runtime._verify.trials.controls.pairs import Sweep
@@ -91,7 +91,10 @@ def examine_guard(asset: Asset, guard: Guard) -> Check[Fault | None]:
     cover = guard.cover.travel
     inner = Travel(guard.inner.record)
     value, lets_finger_in = guard.widest
-    stops = yield from find_stops(asset, inner.record, [], [held_at(guard.cover.rig, value)])
+    rig = guard.cover.rig
+    pose = {"position": as_vector(rig.mount.position), "rotation": tuple(rig.mount.quaternion().tolist())}
+    opened = cover.starting_at(value).model_copy(update=pose | {"parent_body": None, "parent_control": None})
+    stops = yield from find_stops(asset, inner.record, [], [held_at(rig, value)[1:]], guard=opened)
     stop = next((stop for stop in stops if stop.hit.obstacle.is_held), None)
     if stop:
         outcome = f"{inner.label} still hits it at {inner.words(stop.hit.value)}"

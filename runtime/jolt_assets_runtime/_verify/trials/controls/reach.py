@@ -14,7 +14,7 @@ from jolt_assets._base.rule import ERROR, PROJECT, Rules
 from jolt_assets._base.wording import length as metres
 from jolt_assets._parts.controls import Arm, Joystick
 from jolt_assets_runtime._verify.asset import Asset, label
-from jolt_assets_runtime._verify.checks import Check, Fault, Spots, Verdict
+from jolt_assets_runtime._verify.checks import Check, Fault, Verdict
 from jolt_assets_runtime._verify.coverage import TrialKind
 from jolt_assets_runtime._verify.engine import Floats, Mask, length, surface_mesh
 from jolt_assets_runtime._verify.rigs import Piece, Rig
@@ -76,7 +76,6 @@ class _Parent(NamedTuple):
     label: str
     solids: Scenery
     meshes: Scenery
-    body: models.Body | None = None
 
 
 def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
@@ -95,7 +94,7 @@ def _body(asset: Asset, key: str) -> _Parent:
     solids = asset.scenery_of([body]).solids
     meshes = [one for one in solids if one.shape.type in ("mesh", "heightfield")]
     others = [one for one in solids if one.shape.type not in ("mesh", "heightfield")]
-    return _Parent(label(body), Scenery(others), Scenery(meshes), body)
+    return _Parent(label(body), Scenery(others), Scenery(meshes))
 
 
 def _carrier(rig: Rig) -> _Parent:
@@ -107,7 +106,7 @@ def _check(index: int, rig: Rig, parents: list[_Parent]) -> Check[list[Verdict]]
     yield []
     is_button = isinstance(rig.record, models.Button)
     frame = rig.frame_at(0 if is_button else rig.mounts.value_of(rig.record))  # a latched one may lie deeper
-    points, corners = map(frame.place, _holds(rig))
+    points = frame.place(_holds(rig))
     ways = frame.turn(_FROM_THE_FRONT if is_button else _ALL_WAYS)
     ahead = rig.mount.turn(_AHEAD)
     first, later = _POINTS_AT_ONCE
@@ -118,15 +117,12 @@ def _check(index: int, rig: Rig, parents: list[_Parent]) -> Check[list[Verdict]]
     depth = min(float(sight.back[0]) for sight in sights) + _FLUSH
     found = f"{metres(depth)} under the surface of" if math.isfinite(depth) else "shut in by"
     message = f"no hand can get at {control_label(rig.record)}: it is {found} {parent.label}"
-    spots = Spots(points[:1], corners[:1], "where a hand would take hold")
-    fault = Fault(
-        CONTROL_BURIED, message, "no part in reach", "a part in reach", None, spots=spots, obstacle=parent.body
-    )
+    fault = Fault(CONTROL_BURIED, message, "no part in reach", "a part in reach", None)
     return [fault.verdict(("controls", index))]
 
 
-def _holds(rig: Rig) -> tuple[Floats, Floats]:
-    """Return points just off the surface by which a control is worked, the outermost first, and their triangles."""
+def _holds(rig: Rig) -> Floats:
+    """Return points just off the surface by which a control is worked, the outermost first."""
     mesh = surface_mesh(rig.layout.shape)
     corners = mesh.corners(np.arange(len(mesh.triangles)))
     middles = corners.mean(axis=1, keepdims=True)
@@ -138,8 +134,8 @@ def _holds(rig: Rig) -> tuple[Floats, Floats]:
     # The foot of a lever, or the back of a button, may stick out behind a thin panel.
     least = {"button": _FACE, "pull_handle": 0.5}.get(rig.record.type, 0.5 if swings else 0)
     order = np.argsort(-share, kind="stable")[: np.count_nonzero(share >= least)]
-    order = order[:: math.ceil(len(order) / _MOST_POINTS)]
-    return points[order], corners[order // spread.shape[1]]
+    chosen: Floats = points[order[:: math.ceil(len(order) / _MOST_POINTS)]]
+    return chosen
 
 
 def _is_reached(points: Floats, ways: Floats, ahead: Floats, parents: list[_Parent]) -> bool:

@@ -41,6 +41,8 @@ class Obstacle(NamedTuple):
     label: str
     is_held: bool = False
     """Whether it takes a second hand to put it there."""
+    is_guard: bool = False
+    """Whether it is to blame for a hit, which a replay then shows from its side."""
 
 
 Copies = Sequence[tuple[Piece, Obstacle]]
@@ -76,9 +78,17 @@ def held_at(rig: Rig, value: complex) -> list[tuple[Piece, Obstacle]]:
 
 
 def find_stops(
-    asset: Asset, record: models.Control, bodies: list[models.Body], settings: list[Copies], overlap: float = OVERLAP
+    asset: Asset,
+    record: models.Control,
+    bodies: list[models.Body],
+    settings: list[Copies],
+    overlap: float = OVERLAP,
+    guard: models.Control | None = None,
 ) -> Check[list[Stop]]:
-    """Move a control along each of its ways, among some bodies and each setting of other controls."""
+    """Move a control along each of its ways, among some bodies and each setting of other controls.
+
+    A `guard` stands in the scene as itself, on the world, so that a replay shows it.
+    """
     travel = Travel(record)
     # With nothing of its own to work against the hand, only an obstacle can stop it.
     loose = without_detents(travel.starting_at(travel.resting)).model_copy(update={"resistance": 0.0})
@@ -89,10 +99,15 @@ def find_stops(
     if rig.base != ROOT_KEY and rig.base not in names:  # without it, the control would stand on the root
         bodies = [*bodies, held_still(asset.members[rig.base].record).model_copy(update={"sensor": True})]
     has_base = any(body.key == rig.base for body in bodies)
-    scene = asset.scene(*bodies, controls=rig.controls(has_base=has_base, locks_riders=True))
+    still = {carrier.key: Obstacle(control_label(carrier)) for carrier in rig.carriers}
+    controls = rig.controls(has_base=has_base, locks_riders=True)
+    if guard:
+        still[guard.key] = Obstacle(control_label(guard), is_held=True, is_guard=True)
+        controls.append(guard)
+    scene = asset.scene(*bodies, controls=controls)
     sweeps = [(route, copies) for copies in settings for route in _routes(rig)]
     trials = [
-        Trial(asset, scene, partial(_sweep, rig, names, copies, route, overlap), len(copies))
+        Trial(asset, scene, partial(_sweep, rig, names, still, copies, route, overlap), len(copies))
         for route, copies in sweeps
     ]
     hits = yield from measure(trials)
@@ -111,15 +126,21 @@ def _routes(rig: Rig) -> list[list[complex]]:
 
 
 def _sweep(
-    rig: Rig, names: dict[str, str], copies: Copies, route: list[complex], overlap: float, take: Take
+    rig: Rig,
+    names: dict[str, str],
+    still: dict[str, Obstacle],
+    copies: Copies,
+    route: list[complex],
+    overlap: float,
+    take: Take,
 ) -> Script[Hit | None]:
     obstacles = {take.instance.bodies[key].handle: Obstacle(name) for key, name in names.items()}
     for (_, shape, frame), obstacle in copies:
         obstacles[take.add(shape, frame.position, frame.quaternion()).handle] = obstacle
-    for carrier in rig.carriers:
-        body = take.instance.controls[carrier.key].body
+    for key, obstacle in still.items():
+        body = take.instance.controls[key].body
         body.motion = "static"
-        obstacles[body.handle] = Obstacle(control_label(carrier))
+        obstacles[body.handle] = obstacle
     hand = Handling(take, Travel(rig.record))
     if rig.riders:
         _make_feelers(hand, rig)
@@ -163,6 +184,6 @@ def _touches(
         body = (take.instance.controls[rider.key] if rider else hand.control).body
         for other, depth, away in contacts_of(take.world, body):
             if depth > least_depth and other in obstacles:
-                take.mark(take.world.body(other))
+                take.mark(body if obstacles[other].is_guard else take.world.body(other))
                 hits.append(Hit(obstacles[other], hand.value, depth, away, rider))
     return hits
