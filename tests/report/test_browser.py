@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from jolt_assets_runtime import write_report
+from tests.convert.modelling import Gltf, box, thing
 from tests.report.reading import HOSTILE
 from tests.support.browser import Tab, chromium
 from tests.support.documents import document, shape, write
@@ -14,6 +15,7 @@ from tests.verify.cases import FAULTY, grid
 
 pytestmark = pytest.mark.browser
 FLOOR = grid(flipped=[9])
+ROUGH = document(shape(size=[1.3, 1.3, 0.8]))
 SCREEN = 900, 420
 # The share of a picture of the view that is near a colour.
 SHARE_OF_COLOUR = """async (wanted) => {
@@ -27,6 +29,7 @@ SHARE_OF_COLOUR = """async (wanted) => {
     return data.filter((_, n) => n % 4 === 0 && isNear(n)).length / (data.length / 4);
 }"""
 GREY, RED, DARK_RED = [175, 180, 188], [225, 55, 15], [100, 25, 5]
+LILAC = [130, 110, 245]
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +39,9 @@ def report(tmp_path_factory):
     write(folder / "floor.json", document(FLOOR))
     write(folder / "hostile.json", document(shape(name=HOSTILE, **{HOSTILE: 1}), name=HOSTILE))
     write(folder / "post.json", FAULTY["leaning post"].faulty)
-    write_report(folder, output=folder / "report.html")
+    write(folder / "crate.json", ROUGH)
+    model = Gltf(thing("Crate", box((1, 1, 0.6)))).write(folder / "crate.glb")
+    write_report(folder, output=folder / "report.html", sources=[model])
     return folder / "report.html"
 
 
@@ -145,6 +150,14 @@ def test_the_view_draws_to_scale_and_a_click_on_a_finding_marks_its_triangle(tab
     tab.page.keyboard.press("Escape")
     tab.settle()
     assert tab.traces("fault") == []
+
+
+def test_a_source_model_shows_inside_the_shape_that_encloses_it(tab):
+    tab.open("crate.json")
+    with_it = share_of(tab, LILAC)
+    tab.page.get_by_label("Source model").uncheck()
+    tab.settle()
+    assert share_of(tab, LILAC) < with_it / 2
 
 
 def test_hostile_names_stay_text_and_the_keys_orbit(tab):

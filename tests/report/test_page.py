@@ -99,8 +99,8 @@ def test_a_knob_and_a_wheel_of_several_turns_are_taken_to_their_ends(tab):
     assert (min(values_of(plot)), max(values_of(plot))) == pytest.approx((-540, 540), abs=2)
     assert list(labels_of(plot)) == ["limit -540°", "limit 540°"]
     assert marks_of(plot, "detent") == []  # which would be lines across it
-    assert len(marks_of(plot, "tick")) > 30
-    assert "A detent every 15°" in tab.page.locator("figure:has-text('trim')").inner_text()
+    assert marks_of(plot, "tick") == list(range(-540, 541, 45))
+    assert "A detent every 15°. One detent in 3 is marked." in tab.page.locator("figure:has-text('trim')").inner_text()
 
 
 def test_a_failing_threshold_can_be_read_off_its_plot_even_beside_another(tab):

@@ -96,3 +96,30 @@ def test_a_failed_scenario_is_replayed_with_what_it_drops(tmp_path):
     parcel = tracks(page, film)["prop 0"][:, 2]
     assert np.isnan(parcel[:6]).all()
     assert parcel[6] > parcel[-1]
+
+
+def test_each_failure_of_a_scenario_has_its_own_part_and_moment(tmp_path):
+    write(tmp_path / "panel.json", panel(button()))
+    parcel = {"type": "drop", "key": "parcel", "size": [0.1, 0.1, 0.1], "position": [1, 0, 0.3]}
+    scenario = {
+        "format": "jolt-assets-scenario",
+        "version": 1,
+        "asset": "panel.json",
+        "duration": 0.5,
+        "floor": {"height": 0},
+        "actions": [parcel | {"at": 0.1}, {"type": "remove", "at": 0.45, "body": "parcel"}],
+        "expectations": [
+            {"type": "ray", "at": 0.1, "start": [1, 0, 1], "end": [1, 0, -1], "hit": "floor"},
+            {"type": "event", "control": "button", "event": "pressed", "until": 0.2},
+            {"type": "collision", "body": "parcel", "other": "floor", "count": 0},
+            {"type": "pose", "at": 0.5, "body": "parcel", "position": [0, 0, 0]},
+        ],
+    }
+    page = report_of(tmp_path, scenario, name="panel.scenario.json", verify=True)
+    blames = sorted(page.scene()["blames"].values(), key=lambda blame: blame["seconds"])
+    assert [(f"{blame['atFault']} {blame['meets']}".strip(), blame["seconds"]) for blame in blames] == [
+        ("At fault: “floor”. The ray meets “parcel”.", 0.1),
+        ("At fault: the button “button”.", 0.2),
+        ("At fault: “parcel”. It meets “floor”.", pytest.approx(0.33, abs=0.02)),  # a fall of 25 cm
+        ("At fault: “parcel”.", 0.5),
+    ]

@@ -50,7 +50,7 @@ class Blame(NamedTuple):
             "culprits": self.culprits,
             "obstacles": obstacles,
             "atFault": _sentence("At fault:", self.culprits, film),
-            "meets": _sentence("It meets", self.obstacles, film),
+            "meets": _sentence("The ray meets" if self.guides else "It meets", self.obstacles, film),
             "seconds": self.moment.seconds,
             "frame": frame,
             "focus": focus.tolist(),

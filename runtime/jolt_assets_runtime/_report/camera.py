@@ -48,18 +48,21 @@ class Camera:
     _steps: int = 0
     _stride: int = 1
 
-    def shoot(
-        self, cast: Mapping[str, Body], props: Iterable[tuple[Body, str]], controls: Mapping[str, Control]
-    ) -> None:
-        """Record a frame, before a step. `cast` and `controls` are the asset's, by pointer; `props` have labels."""
-        step = self._steps
-        self._steps += 1
-        if not step:
-            self.names = {body: name for name, body in cast.items()}
+    def enrol(self, cast: Mapping[str, Body], props: Iterable[tuple[Body, str]]) -> None:
+        """Name the bodies that are new to it. `cast` are the asset's, by pointer, and `props` have labels."""
+        self.names = self.names or {body: name for name, body in cast.items()}
         for prop, label in props:
             if prop not in self.names and prop.is_valid:
                 self.names[prop] = name = f"prop {len(self.props)}"
                 self.props[name] = Prop(prop.shape, label, _role(prop))
+
+    def shoot(
+        self, cast: Mapping[str, Body], props: Iterable[tuple[Body, str]], controls: Mapping[str, Control]
+    ) -> None:
+        """Record a frame, before a step. `controls` are by pointer, and the rest is as for `enrol`."""
+        step = self._steps
+        self._steps += 1
+        self.enrol(cast, props)
         if step % self._stride:
             return
         poses = {name: _pose(body) for body, name in self.names.items() if body.is_valid}

@@ -18,7 +18,7 @@ from jolt_assets_runtime._verify.stage import Script, Trial
 from jolt_assets_runtime._verify.trials.controls.handling import Handling, control_trial
 from jolt_assets_runtime._verify.trials.controls.travel import Travel, place_of
 
-MOST_MARKS: Final = 60  # more would merge into a band
+MOST_MARKS: Final = 25  # more would merge into a band
 _MOST_TURNS: Final = 10  # on one way of a tour
 _MOST_TOLD: Final = 6
 _NOTCHES_VISITED: Final = 3

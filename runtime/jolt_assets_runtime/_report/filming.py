@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from typing import Any, Final, NamedTuple
@@ -78,26 +78,29 @@ def film_scenario(scenario: Scenario, asset: Document) -> tuple[Camera, dict[str
         cast, controls = _by_pointer(asset, stage.instance)
         own = set(cast.values())
 
+        def props() -> Iterator[tuple[Body, str]]:
+            return ((body, f"“{key}”") for body, key in stage.keys.items() if body not in own)
+
         def shoot() -> None:
-            camera.shoot(cast, ((body, f"“{key}”") for body, key in stage.keys.items() if body not in own), controls)
+            camera.shoot(cast, props(), controls)
 
         world.before_step = shoot
         performance = Performance(scenario, stage, rate)
-        problems = list(performance.problems())
-        shoot()
-        bodies = {key: name for body, name in camera.names.items() if stage.is_called(body, key := stage.keys[body])}
         blames = {}
-        for problem in problems:
+        for problem in performance.problems():  # each comes while the world is as it was then
             section, index = path = problem.path[:2]
-            record = getattr(scenario, str(section))[index]
+            camera.enrol(cast, props())
             moment = Moment(performance.failed_at[path] / rate)
-            blames[pointer(problem.path)] = _blame_for(record, asset, bodies, moment)
+            record = getattr(scenario, str(section))[index]
+            blames[pointer(problem.path)] = _blame_for(record, asset, stage, camera.names, moment)
+        shoot()
         return camera, blames
     return None
 
 
-def _blame_for(record: Any, asset: Document, bodies: Mapping[str, str], moment: Moment) -> Blame:
-    """Return the blame for an expectation or an action that failed. `bodies` has the camera's name for each key."""
+def _blame_for(record: Any, asset: Document, stage: Stage, names: Mapping[Body, str], moment: Moment) -> Blame:
+    """Return the blame for an expectation or an action that has just failed."""
+    bodies = {key: name for body, name in names.items() if stage.is_called(body, key := stage.keys[body])}
     culprits, obstacles = (
         [bodies[key] for field in fields if (key := getattr(record, field, "")) in bodies]
         for fields in (("body", "hit"), ("other",))
@@ -108,7 +111,9 @@ def _blame_for(record: Any, asset: Document, bodies: Mapping[str, str], moment: 
                 culprits += culprits_at(asset, (f"{field}s", index)) if key in (part.key, part.id) else []
     blame = Blame(culprits, obstacles, moment)
     if isinstance(record, RayExpectation):
-        return blame._replace(guides=[arrow(record.start, record.end).named("ray", "", "the ray", "")])
+        hit = stage.world.raycast(record.start, record.end, layers=record.layers)
+        ray = arrow(record.start, record.end).named("ray", "", "the ray", "")
+        return blame._replace(obstacles=[names[hit.body]] if hit else [], guides=[ray])
     if isinstance(record, ValueExpectation):
         values = record.equals, record.at_least, record.at_most
         return blame._replace(expected=[value for value in values if isinstance(value, float | int)])

@@ -3,7 +3,7 @@
 // A name is the pointer of a record, or of the body that it belongs to. A joint belongs to neither of its bodies.
 const isAmong = (part, names) => names.includes(part.pointer) || (names.includes(part.body) && part.role !== "joint");
 const isSolid = (part) => Boolean(ROLES[part.role].color);
-const faded = (part) => ({ ...part, role: "faded" });
+const faded = (part) => (part.role === "source" ? part : { ...part, role: "faded" });
 
 // Solids turn red, and their guides keep their look. A record that has no solid has its guides turn red.
 // With `hasDetails`, some of a shape's triangles are shown in its place.

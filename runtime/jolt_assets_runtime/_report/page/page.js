@@ -3,7 +3,9 @@
 async function readScene(section) {
   if (!section?.dataset.scene) return null;
   const scene = await readJson(section.dataset.scene);
-  const parts = await readParts(scene.layers);
+  // Shapes would hide the model that they enclose.
+  const isSheer = scene.layers.some((layer) => layer.role === "source");
+  const parts = (await readParts(scene.layers)).map((part) => ({ ...part, isSheer }));
   return { ...scene, parts, box: boundsOf(parts) };
 }
 

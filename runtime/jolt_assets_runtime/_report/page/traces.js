@@ -30,6 +30,8 @@ const ROLES = {
 };
 const X_RAY_OPACITY = 0.25;
 const SHEER_OPACITY = 0.5; // of a solid at fault that has something to see inside
+const CLOUD = 300; // dots; so many are drawn small, or they would merge
+const CLOUD_DOT = 2;
 // Light alone shows little of a gentle landscape, so its low ground is darker.
 const LANDSCAPE_TRIANGLES = 400;
 const RELIEF = { colorscale: [[0, "#868e9a"], [1, "#e2e5ea"]], showscale: false };
@@ -65,7 +67,8 @@ function tracesOf(parts, xRay) {
     traces.push({ ...common, type: "scatter3d", mode: "lines", line, ...pointsOf(parts, "edges", 2) });
   }
   if (parts.some((part) => part.dots.length)) {
-    const marker = { color: look.line, size: look.size ?? 3, symbol: look.symbol ?? "circle", opacity: 1 };
+    const isCloud = sum(parts, (part) => part.dots.length) > CLOUD;
+    const marker = { color: look.line, size: Math.min(look.size ?? 3, isCloud ? CLOUD_DOT : Infinity), symbol: look.symbol ?? "circle", opacity: 1 };
     traces.push({ ...common, type: "scatter3d", mode: "markers", marker, ...pointsOf(parts, "dots", 1) });
   }
   return traces;

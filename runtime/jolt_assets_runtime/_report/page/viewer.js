@@ -43,7 +43,7 @@ class Viewer {
   }
 
   caption(...sentences) {
-    byId("caption").hidden = !sentences.length;
+    byId("caption").hidden = !document.body.classList.toggle("captioned", sentences.length > 0);
     byId("caption").firstElementChild.textContent = sentences.filter(Boolean).join(" ");
   }
 
