@@ -16,7 +16,7 @@ from jolt_assets_runtime._report.drawing import Drawing, draw_document
 from jolt_assets_runtime._report.guides import pose_at
 from jolt_assets_runtime._report.pieces import Piece, sides
 from jolt_assets_runtime._verify.engine import Floats, Layout, cross, dot, length
-from jolt_assets_runtime._verify.trials.controls.travel import as_point
+from jolt_assets_runtime._verify.rigs import as_point
 
 _MOST_LINES: Final = 100_000  # the add-on reads them in one go, while the window stands still
 _MOST_FACETS: Final = 1200  # triangles; a larger surface shows only its rims and creases

@@ -28,7 +28,7 @@ CONTROL_BLOCKED = RULES.define(
     summary="A control hits another control or a body within its travel, or its guard does not open.",
     explanation="A control collides with everything but its parent. Its riders go along, and the others are where they "
     "rest. A guard, which is a control with `shapes` that closes over another, is opened first.",
-    hint="Move the two apart, or shorten the travel. A control's own parent is never in its way.",
+    hint="Move the two apart or shorten the travel, or let a guard open wider. A control's parent is never in its way.",
 )
 
 OVERLAP: Final = 0.001  # m; parts that are modelled flush may overlap by less
