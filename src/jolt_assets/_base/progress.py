@@ -41,6 +41,10 @@ def counting(what: str, total: int) -> Iterator[Callable[[int], None]]:
 
 def tracked(items: Collection[_Item], what: str) -> Iterator[_Item]:
     """Yield the items, and report each one to the listener, if there is one."""
+    return _tracked(items, what) if _listener.get() else iter(items)
+
+
+def _tracked(items: Collection[_Item], what: str) -> Iterator[_Item]:
     with counting(what, len(items)) as count:
         for done, item in enumerate(items):
             count(done)

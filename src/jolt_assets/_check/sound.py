@@ -21,6 +21,7 @@ from jolt_assets.models._layout import Family, FieldLayout, Layout, layout_of
 
 # Text is parsed here before any limit on its content is checked, and twice if it is refused.
 _LONGEST_TEXT = limits.MEBIBYTE
+_SHAPE = "shape"
 
 
 def read_sound(text: str) -> Tree | None:
@@ -83,7 +84,9 @@ def _layouts(field: FieldLayout) -> dict[str | None, Layout]:
 
 @cache
 def _validator() -> SchemaValidator:
-    return SchemaValidator(_object_schema(Document))
+    # Bodies and every type of control hold shapes, whose validator is built only once.
+    shapes = _union_schema(layout_of(Document).fields["shapes"].holds, ref=_SHAPE)
+    return SchemaValidator(core_schema.definitions_schema(_object_schema(Document), [shapes]))
 
 
 @cache
@@ -106,14 +109,19 @@ def _field_schema(field: FieldLayout) -> CoreSchema:
         return field.core_schema()
     schema: CoreSchema
     if isinstance(field.holds, Family):
-        members = {kind: _object_schema(model) for kind, model in field.holds.members.items()}
-        schema = core_schema.tagged_union_schema(members, "type")
+        is_shape = field.holds.noun == _SHAPE
+        schema = core_schema.definition_reference_schema(_SHAPE) if is_shape else _union_schema(field.holds)
     else:
         schema = _object_schema(field.holds)
     if not field.is_list:
         return schema
     least, most = field.length_range
     return core_schema.list_schema(schema, min_length=least, max_length=most, strict=True, fail_fast=True)
+
+
+def _union_schema(family: Any, ref: str | None = None) -> CoreSchema:
+    members = {kind: _object_schema(model) for kind, model in family.members.items()}
+    return core_schema.tagged_union_schema(members, "type", ref=ref)
 
 
 def _one_of(alternatives: Alternatives, raw: Any) -> Any:

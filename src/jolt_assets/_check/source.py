@@ -53,6 +53,8 @@ class Source:
     @property
     def is_ours(self) -> bool:
         """Whether this is a document, however broken, and not somebody else's JSON."""
+        if self.tree:
+            return True
         if self.locator is None:
             return self._is_lfs_pointer or _reads_as_ours(self.decoded.text)
         if isinstance(self.data, list):

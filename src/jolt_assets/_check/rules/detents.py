@@ -140,6 +140,8 @@ def _check_overlap(
 def _position(detent: Node) -> tuple[float, ...] | None:
     """Return a detent's position even if it is out of range: that rule is ours, but uniqueness is upstream's."""
     raw = detent.raw
+    if (value := detent.get("value")) is not None:
+        return (value,)
     position: tuple[Any, ...] = (raw["value"],) if "value" in raw else (raw.get("x"), raw.get("y"))
     numbers = tuple(part for part in position if type(part) in (int, float) and abs(part) <= limits.FLOAT32_MAX)
     return numbers if len(numbers) == len(position) else None

@@ -59,8 +59,8 @@ def check_references(tree: Tree) -> Problems:
     if strays:
         yield from _unknown(UNKNOWN_BODY, "body", strays, tree.bodies_by_key, controls)
 
-    parents = ((control.at("parent_control"), control.get("parent_control")) for control in tree.controls)
-    if strays := [(path, key) for path, key in parents if key and key not in controls]:
+    parents = [(one.at("parent_control"), key) for one in tree.controls if (key := one.get("parent_control"))]
+    if strays := [(path, key) for path, key in parents if key not in controls]:
         yield from _unknown(UNKNOWN_CONTROL, "control", strays, controls, tree.bodies_by_key)
 
     declared = (layer.text("key") for layer in tree.root.children("layers"))
@@ -72,7 +72,9 @@ def check_references(tree: Tree) -> Problems:
 def _named_bodies(tree: Tree) -> Iterator[tuple[JsonPath, str]]:
     for category, names in _BODY_FIELDS.items():
         for record in tree.root.children(category):
-            yield from ((record.at(name), record.get(name)) for name in names if record.get(name))
+            for name in names:
+                if key := record.get(name):
+                    yield record.at(name), key
 
 
 def _named_layers(tree: Tree) -> Iterator[tuple[JsonPath, str]]:
