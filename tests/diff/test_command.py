@@ -106,6 +106,7 @@ def test_a_buffer_that_is_missing_or_damaged():
         ("old/crate.json package.json", "no document"),
         ("old/crate.json hull.jcol", "cannot be compared"),
         ("empty empty", "found no document"),
+        ("--git --format json a.json", "only text"),
         ("--git old new", "for Git to run"),
     ],
 )

@@ -10,7 +10,7 @@ import pytest
 from jolt_assets import Document, diff, load
 from jolt_assets._check.rules.structure import read_object
 from jolt_assets._diff.asset import Asset, geometry_fields
-from jolt_assets._diff.documents import differences
+from jolt_assets._diff.documents import Comparison
 from jolt_assets._format.jsontext.positions import pointer
 from jolt_assets.models._layout import layout_of
 from tests.diff.kit import changes, edited, messages
@@ -27,6 +27,10 @@ def nodes(node):
             yield from nodes(child)
 
 
+def asset(data):
+    return Asset(read_object(data, Document, []), {}.get)
+
+
 def another(value):
     if isinstance(value, bool):
         return not value
@@ -38,14 +42,14 @@ def another(value):
 
 
 def test_a_change_to_any_field_of_any_model_is_seen_at_its_pointer():
-    seen, old = set(), Asset.of(ALL, Path())
+    seen, old = set(), asset(ALL)
     for node in nodes(read_object(ALL, Document, [])):
         for name in layout_of(node.model).defaults.keys() - geometry_fields(node.model) - {"version", "$schema"}:
             if (node.model, name) not in seen:
                 seen.add((node.model, name))
                 place = pointer(node.at(name))
                 value = {"a": 1} if name == "extras" else another(node.get(name))
-                found = [it.new_pointer for it in differences(old, Asset.of(edited(ALL, place, value), Path()))]
+                found = [it.new_pointer for it in Comparison(old, asset(edited(ALL, place, value))).differences]
                 assert place in found or pointer(node.path) in found, place
     assert len(seen) > 400
 

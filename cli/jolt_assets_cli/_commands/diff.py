@@ -29,6 +29,10 @@ def diff(
     from jolt_assets_cli._reporters import differences
 
     if git:
+        if output_format != "text":
+            raise jolt_assets.InputError(
+                "bad-option", "--git prints only text. For another format, compare two folders."
+            )
         _print_for_git(paths)
         return
     if len(paths) != 2:

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import cache, partial
+from functools import cache
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING
 
 from jolt_assets._base import limits
 from jolt_assets._base.buffer_paths import buffer_parts
 from jolt_assets._base.errors import InputError
 from jolt_assets._base.files import read_bounded, reason
 from jolt_assets._base.rule import JsonPath
-from jolt_assets._check.rules.structure import read_object
 from jolt_assets._check.rules.tree import Node
 from jolt_assets.models import BodyOptions, Document, Mesh
 from jolt_assets.models._base import Model
@@ -39,11 +38,6 @@ class Asset:
         self.label = label
         self._pieces: dict[JsonPath, list[Node]] = {}
         self._shapes: dict[JsonPath, list[Node]] = {}
-
-    @classmethod
-    def of(cls, data: dict[str, Any], folder: Path, unwritten: Mapping[Path, bytes] | None = None) -> Self:
-        """Return a document whose buffers are in a folder, or among the files that are about to be written there."""
-        return cls(read_object(data, Document, []), partial(buffer_in, folder, unwritten=unwritten))
 
     def children(self, owner: Node, name: str) -> list[Node]:
         """Return the objects in a field. The pieces of a mesh that `cook` has cut up count as one shape."""

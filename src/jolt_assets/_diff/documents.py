@@ -30,11 +30,6 @@ _ABSENT: Any = object()
 _LONGEST_NAME = 60
 
 
-def differences(old: Asset, new: Asset) -> list[Difference]:
-    """Return what changed from one document to another. Raises InputError if a buffer can't be read."""
-    return Comparison(old, new).differences
-
-
 class Comparison:
     """The differences of two documents or scenarios.
 
