@@ -184,11 +184,26 @@ def test_fitted_colliders_convert_back_to_the_same_shapes(stage, folder):
     assert (*head.position, head.radius) == pytest.approx((-3, 0, 1.2, 0.2), abs=0.01)
 
 
-def test_an_export_sees_the_edit_the_library_the_config_and_the_toml(stage, folder):
+def test_an_assembly_is_exported_and_previewed_as_one(stage, folder):
+    facts = stage("an_assembly")
+    asset = load(folder / "assembly.json")
+    controls = {control.key: control for control in asset.controls}
+    assert (asset.name, facts["findings"]) == ("assembly", [])
+    assert (controls["boost"].parent_control, controls["boost"].extras) == ("throttle", {"Sound": "click"})
+    assert [shape.type for shape in controls["guard"].shapes] == ["box"] * 3
+    assert asset.joints[0].anchor_b[2] > 1.2  # the rope hangs from above the lamp
+    swung = Rotation.from_euler("x", 45, degrees=True)
+    drawn = facts["previewed"]
+    assert bounds(drawn["Boost"]["control"]).mean(axis=0) == pytest.approx(swung.apply((0, 0, 0.215)), abs=1e-4)
+    guard = [point for name, strokes in drawn.items() if name.endswith("Guard") for point in strokes.get("control", ())]
+    assert nearest([swung.apply((0.04, 0.04, 0.09)) + np.array((0.3, 0, 0))], guard) < 3e-3
+
+
+def test_an_export_sees_the_edit_the_library_the_config_the_recipe_and_the_toml(stage, folder):
     stage("the_users_file_is_left_alone")
     room = load(folder / "room.json")
     (pillar,), (floor,) = room.shapes, room.bodies
-    assert (room.name, pillar.position) == ("room", (5, 0, 0))
+    assert (room.name, pillar.position, pillar.buffer[-5:]) == ("room", (5, 0, 0), ".jcol")
     assert (floor.friction, floor.shapes[0].size) == (0.75, (8, 4, 0.2))
 
 

@@ -6,7 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
-import tempfile
+import uuid
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,9 +19,12 @@ from . import preferences
 from .snapshot import save_scene
 
 _PROGRAM = "jolt-assets"
+_ENDINGS = (".exe", ".cmd", ".bat", "") if sys.platform == "win32" else ("",)
 _REQUEST = "blender-request"
 _WRITE_AGAIN = f"Run {_PROGRAM} blender-addon -o jolt_assets.zip, and install that in place of this add-on."
-_UPDATE = f"Update it to {VERSION}, the version that this add-on came from, or choose another here."
+_UPDATE = (
+    f"Update it to {VERSION}, the version that this add-on came from, or choose another in the Command preference."
+)
 
 
 class CommandError(Exception):
@@ -54,20 +57,19 @@ class Job:
         """Start a request. Raises CommandError."""
         self._setting = setting()
         program = self._program()
-        self.folder = Path(tempfile.mkdtemp(prefix="jolt-assets-"))
+        self.folder = Path(
+            bpy.app.tempdir, f"jolt-assets-{uuid.uuid4().hex[:8]}"
+        )  # Blender clears that folder as it quits
         try:
+            self.folder.mkdir(parents=True)
             request = {"protocol": PROTOCOL, "action": action, "folder": str(self.folder), **arguments}
             if with_scene:
                 request["scene"] = save_scene(self.folder)
             (self.folder / "request").write_text(json.dumps(request), encoding="utf-8")
+            self._process = self._start(program)
         except (OSError, RuntimeError) as error:
             shutil.rmtree(self.folder, ignore_errors=True)
-            raise CommandError(f"A copy of the scene could not be saved in {self.folder.parent}: {error}") from error
-        try:
-            self._process = self._start(program)
-        except OSError as error:
-            shutil.rmtree(self.folder, ignore_errors=True)
-            raise self._unusable(f"{program} does not start: {error.strerror}. Install it again.") from error
+            raise self._unusable(f"{program} could not be started on a copy of the scene: {error}") from error
         _running.add(self)
 
     @property
@@ -111,16 +113,18 @@ class Job:
         _running.discard(self)
 
     def _program(self) -> str:
-        if not self._setting:
-            if found := shutil.which(_PROGRAM):
-                return found
-            advice = "Install it as its README says, then choose it here: it is in the Scripts or bin folder."
-            raise self._unusable(f"The {_PROGRAM} command is not on PATH. {advice}")
         given = os.path.expanduser(bpy.path.abspath(self._setting))
-        for candidate in (given, *(os.path.join(given, folder, _PROGRAM) for folder in ("", "Scripts", "bin"))):
-            if found := shutil.which(candidate) or shutil.which(f"{candidate}.exe"):
-                return os.path.abspath(found)
-        raise self._unusable(f"There is no program at {given}. Choose {_PROGRAM} here, or clear this to look on PATH.")
+        # Not `shutil.which` on the bare name: on Windows that looks in the current folder first, beside the .blend.
+        on_path = filter(os.path.isabs, os.get_exec_path())
+        folders = [os.path.join(given, inner) for inner in ("", "Scripts", "bin")] if given else on_path
+        places = [*filter(None, [given]), *(os.path.join(folder, _PROGRAM) for folder in folders)]
+        for candidate in (place + ending for place in places for ending in _ENDINGS):
+            if os.path.isfile(candidate) and os.access(candidate, os.X_OK):
+                return os.path.abspath(candidate)
+        if given:
+            raise self._unusable(f"There is no program at {given}. Choose {_PROGRAM}, or clear that to look on PATH.")
+        advice = "Install it as its README says. If you have, choose it in this add-on's Command preference."
+        raise self._unusable(f"The {_PROGRAM} command is not on PATH. {advice}")
 
     def _start(self, program: str) -> "subprocess.Popen[bytes]":
         # Its temporary files go in our folder, so that a cancelled request leaves none.
@@ -149,7 +153,7 @@ class Job:
         cause = log.splitlines()[-1] if log else f"exit status {self._process.returncode}"
         if status.setting == self._setting and not status.obstacle:  # it has answered before
             return CommandError(f"The command stopped: {cause}")
-        return self._unusable(f"The command gave no answer: {cause}. Choose a working {_PROGRAM} here.")
+        return self._unusable(f"The command gave no answer: {cause}. Choose a working {_PROGRAM}.")
 
     def _unusable(self, obstacle: str) -> CommandError:
         status.setting, status.obstacle, status.remark = self._setting, obstacle, ""

@@ -13,15 +13,17 @@ _UNSAVED_NAME = "untitled.blend"
 
 def save_scene(folder: Path) -> dict[str, Any]:
     """Save a copy in a folder, and return what a request says of it."""
-    copy = folder / (Path(bpy.data.filepath).name or _UNSAVED_NAME)
-    copy = copy if copy.suffix.lower() == ".blend" else copy.with_suffix(".blend")  # such as a backup's .blend1
+    asset = bpy.context.window_manager.jolt_assets.exported_to
+    # An asset's name and id come from its model's name.
+    named = Path(bpy.data.filepath or asset or _UNSAVED_NAME)
+    copy = folder / (named.name if named.suffix.lower() == ".blend" else f"{named.stem}.blend")
     bpy.context.view_layer.update()
     with _unnoticed():
         bpy.ops.wm.save_as_mainfile(filepath=str(copy), copy=True, compress=False, relative_remap=True)
     return {
         "copy": str(copy),
         "original": bpy.data.filepath or None,
-        "asset": bpy.context.window_manager.jolt_assets.exported_to or None,
+        "asset": asset or None,
         "blender": bpy.app.binary_path or sys.executable,
         "metres_per_unit": metres_per_unit(),
     }

@@ -3,20 +3,20 @@
 Being the object's own, it gets Blender's undo. A script finds it as `jolt_assets_FORM_FIELD`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
 import bpy
 from bpy.props import BoolProperty
-from bpy.types import ID, Object
+from bpy.types import ID, Object, Scene
 
 from ..overlay import survey
 from ..storage import detents, keys, properties, roles, values
 from ..storage.declaring import UNSET, choices_of, declared
 from ..storage.forms import BELT, BODY, COLLIDER, CONTROLS, JOINTS, WORLD, Field, Form, Group
 
-_KEYS = ("key", "conveyor_key")
+_FORMS = {Object: (COLLIDER, BODY, BELT, WORLD, *CONTROLS.values(), *JOINTS.values()), Scene: (WORLD,)}
 
 
 def attribute(form: Form, name: str) -> str:
@@ -39,27 +39,28 @@ def active_detent(item: Object, form: Form) -> tuple[int, detents.Detent]:
 
 
 def register() -> None:
-    for owner, name, declaration in _declarations():
-        setattr(owner, name, declaration)
+    for owner, forms in _FORMS.items():
+        for name, declaration in _declarations(forms):
+            setattr(owner, name, declaration)
 
 
 def unregister() -> None:
-    for owner, name, _ in _declarations():
-        delattr(owner, name)
+    for owner, forms in _FORMS.items():
+        for name, _ in _declarations(forms):
+            delattr(owner, name)
 
 
-def _declarations() -> Iterator[tuple[Any, str, Any]]:
-    for form in (COLLIDER, BODY, BELT, WORLD, *CONTROLS.values(), *JOINTS.values()):
-        owner = bpy.types.Scene if form is WORLD else bpy.types.Object
+def _declarations(forms: Iterable[Form]) -> Iterator[tuple[str, Any]]:
+    for form in forms:
         for group in form.groups:
             if group.starter:
-                yield owner, attribute(form, f"use_{group.name}"), _checkbox(form, group)
+                yield attribute(form, f"use_{group.name}"), _checkbox(form, group)
             for field in group.fields:
                 getter, setter = partial(shown, group=group, field=field), partial(_write, form, group, field)
-                yield owner, attribute(form, field.name), _accessor(field, getter, setter)
+                yield attribute(form, field.name), _accessor(field, getter, setter)
         for field in form.detent:
             getter, setter = partial(_shown_of_detent, form, field), partial(_write_to_detent, form, field)
-            yield owner, attribute(form, f"detent_{field.name}"), _accessor(field, getter, setter)
+            yield attribute(form, f"detent_{field.name}"), _accessor(field, getter, setter)
 
 
 def _accessor(field: Field, getter: Any, setter: Any) -> Any:
@@ -91,7 +92,7 @@ def _edited_with(item: ID, form: Form) -> list[ID]:
 
 
 def _write(form: Form, group: Group, field: Field, item: ID, value: Any) -> None:
-    for one in [item] if field.name in _KEYS else _edited_with(item, form):
+    for one in [item] if field.name in keys.NAMES else _edited_with(item, form):
         roles.take_apart(one, group)
         if value is None:
             properties.remove(one, [field.name])

@@ -7,10 +7,10 @@ from bpy.types import Context, Object, Panel, UILayout, UIList
 
 from ..client import command, preferences
 from ..operators.colliders import fitted_colliders
-from ..operators.request import Request
-from ..overlay import survey
+from ..operators.request import under_way
+from ..overlay import drawing, survey
 from ..storage import properties, roles
-from ..storage.forms import AUTO_COLLIDER, BELT, BODY, COLLIDER, FIT_PROPERTY, WORLD, Form
+from ..storage.forms import AUTO_COLLIDER, BELT, BODY, COLLIDER, FIT_PROPERTY, PREFIX, WORLD, Form
 from .widgets import ICONS, draw_form, draw_raw, labelled, paragraph
 
 _EXTRAS = "extras_"
@@ -45,8 +45,8 @@ class AssetPanel(JoltPanel):
         column = layout.column(align=True)
         row = column.row(align=True)
         row.scale_y = 1.3
-        if Request.running:
-            row.label(text=f"{Request.running[0]}…", icon="SORTTIME")
+        if activity := under_way():
+            row.label(text=f"{activity}…", icon="SORTTIME")
             row.operator("jolt_assets.cancel", icon="X")
         else:
             row.operator("jolt_assets.check", icon="CHECKMARK")
@@ -109,6 +109,8 @@ class OverlayPanel(JoltPanel):
         row.prop(session, "show_colliders", toggle=True)
         row.prop(session, "show_guides", toggle=True)
         self.layout.prop(session, "only_selected")
+        if drawing.is_crowded():
+            paragraph(self.layout, context, "This scene has many colliders, so only the selected ones show.", "INFO")
         if survey.latest.is_slow:
             paragraph(self.layout, context, "This scene is large, so the overlays refresh only when you ask.", "INFO")
 
@@ -123,6 +125,12 @@ class ObjectPanel(JoltPanel):
         if survey.latest.error and not command.status.obstacle:
             paragraph(layout.box(), context, survey.latest.error, "CANCEL")
         _draw_problems(layout, context, survey.latest.sights.get("", survey.Sight()))  # those of the whole scene
+        if dropped := survey.latest.dropped:
+            names = f'"{dropped[0]}"' + (f" and {len(dropped) - 1} more" if dropped[1:] else "")
+            advice = "Once any object has a Shape, each needs one. Choose None if that is meant."
+            paragraph(
+                layout.box(), context, f"{names} no longer collide{'' if dropped[1:] else 's'}. {advice}", "ERROR"
+            )
         if not (item := context.object):
             layout.label(text="Select an object")
             return
@@ -130,17 +138,17 @@ class ObjectPanel(JoltPanel):
         layout = layout.column()
         layout.enabled = not item.library
         forms = roles.forms_of(item)
-        if properties.has_any(item, ["joint"]):
-            _draw_typed(layout, context, item, "joint", roles.joint_form(item))
-        elif properties.has_any(item, ["type"]):
+        if properties.has_any(item, ["type"]):
             _draw_typed(layout, context, item, "control", roles.control_form(item))
-            _draw_collider(layout, context, item)
+        elif properties.has_any(item, ["joint"]):
+            _draw_typed(layout, context, item, "joint", roles.joint_form(item))
         else:
             _draw_makers(layout, forms)
+        if COLLIDER in forms:
             _draw_collider(layout, context, item)
-            for form in (BODY, BELT):
-                if form in forms and (body := _section(layout, form.name, form.label)):
-                    draw_form(body, item, form)
+        for form in (BELT, BODY):
+            if form in forms and (body := _section(layout, form.name, form.label)):
+                draw_form(body, item, form)
         _draw_other_properties(layout, item, forms)
 
 
@@ -225,7 +233,7 @@ def _draw_other_properties(layout: UILayout, item: Object, forms: list[Form]) ->
     header.label(text="Extras")
     header.operator("jolt_assets.add_extra", text="", icon="ADD")
     for name in extras if body else ():
-        draw_raw(body, item, name, name.removeprefix(_EXTRAS))
+        draw_raw(body, item, name, properties.places(item)[name][1].strip()[len(PREFIX + _EXTRAS) :])
     if others := [name for name in rest if name not in extras]:
         header, body = layout.panel("jolt_assets_others", default_closed=True)
         header.label(text="Other Properties")
@@ -239,7 +247,9 @@ class WorldPanel(JoltPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Context) -> None:
-        draw_form(self.layout, context.scene, WORLD)
+        if isinstance(holder := roles.world_holder(context.scene), Object):
+            self.layout.context_pointer_set("object", holder)
+        draw_form(self.layout, holder, WORLD)
 
 
 CLASSES = (Findings, AssetPanel, OverlayPanel, ObjectPanel, WorldPanel)

@@ -10,7 +10,7 @@ from ..storage.forms import Field, Form, Group
 from . import fields
 
 ICONS = {"error": "CANCEL", "warning": "ERROR", "note": "INFO"}
-_CHARACTER = 6.1  # pixels, on average
+_CHARACTER = 5.8  # pixels, on average
 _MARGIN = 62  # pixels of the sidebar that tabs and padding take
 _LABEL_SHARE = 0.5
 _DETENTS_PER_ROW = 5
@@ -18,6 +18,7 @@ _DETENTS_PER_ROW = 5
 
 def paragraph(layout: UILayout, context: Context, text: str, icon: str = "NONE") -> None:
     width = context.region.width / (context.preferences.system.ui_scale or 1) - _MARGIN - (20 if icon != "NONE" else 0)
+    text = text.replace("`", "")
     column = layout.column(align=True)
     column.scale_y = 0.8
     for number, line in enumerate(textwrap.wrap(text, max(int(width / _CHARACTER), 12))):
@@ -79,7 +80,9 @@ def _draw_field(layout: UILayout, item: ID, form: Form, group: Group, field: Fie
         return
     row = labelled(layout, field.label, is_set=typed is not None)
     _draw_value(row, item, fields.attribute(form, field.name), field)
-    if typed is None:
+    # A 0 that only stands in for what the conversion has yet to choose, or has no use for.
+    row.active = field.type not in ("number", "vector") or fields.shown(item, group, field) is not None
+    if typed is None or field.type == "object":  # which has an × of its own
         row.label(icon="BLANK1")
     else:
         _draw_unset(row, item, field.name)

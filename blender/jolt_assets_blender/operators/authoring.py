@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 
-import bpy
 from bpy.props import EnumProperty
 from bpy.types import Context, Object, Operator
+from mathutils import Vector
 
+from ..client.snapshot import metres_per_unit
 from ..storage import keys, properties, roles
 from ..storage.forms import BELT, BODY, COLLIDER, CONTROLS, FIT_PROPERTY, JOINTS, Form
+from .objects import add_object, select_only
 
 _JOINT_SIZE = 0.25  # of the size of the body that it moves
 
@@ -27,7 +29,9 @@ def _subjects(context: Context) -> list[Object]:
 
 
 def _plain_subjects(context: Context) -> list[Object]:
-    return [item for item in _subjects(context) if not properties.has_any(item, ["type", "joint"])]
+    return [
+        item for item in _subjects(context) if not (properties.has_any(item, ["type"]) or roles.is_only_joint(item))
+    ]
 
 
 class OnSelection(Operator):
@@ -58,7 +62,7 @@ class MakeControl(OnSelection):
         for item in items:
             earlier = roles.control_form(item)
             if earlier is None:
-                properties.remove(item, (BODY.names | BELT.names) - {"key"})
+                properties.remove(item, (BODY.names | BELT.names) - form.names)
             elif earlier is not form:
                 properties.remove(item, _differing(earlier, form))
             properties.write(item, "type", self.type)
@@ -83,7 +87,7 @@ class MakeCollider(OnSelection):
 
     def execute(self, context: Context) -> set[str]:
         for item in _subjects(context):
-            if not properties.has_any(item, ["joint"]):
+            if not roles.is_only_joint(item):
                 properties.write(item, "shape", self.shape)
         return {"FINISHED"}
 
@@ -145,26 +149,35 @@ class MakeJoint(OnSelection):
 
 
 def _new_joint(context: Context, form: Form, moving: Object, other: Object | None = None) -> Object:
-    """Add an empty on the origin of a body, as its child, and select that."""
-    if not any(properties.has_any(body, ["motion"]) or body.rigid_body for body in filter(None, (moving, other))):
+    """Add the empty of a joint, and select it. It is on the moving body's origin, or for a rope at the far end."""
+    if not any(_moves(body) for body in filter(None, (moving, other))):
         properties.write(moving, "motion", "dynamic")
-    joint = bpy.data.objects.new(f"{moving.name} {form.label}", None)
-    context.collection.objects.link(joint)
     context.view_layer.update()
-    joint.empty_display_type = "ARROWS"
-    joint.empty_display_size = _JOINT_SIZE * (moving.dimensions.length or 1)
-    joint.show_in_front = True
-    joint.parent, joint.matrix_parent_inverse = moving, moving.matrix_world.inverted_safe()
-    joint.location = moving.matrix_world.translation
-    joint.rotation_euler = moving.matrix_world.to_quaternion().to_euler()
+    size = moving.dimensions.length or 1 / metres_per_unit()
+    spans = "joint_length" in form.names
+    holder = other if spans else moving
+    joint = add_object(f"{moving.name} {form.label}", None, beside=moving)
+    joint.empty_display_type, joint.empty_display_size, joint.show_in_front = "ARROWS", _JOINT_SIZE * size, True
+    if holder:
+        joint.parent, joint.matrix_parent_inverse = holder, holder.matrix_world.inverted_safe()
+        joint.location, joint.rotation_euler = (
+            holder.matrix_world.translation,
+            holder.matrix_world.to_quaternion().to_euler(),
+        )
+    else:
+        joint.location = moving.matrix_world.translation + Vector((0, 0, size))
     properties.write(joint, "joint_body_a", moving)
     if other:
         properties.write(joint, "joint_body_b", other)
-    for item in list(context.view_layer.objects.selected):
-        item.select_set(False)
-    joint.select_set(True)
-    context.view_layer.objects.active = joint
+    select_only(context, joint)
     return joint
+
+
+def _moves(body: Object) -> bool:
+    motion = properties.read(body, "motion")
+    if motion is None:
+        return bool(body.rigid_body and body.rigid_body.type == "ACTIVE")
+    return properties.as_word(str(motion)) != "static"
 
 
 CLASSES = (MakeControl, MakeCollider, MakeBody, MakeBelt, MakeJoint)

@@ -11,6 +11,7 @@ from ..client.command import CommandError
 from ..storage import properties
 from ..storage.declaring import declared
 from ..storage.forms import AUTO_COLLIDER, FIT_PROPERTY
+from .objects import add_object, select_only
 from .request import Request
 
 _WITH_SURFACE = ("MESH", "CURVE", "SURFACE", "FONT", "META")
@@ -68,6 +69,9 @@ class AutoCollider(Request):
 
     def finish(self, context: Context, answer: dict[str, Any]) -> None:
         fits = {name: fit for name, fit in answer["fits"].items() if name in context.scene.objects}
+        active = context.view_layer.objects.active
+        if active and _is_fitted(active) and active.parent and active.parent.name in fits:
+            select_only(context, active.parent)  # since the collider is about to go
         for name, fit in fits.items():
             _replace_colliders(context.scene.objects[name], fit, self._poses[name])
         context.view_layer.update()
@@ -94,7 +98,7 @@ def _replace_colliders(model: Object, fit: dict[str, Any], undo_pose: Matrix) ->
             bpy.data.meshes.remove(mesh)
     for number, shape in enumerate(fit["shapes"], 1):
         name = f"Collider {number:02} {model.name}"
-        collider = bpy.data.objects.new(name, _mesh(name, shape))
+        collider = add_object(name, _mesh(name, shape), beside=model)
         # As Ctrl+P does, so that the model's scale does not distort it.
         collider.parent, collider.matrix_parent_inverse = model, undo_pose
         collider.matrix_basis = Matrix(shape["matrix"])
@@ -102,15 +106,7 @@ def _replace_colliders(model: Object, fit: dict[str, Any], undo_pose: Matrix) ->
         collider.hide_render = True
         properties.write(collider, "shape", shape["type"])
         properties.write(collider, FIT_PROPERTY, fit["summary"])
-        for collection in model.users_collection:
-            if not (collection.library or _is_for_physics(collection)):
-                collection.objects.link(collider)
     properties.write(model, "shape", "none")
-
-
-def _is_for_physics(collection: Any) -> bool:
-    """Return whether Blender makes a rigid body of whatever is in a collection."""
-    return any(scene.rigidbody_world and scene.rigidbody_world.collection == collection for scene in bpy.data.scenes)
 
 
 def _mesh(name: str, shape: dict[str, Any]) -> Mesh:

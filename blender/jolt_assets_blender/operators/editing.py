@@ -6,9 +6,13 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 from bpy.types import Context, Event, Object, Operator
 
 from ..overlay import survey
-from ..storage import detents, keys, properties, roles, values
-from ..storage.forms import BELT, BODY, LIMITS, Form
+from ..storage import detents, properties, roles, values
+from ..storage.forms import BELT, BODY, CONTROLS, JOINTS, LIMITS, PREFIX, Form
 from .authoring import OnSelection
+
+_FORMS = {"control": [*CONTROLS.values()], "joint": [*JOINTS.values()], "body": [BODY], "belt": [BELT]}
+_MARKS = {"control": ["type"], "joint": ["joint"]}
+_LONGEST_NAME = 63  # bytes, of a custom property
 
 
 class Clear(OnSelection):
@@ -18,15 +22,14 @@ class Clear(OnSelection):
     bl_label = "Remove"
     bl_options = {"UNDO"}
 
-    what: EnumProperty(items=[(name, name.title(), "") for name in ("control", "body", "belt", "joint")])
+    what: EnumProperty(items=[(name, name.title(), "") for name in _FORMS])
 
     def execute(self, context: Context) -> set[str]:
         for item in properties.selection(context):
-            form = {"control": roles.control_form(item), "joint": roles.joint_form(item), "body": BODY, "belt": BELT}[
-                self.what
-            ]
-            if form and form in roles.forms_of(item):
-                properties.remove(item, form.names | {"control": {"type"}, "joint": {"joint"}}.get(self.what, set()))
+            forms = roles.forms_of(item)
+            for form in filter(_FORMS[self.what].__contains__, forms):
+                shared = set().union(*(other.names for other in forms if other is not form))
+                properties.remove(item, {*form.names - shared, *_MARKS.get(self.what, ())})
         return {"FINISHED"}
 
 
@@ -139,10 +142,14 @@ class AddExtra(OnSelection):
         return set(context.window_manager.invoke_props_dialog(self))
 
     def execute(self, context: Context) -> set[str]:
+        name = f"extras_{self.name.strip()}"
+        if not self.name.strip() or len((PREFIX + name).encode()) > _LONGEST_NAME:
+            self.report({"ERROR"}, "Give it a name, of up to 50 letters")
+            return {"CANCELLED"}
         value = values.as_structure(self.value)
-        is_plain = isinstance(value, float) or (isinstance(value, int) and abs(value) < 2**31)
+        is_plain = isinstance(value, int | float) and abs(value) < 2**31  # which NaN is not
         for item in properties.selection(context):
-            properties.write(item, f"extras_{keys.key_from(self.name)[:48]}", value if is_plain else self.value)
+            properties.write(item, name, value if is_plain else self.value)
         return {"FINISHED"}
 
 

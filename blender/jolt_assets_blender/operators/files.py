@@ -46,6 +46,7 @@ class Export(Request):
         output = _absolute(self.filepath)
         if not (os.path.splitext(output)[1] or os.path.isdir(output)):
             output += ".json"
+        context.window_manager.jolt_assets.exported_to = output
         return {"output": output, "cook": self.cook, "force": self.force}
 
     def finish(self, context: Context, answer: dict[str, Any]) -> None:
@@ -53,7 +54,6 @@ class Export(Request):
         count = list_findings(context, answer["findings"])
         if error := first_error(answer["findings"]):
             raise CommandError(f"{'Some props were' if answer['written'] else 'The asset was'} not written. {error}")
-        session.exported_to = _absolute(self.filepath)
         documents = [Path(path).name for path in answer["written"] if not path.endswith(".jcol")]
         what = documents[0] if len(documents) == 1 else f"{len(answer['written'])} files"
         session.verdict = f"Wrote {what}, with {count}" if answer["findings"] else f"Wrote {what}"

@@ -7,7 +7,6 @@ from typing import Any, ClassVar
 import bpy
 from bpy.types import Context, Event, Operator
 
-from ..client import command
 from ..client.command import CommandError, Job
 from ..overlay import survey
 
@@ -15,19 +14,24 @@ _POLL = 0.1  # s
 _SEVERITIES = ("error", "warning", "note")
 
 
+_in_background: dict[Job, str] = {}
+
+
+def under_way() -> str:
+    """Return the activity of the request that runs in the background, or nothing."""
+    return next((activity for job, activity in _in_background.items() if job.is_open), "")
+
+
 class Request(Operator):
     action: ClassVar[str]
     activity: ClassVar[str]
     """What the panel says while it runs."""
     with_scene: ClassVar[bool] = True
-    running: ClassVar[tuple[str, Job] | None] = None
-    """The activity and the job of the one that runs in the background."""
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        if Request.running:
-            cls.poll_message_set("Wait for the command that is running, or cancel it")
-        return Request.running is None
+        cls.poll_message_set("Wait for the command that is running, or cancel it")
+        return not under_way()
 
     def arguments(self, context: Context) -> dict[str, Any]:
         """Return what the request needs besides the scene. Raises CommandError."""
@@ -44,7 +48,7 @@ class Request(Operator):
             return self._failed(error)
         if bpy.app.background or not self.options.is_invoke:
             return self._complete(context, job)
-        Request.running = self.activity, job
+        _in_background[job] = self.activity
         self._job = job
         self._timer = context.window_manager.event_timer_add(_POLL, window=context.window)
         context.window_manager.modal_handler_add(self)
@@ -67,7 +71,7 @@ class Request(Operator):
 
     def _stop_waiting(self, context: Context) -> None:
         context.window_manager.event_timer_remove(self._timer)
-        Request.running = None
+        del _in_background[self._job]
         survey.redraw()
 
     def _complete(self, context: Context, job: Job) -> set[str]:
@@ -115,8 +119,8 @@ class Cancel(Operator):
     bl_options = {"INTERNAL"}
 
     def execute(self, context: Context) -> set[str]:
-        if Request.running:
-            Request.running[1].close()
+        for job in _in_background:
+            job.close()
         return {"FINISHED"}
 
 
@@ -127,7 +131,6 @@ class Refresh(Operator):
     bl_label = "Refresh Overlays"
 
     def execute(self, context: Context) -> set[str]:
-        command.status.obstacle = ""
         try:
             survey.refresh(wait=bpy.app.background or not self.options.is_invoke)
         except CommandError as error:

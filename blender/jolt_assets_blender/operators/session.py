@@ -18,6 +18,7 @@ from bpy.types import Context, Object, PropertyGroup
 from ..overlay import survey
 from ..storage.declaring import declared
 from ..storage.forms import AUTO_COLLIDER
+from .objects import select_only
 
 
 class Finding(PropertyGroup):
@@ -33,15 +34,8 @@ class Finding(PropertyGroup):
 
 
 def _select_finding(session: Any, context: Context) -> None:
-    """Select the object of the active finding, and nothing else."""
-    objects = context.view_layer.objects
-    item = _in_view_layer(context, finding.object) if (finding := session.finding) else None
-    if item and context.mode == "OBJECT":
-        for other in list(objects.selected):
-            other.select_set(False)
-        item.hide_set(False)
-        item.select_set(True)
-        objects.active = item
+    if (finding := session.finding) and (item := _in_view_layer(context, finding.object)):
+        select_only(context, item)
 
 
 def _in_view_layer(context: Context, label: str) -> Object | None:

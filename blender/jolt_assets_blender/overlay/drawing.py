@@ -59,17 +59,18 @@ def unregister() -> None:
     vars(_canvas).update(vars(_Canvas()))
 
 
+def is_crowded() -> bool:
+    return sum(bool(sight.strokes) for sight in survey.latest.sights.values()) > _MOST_OBJECTS
+
+
 def lines(context: Context) -> Iterator[Line]:
     """Yield the strokes that the overlay's settings ask for, each with its matrix."""
     session = context.window_manager.jolt_assets
     sights = survey.latest.sights
-    selected = {item.name: item for item in context.view_layer.objects.selected}
-    chosen = set(selected).union(
-        item.name for item in context.scene.objects if item.parent and item.parent.name in selected
-    )
-    drawn = [name for name, sight in sights.items() if sight.strokes]
     objects = dict(context.scene.objects.items())
-    for name in chosen.intersection(drawn) if session.only_selected or len(drawn) > _MOST_OBJECTS else drawn:
+    selected = set(context.view_layer.objects.selected)
+    chosen = {name for name, item in objects.items() if item in selected or item.parent in selected}
+    for name in chosen.intersection(sights) if session.only_selected or is_crowded() else sights:
         item, sight = objects.get(name), sights[name]
         if sight.undo_pose and not (item and _is_in_sight(item)):
             continue

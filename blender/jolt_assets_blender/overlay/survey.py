@@ -28,6 +28,8 @@ class Sight:
 
     became: str | None = None
     reason: str = ""
+    is_unmarked: bool = False
+    """Whether it is left out only because other objects are marked as colliders."""
     values: dict[str, Any] = field(default_factory=dict)
     """What its properties come to, with those that were left out, by their names without the prefix."""
     tuned: list[str] = field(default_factory=list)
@@ -45,6 +47,8 @@ class Sight:
 class Survey:
     sights: dict[str, Sight] = field(default_factory=dict)
     """By the name of the object."""
+    dropped: list[str] = field(default_factory=list)
+    """The objects that collided until others were marked, which is easily overlooked."""
     previews: dict[str, list[float]] = field(default_factory=dict)
     """Where the preview's slider is, by the name of the control."""
     error: str = ""
@@ -187,6 +191,8 @@ def _finish() -> str:
     if (poses := latest.poses) is not None:
         latest.is_slow |= time.monotonic() - latest.started_at > _LONGEST_ANSWER
         objects = answer["objects"].items()
+        collided = {*latest.dropped, *(name for name, sight in latest.sights.items() if sight.became)}
+        latest.dropped = [name for name, entry in objects if entry.get("is_unmarked") and name in collided]
         latest.sights = {name: Sight(**entry, undo_pose=poses.get(name)) for name, entry in objects}
     return ""
 

@@ -12,7 +12,6 @@ from bpy.types import Depsgraph, Object, Scene
 from . import keys, properties, roles
 from .forms import BODY
 
-_KEYS = ("key", "conveyor_key")
 _IDS = ("id", "conveyor_id", "configuration_id")
 _REFERENCES = {
     "end_of": "id",
@@ -59,7 +58,7 @@ def _on_update(scene: Scene, depsgraph: Depsgraph) -> None:
     if not (depsgraph.id_type_updated("COLLECTION") or depsgraph.id_type_updated("SCENE")):
         return
     new = [item for item in scene.objects if item.session_uid not in _known]
-    if any(properties.has_any(item, _KEYS + _IDS) for item in new):
+    if any(properties.has_any(item, keys.NAMES + _IDS) for item in new):
         old = [item for item in scene.objects if item.session_uid in _known]
         _make_distinct(sorted((item for item in new if not item.library), key=lambda item: item.session_uid), old)
     _known.update(item.session_uid for item in new)
@@ -92,7 +91,7 @@ def _make_distinct(new: list[Object], old: list[Object]) -> None:
 def _identities(item: Object) -> Iterator[tuple[str, str, str]]:
     """Yield each key and id of an object: its property, what it must be unique among, and its value."""
     for name in properties.places(item):
-        if name in _KEYS + _IDS and isinstance(value := properties.read(item, name), str):
+        if name in keys.NAMES + _IDS and isinstance(value := properties.read(item, name), str):
             if name in _IDS:
                 yield name, "id", value.lower()
             else:

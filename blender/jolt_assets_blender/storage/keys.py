@@ -10,6 +10,8 @@ from bpy.types import Object
 from . import properties
 from .forms import LIMITS
 
+NAMES = ("key", "conveyor_key")
+"""The properties that hold an object's own keys."""
 _NUMBER_ROOM = 8
 
 
@@ -32,14 +34,9 @@ def free_key(key: str, taken: Container[str]) -> str:
     return next(candidate for candidate in series if candidate not in taken)
 
 
-def keys_of(objects: Iterable[Object], name: str = "key") -> set[str]:
-    """Return the keys that objects have in one property, as `convert` reads them."""
-    return {key_from(key) for item in objects if isinstance(key := properties.read(item, name), str)}
-
-
 def give_keys(objects: Iterable[Object], others: Iterable[Object]) -> None:
     """Give a key to each object that has none, so that renaming it later does not break the game."""
-    taken = keys_of(others)
+    taken = {key_from(key) for item in others if isinstance(key := properties.read(item, "key"), str)}
     for item in objects:
         if not properties.has_any(item, ["key"]):
             taken.add(key := free_key(key_from(item.name), taken))

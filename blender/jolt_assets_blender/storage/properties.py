@@ -35,7 +35,7 @@ def has_any(item: ID, names: Iterable[str]) -> bool:
 def write(item: ID, name: str, value: Any) -> None:
     """Set a property on the object, in place of any other spelling of it there."""
     for found, owner, key in list(_stored(item)):
-        if found == name and owner is item and key != PREFIX + name:
+        if found == as_word(name) and owner is item and key != PREFIX + name:
             del item[key]
     item[PREFIX + name] = value
     item.update_tag()
@@ -51,8 +51,10 @@ def remove(item: ID, names: Iterable[str]) -> None:
 
 def selection(context: Context) -> list[Object]:
     """Return the selected objects that can be edited, with the active one first."""
-    objects = context.view_layer.objects
-    return sorted((item for item in objects.selected if not item.library), key=lambda item: item != objects.active)
+    # A timer's context has no window, and so no selection of its own.
+    selected = getattr(context, "selected_objects", context.view_layer.objects.selected)
+    active = context.view_layer.objects.active
+    return sorted((item for item in selected if not item.library), key=lambda item: item != active)
 
 
 def named_object(context: Context, label: str) -> Object | None:

@@ -23,11 +23,22 @@ def forms_of(item: ID) -> list[Form]:
     """Return the forms that apply to an object or a scene."""
     if isinstance(item, Scene):
         return [WORLD]
-    if joint := joint_form(item):
-        return [joint]
     if control := control_form(item):
         return [COLLIDER, control]
-    return [COLLIDER, *(form for form in (BODY, BELT) if properties.has_any(item, form.names - _ANY_RECORD))]
+    joint = joint_form(item)
+    others = [form for form in (BODY, BELT, WORLD) if properties.has_any(item, form.names - _ANY_RECORD)]
+    return [*([joint] if joint else []), *([] if is_only_joint(item) else [COLLIDER]), *others]
+
+
+def is_only_joint(item: Object) -> bool:
+    """Return whether an object is the empty of a joint. A body may also have a joint's properties itself."""
+    return item.type == "EMPTY" and properties.has_any(item, ["joint"]) and not properties.has_any(item, ["motion"])
+
+
+def world_holder(scene: Scene) -> ID:
+    """Return what has the world's settings: the scene, unless only an object has some, as an imported asset does."""
+    names = WORLD.names
+    return next((one for one in (scene, *scene.objects) if properties.has_any(one, names)), scene)
 
 
 def alike(context: Context, item: Object | None) -> list[Object]:

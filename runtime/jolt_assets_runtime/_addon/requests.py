@@ -9,7 +9,6 @@ from __future__ import annotations
 import json
 from collections.abc import Callable
 from contextlib import chdir
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -48,12 +47,12 @@ def _parsed(text: bytes) -> dict[str, Any]:
 def _check(folder: Path, scene: OpenScene) -> Answer:
     from jolt_assets_runtime._verify.model import verify_model
 
-    conversion, reports = verify_model(scene.model, scene.config, blender=scene.blender)
+    conversion, reports = verify_model(scene.model, scene.config, scene.recipe, blender=scene.blender, cook=False)
     return {"findings": listed_findings([*conversion.findings, *(one for file in reports for one in file.findings)])}
 
 
 def _export(folder: Path, scene: OpenScene, output: str, cook: bool, force: bool) -> Answer:
-    draft = replace(scene, asset=output).write(Path(output), cook=cook, force=force)
+    draft = scene.write(Path(output), cook=cook or None, force=force)
     return {"findings": listed_findings(draft.log.findings()), "written": [*map(str, draft.output.files)]}
 
 

@@ -8,7 +8,7 @@ from typing import Any, Final
 
 import numpy as np
 
-from jolt_assets._addon.toolkit import OpenScene, Sketch, sketches_of
+from jolt_assets._addon.toolkit import UNMARKED, OpenScene, Sketch, sketches_of
 from jolt_assets._geometry.toolkit import find_edges
 from jolt_assets._parts.controls import Motion
 from jolt_assets_runtime._addon.findings import listed_findings
@@ -31,6 +31,7 @@ def survey(scene: OpenScene) -> dict[str, Any]:
     objects: defaultdict[str, dict[str, Any]] = defaultdict(lambda: {"values": {}, "problems": [], "strokes": []})
     for outcome in draft.log.outcomes():
         objects[outcome.name] |= {"became": outcome.became, "reason": outcome.reason}
+        objects[outcome.name]["is_unmarked"] = outcome.reason == UNMARKED
     for label, settings in draft.log.tuned.items():
         objects[label]["tuned"] = sorted(settings)
     for finding in listed_findings(draft.log.findings()):

@@ -20,9 +20,9 @@ class VerifiedModel(NamedTuple):
     """For each of its documents, what `verify` finds beyond the conversion's findings. Each has an `origin`."""
 
 
-def verify_model(model: Path, config: Config, **flags: Any) -> VerifiedModel:
+def verify_model(model: Path, config: Config, recipe: dict[str, Any] | None = None, **flags: Any) -> VerifiedModel:
     """Convert a model with some arguments of `convert`, and try its documents. Nothing is written."""
-    draft = draft_conversion(model, None, config, flags=flags)
+    draft = draft_conversion(model, None, config, flags=flags, recipe=recipe)
     files = []
     for document, source_map in zip(draft.output.documents, draft.output.source_maps, strict=True):
         source = Source(document_bytes(document))

@@ -29,7 +29,7 @@ def fit_colliders(
 ) -> dict[str, Any]:
     """Return the `fits` of the named objects, each fitted alone, and the `failures`. The lengths are percentages."""
     flags = {"tolerance": f"{tolerance:g}%", "opening": f"{opening:g}%", "max_shapes": max_shapes, "split": True}
-    options = choose_options(flags, read_tuning(source.model).options, {}, source.config)
+    options = choose_options(flags, read_tuning(source.model).options, source.recipe, source.config)
     whole = read_scene(source.model, blender=source.blender)
     # The member of a collection instance may have the name of the scene's own object, and lies deeper.
     deepest_first = sorted(whole.objects, key=lambda item: -len([*item.ancestors()]))

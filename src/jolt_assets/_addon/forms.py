@@ -24,6 +24,7 @@ from jolt_assets._version import __version__
 from jolt_assets.models._base import Record
 from jolt_assets.models._joints import HingeDrive, JointBase, SliderDrive
 
+_BELT_FRICTION = 0.8  # it carries by friction, of which a plain body has little
 _AXES = [(sign + name, (sign or "+") + name, "") for name in "XYZ" for sign in ("", "-")]
 _SHAPES = {
     "tapered_cylinder": "A cone, or one with its tip cut off, fitted to the mesh",
@@ -142,7 +143,7 @@ def _belt() -> Entry:
     speed, *rest = model_fields(model, _names(model, ["speed"], ("body", "direction")), "conveyor_", speed="m/s")
     fields = [speed, way, *rest, *model_fields(model, ["key"], "conveyor_")]
     group = _group("conveyor", "", fields, shorthand=speed["name"])
-    return _form("belt", model, [group], starter={speed["name"]: 1.0})
+    return _form("belt", model, [group], starter={speed["name"]: 1.0, "friction": _BELT_FRICTION})
 
 
 def _control(kind: str) -> Entry:

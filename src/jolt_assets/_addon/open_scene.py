@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from jolt_assets._base.config import Config
+from jolt_assets._base.config import Config, find_config
+from jolt_assets._base.config_file import read_settings
 from jolt_assets._base.files import read_if_present
 from jolt_assets._base.inputs import model_files, tuning_path
 from jolt_assets._base.writing.guard import Guard, Output
@@ -16,12 +16,17 @@ from jolt_assets._base.writing.kinds import new_file
 from jolt_assets._convert.documents.replacing import conversion
 from jolt_assets._convert.run import Draft, draft_conversion
 from jolt_assets._cook.writer import AssetWriter
+from jolt_assets._project.building.project import Project
 
 
 def config_above(*places: str | None) -> Config:
     """Return the config of the first of some files that is in a project, or else the defaults."""
-    found = (Config.find(place) for place in places if place)
-    return next((config for config in found if config != Config()), Config())
+    file = _config_file(*places)
+    return Config.load(file) if file else Config()
+
+
+def _config_file(*places: str | None) -> Path | None:
+    return next(filter(None, (find_config(Path(place).parent) for place in places if place)), None)
 
 
 @dataclass(frozen=True)
@@ -60,13 +65,24 @@ class OpenScene:
             Guard().write(Output(tuning_path(Path(self.copy)), tuning, new_file))
         return Path(self.copy)
 
-    def draft(self, target: Path | None = None, flags: Mapping[str, Any] | None = None) -> Draft:
-        """Convert the scene, and write nothing."""
-        return draft_conversion(self.model, target, self.config, flags={"blender": self.blender, **(flags or {})})
+    @cached_property
+    def recipe(self) -> dict[str, Any]:
+        """The options of the first recipe that builds the user's file, so that what is checked is what is built."""
+        file = _config_file(self.original)
+        if not (self.original and file and read_settings(file).get("build")):
+            return {}
+        project = Project(file)
+        source = project.name(self.original)
+        return next((task.recipe.options for task in project.plan().tasks if task.source == source), {})
 
-    def write(self, target: Path, *, cook: bool = False, force: bool = False) -> Draft:
+    def draft(self, target: Path | None = None, *, cook: bool | None = False) -> Draft:
+        """Convert the scene, and write nothing. A `cook` of None leaves that to the `.toml` and the recipe."""
+        flags = {"blender": self.blender, "cook": cook}
+        return draft_conversion(self.model, target, self.config, flags=flags, recipe=self.recipe)
+
+    def write(self, target: Path, *, cook: bool | None = False, force: bool = False) -> Draft:
         """Convert the scene and write its files. Raises InputError as `convert` does."""
-        draft = self.draft(target, {"cook": cook or None})
+        draft = self.draft(target, cook=cook)
         with AssetWriter(conversion, model_files(Path(self.original or self.copy)), force=force) as writer:
             writer.write(draft.output.files)
         return draft

@@ -4,5 +4,5 @@ from jolt_assets._addon import PROTOCOL
 from jolt_assets._addon.colliders import fit_colliders
 from jolt_assets._addon.open_scene import OpenScene, config_above
 from jolt_assets._addon.sketches import Sketch, sketches_of
-from jolt_assets._convert.run import Draft
+from jolt_assets._convert.objects.roles import UNMARKED
 from jolt_assets._scene.names import PREFIX

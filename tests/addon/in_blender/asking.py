@@ -144,10 +144,12 @@ def the_users_file_is_left_alone(folder):
     """Export from Edit Mode, in a project with a config, a `.toml` for the model and a linked library."""
     project = folder / "prøject one"
     (project / "kit").mkdir(parents=True)
-    (project / "jolt-assets.toml").write_text("mirror-x = false\n", encoding="utf-8")
+    (project / "jolt-assets.toml").write_text(
+        'mirror-x = false\n[[build]]\nsource = "*.blend"\noutput = "out"\ncook = true\n', encoding="utf-8"
+    )
     (project / "room.blend.toml").write_text("[objects.Floor]\nfriction = 0.75\n", encoding="utf-8")
     new_scene()
-    box("Pillar", (1, 1, 3), (5, 0, 0))["jolt_shape"] = "box"
+    box("Pillar", (1, 1, 3), (5, 0, 0))["jolt_shape"] = "convex"
     bpy.ops.wm.save_as_mainfile(filepath=str(project / "kit" / "kit.blend"))
     new_scene()
     bpy.ops.wm.save_as_mainfile(filepath=str(project / "room.blend"))
@@ -175,6 +177,35 @@ def the_users_file_is_left_alone(folder):
     bpy.ops.object.mode_set(mode="OBJECT")
     bpy.ops.wm.save_mainfile()
     assert saves
+
+
+def an_assembly(folder):
+    """A button on a lever, a hollow guard from Auto Collider, and a lamp on a rope."""
+    new_scene()
+    box("Desk", (1, 1, 0.1), (0, 0, -0.1))
+    survey = module("overlay.survey")
+    survey.latest.sights = {"Desk": survey.Sight(became="mesh on root")}  # as a refresh would, without its cost
+    lever = box("Throttle", (0.04, 0.04, 0.2), lift=0.1)
+    ops.make_control(type="lever")
+    button = box("Boost", (0.02, 0.02, 0.01), (0, 0, 0.215))
+    ops.make_control(type="button")
+    button.jolt_assets_button_parent_control = "Throttle"
+    ops.add_extra(name="Sound", value="click")
+    lever.name = "Thrust"
+    walls = [box("Wall", (0.01, 0.08, 0.08), (0.3 + x, 0, 0.04)) for x in (-0.035, 0.035)]
+    guard = joined(*walls, box("Guard", (0.08, 0.08, 0.01), (0.3, 0, 0), lift=0.085))
+    ops.make_control(type="lever")
+    ops.auto_collider()
+    ball("Lamp", 0.1, (0, 2, 1))
+    ops.make_collider(shape="sphere")
+    ops.make_joint(type="rope")
+    ops.export(filepath=str(folder / "assembly.json"))
+    ops.refresh()
+    assert any(text.startswith('"Desk" no longer collides') for text in sidebar().texts)
+    for item in (lever, guard):
+        select(item)
+        session().preview = 1
+    return {"findings": findings(), "previewed": overlay()}
 
 
 def errors_are_shown_by_object(folder):
@@ -253,6 +284,7 @@ STAGES = (
     an_imported_asset_is_exported_unchanged,
     a_fix_is_applied,
     auto_collider,
+    an_assembly,
     the_users_file_is_left_alone,
     errors_are_shown_by_object,
     the_report_is_written,

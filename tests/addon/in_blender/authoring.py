@@ -24,7 +24,7 @@ def fields_store_only_custom_properties(folder):
     ops.unset(name="mass")
     ops.add_extra(name="Surface", value="metal")
     ops.clear(what="control")
-    assert stored(lever) == {"jolt_extras_surface": "metal"}
+    assert stored(lever) == {"jolt_extras_Surface": "metal"}
     bpy.context.scene.jolt_assets_world_settings_fixed_frame_rate = 120
     assert stored(bpy.context.scene) == {"jolt_settings_fixed_frame_rate": 120.0}
 

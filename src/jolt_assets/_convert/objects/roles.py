@@ -31,6 +31,7 @@ SHAPE_SYNONYMS = {
     "trimesh": "mesh",
     "height_field": "heightfield",
 }
+UNMARKED = "it is not marked, and other objects are"
 _COMPOUND = "compound"
 _COLUMN = re.compile(r"[-_]col[0-9]", re.IGNORECASE)  # more often a column or a colour than a hint
 _SPECIAL_OPTIONS = ("layer", "impact_sensor")
@@ -90,7 +91,7 @@ def assign_roles(
     # In a file with physics, a mesh without a collider is for looks, even if that leaves nothing.
     has_physics = any(part.item.physics for part in ordered)
     is_declared = any_marked or (has_physics and not (unmarked_shape and rank > Rank.MODEL))
-    unmarked = "it has no glTF collider" if has_physics else "it is not marked, and other objects are"
+    unmarked = "it has no glTF collider" if has_physics else UNMARKED
     fallback = None if is_declared else Mark(unmarked_shape or "mesh", source, is_default=True)
     for part in ordered:
         if part.control is None:
