@@ -249,6 +249,7 @@ def test_a_malformed_shape_is_an_error_at_its_pointer(gltf, tmp_path):
     gltf.node("It", collider=gltf.volume("sphere", radius=-1))
     (finding,) = convert(gltf.finish().write(tmp_path / "model.glb")).findings
     assert finding.pointer == f"/extensions/{SHAPE}/shapes/0/sphere/radius"
+    assert finding.message.endswith("input should be greater than 0")
 
 
 @pytest.mark.parametrize("spelling", [0, 1])

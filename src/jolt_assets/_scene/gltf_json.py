@@ -10,9 +10,11 @@ from typing import Annotated, Any, Literal, TypeAlias, TypeVar
 
 from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
+from pydantic_core import ErrorDetails
 
 from jolt_assets._base import limits
 from jolt_assets._base.text_damage import damage_at
+from jolt_assets._base.wording import counted
 from jolt_assets._scene.damage import check_line_ends
 from jolt_assets._scene.scene import Allowance, MeshFileError, excerpt
 from jolt_assets._scene.text import decode
@@ -52,6 +54,7 @@ class JsonPart(BaseModel):
 class Asset(JsonPart):
     version: str
     min_version: str = "2.0"
+    generator: Any = None
 
 
 class Buffer(JsonPart):
@@ -232,8 +235,26 @@ def parse_gltf(data: bytes) -> tuple[Gltf, memoryview | None]:
 def first_fault(error: ValidationError) -> tuple[str, str]:
     """Return where the JSON does not fit its model, as a pointer, and how."""
     first = error.errors()[0]
-    fault = "input should be an object" if first["type"] == "model_type" else first["msg"].lower()
-    return "".join(f"/{step}" for step in first["loc"]), fault.removeprefix("value error, ")
+    return "".join(f"/{step}" for step in first["loc"]), _in_words(first)
+
+
+def _in_words(fault: ErrorDetails) -> str:
+    """Return pydantic's message, or a plainer one where that would puzzle."""
+    context = fault.get("ctx", {})
+    match fault["type"]:
+        case "model_type":
+            return "input should be an object"
+        case "missing":
+            return f"`{fault['loc'][-1]}` is missing"
+        case "greater_than" if context["gt"] == limits.FLOAT32_UNDERFLOW:
+            return "input should be greater than 0"
+        case "greater_than" | "less_than" if abs(context.get("gt") or context.get("lt", 0)) == limits.FLOAT32_OVERFLOW:
+            return "the number is too large"
+        case "too_short":
+            return f"it needs at least {counted(context['min_length'], 'item')}, and has {context['actual_length']}"
+        case "too_long":
+            return f"it may have at most {context['max_length']} items"
+    return fault["msg"].lower().removeprefix("value error, ")
 
 
 def _chunks(data: bytes) -> tuple[bytes, memoryview | None]:

@@ -140,8 +140,12 @@ class _Finder:
 
     def _from_nodes(self, part: Part, freedom: Freedom | None, connected: SceneObject) -> Link | None:
         if freedom is None:
-            hint = "Limit it as a weld, ball, hinge or slider is limited, or by a distance alone."
-            self._log.report(NOT_CONVERTED, part.label, "there is no joint that moves as its limits allow", hint)
+            message = "there is no joint that moves as its limits allow, so it is left out and its bodies are loose"
+            hint = (
+                "Limit it as a weld, ball, hinge or slider is limited, or by a distance alone. "
+                "To slide and turn, use a slider and a hinge with a body between them."
+            )
+            self._log.report(NOT_CONVERTED, part.label, message, hint)
             return None
         if connected not in self._parts:
             self._log.report(NOT_CONVERTED, part.label, "the joint is left out: its other end is not imported")
