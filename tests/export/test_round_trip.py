@@ -287,3 +287,14 @@ def test_of_two_assets_in_one_scene_the_first_gives_the_id(back):
     original = Document.model_validate(document(name="Bay", bodies=[body()]))
     assert_same(original, result := back(original, change=second_asset), allowed=["not-converted"])
     assert len(result.findings) == 1
+
+
+def test_a_body_that_is_one_object_is_reported_as_that_object(back):
+    def damage(glb):
+        glb.node("door")["extras"]["jolt_shape_key"] = 5
+
+    original = Document.model_validate(document(bodies=[body("door")]))
+    assert {outcome.name: outcome.became for outcome in back(original).objects}["door"] == "box on dynamic door"
+    result = back(original, change=damage)
+    assert [finding.message.partition(":")[0] for finding in result.findings] == ['"door"']
+    assert [outcome.became for outcome in result.objects if "door" in outcome.name] == [None]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -44,6 +45,8 @@ class Log:
         self.tuning = tuning or Tuning(Path())
         self.tuned: dict[str, dict[str, Setting]] = {}
         """The properties that each object has from the model's `.toml`."""
+        self.shown_as: dict[str, str] = {}
+        """For each object that a reader split off another, the label of that other, which the artist can find."""
         self.assemblies: list[Assembly] = []
         """Each document as it was put together, even if an error keeps it from being written."""
         self._source = source
@@ -81,7 +84,7 @@ class Log:
             code=rule.code,
             severity=rule.severity,
             basis=rule.bases[0],
-            message=message if name is None else f"{quoted(name)}: {message}",
+            message=message if name is None else f"{quoted(self.shown_as.get(name, name))}: {message}",
             hint=hint or rule.hint,
             path=self._source,
             pointer=pointer,
@@ -107,6 +110,9 @@ class Log:
         return tuple(dict.fromkeys(shown))
 
     def outcomes(self) -> tuple[ObjectOutcome, ...]:
+        for name, whole in self.shown_as.items():
+            if outcome := self._outcomes.pop(name, None):
+                self._outcomes[whole] = replace(outcome, name=whole)
         for name in filter(None, self.failed):
-            self.skipped(name, "it has an error")
+            self.skipped(self.shown_as.get(name, name), "it has an error")
         return tuple(outcome for _, outcome in sorted(self._outcomes.items()))

@@ -55,6 +55,7 @@ def _separate(body: SceneObject) -> SceneObject:
         matrix=body.matrix,
         surface=body.surface,
         properties={name.replace(_OF_SHAPE, PREFIX, 1): value for name, value in own.items()},
+        split_from=body,
     )
     body.kind = "empty"
     body.surface = None

@@ -133,6 +133,8 @@ class SceneObject:
     """What glTF's physics extensions say of it."""
     losses: list[str] = field(default_factory=list)
     """The object's physics settings that the reader left out."""
+    split_from: SceneObject | None = None
+    """The file's object that the reader took it from, if the file does not have it."""
 
     def ancestors(self) -> Iterator[SceneObject]:
         """Yield the objects above this one, its parent first."""

@@ -58,6 +58,7 @@ def assign_roles(
     for item in scene.objects:
         item.name = printable(item.name)
     labels = unique_labels(scene.objects)
+    log.shown_as = {label: labels[item.split_from] for item, label in labels.items() if item.split_from}
     parts = {item: Part(item, label, Properties(item, label, log), hints) for item, label in labels.items()}
     for part in parts.values():
         part.tuned.update(log.tuned.get(part.label, ()))
