@@ -97,3 +97,11 @@ def test_what_gltfpack_writes_gives_the_same_asset(model, output, flags, tmp_pat
     plain_kinds, plain_numbers = outline(EXPORTS / model)
     assert kinds == plain_kinds
     assert numbers == pytest.approx(plain_numbers, abs=1e-3)
+
+
+@pytest.mark.jolt
+@pytest.mark.parametrize(("flags", "codes"), [("-cc", ["names-lost"]), ("-cc -kn -ke", [])])
+def test_a_note_says_when_gltfpack_has_dropped_the_marks(flags, codes, tmp_path):
+    target = tmp_path / "a.glb"
+    run_script("node_modules/gltfpack/cli.js", "-i", EXPORTS / "crate_unreal.glb", "-o", target, *flags.split())
+    assert [finding.code for finding in convert(target).findings] == codes

@@ -13,7 +13,7 @@ from jolt_assets._base.config import Config
 from jolt_assets._base.errors import InputError
 from jolt_assets._base.files import StrPath, is_null_device
 from jolt_assets._base.inputs import model_files
-from jolt_assets._base.rule import ERROR, PROJECT, Rules
+from jolt_assets._base.rule import ERROR, NOTE, PROJECT, Rules
 from jolt_assets._convert.documents import contents, lone_buffer, masses
 from jolt_assets._convert.documents.changes import changes_in
 from jolt_assets._convert.documents.output import Output, build, is_one_file
@@ -54,6 +54,15 @@ NOTHING_TO_CONVERT = RULES.define(
     explanation="The OBJ, STL and PLY exporters leave out hidden objects, and Selected Only leaves out all the rest.",
     hint="Check that the export holds the meshes.",
     essential=True,
+)
+NAMES_LOST = RULES.define(
+    "names-lost",
+    NOTE,
+    PROJECT,
+    summary="A model was packed without its objects' names.",
+    explanation="Unless told otherwise, gltfpack merges meshes, and drops names, properties and empties. Colliders, "
+    "bodies and controls are then gone, or merged with what is only for looks.",
+    hint="Convert the model before it is packed, or give gltfpack -kn -ke.",
 )
 
 
@@ -237,6 +246,8 @@ def _build(path: Path, name: str, target: Path | None, options: Options, log: Lo
         log.report(NOT_CONVERTED, None, loss)
     for note in scene.notes:
         log.report(APPROXIMATED, None, note)
+    if scene.has_lost_names:
+        log.report(NAMES_LOST, None, "gltfpack has dropped the objects' names, so any marks and controls are lost")
     place_scene(scene, options.scale or scene.metres_per_unit, mirror_x=options.mirror_x, up=options.up)
     if options.scale != 1:  # which is how a user says that the size is meant
         check_size(scene, log)

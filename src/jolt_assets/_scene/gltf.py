@@ -32,7 +32,8 @@ _ONLY_FOR_LOOKS = ("material", "texture", "light", "image", "animation", "visibi
 _READ_PHYSICS = (RIGID_BODIES, IMPLICIT_SHAPES, "KHR_collision_shapes", OMI_BODY, OMI_SHAPE, OMI_JOINT, OMI_COLLIDER)
 _OTHER_PHYSICS = (
     *("KHR_rigid_bodies", "MSFT_rigid_bodies", "MSFT_collision_primitives"),
-    *("OMI_physics_gravity", "OMI_vehicle_body", "OMI_vehicle_wheel", "OMI_vehicle_thruster"),
+    *("OMI_physics_gravity", "OMI_vehicle_body", "OMI_vehicle_wheel"),
+    *("OMI_vehicle_thruster", "OMI_vehicle_hover_thruster"),
 )
 _KNOWN_EXTENSIONS = (*_READ_EXTENSIONS, *_READ_PHYSICS, *_OTHER_PHYSICS)
 
@@ -77,7 +78,21 @@ class _SceneReader:
         self._skins.pose_scene(visited)
         objects += self._read_physics(visited)
         extras = self._gltf.scenes[self._gltf.scene].extras if self._gltf.scenes else None
-        return Scene(objects=objects, properties=_properties(extras), losses=self._losses, notes=self._notes)
+        return Scene(
+            objects=objects,
+            properties=_properties(extras),
+            losses=self._losses,
+            notes=self._notes,
+            has_lost_names=self._has_lost_names(),
+        )
+
+    def _has_lost_names(self) -> bool:
+        """Return whether gltfpack has taken meshes from their objects, which leaves them at the top without a name."""
+        if not str(self._gltf.asset.generator).startswith("gltfpack"):
+            return False
+        children = {child for node in self._gltf.nodes for child in node.children}
+        tops = (node for index, node in enumerate(self._gltf.nodes) if index not in children)
+        return any(node.mesh is not None and not node.name for node in tops)
 
     def _read_physics(self, objects: dict[int, SceneObject]) -> list[SceneObject]:
         """Give the objects their physics, and return those that it adds."""

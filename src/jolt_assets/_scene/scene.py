@@ -156,6 +156,8 @@ class Scene:
     """What the file holds that may matter, and that the reader left out."""
     notes: list[str] = field(default_factory=list)
     """Details of its physics that the reader had to interpret."""
+    has_lost_names: bool = False
+    """Whether a packer has merged its objects, and dropped their names and properties."""
 
 
 class Allowance:
