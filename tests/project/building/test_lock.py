@@ -81,6 +81,14 @@ def test_a_conflict_is_mended_and_loses_no_edit(attributes, is_edited):
     assert "<<<" not in LOCK.read_text()
 
 
+@needs_git
+def test_namesakes_from_two_branches_do_not_keep_one_id():
+    project("a")
+    assert merge(lambda: model("art/x/rock.obj"), lambda: model("art/y/rock.obj", 2)) == 0
+    assert found("--check") == (1, {"out/y/rock.json": ["stale-output"]})
+    assert (built(), cli("validate", "--strict", "out").status) == (["art/y/rock.obj"], 0)
+
+
 @pytest.mark.parametrize(
     ("change", "said"),
     [

@@ -122,6 +122,29 @@ def test_namesakes_in_two_folders_get_ids_of_their_own_and_keep_them():
     assert tree("out") == both and first.items() < both.items()
 
 
+def ids():
+    return {name: json.loads(text)["configuration_id"] for name, text in tree("out").items() if name.endswith(".json")}
+
+
+def test_namesakes_keep_their_ids_through_moves_and_deletions():
+    project("z/rock")
+    model("art/a/rock.obj", 2)
+    build()
+    first = ids()
+    Path("art").rename("models")
+    config(recipe(source="models"))
+    assert (found(), ids()) == ((0, {}), first)
+    Path("models/z/rock.obj").unlink()
+    Path("models/a").rename("models/b")
+    assert (found("--prune"), ids()) == ((0, {}), {"out/b/rock.json": first["out/a/rock.json"]})
+    config(recipe())
+    Path("models").rename("art")
+    for folder in "za":  # the file name is free again, but the path art/a/rock.obj is not
+        model(f"art/{folder}/rock.obj", 3)
+        build()
+    assert (len(set(ids().values())), ids()["out/b/rock.json"]) == (3, first["out/a/rock.json"])
+
+
 def test_the_sample_project_builds_cleanly_and_then_needs_nothing():
     shutil.copytree(SAMPLES / "project", "game", ignore=shutil.ignore_patterns("assets", "*.lock"))
     with pytest.raises(jolt_assets.InputError, match="pass verify="):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
@@ -66,14 +65,12 @@ def convert_all(
     on_progress: Callable[[int, int], None],
 ) -> None:
     """Convert the models that are stale and have no finding yet, and write what they give."""
-    namesakes = _namesakes(ledger, models)
     stale = [model for model in models if model.is_stale and not model.findings]
-    entries = []
-    orders = []
-    for task in (model.task for model in stale):
-        read = dumps.get(task.key, {})
-        entries.append(replace(_new_entry(project, task, read), is_namesake=task.source in namesakes))
-        orders.append(Order(task, project.path(task.target), project.config, task.source in namesakes, read))
+    orders = [
+        Order(task, project.path(task.target), project.config, dumps.get(task.key, {}))
+        for task in (model.task for model in stale)
+    ]
+    entries = [_new_entry(project, order.task, order.dumps) for order in orders]
     placer = Placer(project, ledger, models, force=force)
     on_progress(0, len(stale))
     with closing(in_order(make, orders, jobs, sum(_expected_seconds(order.task) for order in orders))) as results:
@@ -90,18 +87,7 @@ def _new_entry(project: Project, task: Task, dumps: dict[Request, Dump]) -> Entr
         name: project.digests.of(name) for name in sorted(map(project.name, named))
     }
     options = dict(sorted(task.recipe.options.items()))
-    return Entry(source=task.source, target=task.target, version=__version__, options=options, inputs=inputs)
-
-
-def _namesakes(ledger: Ledger, models: list[Model]) -> set[str]:
-    """Return the models whose file name another had first. Ids come from that name, and two assets can't share one."""
-    sources = {model.task.source: None for model in models}
-    known = {entry.source: entry.is_namesake for entry in ledger.entries.values() if entry.source in sources}
-    firsts: dict[str, str] = {}
-    for source in known | sources:
-        if not known.get(source):
-            firsts.setdefault(posixpath.basename(source), source)
-    return sources.keys() - firsts.values()
+    return replace(task.blank_entry(), version=__version__, options=options, inputs=inputs)
 
 
 def _unless_saved_since(project: Project, entry: Entry) -> Entry:

@@ -62,8 +62,8 @@ class Entry:
     """The version of jolt-assets. It is empty if the build is unfinished, so that it is done again."""
     options: dict[str, Any] = field(default_factory=dict)
     """The arguments of `convert` that the recipe gave."""
-    is_namesake: bool = False
-    """Whether another model had its file name first, so that its documents' ids come from its whole path."""
+    id_name: str | None = None
+    """What its documents' ids come from, if another model had its file name first."""
     settings: str = ""
     """A digest of what in the config bears on the result."""
     inputs: dict[str, str | None] = field(default_factory=dict)

@@ -26,7 +26,6 @@ class Order(NamedTuple):
     task: Task
     target: Path
     config: Config
-    is_namesake: bool
     dumps: dict[Request, Dump]
 
 
@@ -58,8 +57,7 @@ def make(order: Order) -> Made:
 
 def _make(order: Order) -> Made:
     task, config = order.task, order.config
-    name = task.source if order.is_namesake else None
-    draft = draft_conversion(task.model, order.target, config, recipe=task.recipe.options, name=name)
+    draft = draft_conversion(task.model, order.target, config, recipe=task.recipe.options, name=task.id_name)
     files = draft.output.files
     findings = list(draft.log.findings())
     said = {found.code for found in findings}

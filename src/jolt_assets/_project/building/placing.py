@@ -99,7 +99,7 @@ class Placer:
 
     def _plan(self, delivery: Delivery) -> None:
         model, made, entry = delivery
-        old = self._ledger.entries.get(entry.key) or Entry(source=entry.source, target=entry.target)
+        old = self._ledger.entries.get(entry.key) or model.task.blank_entry()
         products = []
         present: dict[str, Written] = {}
         refusals: list[Finding] = []
@@ -134,9 +134,7 @@ class Placer:
             documents=documents,
             former={name: written for name, written in former.items() if name not in documents},
         )
-        self._batch.append(
-            _Write(model, products, Entry(source=old.source, target=old.target, documents=present), after)
-        )
+        self._batch.append(_Write(model, products, replace(model.task.blank_entry(), documents=present), after))
 
     def _as_if_built(self, name: str, product: Product) -> Written | None:
         """Return a record for a file that the lock lacks, if it is this asset with these shapes, tuned or not.

@@ -20,7 +20,7 @@ from jolt_assets._base.patterns import split_pattern
 from jolt_assets._base.recipes import Recipe
 from jolt_assets._check.discovery import files_matching
 from jolt_assets._project.building.digests import Digests, value_digest
-from jolt_assets._project.building.lock import name_in
+from jolt_assets._project.building.lock import Entry, name_in
 
 
 class Task(NamedTuple):
@@ -30,10 +30,16 @@ class Task(NamedTuple):
     target: str
     model: Path
     recipe: Recipe
+    id_name: str | None = None
+    """What its ids come from in place of its file name. `with_id_names` chooses it."""
 
     @property
     def key(self) -> tuple[str, str]:
         return self.source, self.target
+
+    def blank_entry(self) -> Entry:
+        """Return the entry of a build of this model that has not begun."""
+        return Entry(source=self.source, target=self.target, id_name=self.id_name)
 
 
 class Plan(NamedTuple):

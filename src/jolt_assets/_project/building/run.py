@@ -17,6 +17,7 @@ from jolt_assets._base.wording import show
 from jolt_assets._project.building.findings import DAMAGED_LOCK, IDLE_RECIPE, clash, finding
 from jolt_assets._project.building.ledger import BUSY_NAME, Key, Ledger, alone_in
 from jolt_assets._project.building.lock import LOCK_NAME
+from jolt_assets._project.building.naming import with_id_names
 from jolt_assets._project.building.orphans import find_orphans, prune, remove_replaced_buffers
 from jolt_assets._project.building.outputs import why_kept
 from jolt_assets._project.building.project import Project, config_file
@@ -106,7 +107,7 @@ class _Build:
         self._adopted: list[Path] = []
         self._pruned: list[Path] = []
         self._by_key: dict[Key, Model] = {}
-        for task in self._plan.tasks:
+        for task in with_id_names(self._plan.tasks, self._ledger.entries.values(), project.digests):
             model = surveyed(project, task, self._ledger.entries.get(task.key))
             if (first := self._by_key.setdefault(task.key, model)) is not model:
                 first.findings.append(clash(first.task, task, project.path(task.target)))

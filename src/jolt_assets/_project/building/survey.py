@@ -103,7 +103,8 @@ def why_stale(project: Project, model: Model, entry: Entry | None) -> Iterator[F
 def _changes(project: Project, task: Task, entry: Entry) -> Iterator[str]:
     if not entry.version:
         yield f"the last build of {task.model.as_posix()} was not completed"
-    elif entry.version != __version__:
+        return
+    if entry.version != __version__:
         yield f"it was built by version {entry.version} of jolt-assets, not {__version__}"
     for name in own_inputs(project.digests, task) | entry.inputs:
         before, now = entry.inputs.get(name), project.digests.of(name)
@@ -112,5 +113,7 @@ def _changes(project: Project, task: Task, entry: Entry) -> Iterator[str]:
     if entry.options != (options := task.recipe.options):
         flags = [flag for flag, (name, *_) in OPTIONS.items() if entry.options.get(name) != options.get(name)]
         yield f"the recipe's {listed((f'`{flag}`' for flag in flags), 'and') or 'options'} changed"
+    if entry.id_name != task.id_name:
+        yield "another model has the same file name, and so the same `configuration_id`"
     if entry.settings != project.settings_digest(task, entry.documents):
         yield "a setting or a schema of the config changed"

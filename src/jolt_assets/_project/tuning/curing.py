@@ -59,7 +59,7 @@ def tune_in(built: Built, documents: Sequence[Cured], guard: Guard | None, verif
         task = next((task for task in project.plan().tasks if task.key == built.entry.key), None)
         if task is None or task.key not in ledger.entries:
             raise InputError("bad-config", f"no recipe of {file.name} builds it any more")
-        model = surveyed(project, task, ledger.entries[task.key])
+        model = surveyed(project, task._replace(id_name=built.entry.id_name), ledger.entries[task.key])
         outputs, tuned = _tuned(project, ledger, model, documents)
         if guard:
             guard.write(*outputs)

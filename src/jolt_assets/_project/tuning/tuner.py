@@ -28,7 +28,7 @@ class Tuner:
     def __init__(self, project: Project, ledger: Ledger, model: Model, dumps: Dumps) -> None:
         self._project = project
         self._task = model.task
-        self._is_namesake = ledger.entries[model.task.key].is_namesake
+        self._id_name = ledger.entries[model.task.key].id_name
         self._dumps = dumps.get(model.task.key, {})
         self.path = tuning_path(model.task.model)
         self.content = read_if_present(self.path)
@@ -47,11 +47,10 @@ class Tuner:
 
     def _convert(self, tuning: Tuning) -> Draft:
         task, project = self._task, self._project
-        name = task.source if self._is_namesake else None
         target = project.path(task.target)
         with reusing(self._dumps):
             return draft_conversion(
-                task.model, target, project.config, recipe=task.recipe.options, tuning=tuning, name=name
+                task.model, target, project.config, recipe=task.recipe.options, tuning=tuning, name=self._id_name
             )
 
 
