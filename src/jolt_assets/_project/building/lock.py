@@ -1,7 +1,7 @@
 """`jolt-assets.lock`: what each model was built from, and what that gave.
 
 The layout is for Git, which stops on two changes that touch. An entry is one line of JSON with a blank line after it,
-and stands under one of 256 fixed headings, chosen by a digest of its model's name. So two branches seldom touch the
+and stands under one of 4,096 fixed headings, chosen by a digest of its model's name. So two branches seldom touch the
 same place, even with names that sort together. A model may have several entries, after a merge or a build that was
 killed; the files on disk then show which is right.
 """
@@ -32,7 +32,7 @@ LOCK_NAME = "jolt-assets.lock"
 _FORMAT = "jolt-assets-lock"
 _VERSION = 1
 _PREAMBLE = "# Written by `jolt-assets build`. Commit it. After a merge conflict here, just build again."
-_HEADINGS = [f"{number:02x}" for number in range(256)]
+_HEADINGS = [f"{number:03x}" for number in range(4096)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -180,7 +180,7 @@ def _by_document(root: Path, _stamp: Stamp) -> dict[str, Built]:
 
 @cache
 def _heading(source: str) -> str:
-    return value_digest(source)[:2]
+    return value_digest(source)[:3]
 
 
 def _is_header(line: str, path: Path) -> bool:
