@@ -217,7 +217,7 @@ def draft_conversion(
     """
     tuning = tuning or read_tuning(path)
     options = choose_options(flags or {}, _of_use(tuning.options, target), recipe or {}, config)
-    _check_output(target, options)
+    _check_output(target, options, is_typed=recipe is None)
     ignored = config.ignored_in(path)
     options = replace(options, geometry=replace(options.geometry, ignored=ignored))
     log = Log(path.as_posix(), ignored, tuning)
@@ -268,7 +268,7 @@ def _build(path: Path, name: str, target: Path | None, options: Options, log: Lo
     return made
 
 
-def _check_output(target: Path | None, options: Options) -> None:
+def _check_output(target: Path | None, options: Options, *, is_typed: bool) -> None:
     if target is None:
         if options.cook:
             raise InputError("bad-option", "cooking needs an output, to put the buffers beside")
@@ -282,7 +282,8 @@ def _check_output(target: Path | None, options: Options) -> None:
             raise InputError("bad-option", message, str(target))
     elif not is_one_file(target):
         # An ending such as .glb or .jsn is a slip, but a new folder may well be called v1.2.
-        if os.path.exists(target) or suffix[1:2].isalpha():
+        # A recipe repeats its source's subfolders, whatever they are called.
+        if os.path.exists(target) or (is_typed and suffix[1:2].isalpha()):
             raise InputError("bad-option", "the output must end in .json or .jcol, or be a folder", str(target))
     elif suffix == ".jcol" and options.shape in ("box", "decompose", "auto"):
         message = (

@@ -122,6 +122,18 @@ def test_namesakes_in_two_folders_get_ids_of_their_own_and_keep_them():
     assert tree("out") == both and first.items() < both.items()
 
 
+def test_a_subfolder_may_have_a_dot_in_its_name():
+    project("St.Mary/font")
+    assert "out/St.Mary/font.json" in tree("out")
+
+
+def test_a_recipes_tolerance_is_no_fault_of_a_model_that_needs_none():
+    config("strict = true", recipe('as = "auto"\ntolerance = "2%"\nmax-shapes = 4'))
+    model("art/a.obj")
+    write(Path("art/a.obj.toml"), '[options]\nas = "convex"')
+    assert found() == (0, {})
+
+
 def ids():
     return {name: json.loads(text)["configuration_id"] for name, text in tree("out").items() if name.endswith(".json")}
 

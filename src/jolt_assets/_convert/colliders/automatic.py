@@ -17,7 +17,7 @@ from jolt_assets._convert.colliders.grouping import fitted_together
 from jolt_assets._convert.colliders.posed_group import PosedGroup, SharedMesh
 from jolt_assets._convert.log import NOT_CONVERTED, Log, quoted
 from jolt_assets._convert.objects.parts import Part
-from jolt_assets._convert.options import Options
+from jolt_assets._convert.options import Options, Rank
 from jolt_assets._convert.placement import rounded
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.primitive_fit import Primitive
@@ -59,6 +59,8 @@ SHAPES_LIMITED = RULES.define(
     hint="Raise --max-shapes for a closer fit.",
 )
 
+_FITTING_OPTIONS = ("tolerance", "opening", "max_shapes")
+
 
 def is_automatic(part: Part) -> bool:
     """Return whether an object's mesh is to get an automatic collider."""
@@ -72,8 +74,8 @@ def automatic_colliders(
     chosen = list(filter(is_automatic, parts))
     if chosen:
         return _Fitter(others, options, log).colliders(chosen)
-    flags = {"--tolerance": options.tolerance, "--opening": options.opening, "--max-shapes": options.max_shapes}
-    if given := [flag for flag, value in flags.items() if value is not None]:
+    # A recipe is for all sorts of models.
+    if given := [options.named(name) for name in _FITTING_OPTIONS if options.rank(name) > Rank.RECIPE]:
         message = f"no object gets an automatic collider, so there is no use for {listed(given, 'and')}"
         log.report(NOT_CONVERTED, None, message, "Pass --as auto, or set jolt_shape to auto.")
     return []
