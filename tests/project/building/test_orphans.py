@@ -92,3 +92,19 @@ def test_nothing_is_deleted_through_a_link(linked, monkeypatch):
     Path("art/a.obj").unlink()
     before = tree("..")
     assert (found("--prune"), tree("..")) == ((0, ORPHANED), before)
+
+
+def test_a_model_that_takes_over_a_document_leaves_none_of_its_old_buffers():
+    project("a")
+    Path("art").rename("models")
+    model("models/a.obj", 7)
+    config(recipe('as = "convex"\ncook = true', source="models"))
+    assert (found(), len(tree("out"))) == ((0, {}), 2)
+
+
+@pytest.mark.parametrize("name", ["old.obj.toml", "a.toml", "a.obj.toml.txt"])
+def test_a_toml_that_belongs_to_no_model_is_reported(name):
+    project("a")
+    write(Path("art/pyproject.toml"), "[project]")
+    write(Path("art", name), "[objects.Rock]\nmass = 20")
+    assert found() == found("--check") == (0, {f"art/{name}": ["unused-tuning"]})

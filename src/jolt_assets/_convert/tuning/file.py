@@ -98,11 +98,16 @@ def read_tuning(model: Path, content: bytes | None = None) -> Tuning:
     return tuning
 
 
+def looks_like_tuning(path: Path) -> bool:
+    """Return whether a file has one of the headings of a model's `.toml`."""
+    return bool(re.search(r"(?m)^\[(options\]|objects[].])", decode_text(read_if_present(path)).plain))
+
+
 def report_misnamed(tuning: Tuning) -> None:
     """Warn of a file that was meant to be a model's `.toml`, if it has none: `crate.toml`, or Notepad's `.toml.txt`."""
     right = tuning.path
     for path in (right.with_suffix(".toml.txt"), right.with_suffix("").with_suffix(".toml")):
-        if not tuning.text and re.search(r"(?m)^\[(options\]|objects[].])", decode_text(read_if_present(path)).plain):
+        if not tuning.text and looks_like_tuning(path):
             message = f"this file is not read, because a model's settings are in {right.name}"
             tuning.findings.append(Tuning(path).finding(UNUSED_TUNING, (), message, "Rename it."))
 

@@ -18,7 +18,7 @@ from jolt_assets._project.building.findings import EDITED_OUTPUT, finding
 from jolt_assets._project.building.lock import Written
 from jolt_assets._project.building.project import Project
 
-_DISCARD = "Undo the change, or discard it with `jolt-assets build --force`."
+_DISCARD = "Undo the change, or delete the file and build again. `--force` would discard the edits of every file."
 _BLANK = content_digest(b"")
 
 

@@ -23,6 +23,7 @@ from jolt_assets._project.building.outputs import why_kept
 from jolt_assets._project.building.project import Project, config_file
 from jolt_assets._project.building.reporting import build_report
 from jolt_assets._project.building.result import BuildReport, Verify
+from jolt_assets._project.building.strays import stray_tunings
 from jolt_assets._project.building.survey import Model, awaits_trials, surveyed, why_stale
 
 
@@ -104,6 +105,9 @@ class _Build:
             for recipe, pattern in self._plan.idle
             if IDLE_RECIPE.code not in project.config.ignore
         ]
+        self._findings += stray_tunings(
+            project, (each.source for each in (*self._plan.tasks, *self._ledger.entries.values()))
+        )
         self._adopted: list[Path] = []
         self._pruned: list[Path] = []
         self._by_key: dict[Key, Model] = {}
@@ -192,10 +196,10 @@ class _Build:
     def tidy(self, *, prunes: bool) -> None:
         """Delete the buffers that were given up, and with `prunes` the orphans. Then save the lock."""
         project, ledger = self.project, self._ledger
+        orphans = find_orphans(project, ledger, self._by_key)  # first: it drops what another model has taken over
         remove_replaced_buffers(project, ledger, {task.target for task in self._plan.tasks})
         if prunes:
             failed = {model.task.source for model in self._models if model.findings}  # they keep their last good output
-            orphans = find_orphans(project, ledger, self._by_key)
             self._pruned, failures = prune(project, [orphan for orphan in orphans if orphan.source not in failed])
             self._findings += failures
         self._orphans = find_orphans(project, ledger, self._by_key)
