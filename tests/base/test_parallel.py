@@ -111,3 +111,14 @@ if __name__ == "__main__":
 """
     done = python_process(script(tmp_path, "spawn", text), cwd=tmp_path, timeout=60)
     assert (done.stdout.strip(), done.stderr) == (b"20000000", b"")
+
+
+def test_only_the_item_that_kills_its_worker_is_lost(tmp_path):
+    text = """
+def work(number):
+    return os._exit(9) if number == 3 else number
+if __name__ == "__main__":
+    print(*parallel.in_order(work, range(6), jobs=2, expected_seconds=60, if_fatal=lambda number: -number))
+"""
+    done = python_process(script(tmp_path, "spawn", text), timeout=120)
+    assert (done.stdout.strip(), done.stderr) == (b"0 1 2 -3 4 5", b"")

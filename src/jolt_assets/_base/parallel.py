@@ -35,12 +35,18 @@ def job_count(asked: int | None) -> int:
 
 
 def in_order(
-    work: Callable[[_Item], _Result], items: Sequence[_Item], jobs: int, expected_seconds: float = 0.0
+    work: Callable[[_Item], _Result],
+    items: Sequence[_Item],
+    jobs: int,
+    expected_seconds: float = 0.0,
+    *,
+    if_fatal: Callable[[_Item], _Result] | None = None,
 ) -> Generator[_Result, None, None]:
     """Yield the result for each item, from at most `jobs` processes. `work`, items and results must pickle.
 
     Work starts in this process, and moves to a pool if the guess, or the pace so far, says that it will pay.
-    Closing the generator ends the pool at once, so `work` should write nothing.
+    Closing the generator ends the pool at once, so `work` should write nothing. `if_fatal` gives the result of an
+    item that kills its worker; without it, a worker's death raises InputError.
     """
     spent = 0.0
     for done, item in enumerate(items):
@@ -49,11 +55,15 @@ def in_order(
         import_seconds = _HEAVY_IMPORT_SECONDS if "numpy" in sys.modules else _LIGHT_IMPORT_SECONDS
         start_seconds = _FORK_SECONDS if can_fork else import_seconds
         if min(jobs, left) > 1 and expected_seconds >= _WORTHWHILE_STARTS * start_seconds:
-            from jolt_assets._base.workers import pooled  # multiprocessing is slow to import
+            from jolt_assets._base.workers import pooled, pooled_despite_deaths  # multiprocessing is slow to import
 
             size = int(min(_SECONDS_PER_MESSAGE * left / (expected_seconds or 1), _MOST_ITEMS_PER_MESSAGE)) or 1
             groups = [items[start : start + size] for start in range(done, len(items), size)]
-            yield from pooled(work, groups, min(jobs, len(groups), _MOST_PROCESSES), fork=can_fork)
+            jobs = min(jobs, len(groups), _MOST_PROCESSES)
+            if if_fatal:
+                yield from pooled_despite_deaths(work, groups, jobs, if_fatal)
+            else:
+                yield from pooled(work, groups, jobs, fork=can_fork)
             return
         start, modules = time.monotonic(), len(sys.modules)
         result = work(item)

@@ -11,8 +11,10 @@ import sys
 import threading
 import traceback
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
+from contextlib import closing
+from itertools import chain
 from typing import Any, TypeAlias, TypeVar
 
 from jolt_assets._base.errors import InputError
@@ -28,9 +30,13 @@ _work: Callable[[Any], Any]
 """In a worker, what it does with each item. It is sent once, as it may be large."""
 
 
+class WorkerDiedError(InputError):
+    """A worker ended in the middle of its work."""
+
+
 def pooled(
     work: Callable[[_Item], _Result], groups: Sequence[Sequence[_Item]], jobs: int, *, fork: bool
-) -> Iterator[_Result]:
+) -> Generator[_Result, None, None]:
     """Yield the result for each item of each group, from `jobs` new processes. However this ends, they end with it."""
     context = multiprocessing.get_context("fork" if fork else "spawn")
     pool = ProcessPoolExecutor(jobs, context, _prepare_worker, (pickle.dumps(work), gc.get_threshold()))
@@ -45,18 +51,50 @@ def pooled(
                 starter.submit(_start_workers, pool, jobs).result()
         for group in groups:
             waiting.append(pool.submit(_outcome, group))
-            if len(waiting) >= _MOST_WAITING_PER_PROCESS * jobs:
+            if jobs == 1 or len(waiting) >= _MOST_WAITING_PER_PROCESS * jobs:
                 yield from _results(waiting.popleft())
         while waiting:
             yield from _results(waiting.popleft())
     except BrokenExecutor as error:
-        raise InputError("worker-failed", "a worker process died, perhaps for lack of memory. Try --jobs 1.") from error
+        message = "a worker process died, perhaps for lack of memory. Try --jobs 1."
+        raise WorkerDiedError("worker-failed", message) from error
     finally:
         # `shutdown` alone would wait for the work in hand, and then for the rest of any result that is half sent.
         for worker in list(pool._processes.values()):
             worker.kill()
         pool._result_queue._writer.close()  # type: ignore[attr-defined]
         pool.shutdown()
+
+
+def pooled_despite_deaths(
+    work: Callable[[_Item], _Result],
+    groups: Sequence[Sequence[_Item]],
+    jobs: int,
+    if_fatal: Callable[[_Item], _Result],
+) -> Iterator[_Result]:
+    """Yield as `pooled` does, but `if_fatal` of an item that kills its worker.
+
+    After a death, the items that were in hand go one by one through a lone worker, which shows the one to blame.
+    """
+    size = len(groups[0])
+    left = deque(chain.from_iterable(groups))
+    is_searching = False
+    while items := list(left):
+        if is_searching:
+            groups = [[item] for item in items[: jobs * size]]
+        else:
+            groups = [items[start : start + size] for start in range(0, len(items), size)]
+        try:
+            with closing(pooled(work, groups, 1 if is_searching else min(jobs, len(groups)), fork=False)) as results:
+                for result in results:
+                    left.popleft()
+                    yield result
+            is_searching = False
+        except WorkerDiedError:
+            if is_searching:
+                list(pooled(int, [[0]], 1, fork=False))  # raises if no worker can start, which is no item's fault
+                yield if_fatal(left.popleft())
+            is_searching = not is_searching
 
 
 def _results(future: Future[_Outcome]) -> Iterator[Any]:

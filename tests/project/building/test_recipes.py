@@ -10,6 +10,7 @@ import pytest
 
 import jolt_assets
 import jolt_assets_runtime
+from jolt_assets._project.building import converting, trials
 from tests.project.building.kit import build, built, config, found, model, project, recipe, tree
 from tests.support.cli import SAMPLES, cli
 from tests.support.documents import write
@@ -193,3 +194,15 @@ def test_names_with_loose_accents_or_in_a_code_page_stay_up_to_date():
         model(f"art/{name}.obj")
         write(Path(f"art/{name}.obj.toml"), "[options]\nscale = 2")
     assert [model.status for _ in range(2) for model in jolt_assets.build().models] == ["built"] * 2 + ["unchanged"] * 2
+
+
+def test_a_model_that_kills_its_process_stops_no_other(monkeypatch):
+    def dying_on(name):
+        return lambda work, items, *_, if_fatal: ((if_fatal if name in repr(item) else work)(item) for item in items)
+
+    monkeypatch.setattr(converting, "in_order", dying_on("art/b.obj"))
+    monkeypatch.setattr(trials, "in_order", dying_on("art/c.obj"))
+    config(recipe("check-fit = true"))
+    for name in "abcd":
+        model(f"art/{name}.obj")
+    assert found() == (1, {"art/b.obj": ["build-failed"], "art/c.obj": ["build-failed"]})

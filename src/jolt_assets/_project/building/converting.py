@@ -15,7 +15,7 @@ from jolt_assets._project.building.digests import LFS_POINTER
 from jolt_assets._project.building.findings import failure
 from jolt_assets._project.building.ledger import Key, Ledger
 from jolt_assets._project.building.lock import Entry
-from jolt_assets._project.building.making import Order, make
+from jolt_assets._project.building.making import Order, crashed, make
 from jolt_assets._project.building.placing import Delivery, Placer
 from jolt_assets._project.building.project import Project, Task
 from jolt_assets._project.building.survey import Model, own_inputs
@@ -73,7 +73,8 @@ def convert_all(
     entries = [_new_entry(project, order.task, order.dumps) for order in orders]
     placer = Placer(project, ledger, models, force=force)
     on_progress(0, len(stale))
-    with closing(in_order(make, orders, jobs, sum(_expected_seconds(order.task) for order in orders))) as results:
+    seconds = sum(_expected_seconds(order.task) for order in orders)
+    with closing(in_order(make, orders, jobs, seconds, if_fatal=crashed)) as results:
         for done, (model, made, entry) in enumerate(zip(stale, results, entries, strict=True), 1):
             placer.add(Delivery(model, made, _unless_saved_since(project, entry)))
             on_progress(done, len(stale))

@@ -110,6 +110,12 @@ def failure(model: Path, error: Exception) -> Finding:
     return finding(BUILD_FAILED, model, f"internal fault, {error!r}", hint)
 
 
+def crash(model: Path) -> Finding:
+    """Return the finding for a model that killed the process that worked on it."""
+    hint = "Close other programs, or simplify the model. If there is memory to spare, please report it."
+    return finding(BUILD_FAILED, model, "the process that worked on it died, perhaps for lack of memory", hint)
+
+
 def for_lock(project: Project, findings: Iterable[Finding]) -> tuple[Finding, ...]:
     """Return findings as the lock holds them: with its names for paths, and without the rules' usual hints."""
     return tuple(

@@ -14,7 +14,7 @@ from jolt_assets._check.source import Source
 from jolt_assets._convert.run import draft_conversion
 from jolt_assets._project.building.digests import content_digest
 from jolt_assets._project.building.edits import pack_outline
-from jolt_assets._project.building.findings import failure
+from jolt_assets._project.building.findings import crash, failure
 from jolt_assets._project.building.lock import Written
 from jolt_assets._project.building.project import Task
 from jolt_assets._scene.blender_process import Dump, Request, reusing
@@ -53,6 +53,11 @@ def make(order: Order) -> Made:
             return _make(order)
     except Exception as error:
         return Made([], [failure(order.task.model, error)], is_whole=False)
+
+
+def crashed(order: Order) -> Made:
+    """Return what stands for the result of a model that killed its process."""
+    return Made([], [crash(order.task.model)], is_whole=False)
 
 
 def _make(order: Order) -> Made:

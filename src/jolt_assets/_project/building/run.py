@@ -105,9 +105,8 @@ class _Build:
             for recipe, pattern in self._plan.idle
             if IDLE_RECIPE.code not in project.config.ignore
         ]
-        self._findings += stray_tunings(
-            project, (each.source for each in (*self._plan.tasks, *self._ledger.entries.values()))
-        )
+        keys = [*(task.key for task in self._plan.tasks), *self._ledger.entries]
+        self._findings += stray_tunings(project, (source for source, _ in keys))
         self._adopted: list[Path] = []
         self._pruned: list[Path] = []
         self._by_key: dict[Key, Model] = {}

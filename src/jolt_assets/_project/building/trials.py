@@ -16,7 +16,7 @@ from jolt_assets._check.rules.identity import DUPLICATE_CONFIGURATION_ID
 from jolt_assets._convert.options import choose_options
 from jolt_assets._convert.tuning.file import read_tuning
 from jolt_assets._project.building.converting import Dumps
-from jolt_assets._project.building.findings import failure, for_lock
+from jolt_assets._project.building.findings import crash, failure, for_lock
 from jolt_assets._project.building.ledger import Ledger
 from jolt_assets._project.building.making import not_ignored
 from jolt_assets._project.building.project import Project, Task
@@ -65,8 +65,12 @@ def try_all(
         batches.append(_Batch([_subject(project, ledger, model.task) for model in group], project.config, verify, read))
     done = 0
     on_progress(done, len(models))
-    with closing(in_order(_try_batch, batches, jobs, len(models) * _SECONDS_PER_MODEL)) as results:
-        for group, outcomes in zip(groups, results, strict=True):
+    with closing(in_order(_try_batch, batches, jobs, len(models) * _SECONDS_PER_MODEL, if_fatal=_crashed)) as results:
+        for group, batch, outcomes in zip(groups, batches, results, strict=True):
+            if len(outcomes) < len(group):  # one of them kills its process, so none may be tried in this one
+                outcomes = [
+                    outcome for [outcome] in in_order(_try_batch, _apart(batch), jobs, math.inf, if_fatal=_crashed)
+                ]
             for model, outcome in zip(group, outcomes, strict=True):
                 _record(project, ledger, model, outcome)
             ledger.save()
@@ -101,7 +105,17 @@ def _try_batch(batch: _Batch) -> list[_Outcome]:
     except Exception as error:
         if len(batch.subjects) == 1:
             return [_Outcome([failure(batch.subjects[0].task.model, error)], is_complete=False)]
-        return [outcome for subject in batch.subjects for outcome in _try_batch(batch._replace(subjects=[subject]))]
+        return [outcome for alone in _apart(batch) for outcome in _try_batch(alone)]
+
+
+def _crashed(batch: _Batch) -> list[_Outcome]:
+    """Return the outcome of a lone model that killed its process. Of several, there is no telling which did."""
+    first, *others = batch.subjects
+    return [] if others else [_Outcome([crash(first.task.model)], is_complete=False)]
+
+
+def _apart(batch: _Batch) -> list[_Batch]:
+    return [batch._replace(subjects=[subject]) for subject in batch.subjects]
 
 
 def _verified(batch: _Batch) -> dict[Path, tuple[Finding, ...]]:
