@@ -171,7 +171,7 @@ class Run:
 
     def _examine(self, source: Source, path: Path, folder: Path | None) -> tuple[list[Problem], _Claim | None]:
         checked = check_source(source, folder)
-        problems = checked.problems
+        problems = checked.problems + (checked.for_upstream if self.config.profile == "upstream" else [])
         if not source.is_document:
             return problems, None
         problems += (problem for schema in self._schemas for problem in schema.check(source.data))
