@@ -96,6 +96,13 @@ def evaluated():
     save("evaluated é.blend")
 
 
+def untyped_in_fbx():
+    door = cube('Tür "1"', motion="dynamic", mass=200, shape="box", extras_size=[1, 2], extras_loot={"gold": 1})
+    hinge = empty("Hinge")
+    hinge["jolt_joint"], hinge["jolt_joint_body_a"], hinge["jolt_joint_limits"] = "hinge", door, [0.0, 90.0]
+    bpy.ops.export_scene.fbx(filepath=str(FOLDER / "untyped.fbx"), use_custom_props=True)
+
+
 def constraints():
     """Gravity pulls a hinge and a slider to one of their limits; Blender's own simulation says which."""
 
@@ -136,6 +143,6 @@ def booleans():
     save("booleans.blend")
 
 
-for build in (evaluated, booleans, constraints):
+for build in (evaluated, booleans, untyped_in_fbx, constraints):
     bpy.ops.wm.read_factory_settings(use_empty=True)
     build()

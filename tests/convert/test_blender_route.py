@@ -58,6 +58,15 @@ def test_an_fbx_keeps_properties_units_and_local_axes(trials):
 
 
 @pytest.mark.blender
+def test_an_fbx_keeps_pointers_and_arrays_and_reports_groups(trials):
+    result = convert(trials / "untyped.fbx", blender=blender())
+    (document,), (finding,) = result.documents, result.findings
+    assert (document.joints[0].body_a, document.joints[0].limits) == ("root", (0, 90))
+    assert document.extras == {"size": [1, 2]}
+    assert "jolt_extras_loot is left out" in finding.message
+
+
+@pytest.mark.blender
 def test_joints_stop_where_blenders_own_simulation_does(trials):
     result = convert(trials / "constraints.blend", blender=blender())
     (document,) = result.documents

@@ -13,6 +13,7 @@ from jolt_assets._base.formats import UpAxis
 from jolt_assets._scene.blender_losses import object_losses, scene_losses
 from jolt_assets._scene.blender_physics import as_typed, constraint, rigid_body
 from jolt_assets._scene.blender_process import Request, dumped
+from jolt_assets._scene.fbx_properties import restore_properties
 from jolt_assets._scene.scene import (
     Scene,
     SceneObject,
@@ -34,7 +35,11 @@ def read_with_blender(path: Path, program: StrPath | None, up: UpAxis | None = N
         dump = dumps[request]
         dump.check()
         with (dump.folder / "meshes.bin").open("rb") as arrays:
-            return _scene(json.loads((dump.folder / "scene.json").read_bytes()), arrays)
+            scene = _scene(json.loads((dump.folder / "scene.json").read_bytes()), arrays)
+    if path.suffix.lower() == ".fbx":
+        for item in scene.objects:
+            restore_properties(item)
+    return scene
 
 
 def _scene(dump: dict[str, Any], arrays: BinaryIO) -> Scene:
