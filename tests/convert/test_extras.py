@@ -27,7 +27,6 @@ def test_each_record_gets_its_own(tmp_path):
         thing("UBX_Belt", box(), at=(5, 0, 0), conveyor=1, conveyor_extras_Sound="hum"),
         thing("Hinge", None, joint="hinge", joint_body_a="Door", extras_n=3),
         thing("Knob", box(), at=(9, 0, 0), type="knob", extras_n=4),
-        thing("Tree", box(), extras_n=5),
     )
     gltf.json["scenes"][0]["extras"] = {"JOLT_Extras_Level": 6}
     result = convert(gltf.write(tmp_path / "a.glb"), tmp_path / "a.json", cook=True)
@@ -41,6 +40,16 @@ def test_each_record_gets_its_own(tmp_path):
         {"Sound": "hum"},
     ]
     assert of_shapes(made) == {"UBX_Door": {"n": 2, "m": 1}, "UBX_Belt": None}
+
+
+def test_those_that_reach_nothing_are_reported(converted):
+    knob = thing("Knob", box(), thing("Cap", box(), extras_n=1), type="knob")
+    result = converted(
+        thing("UBX_Wall", box()), knob, thing("Spawn", None, extras_n=2), thing("Tree", box(), extras_n=3)
+    )
+    assert [(finding.code, finding.message.split('"')[1]) for finding in result.findings] == [
+        ("unused-property", name) for name in ("Cap", "Spawn", "Tree")
+    ]
 
 
 def test_a_collider_has_those_of_its_visible_mesh_and_its_groups(document):

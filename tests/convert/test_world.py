@@ -57,6 +57,46 @@ def test_every_option_of_a_belt_and_that_it_stays_apart(document):
     assert (conveyor.body, conveyor.layers, list(ignoring(made))) == ("belt", ["cargo", "default"], ["cargo"])
 
 
+@pytest.mark.parametrize("pose", [{"at": (0, 5, 0)}, {"at": (0, 4, 0)}, {}], ids=["middle", "edge", "applied"])
+def test_a_lone_belt_steers_to_its_middle_wherever_its_origin_is(document, pose):
+    mesh = box((8, 2, 0.2), np.subtract((0, 5, 0), pose.get("at", 0)))
+    world = World()
+    world.instantiate(document(thing("Belt", mesh, shape="box", conveyor_center_objects=True, **pose)))
+    cargo = world.create_body(Shape.box((0.2, 0.2, 0.1)), (-3, 4.7, 0.16), motion="dynamic", mass=1)
+    for _ in range(120):
+        world.step()
+    assert cargo.position[1] == pytest.approx(5, abs=0.05)
+
+
+def test_a_lone_belt_that_aligns_cargo_keeps_its_own_axes(document):
+    (body,) = document(cube("Belt", turn=(0, 0, 30), conveyor_align_rotation=True)).bodies
+    assert body.rotation == pytest.approx((0, 0, np.sin(np.pi / 12), np.cos(np.pi / 12)))
+
+
+def test_all_of_a_belt_with_more_shapes_than_a_body_carries(document):
+    rollers = [cube(f"Roller{x}", at=(x, 0, 0)) for x in range(70)]
+    made = document(thing("Belt", None, *rollers, conveyor_speed=1))
+    assert len({belt.key for belt in made.conveyors}) == 2
+    assert [belt.body for belt in made.conveyors] == ["root", made.bodies[0].key]
+
+
+def test_a_belt_needs_no_mark_and_gives_way_to_one(document):
+    belts = [thing(name, box(), conveyor_speed=1) for name in "AB"]
+    made = document(*belts, thing("UBX_B", box()))
+    assert {body.key: [shape.type for shape in body.shapes] for body in made.bodies} == {"a": ["mesh"], "b": ["box"]}
+
+
+@pytest.mark.parametrize("collider", [thing("Belt-colonly", box()), thing("UBX_Belt", box(), friction=1)])
+def test_a_belt_whose_collider_is_another_body_is_reported(converted, collider):
+    result = converted(thing("Belt", box(), conveyor_speed=1), collider)
+    assert "no effect on a belt with no collider of its own" in result.findings[-1].message
+
+
+def test_a_misspelt_layer_of_a_belt_is_reported(converted):
+    (finding,) = converted(cube("Belt", conveyor_layers="crago"), cube("Crate", layer="cargo")).findings
+    assert 'Did you mean "cargo"?' in finding.hint
+
+
 def test_a_belt_on_its_side_is_reported(converted):
     assert [finding.code for finding in converted(cube("Belt", conveyor=2, turn=(90, 0, 0))).findings] == ["belt-pose"]
 

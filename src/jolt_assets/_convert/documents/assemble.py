@@ -9,7 +9,7 @@ from typing import Any
 from jolt_assets._base import limits
 from jolt_assets._check.rules.values import LIMIT_EXCEEDED
 from jolt_assets._convert.colliders.collider import Collider
-from jolt_assets._convert.documents.conveyors import conveyor_fields
+from jolt_assets._convert.documents.conveyors import read_belt
 from jolt_assets._convert.documents.keys import CacheKeys, Keys
 from jolt_assets._convert.documents.layers import layer_records
 from jolt_assets._convert.documents.masses import settle_mass
@@ -75,7 +75,7 @@ def assemble(content: Content, options: Options, log: Log) -> Assembly:
     return log.assemblies[-1]
 
 
-def _place(body: Part | None) -> tuple[float, str]:
+def _order(body: Part | None) -> tuple[float, str]:
     """Return the key that sorts a body among the others."""
     return (body.rank(), body.label) if body else (-1, "")
 
@@ -94,6 +94,7 @@ class _Assembler:
         self._shapes_made: list[tuple[dict[str, Any], Collider]] = []
         self._record_counts: Counter[tuple[str, str | None]] = Counter()
         self._placed: dict[Part | None, tuple[str, Frame]] = {}
+        self._all_placed: defaultdict[Part | None, list[tuple[str, Frame]]] = defaultdict(list)
         self._owner_keys: defaultdict[Part, list[str]] = defaultdict(list)
         self._options_of: dict[Part, dict[str, Any]] = {}
         self._masses: dict[Part, MassProperties | None] = {}
@@ -102,25 +103,27 @@ class _Assembler:
         self._asset = next(iter(content.assets), None)
         parts = [*(collider.part for collider in content.colliders), *content.controls]
         self._origin = document_frame([self._asset.part] if self._asset else parts, options)
+        self._belts = {body: belt for body in self._groups if body and (belt := read_belt(body, self._mirror_x, log))}
         # An object that is a body or a control gives its key to that, and not to its shape.
         self._shape_keys = Keys([c.part for c in content.colliders if c.part.holder is not c.part], log)
 
     def assemble(self) -> Assembly:
         mounts = mounting_bodies(self._content.controls, self._groups)
-        root = choose_root(self._groups, mounts, self._asset.part if self._asset else None, self._log)
+        unfit = {body for body, belt in self._belts.items() if not belt.works_in(self._origin)}
+        root = choose_root(self._groups, mounts, self._asset.part if self._asset else None, unfit, self._log)
         others = [body for body in self._groups if body is not None and body is not root]
         body_keys = Keys(others, self._log, reserved=(ROOT_KEY,))
         fields: dict[str, Any] = {"shapes": [], "bodies": []}
-        for body, colliders in sorted(self._groups.items(), key=lambda group: _place(group[0])):
+        for body, colliders in sorted(self._groups.items(), key=lambda group: _order(group[0])):
             for index, batch in enumerate(self._batches(body, colliders)):
                 if body is root and not index:
                     fields["body"] = self._options(body, self._origin)
                     fields["shapes"] = self._shapes(batch, ROOT_KEY, self._origin)
-                    self._placed[body] = (ROOT_KEY, self._origin)
+                    self._place(body, ROOT_KEY, self._origin)
                     continue
                 key = body_keys.next_for(body, body.plain_name if body else _STATIC_NAME)
-                frame = body.frame if body else self._origin
-                self._placed.setdefault(body, (key, frame))
+                frame = self._belts.get(body, body).frame if body else self._origin
+                self._place(body, key, frame)
                 pose = pose_fields(self._origin.inverse() @ frame)
                 record = {**self._record("body", body, key), **pose, **self._options(body, frame)}
                 fields["bodies"].append({**record, "shapes": self._shapes(batch, key, frame)})
@@ -136,6 +139,11 @@ class _Assembler:
         summarise_shapes(self._content.colliders, self._owner_keys, self._log)
         identity = self._asset.identity if self._asset else None
         return Assembly(fields, self._sources, self._shapes_made, root.label if root else None, identity, self._origin)
+
+    def _place(self, body: Part | None, key: str, frame: Frame) -> None:
+        """Note a record of a body. One with too many shapes has several, and joints and controls go on the first."""
+        self._placed.setdefault(body, (key, frame))
+        self._all_placed[body].append((key, frame))
 
     def _batches(self, body: Part | None, colliders: list[Collider]) -> list[list[Collider]]:
         most = limits.MAX_SHAPES_PER_BODY
@@ -242,12 +250,15 @@ class _Assembler:
     def _conveyors(self) -> list[dict[str, Any]]:
         conveyors = []
         keys = Distinct(limit=limits.MAX_KEY_LENGTH)
-        for body in sorted(filter(None, self._placed), key=lambda body: body.rank("conveyor_order")):
-            if (fields := conveyor_fields(body, *self._placed[body], self._mirror_x, self._log)) is not None:
+        for body in sorted(self._belts, key=lambda body: (body.rank("conveyor_order"), _order(body))):
+            for index, (key, frame) in enumerate(self._all_placed[body]):
+                fields = self._belts[body].on(key, frame)
                 if not self._kept_id(fields.get("id"), body):
-                    fields["id"] = derived_id("conveyor", body.label)
+                    fields["id"] = derived_id("conveyor", f"{body.label}/{key}" if index else body.label)
                     self._sources[fields["id"]] = body.label
-                if not body.is_exported:
+                if index:
+                    fields["key"] = keys.claim(key)
+                elif not body.is_exported:
                     fields = {"key": keys.claim(body.properties.key() or key_from(body.plain_name)), **fields}
                 conveyors.append(fields)
         return conveyors

@@ -57,8 +57,9 @@ def build_content(parts: list[Part], scene: Properties, options: Options, log: L
             content.assets.append(asset)
         elif part.properties:
             content.settings += typed_settings(part.properties, part.prop)
-            if part.item.surface is None and not part.children and part.properties.has_any(("settings", "layers")):
-                content.extras = merged_extras(content.extras, part.extras)  # an empty that stands for the scene
+            if part.stands_for_scene:
+                content.extras = merged_extras(content.extras, part.extras)
+                log.used(part.label, "settings for the whole asset", "it has settings or layers")
         if part.control is not None and part.control is not part and not (part.mark or part.left_out):
             log.used(part.label, f"part of {quoted(part.control.label)}", "it is below a control")
         elif part.left_out:
@@ -118,6 +119,8 @@ def _report_empty_bodies(parts: list[Part], log: Log) -> None:
         if part.body is not part or part in served or (part.is_joined and not part.moves):
             continue
         hint = f"Give it a {PREFIX}shape, or marked colliders as children."
+        if "joint" in part.properties and "friction" in part.properties:
+            hint = f"A joint takes {PREFIX}joint_friction."
         typed = {name for name in part.options if name in part.properties}
         if typed and typed <= part.tuned:  # each is then judged on all the objects that its pattern matches
             for name in sorted(typed):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from jolt_assets._base.wording import closest, show
@@ -10,7 +10,7 @@ from jolt_assets._convert.objects.parts import Part
 from jolt_assets._convert.objects.properties import Properties
 from jolt_assets._convert.objects.typed_values import as_names, as_structure
 from jolt_assets._scene.names import PREFIX, derived_id
-from jolt_assets.models import Layer
+from jolt_assets.models import Conveyor, Layer
 from jolt_assets.models._world import DEFAULT_LAYER
 
 _EXAMPLE = '[{"key": "debris", "ignores": ["player"]}]'
@@ -39,7 +39,13 @@ def declared_layers(scene: Properties, parts: Sequence[Part]) -> list[dict[str, 
             if ignored != set(layer["ignores"]):
                 message = f"it and {speaker.owner} differ on what the layer {show(key)} ignores; using both lists"
                 holder.repaired(message, "All the bodies on a layer ignore the same layers. Give one a new layer.")
-    _report_misspelt(typed, {DEFAULT_LAYER, *layers, *(part.options.get("layer", DEFAULT_LAYER) for part in parts)})
+    known = {DEFAULT_LAYER, *layers, *(part.options.get("layer", DEFAULT_LAYER) for part in parts)}
+    for holder, layer in typed:
+        _report_misspelt(holder, f"the layer {show(layer['key'])} ignores", layer.get("ignores", ()), known)
+    for part in parts:
+        if part.body is part and part.is_conveyor:
+            carried = part.properties.fields(Conveyor, ["layers"], "conveyor_").get("layers", ())
+            _report_misspelt(part.properties, "the belt carries the layer", carried, known)
     for key, ignores in _collection_layers(parts).items():
         layer = layers.setdefault(key, {"id": derived_id("layer", key), "key": key})
         layer["ignores"] = list(dict.fromkeys([*layer.get("ignores", ()), *(() if key in tuned else ignores)]))
@@ -103,10 +109,9 @@ def _collection_layers(parts: Sequence[Part]) -> dict[str, list[str]]:
     return {key: [other for other in keys if not sets[key] & sets[other]] for key in keys if key != DEFAULT_LAYER}
 
 
-def _report_misspelt(typed: list[tuple[Properties, dict[str, Any]]], known: set[str]) -> None:
-    """Warn of an ignored layer that is nearly one of the file's. Any other may well be one of the game's."""
-    for holder, layer in typed:
-        for key in layer.get("ignores", ()):
-            if key not in known and (meant := closest(key, sorted(known))):
-                message = f"the layer {show(layer['key'])} ignores {show(key)}, which no body of the file is on"
-                holder.unused(message, f"Did you mean {show(meant)}? If it is the game's, list it in {PREFIX}layers.")
+def _report_misspelt(holder: Properties, said: str, keys: Iterable[str], known: set[str]) -> None:
+    """Warn of a layer that is nearly one of the file's. Any other may well be one of the game's."""
+    for key in keys:
+        if key not in known and (meant := closest(key, sorted(known))):
+            hint = f"Did you mean {show(meant)}? If it is the game's, list it in {PREFIX}layers."
+            holder.unused(f"{said} {show(key)}, which no body of the file is on", hint)

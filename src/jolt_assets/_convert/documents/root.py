@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Container
 
 from jolt_assets._base.rule import ERROR, UPSTREAM, Rules
 from jolt_assets._convert.log import Log, quoted
 from jolt_assets._convert.objects.parts import Part
-from jolt_assets._convert.placement import rounded
 
 RULES = Rules("Converting")
 CONTROL_PARENT = RULES.define(
@@ -31,11 +30,16 @@ def mounting_bodies(controls: Collection[Part], bodies: Collection[Part | None])
 
 
 def choose_root(
-    bodies: Collection[Part | None], mounts: dict[Part, Part | None], asset: Part | None, log: Log
+    bodies: Collection[Part | None],
+    mounts: dict[Part, Part | None],
+    asset: Part | None,
+    unfit: Container[Part],
+    log: Log,
 ) -> Part | None:
     """Return the root of an exported `asset`, else a moving body that has all the controls, else a static one.
 
     The upstream loader mounts every control on the root, so the root is what they are on wherever that can be.
+    The `unfit` bodies need a frame of their own.
     """
     if asset:
         root = asset if asset in bodies else None
@@ -49,10 +53,5 @@ def choose_root(
     candidates = [body for body in carriers if body and (is_one_carrier or not body.moves)]
     if len(bodies) == 1 and None not in mounts.values():
         candidates += filter(None, bodies)
-    root = next((body for body in candidates if not _is_tilted_belt(body)), None)
+    root = next((body for body in candidates if body not in unfit), None)
     return root if None not in bodies or (root and root.moves) else None
-
-
-def _is_tilted_belt(body: Part) -> bool:
-    """Return whether a body is a belt whose top would be another side in the root's frame, which is never turned."""
-    return body.is_conveyor and bool(rounded(body.frame.axes[:2, 2]).any() or body.frame.axes[2, 2] < 0)

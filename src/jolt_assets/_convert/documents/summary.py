@@ -35,6 +35,8 @@ def summarise_shapes(colliders: list[Collider], owner_keys: Mapping[Part, list[s
         motion = f"{part.body.options['motion']} " if part.body and part.body.moves else ""
         became = f"{shapes_in_words(made[part])} on {'control ' if part.control else motion}"
         became += listed(dict.fromkeys(keys), "and")
+        if part.body and part.body.is_conveyor and not part.control:
+            became += ", a belt"
         if union := made[part][0].union:
             became += f", within {union.fit}"
         log.used(part.label, became, part.mark.source if part.mark else "")

@@ -31,7 +31,8 @@ _JOINT_FIELDS = [
     ),
     "joint_axis",
 ]
-_OF_A_BODY = [*BodyOptions.model_fields, "layer_ignores", *(f"conveyor_{name}" for name in Conveyor.model_fields)]
+_OF_A_BELT = [f"conveyor_{name}" for name in Conveyor.model_fields]
+_OF_A_BODY = [*BodyOptions.model_fields, "layer_ignores", *_OF_A_BELT]
 _PLACED_BY_THE_OBJECT = {
     **dict.fromkeys(("joint_anchor_a", "joint_anchor_b"), f"Move the object, or add one with {PREFIX}end_of."),
     **dict.fromkeys(("joint_axis_a", "joint_axis_b"), f"Turn the object, or set {PREFIX}joint_axis."),
@@ -63,7 +64,9 @@ def report_unused_properties(parts: list[Part], scene: Properties) -> None:
             hints |= dict.fromkeys(_JOINT_FIELDS, "") | _PLACED_BY_THE_OBJECT
             hints["axis"] = f"A joint takes {PREFIX}joint_axis."
         elif part.body is part and part.is_conveyor:
-            role = "a belt"
+            role = "a belt" if len(part.points()) else "a belt with no collider of its own"
+            hints |= dict.fromkeys(_OF_A_BELT, "Put it on the object that has the colliders and their body options.")
         elif part.body is not None and part.body is not part:
             role = f"a part of the body {quoted(part.body.label)}"
+            hints |= dict.fromkeys(_OF_A_BELT, f"A belt is a body of its own. Set its {PREFIX}motion to kinematic.")
         part.properties.report_unused(role, hints | _NEVER_TYPED)

@@ -217,7 +217,12 @@ class _Finder:
             else:
                 message = f"its {'angular' if kind == 'hinge' else 'linear'} motor is left out"
                 hint = f"Join the same bodies by a {kind} along this object's X, with no spring or other motor."
-                self._log.report(NOT_CONVERTED, part.label, f"{message}, as it has no {kind} to drive", hint)
+                if any(link.source is None and link.type == kind for link in alike):
+                    message += f", as it can't drive a {PREFIX}joint"
+                    hint = f"Give that joint a {PREFIX}joint_motor_speed instead."
+                else:
+                    message += f", as it has no {kind} to drive"
+                self._log.report(NOT_CONVERTED, part.label, message, hint)
 
 
 def _unnamed_bodies(joint: Part, far_end: Part) -> tuple[Part | None, Part | None]:

@@ -12,6 +12,7 @@ from jolt_assets import models
 from jolt_assets._convert.controls.motors import GRAVITY, tidy
 from jolt_assets._convert.objects.directions import typed_direction
 from jolt_assets._convert.objects.properties import Properties
+from jolt_assets._convert.objects.typed_values import as_structure
 from jolt_assets._geometry.mass import MassProperties
 from jolt_assets._geometry.vectors import Floats
 from jolt_assets._scene.names import PREFIX
@@ -80,7 +81,9 @@ def typed_fields(kind: str, properties: Properties) -> TypedJoint:
         for name in _PLAIN_FIELDS
         if name in model.model_fields and (typed := properties.take(f"joint_{name}")) is not None
     }
-    if type(length := plain.get("length")) in (int, float):
+    if isinstance(length := as_structure(plain.get("length")), list) and len(length) == 1:  # one number, as text
+        (length,) = length
+    if type(length) in (int, float):
         plain["length"] = [0 if kind == "rope" else length, length]
     fields = properties.read_group(model, plain, f"{PREFIX}joint_")
     groups: dict[str, type[Model]] = {

@@ -5,7 +5,11 @@ from __future__ import annotations
 import json
 from typing import Any
 
+from jolt_assets._convert.log import quoted
 from jolt_assets._convert.objects.parts import Part
+from jolt_assets._scene.names import PREFIX
+
+_WHERE_THEY_COUNT = "Put it on a collider, or on the scene for the whole asset."
 
 
 def spread_extras(parts: list[Part]) -> None:
@@ -14,11 +18,18 @@ def spread_extras(parts: list[Part]) -> None:
     if not own:
         return
     visible = {(part.parent, part.item.name): part for part in own if part.item.surface and not part.mark}
+    reached: set[Part] = set()
     for part in parts:
         part.extras = own.get(part)
         sources = [part] if part.is_exported or not part.mark else _sources(part, visible)
+        reached.update(sources if part.mark else ())
         if layers := [own[source] for source in reversed(sources) if source in own]:
             part.shape_extras = merged_extras(*layers)
+    for part in own:
+        if part not in reached and not _has_record(part):
+            hint = f"Put it on {quoted(part.control.label)}." if part.control else _WHERE_THEY_COUNT
+            for name in part.properties.names_within("extras"):
+                part.properties.unused(f"{PREFIX}{name} has no effect, as no shape, body or joint gets it", hint)
 
 
 def merged_extras(*layers: dict[str, Any] | None) -> dict[str, Any] | None:
@@ -34,6 +45,14 @@ def extras_field(extras: dict[str, Any] | None) -> dict[str, Any]:
 def extras_digest(part: Part) -> str:
     """Return text that is the same for objects whose shapes may be joined without losing any extras."""
     return json.dumps([part.shape_extras, part.body and part.body.extras], sort_keys=True)
+
+
+def _has_record(part: Part) -> bool:
+    """Return whether an object is a body, a control, a joint's end or the document, and so keeps its own extras."""
+    item = part.item
+    is_joint = "joint" in part.properties or "end_of" in part.named or (item.physics and item.physics.joint)
+    is_constraint = item.constraint and item.constraint.type != "MOTOR"
+    return bool(part.holder is part or is_joint or is_constraint or part.is_exported or part.stands_for_scene)
 
 
 def _sources(collider: Part, visible: dict[tuple[Part | None, str], Part]) -> list[Part]:

@@ -122,6 +122,11 @@ class Part:
         return self.properties.has_any(["conveyor"]) and self.properties.peek("conveyor") is not False
 
     @property
+    def stands_for_scene(self) -> bool:
+        """Whether it is a lone empty that holds what is for the whole document."""
+        return self.item.surface is None and not self.children and self.properties.has_any(("settings", "layers"))
+
+    @property
     def is_explicit(self) -> bool:
         """Whether the file says what it is in other ways, so that its name means nothing."""
         return self.item.physics is not None or self.is_exported

@@ -14,7 +14,7 @@ from jolt_assets._base.wording import closest, did_you_mean, listed, show
 from jolt_assets._check.rules.structure import UNKNOWN_TYPE
 from jolt_assets._convert.log import Log, quoted
 from jolt_assets._convert.objects.spelling import MAIN_PARTS, ours
-from jolt_assets._convert.objects.typed_values import BadValueError, as_structure, as_word, read_field
+from jolt_assets._convert.objects.typed_values import NOT_A_KEY, BadValueError, as_structure, as_word, read_field
 from jolt_assets._format.serialization import plain
 from jolt_assets._scene.names import PREFIX, key_from
 from jolt_assets._scene.scene import SceneObject
@@ -82,7 +82,11 @@ class Properties:
 
     def has_any(self, names: Iterable[str]) -> bool:
         """Return whether it has one of the fields, or a part of one, such as `impact_sensor_min_value`."""
-        return any(typed == name or typed.startswith(f"{name}_") for name in names for typed in self._typed)
+        return any(map(self.names_within, names))
+
+    def names_within(self, name: str) -> list[str]:
+        """Return the names that it has of a field and of that field's parts."""
+        return [typed for typed in self._typed if typed == name or typed.startswith(f"{name}_")]
 
     def peek(self, name: str) -> Any:
         """Return a value as it was typed, or None, without counting the property as used."""
@@ -118,7 +122,7 @@ class Properties:
         except BadValueError:
             pass
         key = key_from(typed)
-        message = f"{PREFIX}{name} is {show(typed)}, but a key is a-z, then a-z, 0-9 and _; using {show(key)}"
+        message = f"{PREFIX}{name} is {show(typed)}, {NOT_A_KEY}; using {show(key)}"
         self.repaired(message)
         return key
 
@@ -186,7 +190,9 @@ class Properties:
                 continue
             if flaw:
                 message = f"{prefix}{name} is {show(value)}, {flaw}; using {show(values[name])}"
-                self.repaired(message, "Change the property's type, with the cog beside it.")
+                self.repaired(
+                    message, "" if flaw == NOT_A_KEY else "Change the property's type, with the cog beside it."
+                )
         return values
 
     def error(self, message: str, hint: str = "") -> None:

@@ -35,6 +35,7 @@ UNMARKED = "it is not marked, and other objects are"
 _COMPOUND = "compound"
 _COLUMN = re.compile(r"[-_]col[0-9]", re.IGNORECASE)  # more often a column or a colour than a hint
 _SPECIAL_OPTIONS = ("layer", "impact_sensor")
+_BELT_MARK = Mark("mesh", "it belongs to a belt that has no marked collider", is_default=True)
 
 RULES = Rules("Converting")
 UNREAD_HINT = RULES.define(
@@ -94,9 +95,11 @@ def assign_roles(
     is_declared = any_marked or (has_physics and not (unmarked_shape and rank > Rank.MODEL))
     unmarked = "it has no glTF collider" if has_physics else UNMARKED
     fallback = None if is_declared else Mark(unmarked_shape or "mesh", source, is_default=True)
+    bare_belts = _of_bare_belts(ordered)
     for part in ordered:
         if part.control is None:
-            part.mark = _settle(part, part.mark, fallback, unmarked, log)
+            default = fallback or (_BELT_MARK if part in bare_belts else None)
+            part.mark = _settle(part, part.mark, default, unmarked, log)
     if hints == "standard":
         _report_unread_hints(ordered, log)
     gather_bodies(ordered, log)
@@ -211,6 +214,15 @@ def _body_of(part: Part, log: Log) -> Part | None:
     if motion:
         overlay(part, part.options, {"motion": motion.kind}, log)
     return part
+
+
+def _of_bare_belts(parts: list[Part]) -> set[Part]:
+    """Return the objects of the belts that have no marked collider. Their meshes collide, as a control's do."""
+    marked = [part for part in parts if part.mark and part.mark.shape != NO_SHAPE]
+    served = {part.body for part in marked}
+    stood_for = {name for part in marked for name in (part.plain_name, *part.owner_names)}
+    bare = {part for part in parts if part.is_conveyor and part not in served and part.label not in stood_for}
+    return {part for part in parts if part.body in bare}
 
 
 def _is_in_compound(part: Part) -> bool:

@@ -16,6 +16,8 @@ from jolt_assets._base.wording import BOUND_WORDS
 from jolt_assets._scene.names import key_from
 from jolt_assets.models._values import Key
 
+NOT_A_KEY = "but a key is a-z, then a-z, 0-9 and _"
+
 _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 _MAY_BE_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 _FLAGS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
@@ -89,7 +91,7 @@ def as_names(typed: Any) -> Any:
 def _key_readings(typed: Any) -> Iterator[Reading]:
     yield Reading(names := as_names(as_structure(typed)))
     if isinstance(names, list) and all(isinstance(name, str) and name.strip() for name in names):
-        yield Reading(list(map(key_from, names)), "but a key is a-z, then a-z, 0-9 and _")
+        yield Reading(list(map(key_from, names)), NOT_A_KEY)
 
 
 def _takes_keys(model: type[BaseModel], name: str) -> bool:
