@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from jolt_assets import cook, fix, inspect, load, save, validate
+from jolt_assets import Document, cook, fix, inspect, load, save, validate
+from jolt_assets._fit.shapes import solid_shapes
 from tests.support.assemblies import box, doors, guard, guarded_switch, panel, throttle, trigger
 from tests.support.documents import MISSING, codes, control, cube, everything, findings, shape, write
 
@@ -121,3 +122,8 @@ def test_tools_see_the_shapes_of_a_control(tmp_path):
     assert cooked.controls[0].shapes[0].buffer
     save(cooked, tmp_path / "copy" / "asset.json")
     assert validate(tmp_path / "copy").findings == []
+
+
+def test_a_control_is_fitted_by_its_own_shapes_alone():
+    placed = solid_shapes(Document.model_validate(panel(guard())))
+    assert [one.path for one in placed[1:]] == [("controls", 0, "shapes", index) for index in range(4)]

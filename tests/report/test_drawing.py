@@ -6,7 +6,9 @@ import pytest
 from jolt_assets import Config, convert, export, jcol
 from jolt_assets_runtime import write_report
 from jolt_assets_runtime._report import entries
+from jolt_assets_runtime._report.drawing import draw_document
 from tests.report.reading import Page, box_of, report_of
+from tests.support import assemblies
 from tests.support.cli import ROOT
 from tests.support.documents import (
     CONTROLS,
@@ -186,3 +188,11 @@ def test_a_lone_unrelated_source_goes_with_every_asset_but_one_of_two_does_not(t
     page = report_of(tmp_path, document(), name="Crate_Unreal.json", sources=[props, crate])
     assert "crate_unreal.glb, mirrored in X" in page.text()
     assert "No asset here came from" in "".join(page.root.find(".//header").itertext())
+
+
+def test_a_rider_is_drawn_where_it_is_carried_and_a_guard_as_its_own_shapes(tmp_path):
+    controls = assemblies.trigger(), assemblies.throttle(initial_value=0), assemblies.guard()
+    drawing = draw_document(assemblies.panel(*controls), tmp_path)
+    assert drawing.rests["/controls/0"].position == pytest.approx([0, 0.1025, 0.1775], abs=1e-4)
+    guard = [piece.pointer for piece in drawing.pieces if piece.role == "control" and piece.body == "/controls/2"]
+    assert guard == [f"/controls/2/shapes/{index}" for index in range(4)]

@@ -114,6 +114,14 @@ FAULTY = {
         "control-unstable",
         "throttle",
     ),
+    "wheel is too heavy for its door": (
+        doors(
+            handles=[control("wheel", parent_body="left", position=[-0.2, -0.06, 1], rotation=ON_A_WALL, mass=60)],
+            mass=1,
+        ),
+        "control-unstable",
+        "wheel",
+    ),
     "rider presses itself when it is tipped": (
         panel(throttle(**FAR_OVER), trigger(drive=drive(5, 5, "max_force"), **SIDEWAYS)),
         "rests-pressed",

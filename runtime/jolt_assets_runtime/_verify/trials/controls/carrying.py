@@ -1,7 +1,8 @@
-"""Controls that carry others: the riders must stay on, and must work wherever they are carried."""
+"""Controls on a parent that moves: they must stay on, and must work wherever they are carried."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from functools import partial
 from typing import Final, NamedTuple
@@ -18,7 +19,7 @@ from jolt_assets_runtime._verify.cures import NO_CHANGE, Cure, lowered, raised
 from jolt_assets_runtime._verify.engine import BodyGroup, length
 from jolt_assets_runtime._verify.rigs import Mounts, Rig
 from jolt_assets_runtime._verify.stage import Script, Take, Trial
-from jolt_assets_runtime._verify.trials.controls.handling import Handling, rig_scene
+from jolt_assets_runtime._verify.trials.controls.handling import Handling, moving_base, rig_scene
 from jolt_assets_runtime._verify.trials.controls.travel import Travel, control_label
 from jolt_assets_runtime._verify.trials.margins import diagnose_with_margin
 
@@ -28,13 +29,13 @@ CONTROL_UNSTABLE = RULES.define(
     "control-unstable",
     ERROR,
     ENGINE,
-    summary="A control does not hold the controls that ride on it.",
+    summary="A control is too heavy for the control or the dynamic body that it is mounted on.",
     explanation="Jolt's ten solver passes can't carry a heavy load through a light part. On a level lever of 20 cm, a "
     "rider of ten times the lever's mass hangs 3 cm low. A thin parent with a rider off to one side is worse.",
-    hint="Keep a rider no heavier than the control that it rides on, and near that one's middle line.",
+    hint="Keep a control no heavier than its parent, and near that one's middle line.",
 )
 
-CARRY: Final = TrialKind("carry", "moved to each end with its riders, and held there")
+CARRY: Final = TrialKind("carry", "moved to each end and held there, to see that it and its riders stay on")
 
 _MOST_SAG: Final = 0.01  # m
 _MOST_WOBBLE: Final = 0.02  # m
@@ -47,12 +48,12 @@ _OTHER_PULL: Final = 0.1  # of gravity; a pose that changes the pull by less sho
 
 
 class _Strain(NamedTuple):
-    """How far the rider that is worst off is from its place."""
+    """How far the moving part that is worst off is from its place."""
 
     share: float
     """The share of the limit."""
     metres: float
-    rider: int
+    piece: int
 
 
 class Stance(NamedTuple):
@@ -85,8 +86,18 @@ def _poses(travel: Travel) -> Iterator[complex]:
         yield from np.linspace(low, travel.towards(low, travel.ends[1]), _POSES).tolist()
 
 
+def may_give_way(asset: Asset, rig: Rig) -> bool:
+    """Return whether a control has riders, or outweighs the dynamic body that it is mounted on."""
+    return bool(rig.riders) or rig.mass > _base_mass(asset, rig)
+
+
+def _base_mass(asset: Asset, rig: Rig) -> float:
+    base = moving_base(asset, rig)
+    return (base.mass or asset.shape_of(base).mass) if base else math.inf
+
+
 def check(asset: Asset, index: int) -> Check[list[Verdict]]:
-    """Check a control that has riders, and rides on no other."""
+    """Check a control that rides on no other, with its riders."""
     path = ("controls", index)
     asset.coverage.tried(CARRY, path)
     examine = partial(_examine, asset, index)
@@ -104,20 +115,23 @@ def _examine(asset: Asset, index: int, document: Document, most_share: float = 1
     share, distance, number = strains[worst]
     if share <= most_share:
         return None
-    rider = rig.riders[number]
-    ratio = rider.mass / rig.mounts.records[rider.parent_control or ""].mass
+    record = rig.pieces[number].record
+    parent = rig.mounts.records.get(record.parent_control or "")
+    ratio = record.mass / (parent.mass if parent else _base_mass(asset, rig))
     found = metres(distance)
-    message = f"{travel.label} does not hold {control_label(rider)}, which gets {found} from its place"
+    message = f"{control_label(record)} gets {found} from its place"
+    message += f" on {travel.label}" if parent else ""
     if ratio >= 2:
-        message += f" and is {ratio:,.0f} times as heavy as its parent"
-    return Fault(CONTROL_UNSTABLE, message, found, f"at most {metres(_MOST_SAG)}", trials[worst], _cures(rig))
+        message += f", as it is {ratio:,.0f} times as heavy as its parent"
+    cures = _cures(rig, _base_mass(asset, rig))
+    return Fault(CONTROL_UNSTABLE, message, found, f"at most {metres(_MOST_SAG)}", trials[worst], cures)
 
 
 def _carry(rig: Rig, goal: complex, take: Take) -> Script[_Strain]:
     hand = Handling(take, Travel(rig.record))
-    riders = [take.instance.controls[rider.key].body for rider in rig.riders]
-    group = BodyGroup(take.world, riders)
-    places = np.array([frame.place(shape.center_of_mass) for _, shape, frame in rig.pieces[1:]])
+    bodies = [take.instance.controls[piece.record.key].body for piece in rig.pieces]
+    group = BodyGroup(take.world, bodies)
+    places = np.array([frame.place(shape.center_of_mass) for _, shape, frame in rig.pieces])
     yield from hand.move(goal)
     yield from take.wait(_CALMING_TIME)
     offsets = []
@@ -127,22 +141,22 @@ def _carry(rig: Rig, goal: complex, take: Take) -> Script[_Strain]:
     distances = length(np.array(offsets)).mean(axis=0)
     shares = np.maximum(length(np.mean(offsets, axis=0)) / _MOST_SAG, distances / _MOST_WOBBLE)
     worst = int(shares.argmax())
-    take.mark(riders[worst])
+    take.mark(*([bodies[worst]] if worst else []))
     return _Strain(float(shares[worst]), float(distances[worst]), worst)
 
 
-def _cures(rig: Rig) -> list[Cure]:
-    """Return cures that make the heavy riders lighter, and one that makes the control heavier."""
+def _cures(rig: Rig, base_mass: float) -> list[Cure]:
+    """Return cures that make each control lighter than its parent, and one that makes the first heavier."""
     indices = {key: index for index, key in enumerate(rig.mounts.records)}
     cures = []
     for ratio in _MASS_RATIOS:
-        masses = {rig.record.key: rig.record.mass}
+        masses: dict[str | None, float] = {None: base_mass}
         cure = NO_CHANGE
-        for rider in rig.riders:
-            masses[rider.key] = min(rider.mass, masses[rider.parent_control or ""] * ratio)
-            if masses[rider.key] < rider.mass:
-                lighter = lowered(("controls", indices[rider.key], "mass"), masses[rider.key], "kg")
-                cure += lighter.named(f"the `mass` of {control_label(rider)}")
+        for record in (rig.record, *rig.riders):
+            masses[record.key] = min(record.mass, masses[record.parent_control] * ratio)
+            if masses[record.key] < record.mass:
+                lighter = lowered(("controls", indices[record.key], "mass"), masses[record.key], "kg")
+                cure += lighter.named(f"the `mass` of {control_label(record)}")
         cures += [cure] if cure.edits else []
     heavier = raised(("controls", indices[rig.record.key], "mass"), 2 * rig.mass, "kg")
-    return [*cures, heavier.named("`mass`")]
+    return [*cures, heavier.named(f"the `mass` of {control_label(rig.record)}")]

@@ -8,10 +8,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Final, NamedTuple
 
+import numpy as np
+
 from jolt_assets import Document, models
-from jolt_assets.models._shared import DEFAULT_LAYER, ROOT_KEY
-from jolt_assets_runtime._verify.asset import Asset, at_rest
-from jolt_assets_runtime._verify.engine import BodyState, ControlState
+from jolt_assets.models._shared import DEFAULT_LAYER, ORIGIN, ROOT_KEY
+from jolt_assets_runtime._verify.asset import Asset, at_rest, placed
+from jolt_assets_runtime._verify.engine import BodyState, ControlState, as_vector
 from jolt_assets_runtime._verify.rigs import Rig
 from jolt_assets_runtime._verify.stage import Measured, Moment, Script, Take, Trial
 from jolt_assets_runtime._verify.trials.controls.travel import Travel
@@ -143,17 +145,30 @@ def control_trial(
     return Trial(asset, rig_scene(asset, asset.rig(record)), partial(_handled, Travel(record), script, arguments))
 
 
+def moving_base(asset: Asset, rig: Rig) -> models.Body | None:
+    """Return the body that a control stands on, if it is dynamic and not the root."""
+    base = asset.members[rig.base].record if rig.base != ROOT_KEY else None
+    return base if base and base.motion == "dynamic" else None
+
+
 def rig_scene(asset: Asset, rig: Rig, *, locks_riders: bool = False) -> Document:
     """Return a scene of a control, its riders and what carries it, in which nothing collides.
 
     A parent that can move is held but stays dynamic, since Jolt reckons a spring from the masses at both its ends.
     """
-    base = asset.members[rig.base].record if rig.base != ROOT_KEY else None
-    bodies = [at_rest(base).model_copy(update={"layer": DEFAULT_LAYER})] if base and base.motion == "dynamic" else []
-    pins = [models.WeldJoint(body_a=body.key, anchor_b=body.position) for body in bodies]
+    base = moving_base(asset, rig)
+    bodies = [at_rest(base).model_copy(update={"layer": DEFAULT_LAYER})] if base else []
+    pins = [_pin(asset, body) for body in bodies]
     controls = rig.controls(has_base=bool(bodies), locks_riders=locks_riders)
     layers = [models.Layer(key=DEFAULT_LAYER, ignores=[DEFAULT_LAYER])] if len(bodies) + len(controls) > 2 else []
     return asset.scene(*bodies, joints=pins, controls=controls, layers=layers)
+
+
+def _pin(asset: Asset, body: models.Body) -> models.WeldJoint:
+    """Return a weld that holds a body still: at its first joint, if it has one, since a load has leverage there."""
+    ends = (end for one in asset.document.joints for end in ((one.body_a, one.anchor_a), (one.body_b, one.anchor_b)))
+    anchor = next((anchor for key, anchor in ends if key == body.key), ORIGIN)
+    return models.WeldJoint(body_a=body.key, anchor_a=anchor, anchor_b=as_vector(placed(body, np.array(anchor))))
 
 
 def _handled(

@@ -27,13 +27,13 @@ def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
 
 
 def _check_family(asset: Asset, rig: Rig, indices: dict[str, int]) -> Check[list[Verdict]]:
-    """Check a control and its riders. If it does not hold them, that is the cause of whatever else fails."""
+    """Check a control and its riders. If one does not stay on, that is the cause of whatever else fails."""
     first = indices[rig.record.key]
     if rig.record.key in asset.mounts.too_deep:
         cause = f"it carries a chain of over {LONGEST_CHAIN} controls, each on the one before"
         return [Verdict(not_verified(("controls", first), cause))]
     each = [_check_in_stances(asset, indices[record.key], record) for record in (rig.record, *rig.riders)]
-    if not rig.riders:
+    if not carrying.may_give_way(asset, rig):
         return (yield from each[0])
     loose, others = yield from together([carrying.check(asset, first), all_verdicts(each)])
     return loose or others
