@@ -43,8 +43,9 @@ REPLAYS = [
     Replay("detent-sticks", "endless detent", "slider"),
     Replay("control-shifts", "braking", "slider"),
     Replay("control-blocked", "lever at a wall", "lever", "“wall”", (0.05, 0.7)),
-    Replay("controls-collide", "facing levers", "“near”", "test box", (0.05, 1)),
+    Replay("controls-collide", "facing levers", "“near”", "“far”", (0.05, 1)),
     Replay("control-blocked", "guard hardly opens", "“guard”", "“arm”", (0.05, 0.5)),
+    Replay("control-blocked", "rider hits the root", "“throttle”", "root body", (0.05, 0.5)),
     Replay("control-unstable", "rider is too heavy", "“throttle”", "“knob”", (1.5, 3)),
     Replay("body-topples", "lopsided post", "dynamic body", "test floor", (0.3, 0.8)),
     Replay("body-tunnels", "coin", "root body", "test floor", (0.3, 0.34)),  # a fall of half a metre
@@ -144,6 +145,22 @@ def test_a_replay_paints_the_fault_and_what_it_meets_and_marks_the_moment(tab, r
 def test_what_needs_no_trial_is_painted_where_it_is(tab, code):
     press(tab, HIGHLIGHTS[code], code, "highlight")
     assert is_in_view(tab, tab.points("fault", "scatter3d"))
+    assert bool(len(tab.points("obstacle"))) == (code == "control-buried")
+
+
+def test_a_control_that_is_in_the_way_is_painted_where_it_rests_too(tab):
+    press(tab, "facing levers", "controls-collide", "highlight")
+    assert tab.points("obstacle")[:, 1].mean() == pytest.approx(0.35 + 0.15 * np.sin(np.radians(50)))
+
+
+def test_of_a_body_of_several_shapes_only_the_one_in_the_way_is_painted(tab):
+    go_to_the_fault(tab, "rider hits the root", "control-blocked")
+    assert np.ptp(tab.points("obstacle"), axis=0) == pytest.approx(assembly_cases.WALL["size"])
+
+
+def test_a_guard_shows_the_switch_inside_it(tab):
+    go_to_the_fault(tab, "guard hardly opens", "control-blocked")
+    assert tab.page.evaluate("document.getElementById('stage').data.find((one) => one.meta === 'fault').opacity") < 1
 
 
 def test_a_coin_is_seen_on_both_sides_of_the_floor_with_nothing_over_it(tab):

@@ -33,6 +33,8 @@ class Blame(NamedTuple):
     culprits: Sequence[str]
     obstacles: Sequence[str]
     moment: Moment
+    originals: Sequence[str] = ()
+    """The controls for which some of the obstacles stand in."""
     guides: Sequence[Piece] = ()
     expected: Sequence[float] = ()
     """The values that a scenario expects of a control."""
@@ -49,6 +51,7 @@ class Blame(NamedTuple):
         return {
             "culprits": self.culprits,
             "obstacles": obstacles,
+            "originals": self.originals,
             "atFault": _sentence("At fault:", self.culprits, film),
             "meets": _sentence("The ray meets" if self.guides else "It meets", self.obstacles, film),
             "seconds": self.moment.seconds,
@@ -107,17 +110,20 @@ def _pieces(film: Film, names: Collection[str]) -> list[Piece]:
 
 
 def _nearest_shapes(film: Film, obstacles: Sequence[str], culprits: list[Piece], frame: int) -> list[str]:
-    """Return the obstacles, with a fixed body of several shapes cut down to those nearest to the part at fault."""
-    now = slice(frame, frame + 1)
-    box = film.box([piece for piece in culprits if len(piece.triangles)], now)
+    """Return the obstacles, with a fixed body of several shapes cut down to those that the part at fault has met."""
+    solids = [piece for piece in culprits if len(piece.triangles)]
+    at_first, now = (film.box(solids, slice(at, at + 1)) for at in (0, frame))
     names = []
     for name in obstacles:
         shapes = [piece for piece in _pieces(film, [name]) if len(piece.triangles)]
         if len(shapes) < 2 or name in film.moving:
             names.append(name)
             continue
-        gaps = {piece.pointer: _gap(film.box([piece], now), box) for piece in shapes}
-        names += [shape for shape, gap in gaps.items() if gap <= min(gaps.values()) + _NEARLY_AS_CLOSE]
+        boxes = {piece.pointer: film.box([piece], slice(1)) for piece in shapes}
+        least = min(_gap(box, now) for box in boxes.values())
+        near = [shape for shape, box in boxes.items() if _gap(box, now) <= least + _NEARLY_AS_CLOSE]
+        # What it stood on all along is not what has stopped it.
+        names += [shape for shape in near if _gap(boxes[shape], now) < _gap(boxes[shape], at_first) - 1e-3] or near
     return names
 
 

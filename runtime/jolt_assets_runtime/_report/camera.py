@@ -89,7 +89,7 @@ def is_floor(shape: Shape) -> bool:
 
 
 def _role(prop: Body) -> str:
-    return "floor" if is_floor(prop.shape) else "prop" if prop.motion == "dynamic" else "dummy"
+    return "floor" if is_floor(prop.shape) else "prop" if prop.motion == "dynamic" else "double"
 
 
 def _pose(body: Body) -> tuple[float, ...]:

@@ -22,7 +22,7 @@ from jolt_assets_runtime._report.overlay import misfit_piece, source_pieces
 from jolt_assets_runtime._report.pieces import packed, within
 from jolt_assets_runtime._report.reel import Recorder, Reel
 from jolt_assets_runtime._report.store import Store
-from jolt_assets_runtime._verify.asset import UP
+from jolt_assets_runtime._verify.asset import UP, Asset
 from jolt_assets_runtime._verify.checks import Verdict
 from jolt_assets_runtime._verify.run import Examined
 from jolt_assets_runtime._verify.scenarios.run import SCENARIO_FAILED
@@ -161,7 +161,7 @@ class Entries:
         # A record gets each of verify's codes only once.
         verdicts = {(one.problem.rule.code, pointer(one.problem.path)): one for one in file.verdicts}
         shown = [verdicts.get((finding.code, finding.pointer)) for finding in entry.listed]
-        self._highlight(entry, Highlighter(drawing, file.asset.up if file.asset else UP), shown)
+        self._highlight(entry, drawing, file.asset, shown)
         if not (asset := file.asset):
             return []
         recorder = Recorder(entry.reel, drawing, asset.document, self._store)
@@ -181,10 +181,13 @@ class Entries:
         if (more := len(drawing.notes) - _MOST_NOTES) > 0:
             entry.notes.append(f"{counted(more, 'more note')} left out.")
 
-    def _highlight(self, entry: Entry, highlighter: Highlighter, verdicts: list[Verdict | None]) -> None:
+    def _highlight(self, entry: Entry, drawing: Drawing, asset: Asset | None, verdicts: list[Verdict | None]) -> None:
+        highlighter = Highlighter(drawing, asset.up if asset else UP)
         for number, (finding, verdict) in enumerate(zip(entry.listed, verdicts, strict=True)):
             with np.errstate(all="ignore"):
                 found = highlighter.of(finding, verdict and verdict.spots)
+            if found and asset and verdict and verdict.obstacle:
+                found = found._replace(obstacles=[pointer(asset.members[verdict.obstacle.key].options_path)])
             if found:
                 entry.highlights[number] = found.packed(self._store)
 

@@ -29,10 +29,13 @@ class Footage(NamedTuple):
     camera: Camera
     moment: Moment
     met: list[str]
+    doubled: list[str]
+    """The keys of the controls whose copies are among those."""
 
     def blame(self, verdict: Verdict, document: Document) -> Blame:
         obstacles = [body_pointers(document)[verdict.obstacle.key]] if verdict.obstacle else self.met
-        return Blame(culprits_at(document, verdict.problem.path), obstacles, verdict.moment or self.moment)
+        originals = [f"/controls/{at}" for at, control in enumerate(document.controls) if control.key in self.doubled]
+        return Blame(culprits_at(document, verdict.problem.path), obstacles, verdict.moment or self.moment, originals)
 
 
 def filmed(trial: Trial[Any]) -> Trial[Footage]:
@@ -45,16 +48,19 @@ def _film(trial: Trial[Any], take: Take) -> Script[Footage]:
 
     def shooting(script: Script[Any]) -> Script[None]:
         for _ in script:
-            camera.shoot(cast, ((prop, _label(prop)) for prop in take.props), controls)
+            camera.shoot(cast, ((prop, _label(take, prop)) for prop in take.props), controls)
             yield
 
     yield from shooting(trial.script(take))
     moment = take.moment or Moment(take.world.time)
     yield from shooting(take.wait(_TAIL))
-    return Footage(camera, moment, [camera.names[body] for body in take.met])
+    doubled = [take.doubles[body].key for body in take.met if body in take.doubles]
+    return Footage(camera, moment, [camera.names[body] for body in take.met], doubled)
 
 
-def _label(prop: Body) -> str:
+def _label(take: Take, prop: Body) -> str:
+    if control := take.doubles.get(prop):
+        return f"the {control.type.replace('_', ' ')} “{control.name or control.key}”"
     return "the test floor" if is_floor(prop.shape) else f"a test {prop.shape.type.replace('_', ' ')}"
 
 

@@ -42,12 +42,19 @@ class Highlight(NamedTuple):
     """Lines that explain the fault, each with a role of its own."""
     look: Sequence[float] | None = None
     """The direction from which it is best seen, if that matters."""
+    obstacles: Sequence[str] = ()
 
     def packed(self, store: Store) -> dict[str, Any]:
         """Return it as `page/viewer.js` reads it."""
         detail = [self.detail.named("fault", self.record, self.caption, "")] if self.detail else []
         layers = packed([*detail, *self.guides], store)
-        return {"record": self.record, "layers": layers, "caption": self.caption, "look": self.look}
+        return {
+            "record": self.record,
+            "layers": layers,
+            "caption": self.caption,
+            "look": self.look,
+            "obstacles": self.obstacles,
+        }
 
 
 def record_at(pointer: str) -> str:

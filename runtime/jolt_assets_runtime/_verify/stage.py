@@ -67,6 +67,8 @@ class Take:
         use_shape_cache(world, trial.asset.shapes)
         self.instance: Instance = world.instantiate(trial.scene, origin)
         self.props: list[Body] = []
+        self.doubles: dict[Body, models.Control] = {}
+        """The control that a prop is a still copy of."""
         self.moment: Moment | None = None
         self.met: Sequence[Body] = ()
 

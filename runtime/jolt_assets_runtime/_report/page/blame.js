@@ -14,7 +14,8 @@ function painted(parts, culprits, obstacles, hasDetails) {
     if (isAmong(part, culprits)) {
       if (hasDetails) return faded(part);
       const isRed = isSolid(part) || (culprits.includes(part.pointer) && !withSolids.has(part.pointer));
-      const isSheer = withCenters.has(part.body) || part.role === "sensor";
+      const mayBeHollow = part.role === "control" && part.pointer !== part.body; // it has shapes of its own
+      const isSheer = mayBeHollow || withCenters.has(part.body) || part.role === "sensor";
       return { ...part, isBlamed: true, ...(isRed && { role: "fault", isSheer }) };
     }
     if (!isAmong(part, obstacles) || !isSolid(part)) return part;

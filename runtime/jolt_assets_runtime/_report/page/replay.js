@@ -21,7 +21,7 @@ async function readReplay(film, assetParts, blame, extras) {
 
   const focus = blame?.focus ?? widened(film.sweep, 1.1);
   const cast = [...assetParts.filter((part) => part.body !== "source"), ...props];
-  const parts = blame ? castFor(blame, cast, extras) : cast;
+  const parts = blame ? castFor(blame, cast, extras, isLive) : cast;
   const hasPlace = guides.some((part) => part.role === "place");
   const live = parts.filter(isLive).map((part) => ({ ...part, isLive: true }));
   const still = parts.filter((part) => takesPart(part) && !isLive(part)).map((part) => posed(part, poseOf, 0));
@@ -43,11 +43,12 @@ async function readReplay(film, assetParts, blame, extras) {
 }
 
 // Paints the parts for a finding. The others turn faint, so that they hide nothing, and lose their guides.
-function castFor({ culprits, obstacles }, parts, extras) {
+function castFor({ culprits, obstacles, originals }, parts, extras, isLive) {
   const hasDetails = extras.some((part) => part.role === "fault");
   return painted(parts, culprits, obstacles, hasDetails).flatMap((part) => {
-    if (part.isBlamed || ["floor", "joint", "belt"].includes(part.role)) return part;
-    return isSolid(part) ? faded(part) : [];
+    if (part.isBlamed || ["floor", "belt"].includes(part.role) || (part.role === "joint" && isLive(part))) return part;
+    if (!isSolid(part) || part.role === "double" || isAmong(part, originals)) return [];
+    return isLive(part) && part.role !== "prop" ? { ...part, isSheer: true } : faded(part);
   });
 }
 

@@ -17,7 +17,7 @@ const ROLES = {
   wall: { name: "Invisible wall", sign: "●", line: "#d55e00", size: 2.5 },
   bare: { name: "Missing collision", sign: "■", line: "#0072b2", size: 2.5, symbol: "square" },
   prop: { name: "Test body", color: "#f0e442", line: "#756e00", opacity: 1 },
-  dummy: { name: "Held control", color: "#56b4e9", line: "#1a5f88", opacity: 1 },
+  double: { name: "Copy of a control", color: "#56b4e9", line: "#1a5f88", opacity: 1 },
   floor: { name: "Test floor", color: "#8fa3b8", line: "#5d7186", opacity: 0.3 },
   trail: { name: "Path", sign: "∿", line: "#7a5400", width: 2 },
   fault: { name: "At fault", color: "#e8380d", line: "#8f1d00", opacity: 1, width: 4, size: 5 },

@@ -55,12 +55,13 @@ class Viewer {
   highlight(button) {
     const card = button.closest(".finding");
     return this.change(card, async ({ parts, box, highlights, blames }, isStale) => {
-      const { record, layers, caption, look } = highlights[card.dataset.finding];
+      const highlight = highlights[card.dataset.finding];
+      const { record, layers, caption, look } = highlight;
       const extras = await readParts(layers);
       if (isStale()) return;
       const details = extras.filter((part) => part.role === "fault");
-      const { culprits = [record], obstacles = [], meets } = blames[card.dataset.finding] ?? {};
-      const marked = painted(parts, culprits, obstacles, details.length > 0);
+      const { culprits = [record], obstacles, originals = [], meets } = blames[card.dataset.finding] ?? highlight;
+      const marked = painted(parts, culprits, [...obstacles, ...originals], details.length > 0);
       const shown = marked.flatMap((part) => (part.isBlamed ? part : isSolid(part) ? faded(part) : []));
       const subject = boundsOf(details.length ? details : [...parts.filter((part) => isAmong(part, culprits)), ...extras]);
       const focus = widened(subject, 1.35, Math.min(LEAST_FOCUS * sizeOf(box), Math.max(ROOM_AROUND * sizeOf(subject), 1)));

@@ -76,6 +76,7 @@ class _Parent(NamedTuple):
     label: str
     solids: Scenery
     meshes: Scenery
+    body: models.Body | None = None
 
 
 def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
@@ -94,7 +95,7 @@ def _body(asset: Asset, key: str) -> _Parent:
     solids = asset.scenery_of([body]).solids
     meshes = [one for one in solids if one.shape.type in ("mesh", "heightfield")]
     others = [one for one in solids if one.shape.type not in ("mesh", "heightfield")]
-    return _Parent(label(body), Scenery(others), Scenery(meshes))
+    return _Parent(label(body), Scenery(others), Scenery(meshes), body)
 
 
 def _carrier(rig: Rig) -> _Parent:
@@ -117,7 +118,7 @@ def _check(index: int, rig: Rig, parents: list[_Parent]) -> Check[list[Verdict]]
     depth = min(float(sight.back[0]) for sight in sights) + _FLUSH
     found = f"{metres(depth)} under the surface of" if math.isfinite(depth) else "shut in by"
     message = f"no hand can get at {control_label(rig.record)}: it is {found} {parent.label}"
-    fault = Fault(CONTROL_BURIED, message, "no part in reach", "a part in reach", None)
+    fault = Fault(CONTROL_BURIED, message, "no part in reach", "a part in reach", None, obstacle=parent.body)
     return [fault.verdict(("controls", index))]
 
 

@@ -135,8 +135,10 @@ def _sweep(
     take: Take,
 ) -> Script[Hit | None]:
     obstacles = {take.instance.bodies[key].handle: Obstacle(name) for key, name in names.items()}
-    for (_, shape, frame), obstacle in copies:
-        obstacles[take.add(shape, frame.position, frame.quaternion()).handle] = obstacle
+    for (record, shape, frame), obstacle in copies:
+        body = take.add(shape, frame.position, frame.quaternion())
+        take.doubles[body] = record
+        obstacles[body.handle] = obstacle
     for key, obstacle in still.items():
         body = take.instance.controls[key].body
         body.motion = "static"
