@@ -119,7 +119,7 @@ def test_fit_brings_back_a_view_that_was_panned_away_time_after_time(tab):
     assert tab.scene()["camera"] != fitted
     tab.page.get_by_role("button", name="Fit").click()
     drag(tab, 700, "right")
-    assert share_of(tab, GREY) < 0.01
+    assert share_of(tab, GREY) < 0.03  # the buttons' rims
     tab.page.locator("#stage").press("0")
     tab.settle()
     assert tab.scene()["camera"] == fitted

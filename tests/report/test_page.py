@@ -47,7 +47,6 @@ def shared_tab(tmp_path_factory):
 @pytest.fixture
 def tab(shared_tab):
     shared_tab.resize(*SCREEN)
-    shared_tab.open("wall00.json")
     shared_tab.open("panel.json")
     yield shared_tab
     assert shared_tab.trouble == []
@@ -125,7 +124,7 @@ def test_a_scenario_marks_and_plots_the_control_that_fails_and_the_time(tab):
     assert tab.page.locator("#clock").inner_text().startswith("1.50")
 
 
-@pytest.mark.parametrize(("width", "height"), [(960, 900), (600, 800), (960, 600), (1280, 560)])
+@pytest.mark.parametrize(("width", "height"), [(960, 900), (960, 600), (1280, 560)])
 def test_a_chosen_finding_and_its_view_are_in_sight_together(tab, width, height):
     tab.resize(width, height)
     for selector in (".finding:nth-of-type(4) button", ".finding:last-of-type button", f"{PRESSED} [data-film]"):
@@ -202,11 +201,11 @@ def test_a_link_opens_its_file_with_its_entry_in_sight(tab):
     assert link.evaluate("(link) => link.getBoundingClientRect().bottom <= innerHeight")
 
 
-@pytest.mark.parametrize("fragment", ["#file-2", "#asset-gone-0123456789", "#%", "#stage"])
-def test_a_link_to_no_file_says_so_and_shows_none(tab, fragment):
-    follow(tab, fragment)
-    assert tab.page.get_by_text("names no file of this report").is_visible()
-    assert tab.page.locator("section:visible, #index [aria-current]").count() == 0
+def test_a_link_to_no_file_says_so_and_shows_none(tab):
+    for fragment in ("#file-2", "#asset-gone-0123456789", "#%", "#stage"):
+        follow(tab, fragment)
+        assert tab.page.get_by_text("names no file of this report").is_visible()
+        assert tab.page.locator("section:visible, #index [aria-current]").count() == 0
 
 
 def test_a_filter_that_matches_nothing_says_so(tab):

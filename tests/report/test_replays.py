@@ -8,6 +8,8 @@ import pytest
 
 from jolt_assets import Config
 from jolt_assets_runtime import write_report
+from jolt_assets_runtime._report import curves, run
+from jolt_assets_runtime._verify.checks import Fault
 from tests.support.browser import Tab, chromium
 from tests.support.documents import shape, write
 from tests.verify import assembly_cases, cases, loose_cases, test_rides
@@ -80,14 +82,26 @@ HIGHLIGHTS = {
 }
 
 
+def without_cures(initialise):
+    def replacement(fault, *arguments, **options):
+        initialise(fault, *arguments, **options)
+        if fault.trial:
+            vars(fault)["cures"] = ()
+
+    return replacement
+
+
 @pytest.fixture(scope="module")
 def shared_tab(tmp_path_factory):
     folder = tmp_path_factory.mktemp("replays")
     for name in {*(replay.asset for replay in REPLAYS), *HIGHLIGHTS.values()}:
         write(folder / f"{name}.json", ASSETS[name])
-    write_report(
-        folder, output=folder / "report.html", config=Config(per_path_acceleration={"**/braking.json": 4}, root=folder)
-    )
+    config = Config(per_path_acceleration={"**/braking.json": 4}, root=folder)
+    with pytest.MonkeyPatch.context() as patch:  # plots, tours and the search for cures would be most of the cost
+        patch.setattr(run, "_plotly_script", lambda: "window.Plotly = { newPlot() {}, purge() {} };")
+        patch.setattr(curves, "_tour", lambda hand: hand.step())
+        patch.setattr(Fault, "__init__", without_cures(Fault.__init__))
+        write_report(folder, output=folder / "report.html", config=config)
     with chromium() as browser:
         yield Tab(browser, folder / "report.html", 1120, 560, "no drawing", reduced_motion="reduce")
 
