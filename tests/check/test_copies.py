@@ -34,3 +34,11 @@ def test_an_edited_copy_in_another_folder_is_one(source, tmp_path):
     (tmp_path / "zoo").mkdir()
     (tmp_path / "zoo/crate.json").write_text(source.read_text().replace('"Crate"', '"Cage"'))
     assert duplicates() == ["zoo/crate.json"]
+
+
+@pytest.mark.parametrize("shape", ["convex", "mesh"])
+def test_a_cooked_copy_may_have_another_name(tmp_path, monkeypatch, shape):
+    monkeypatch.chdir(tmp_path)
+    convert(Gltf(thing("Crate", box())).write(tmp_path / "crate.glb"), "crate.json", shape=shape)
+    convert("crate.glb", "crate.cooked.json", shape=shape, cook=True)
+    assert duplicates() == []

@@ -31,20 +31,22 @@ class IdOwners:
 
 
 def _is_cooked_pair(one: Path, other: Path) -> bool:
-    """Return whether `cook` could have made either file from the other. It keeps a document's file name."""
-    if one.name.casefold() != other.name.casefold():
+    """Return whether `cook` could have made either file from the other."""
+    are_namesakes = one.name.casefold() == other.name.casefold()
+    contents = read_if_present(one), read_if_present(other)
+    if not (are_namesakes or any(b'"buffer"' in content for content in contents)):  # spares parsing plain copies
         return False
-    first, second = (Source(read_if_present(path)) for path in (one, other))
-    return _is_cooked_from(first, second) or _is_cooked_from(second, first)
+    first, second = map(Source, contents)
+    return _is_cooked_from(first, second, are_namesakes) or _is_cooked_from(second, first, are_namesakes)
 
 
-def _is_cooked_from(copy: Source, source: Source) -> bool:
+def _is_cooked_from(copy: Source, source: Source, are_namesakes: bool) -> bool:
     if not (isinstance(copy.data, dict) and isinstance(source.data, dict)) or _has(copy.data, _INLINE):
         return False
-    if _has(source.data, _INLINE):  # whatever else differs, since the source may have been edited since
-        return _has(copy.data, ("buffer",))
-    is_same = _without_buffers(copy.data | {"version": 0}) == _without_buffers(source.data | {"version": 0})
-    return is_same and copy.decoded.plain == format_json(copy.data)
+    is_same = _without_geometry(copy.data | {"version": 0}) == _without_geometry(source.data | {"version": 0})
+    if _has(source.data, _INLINE):  # a namesake may differ in anything, since the source may have been edited since
+        return _has(copy.data, ("buffer",)) and (are_namesakes or is_same)
+    return are_namesakes and is_same and copy.decoded.plain == format_json(copy.data)
 
 
 def _has(data: dict[str, Any], fields: tuple[str, ...]) -> bool:
@@ -53,9 +55,9 @@ def _has(data: dict[str, Any], fields: tuple[str, ...]) -> bool:
     return any(field in data for field in fields) or any(_has(record, fields) for record in parts)
 
 
-def _without_buffers(data: dict[str, Any]) -> dict[str, Any]:
-    parts = {name: list(map(_without_buffers, _records(data, name))) for name in ("shapes", "bodies", "controls")}
-    return data | parts | {"buffer": None}
+def _without_geometry(data: dict[str, Any]) -> dict[str, Any]:
+    parts = {name: list(map(_without_geometry, _records(data, name))) for name in ("shapes", "bodies", "controls")}
+    return data | parts | dict.fromkeys((*_INLINE, "triangles", "buffer"))
 
 
 def _records(data: dict[str, Any], name: str) -> Iterator[dict[str, Any]]:

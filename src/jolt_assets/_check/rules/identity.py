@@ -57,7 +57,8 @@ DUPLICATE_CONFIGURATION_ID = RULES.define(
     PROJECT,
     summary="Two files have the same `configuration_id`.",
     explanation="One was probably copied from the other, and a game can't tell their instances apart. "
-    "The later file in the run is reported. A cooked copy, which has its source's file name, is no duplicate.",
+    "The later file in the run is reported. A cooked copy is no duplicate. That of a document with no geometry to "
+    "cook must have its source's file name.",
     hint="Remove the `configuration_id` of the copy, and run `jolt-assets fix` to give it a new one. "
     "If it is a cooked copy, cook it again.",
 )
