@@ -235,3 +235,15 @@ def test_replacing_a_document_lists_the_values_that_changed(tmp_path):
     (tmp_path / "crate.json").write_text((tmp_path / "crate.json").read_text().replace('"mass": 12', '"mass": 20'))
     listing = run((1, 1, 1.2)).partition("Changed from before:")[2]
     assert "mass 20 → 12 kg" in listing and "20% larger" in listing and "crate.glb.toml" in listing
+
+
+def test_a_tuned_value_is_listed_before_the_many_changes_of_a_new_export(tmp_path, monkeypatch):
+    def run(height):
+        crates = (thing(name, box((1, 1, height)), shape="box", motion="dynamic", mass=12) for name in "ABC")
+        return cli("convert", Gltf(*crates).write(tmp_path / "pack.glb"), "-o", tmp_path, "--split").out
+
+    run(1)
+    (tmp_path / "C.json").write_text((tmp_path / "C.json").read_text().replace('"mass": 12', '"mass": 20'))
+    monkeypatch.setattr("jolt_assets_cli._shared.outcome._MOST_LISTED", 2)
+    listing = run(2).partition("Changed from before:")[2]
+    assert "C: mass 20 → 12 kg" in listing and "2 more lines" in listing

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
@@ -12,7 +13,7 @@ from jolt_assets_cli._console.terminal import Painter, visible
 from jolt_assets_cli._reporters import Format, report
 
 if TYPE_CHECKING:
-    from jolt_assets import Conversion, Export
+    from jolt_assets import Conversion, Difference, Export
 
 _WIDEST_NAME_COLUMN = 40
 _MOST_LISTED = 100
@@ -59,14 +60,25 @@ def _print_changes(result: "Conversion", stream: TextIO, *, whole: bool) -> None
     """Print how the documents differ from those that they replaced, since a value may have been tuned by hand."""
     from jolt_assets._diff.result import in_words
 
-    lines = [line for file in result.replaced for line in in_words(file.differences, Path(file.path).stem)]
-    if not lines:
+    def described(is_wanted: Callable[["Difference"], bool]) -> list[str]:
+        files = ((filter(is_wanted, file.differences), Path(file.path).stem) for file in result.replaced)
+        return [line for file in files for line in in_words(*file)]
+
+    if not (lines := described(bool)):
         return
+    if len(lines) > _MOST_LISTED:  # what a person may have typed must not be among the lines that are cut
+        lines = described(lambda one: not _is_modelled(one)) + described(_is_modelled)
     shown = lines if whole else lines[:_MOST_LISTED]
     print("Changed from before:", *(f"  {visible(line)}" for line in shown), sep="\n", file=stream)
     if len(shown) < len(lines):
         print(f"  and {counted(len(lines) - len(shown), 'more line')}", file=stream)
     print(f"To keep a value of your own, put it in {visible(result.source)}.toml.", file=stream)
+
+
+def _is_modelled(difference: "Difference") -> bool:
+    """Return whether a difference is one of form or place, such as every new export brings."""
+    is_form = difference.record == "shape" or difference.kind == "derived"
+    return is_form or difference.field.startswith(("position", "rotation", "anchor_", "axis_"))
 
 
 def _print_objects(result: "Conversion", stream: TextIO) -> None:
