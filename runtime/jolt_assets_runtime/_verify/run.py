@@ -112,9 +112,9 @@ def _each_report(
 
     def reports_of(candidates: list[Candidate]) -> Iterator[list[FileReport]]:
         groups = _groups(candidates)
-        # A worker may be ended at any moment, so it must write nothing.
-        if jobs > 1 and len(groups) > 1 and not write:
-            return _spread(run, groups, jobs, on_progress, mending=mending)
+        # A worker may be ended at any moment, so it must write nothing. And one patch of a `.toml` follows another.
+        if jobs > 1 and len(groups) > 1 and not mending:
+            return _spread(run, groups, jobs, on_progress)
         return map(_reports, verification.batches(candidates))  # `map` lets a batch go before the next is made
 
     return (report for batch in run.over_all([os.fspath(path) for path in paths], reports_of) for report in batch)
@@ -133,14 +133,12 @@ def _groups(candidates: list[Candidate]) -> list[list[Candidate]]:
     return [candidates[start:stop] for start, stop in pairwise([*cuts, len(candidates)])]
 
 
-def _spread(
-    run: Run, groups: list[list[Candidate]], jobs: int, on_progress: _Progress, *, mending: bool
-) -> Iterator[list[FileReport]]:
+def _spread(run: Run, groups: list[list[Candidate]], jobs: int, on_progress: _Progress) -> Iterator[list[FileReport]]:
     """Yield the reports of each group, from at most `jobs` processes."""
     # Validating first tells every process all the ids and buffers, for the rules across files.
     documents = [file for group in groups for file in group if not (file.is_buffer or is_scenario(file.path))]
     assets = sum(map(bool, run.check_each(documents, jobs)))
-    results = in_order(partial(_group_reports, run, mending), groups, jobs, assets * _SECONDS_PER_ASSET)
+    results = in_order(partial(_group_reports, run), groups, jobs, assets * _SECONDS_PER_ASSET)
     scenarios: set[str] = set()
     for reports, done in zip(results, accumulate(map(len, groups)), strict=True):
         # A scenario comes with its asset, and again in the group that lists it.
@@ -150,8 +148,8 @@ def _spread(
             on_progress(done, sum(map(len, groups)))
 
 
-def _group_reports(run: Run, mending: bool, group: list[Candidate]) -> list[FileReport]:
-    batches = Verification(run, None, mending=mending).batches(group)
+def _group_reports(run: Run, group: list[Candidate]) -> list[FileReport]:
+    batches = Verification(run, None).batches(group)
     return [report for batch in map(_reports, batches) for report in batch]
 
 
@@ -167,6 +165,7 @@ class Verification:
         self._on_progress = on_progress
         self._mending = mending
         self._guard = Guard() if write else None
+        self._proposed: dict[Path, bytes] = {}
         self._batch: list[AssetFile | FileReport] = []
         self._scenarios: dict[str, Path] = {}
 
@@ -219,7 +218,7 @@ class Verification:
         batch = self._batch
         self._batch = []
         examined = complete(together(self._examine(item) for item in batch if isinstance(item, AssetFile)))
-        files = iter(mended(examined, self._guard, verify))
+        files = iter(mended(examined, self._guard, self._proposed, verify))
         return [_examined(next(files)) if isinstance(item, AssetFile) else Examined(item) for item in batch]
 
     def _examine(self, file: AssetFile) -> Check[AssetFile | Search]:

@@ -56,13 +56,14 @@ def test_cures_go_into_the_toml_and_the_project_stays_up_to_date(studio):
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs Git")
-def test_the_patch_writes_nothing_and_cures_when_it_is_applied(studio):
-    studio.start(weak())
+def test_the_patch_writes_nothing_and_cures_when_it_is_applied(studio, monkeypatch):
+    monkeypatch.setattr("jolt_assets_runtime._verify.run.FILES_PER_BATCH", 1)
+    studio.start(weak(), weak("Stop", 1), recipe="split = true")
     before = studio.files()
     outcome = cli("verify", "assets", "--diff")
     assert (outcome.status, studio.files()) == (1, before)
     subprocess.run(["git", "apply", "-p0"], input=outcome.out.encode(), check=True)
-    assert "drive_max_force" in studio.toml.read_text()
+    assert studio.toml.read_text().count("drive_max_force") == 2
     assert build().ok
     assert verify("assets").findings == []
 

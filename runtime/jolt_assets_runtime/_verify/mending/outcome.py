@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from jolt_assets import Change, InputError, Report
 from jolt_assets._check.toolkit import UNWRITABLE_FILE, Guard, Output, Source, as_read, display_path, patch_for
@@ -14,10 +15,13 @@ from jolt_assets_runtime._verify.mending.search import Search
 from jolt_assets_runtime._verify.rewriting import edits_towards, value_at
 
 
-def mended(files: Sequence[AssetFile | Search], guard: Guard | None, verify: Callable[..., Report]) -> list[AssetFile]:
+def mended(
+    files: Sequence[AssetFile | Search], guard: Guard | None, proposed: dict[Path, bytes], verify: Callable[..., Report]
+) -> list[AssetFile]:
     """Write what each search found, and return the files as they then are on disk, with their changes.
 
-    Without a guard nothing is written, and the changes are those that would be made. A recipe may need `verify`.
+    Without a guard nothing is written, and the changes are those that would be made: `proposed` then carries the
+    models' `.toml` files from one call to the next. A recipe may need `verify`.
     """
     done: dict[AssetFile | Search, AssetFile] = {}
     by_model: defaultdict[object, list[tuple[Built, Search]]] = defaultdict(list)
@@ -32,7 +36,7 @@ def mended(files: Sequence[AssetFile | Search], guard: Guard | None, verify: Cal
             done[file] = _in_place(file, guard)
     for group in by_model.values():
         searches = [search for _, search in group]
-        done.update(zip(searches, _through_tuning(group[0][0], searches, guard, verify), strict=True))
+        done.update(zip(searches, _through_tuning(group[0][0], searches, guard, proposed, verify), strict=True))
     return [done[file] for file in files]
 
 
@@ -46,14 +50,18 @@ def _in_place(search: Search, guard: Guard | None) -> AssetFile:
 
 
 def _through_tuning(
-    built: Built, searches: list[Search], guard: Guard | None, verify: Callable[..., Report]
+    built: Built,
+    searches: list[Search],
+    guard: Guard | None,
+    proposed: dict[Path, bytes],
+    verify: Callable[..., Report],
 ) -> list[AssetFile]:
     """Mend the documents of one model together, since each proof converts all of it."""
     from jolt_assets._project.tuning.curing import Cured, tune_in  # brings in all of `convert`
 
     documents = [Cured(_output(one), one.original.source.data, one.best.source.data) for one in searches]
     try:
-        tuning, patch, taken = tune_in(built, documents, guard, verify)
+        tuning, patch, taken = tune_in(built, documents, guard, proposed, verify)
     except InputError as error:
         message = f"its cures belong in its model's .toml, and could not be put there: {error}"
         problem = UNWRITABLE_FILE.at((), message, hint="Put that right, or make the changes yourself.")

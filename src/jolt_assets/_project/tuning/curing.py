@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import nullcontext
 from itertools import compress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from jolt_assets._base.decoding import decode_text
@@ -47,10 +48,13 @@ class Tuned(NamedTuple):
     """For each document, whether the model now gives its cures. If not, it is left as it was."""
 
 
-def tune_in(built: Built, documents: Sequence[Cured], guard: Guard | None, verify: Verify) -> Tuned:
+def tune_in(
+    built: Built, documents: Sequence[Cured], guard: Guard | None, proposed: dict[Path, bytes], verify: Verify
+) -> Tuned:
     """Write the cures of one model's documents into them and into its `.toml`, and bring the lock up to date.
 
-    Without a guard nothing is written. Raises InputError if the model can't be converted, or a file written.
+    Without a guard nothing is written, and `proposed` keeps the `.toml` for the next call, whose patch follows this
+    one's. Raises InputError if the model can't be converted, or a file written.
     """
     file = config_file(built.root)
     with alone_in(built.root) if guard else nullcontext():
@@ -58,9 +62,9 @@ def tune_in(built: Built, documents: Sequence[Cured], guard: Guard | None, verif
         ledger = Ledger(project)
         task = next((task for task in project.plan().tasks if task.key == built.entry.key), None)
         if task is None or task.key not in ledger.entries:
-            raise InputError("bad-config", f"no recipe of {file.name} builds it any more")
+            raise InputError("bad-config", f"the model is gone, or no recipe of {file.name} builds it any more")
         model = surveyed(project, task._replace(id_name=built.entry.id_name), ledger.entries[task.key])
-        outputs, tuned = _tuned(project, ledger, model, documents)
+        outputs, tuned = _tuned(project, ledger, model, documents, {} if guard else proposed)
         if guard:
             guard.write(*outputs)
             # Otherwise the next build sees to it, which has the model's changes or a person's edits to deal with.
@@ -69,7 +73,9 @@ def tune_in(built: Built, documents: Sequence[Cured], guard: Guard | None, verif
     return tuned
 
 
-def _tuned(project: Project, ledger: Ledger, model: Model, documents: Sequence[Cured]) -> tuple[list[Output], Tuned]:
+def _tuned(
+    project: Project, ledger: Ledger, model: Model, documents: Sequence[Cured], proposed: dict[Path, bytes]
+) -> tuple[list[Output], Tuned]:
     paths = [project.path(project.name(cured.output.path)) for cured in documents]
     wanted = {
         path: Edited(
@@ -80,6 +86,7 @@ def _tuned(project: Project, ledger: Ledger, model: Model, documents: Sequence[C
     with read_in_blender(project, [model], None) as dumps:
         _raise_first_error(model.findings)
         tuner = Tuner(project, ledger, model, dumps)
+        tuner.content = proposed.get(tuner.path, tuner.content)
         while True:
             adoption = tuner.adoption(wanted)
             _raise_first_error(adoption.draft.log.findings())
@@ -91,7 +98,8 @@ def _tuned(project: Project, ledger: Ledger, model: Model, documents: Sequence[C
     taken = [path in wanted for path in paths]
     outputs = [*tuner.output(adoption), *(cured.output for cured in compress(documents, taken))]
     name = tuner.path.as_posix()
-    old_name = name if os.path.lexists(tuner.path) else "/dev/null"
+    old_name = name if tuner.content or os.path.lexists(tuner.path) else "/dev/null"
+    proposed[tuner.path] = adoption.content
     return outputs, Tuned(name, _patch(tuner.content, adoption.content, old_name, name), taken)
 
 
