@@ -1,5 +1,7 @@
 """Findings in the artist's terms."""
 
+import trimesh
+
 from jolt_assets import Config
 from jolt_assets_runtime._verify.model import verify_model
 from tests.convert.modelling import Gltf, box, thing
@@ -34,3 +36,15 @@ def test_a_body_that_starts_inside_another_is_moved_in_blenders_frame(tmp_path):
     (change,) = findings(1.95)[0].origin.changes
     assert (change.object, change.property) == ("Crate", None)
     assert not findings(1.95 + change.value[0])
+
+
+def test_advice_without_a_cure_names_its_property(tmp_path):
+    ball = thing("Ball", box((0.3, 0.3, 0.3)), shape="box", motion="dynamic")
+    (finding,) = verify_model(Gltf(ball).write(tmp_path / "ball.glb"), Config()).reports[0].findings
+    assert (finding.code, finding.origin.object, finding.origin.property) == ("tunnels-from-height", "Ball", "jolt_ccd")
+
+
+def test_the_cure_of_an_stl_is_for_its_toml(tmp_path):
+    trimesh.creation.box((0.2, 0.2, 0.004)).export(tmp_path / "card.stl")
+    (finding,) = verify_model(tmp_path / "card.stl", Config(), shape="box", motion="dynamic").reports[0].findings
+    assert [(change.property, change.is_tuned) for change in finding.origin.changes] == [("jolt_ccd", True)]

@@ -93,4 +93,5 @@ class AssetFile:
         data = self.source.data
         edits = self.in_document(cure).edits if cure else ()
         cured = with_values(data, self.asset.document, edits)
-        return replace(finding, origin=self.origins.of(data, problem.path, cured, (path for path, _ in edits)))
+        advice = f"{finding.hint} {finding.message}"
+        return replace(finding, origin=self.origins.of(data, problem.path, advice, cured, (path for path, _ in edits)))

@@ -39,7 +39,7 @@ class PropertyChange:
     value: Any = field(hash=False)
     """What to set the property to, as JSON data, or the metres to move by along Blender's X, Y and Z."""
     is_tuned: bool = False
-    """Whether the model's `.toml` sets the property, so that the change has to be made there."""
+    """Whether it has to be made in the model's `.toml`: that sets the property, or the model can hold none."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -49,7 +49,7 @@ class ModelOrigin:
     model: str
     object: str | None = None
     property: str | None = None
-    """The custom property that gives the value which the finding points at."""
+    """The custom property that gives the value which the finding points at, or else the first that it advises."""
     changes: tuple[PropertyChange, ...] = ()
     """The cure that was tried and is advised. It is empty if there is none, or if no property expresses it."""
 
@@ -171,5 +171,5 @@ def _in_words(change: PropertyChange, model: str) -> str:
     value = format_inline(change.value)
     if change.property is None:
         return f'move "{change.object}" by {value} m along Blender\'s X, Y and Z'
-    place = f" in {Path(model).name}.toml, which wins over the model" if change.is_tuned else ""
+    place = f" in {Path(model).name}.toml" if change.is_tuned else ""
     return f'set {change.property} of "{change.object}" to {value}{place}'

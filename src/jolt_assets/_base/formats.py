@@ -21,6 +21,9 @@ DEFAULT_UP: dict[str, UpAxis] = {
     ".fbx": "z",
 }
 
+WITHOUT_PROPERTIES: Final = (".obj", ".stl", ".ply")
+"""The models that can't hold custom properties."""
+
 
 def is_scenario(path: str | os.PathLike[str]) -> bool:
     """Return whether a file's name makes it a scenario, whatever is in it."""
