@@ -193,3 +193,15 @@ def test_its_settings_and_layers_win_over_those_of_other_objects(tuned):
     (document,) = result.documents
     assert (document.settings.max_bodies, document.settings.max_sub_steps, result.findings) == (50, 3, ())
     assert [layer.ignores for layer in document.layers] == [["default"]]
+
+
+@pytest.mark.parametrize(
+    ("line", "message", "hint"),
+    [
+        ("frcition = 1", "`frcition` has no effect, as it is unknown", "Did you mean `friction`?"),
+        ("density = 300", "`density` is an option of the whole model", "Move it under [options]. One object takes"),
+    ],
+)
+def test_a_key_that_no_object_takes_says_why(tuned, line, message, hint):
+    (finding,) = tuned(f"[objects.Crate]\n{line}", crate()).findings
+    assert (finding.line, message in finding.message, finding.hint.startswith(hint)) == (2, True, True)

@@ -210,8 +210,10 @@ class Properties:
         for name in self._typed:
             if name not in self._asked:
                 similar = None if name in elsewhere else closest(name, sorted({*self._asked, *elsewhere}))
-                hint = f"Did you mean {PREFIX}{similar}?" if similar else elsewhere.get(name, "")
-                self.unused(f"{PREFIX}{name} has no effect on {role}", hint)
+                if similar:
+                    self.unused(f"{PREFIX}{name} has no effect, as it is unknown", f"Did you mean {PREFIX}{similar}?")
+                else:
+                    self.unused(f"{PREFIX}{name} has no effect on {role}", elsewhere.get(name, ""))
 
     def _report(self, rule: Rule, message: str, hint: str) -> None:
         if self._label is None:

@@ -7,14 +7,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from jolt_assets._base.convert_options import OPTIONS
 from jolt_assets._base.findings import Finding
 from jolt_assets._base.toml_text import KeyPath
 from jolt_assets._convert.tuning.file import BAD_TUNING, UNUSED_TUNING, Tuning
 from jolt_assets._convert.tuning.tables import Setting
 from jolt_assets._scene.names import PREFIX
+from jolt_assets.models import BodyOptions
 
 _PROPERTY = re.compile(rf"\b{PREFIX}([\w-]+)")
 _ABOUT_BLENDER = re.compile("Custom Properties|the cog|custom properties")
+_INSTEAD = {"as": " One object takes `shape`.", "density": " One object takes `mass`."}
 
 
 def place_in_tuning(
@@ -38,9 +41,18 @@ def place_in_tuning(
         first = next(iter(by_label.values()))
         message = _PROPERTY.sub(r"`\1`", first.message)
         hint = BAD_TUNING.hint if _ABOUT_BLENDER.search(first.hint) else _PROPERTY.sub(r"`\1`", first.hint)
+        if code == "unused-property" and (option := _option_named(keys)):
+            message = f"`{keys[-1]}` is an option of the whole model, and has no effect under an object"
+            hint = f"Move it under [options].{_INSTEAD.get(option, '')}"
         placed = tuning.finding(UNUSED_TUNING, keys, message, hint)
         if code != "unused-property":
             on_tuning.append(replace(placed, code=code, severity=first.severity, basis=first.basis))
         elif len(by_label) == uses[keys]:
             on_tuning.append(placed)
     return [*on_model, *sorted(on_tuning, key=lambda finding: finding.line or 0)]
+
+
+def _option_named(keys: KeyPath) -> str | None:
+    """Return the option that a key directly under an object names, unless a property has that name too."""
+    name = keys[-1].replace("_", "-")
+    return name if len(keys) == 3 and name in OPTIONS and name not in BodyOptions.model_fields else None
