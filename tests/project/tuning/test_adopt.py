@@ -4,8 +4,9 @@ import tomllib
 
 import pytest
 
-from jolt_assets import build, diff, load, validate
+from jolt_assets import build, diff, export, load, validate
 from tests.convert.modelling import Gltf, box, thing
+from tests.export.glb import Glb
 from tests.support.cli import cli
 
 ARM = box((0.02, 0.02, 0.2), (0, 0, 0.1))
@@ -45,6 +46,7 @@ EDITS = {
     "mass that a drive follows": lambda data: data["controls"][0].update(mass=0.5),
     "detent": lambda data: data["controls"][0]["detents"][1].update(frequency=50),
     "joint": lambda data: data["joints"][0].update(limits=[-20, 30], collide=True),
+    "removed limits": lambda data: data["joints"][0].pop("limits"),
     "motor": lambda data: data["joints"][0]["motor"].update(max_effort=5),
     "belt": lambda data: data["conveyors"][0].update(direction=[0.6, 0.8, 0], speed=2),
     "extras": lambda data: door(data).update(extras={"Sound": "creak", "loot": [{"gold": 2}]}),
@@ -88,6 +90,8 @@ def test_it_tells_the_edits_from_what_a_new_export_changes(studio):
     assert build(adopt=True).ok
     tables = tomllib.loads(studio.toml.read_text())["objects"]
     assert (tables["Door [1]"], list(tables["Hinge"])) == ({"mass": 20}, ["joint_motor_max_effort"])  # as it was
+    commented = [line.split()[0] for line in studio.toml.read_text().splitlines() if "follow the model" in line]
+    assert commented == ["joint_motor_max_effort"]
     assert [body.position[0] for body in load(studio.asset).bodies if body.mass] == [-4]
 
 
@@ -137,3 +141,14 @@ def test_an_edit_reaches_the_cooked_copy_that_a_second_recipe_makes(studio):
     assert build(adopt=True).ok and build(check=True).ok
     assert diff("assets", "cooked").same
     assert validate(".").findings == []
+
+
+@pytest.mark.parametrize("field", ["limits", "motor"])
+def test_a_part_that_gltf_physics_gave_a_joint_can_be_removed(studio, field):
+    studio.start(*machine())
+    Glb(export(load(studio.asset)).content).without("extras").write(studio.model)
+    assert build().ok
+    studio.edit(lambda data: data["joints"][0].pop(field))
+    assert build(adopt=True).ok
+    assert f"joint_{field} = false" in studio.toml.read_text()
+    assert getattr(load(studio.asset).joints[0], field) is None

@@ -26,6 +26,7 @@ JOINT_SYNONYMS = {"fixed": "weld", "point": "ball", "ball_socket": "ball", "revo
 _PLAIN_FIELDS = ("collide", "limits", "friction", "length")
 USUAL_AXES = {"hinge": (1.0, 0.0, 0.0), "slider": (0.0, 0.0, 1.0)}
 _POWER = ("motor", "drive")
+_OPTIONAL = ("limits", "spring", *_POWER)
 _USUAL_DRIVE = {"target": 0.0, "frequency": 5.0, "damping": 1.0}
 _STRENGTH = 8.0  # of a motor or drive, as a multiple of what gravity takes at worst
 
@@ -38,13 +39,16 @@ class TypedJoint:
     fields: dict[str, Any]
     axis: Floats
     """Along the object's own axes."""
+    switched_off: frozenset[str] = frozenset()
+    """The fields whose property is false, which takes away what a constraint or a glTF joint gives."""
 
     def over(
         self, given: dict[str, Any], masses: Callable[[], Sequence[MassProperties | None]], anchor: Floats
     ) -> dict[str, Any]:
         """Return its fields on top of those that a constraint or a glTF joint gives, and the rest filled in."""
         power = [name for name in _POWER if name in self.fields]
-        fields = {name: value for name, value in given.items() if name in power or not (power and name in _POWER)}
+        dropped = self.switched_off.union(name for name in _POWER if power and name not in power)
+        fields = {name: value for name, value in given.items() if name not in dropped}
         for name, value in self.fields.items():
             fields[name] = fields.get(name, {}) | value if isinstance(value, dict) else value
         for name in power:
@@ -76,10 +80,11 @@ def typed_joint(properties: Properties) -> TypedJoint | None:
 def typed_fields(kind: str, properties: Properties) -> TypedJoint:
     """Return what an object's properties say of its joint, whose type is known."""
     model = JOINT_MODELS[kind]
+    off = frozenset(name for name in _OPTIONAL if properties.peek(f"joint_{name}") is False)
     plain = {
         name: typed
         for name in _PLAIN_FIELDS
-        if name in model.model_fields and (typed := properties.take(f"joint_{name}")) is not None
+        if name in model.model_fields and (typed := properties.take(f"joint_{name}")) is not None and name not in off
     }
     if isinstance(length := as_structure(plain.get("length")), list) and len(length) == 1:  # one number, as text
         (length,) = length
@@ -94,4 +99,4 @@ def typed_fields(kind: str, properties: Properties) -> TypedJoint:
     for name, group in groups.items():
         if name in model.model_fields and (typed := properties.group(f"joint_{name}", group)) is not None:
             fields[name] = typed
-    return TypedJoint(kind, fields, np.array(USUAL_AXES.get(kind, USUAL_AXES["slider"])))
+    return TypedJoint(kind, fields, np.array(USUAL_AXES.get(kind, USUAL_AXES["slider"])), off)

@@ -118,7 +118,7 @@ class Tracer:
         name, value = f"{prefix}{rest[0]}", fields.get(str(rest[0]))
         if rest[0] in _GROUPS and len(rest) > 1 and isinstance(value, dict):
             name, value = f"{name}_{rest[1]}", value.get(rest[1])
-        elif rest[0] in _GROUPS and value is None:
+        elif rest[0] in (*_GROUPS, "limits") and value is None:
             value = False
         elif rest[0] == "extras" and len(rest) > 1:
             name, value = f"{name}_{rest[1]}", (value or {}).get(rest[1])

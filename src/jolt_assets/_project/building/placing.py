@@ -33,8 +33,8 @@ _BATCH_SECONDS = 1.0
 _BATCH_BYTES = 64 * 2**20
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _NOT_ADOPTED = (
-    "`--adopt` can't express this: the value is not valid, or no property gives just it. Undo it and make the change "
-    "in the model, or discard it with `jolt-assets build --force`."
+    "`--adopt` can't express this: no property gives just this value, or the file has an error, which `jolt-assets "
+    "validate` shows. Undo it and make the change in the model, or discard it with `jolt-assets build --force`."
 )
 
 

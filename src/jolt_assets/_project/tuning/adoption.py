@@ -98,18 +98,20 @@ class Adoption:
             if present.draft.log.has_errors or present.documents.keys() != wanted.keys():
                 return None
             traces: list[Trace] = []
+            held: list[Trace] = []
             for path, data in filled.items():
                 found = differences(present.filled[path], data)
+                tracer = present.tracers[path]
                 # What was asked for goes first, so that a new group does not get every default written out.
-                found = [one for one in found if (path, one.address) in asked] or [
-                    one for one in found if self._matters(path, one)
-                ]
-                traces += (present.tracers[path].trace(data, one.path) for one in found)
-            if not traces:
+                if missing := [one for one in found if (path, one.address) in asked]:
+                    traces += (tracer.trace(data, one.path) for one in missing)
+                else:
+                    held += (tracer.trace(data, one.path) for one in found if self._matters(path, one))
+            if not (traces or held):
                 return content, present.draft
-            if not all(trace.property for trace in traces):
+            if not all(trace.property for trace in (*traces, *held)):
                 return None
-            before, content = content, with_properties(self._model, content, traces)
+            before, content = content, with_properties(self._model, content, traces, held)
             if content == before:
                 return None
             present = self._converted(content)
