@@ -112,9 +112,9 @@ def _blame_for(record: Any, asset: Document, stage: Stage, names: Mapping[Body, 
         for fields in (("body", "hit"), ("other",))
     )
     for field in ("control", "joint", "conveyor"):
-        if key := getattr(record, field, None):
+        if wanted := getattr(record, field, None):
             for index, part in enumerate(getattr(asset, f"{field}s")):
-                culprits += culprits_at(asset, (f"{field}s", index)) if key in (part.key, part.id) else []
+                culprits += culprits_at(asset, (f"{field}s", index)) if wanted in (part.key, part.id) else []
     blame = Blame(culprits, obstacles, moment)
     if isinstance(record, RayExpectation):
         hit = stage.world.raycast(record.start, record.end, layers=record.layers)

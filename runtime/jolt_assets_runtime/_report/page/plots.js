@@ -87,7 +87,7 @@ function plotOf({ offsetWidth: width, offsetHeight: height }, curve, times, read
     ...marks.filter((mark) => mark.capture).flatMap((mark) => [band(mark, mark.release), band(mark, mark.capture)]),
     ...marks.map(({ kind, at }) => ({ ...across(at, at), name: kind, type: "line", line: { width: 1, ...MARKS[kind] } })),
     ...ticks.map(({ kind, at }) => ({ name: "tick", type: "line", xref: "paper", x0: 0.97, x1: 1, y0: at, y1: at, line: { width: 1, color: MARKS[kind].color } })),
-    ...moments.map((seconds) => ({ ...upright(seconds, seconds), name: "fault", type: "line", line: { width: 2, color: FAULT_COLOR } })),
+    ...moments.map((seconds) => ({ ...upright(seconds, seconds), name: "fault", type: "line", line: { width: 3, color: FAULT_COLOR } })),
   ];
   if (moments.length) traces.push(key(`fault at ${secondsText(moments[0])}${moments.length > 1 ? ", …" : ""}`, { symbol: "line-ns", line: { width: 2, color: FAULT_COLOR } }));
   const axis = { fixedrange: true, gridcolor: "#f0f2f5", zeroline: false };
