@@ -159,7 +159,9 @@ def _draw_outcome(layout: UILayout, context: Context, item: Object) -> None:
         text=f"{item.name}, and {others} more" if others > 0 else item.name, icon="OBJECT_DATA", translate=False
     )
     sight = survey.sight_of(item)
-    if sight.reason:
+    if not sight.became and fitted_colliders(item):
+        paragraph(layout, context, "Collides as the colliders below it")
+    elif sight.reason:
         paragraph(layout, context, f"Becomes: {sight.became}" if sight.became else f"Left out: {sight.reason}")
     if sight.tuned:
         paragraph(

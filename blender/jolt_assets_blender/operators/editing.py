@@ -11,7 +11,8 @@ from ..storage.forms import BELT, BODY, CONTROLS, JOINTS, LIMITS, PREFIX, Form
 from .authoring import OnSelection
 
 _FORMS = {"control": [*CONTROLS.values()], "joint": [*JOINTS.values()], "body": [BODY], "belt": [BELT]}
-_MARKS = {"control": ["type"], "joint": ["joint"]}
+_MARKS = {"control": "type", "joint": "joint", "belt": "conveyor"}
+"""The first word of the properties that make an object such a thing, whether or not a field shows them."""
 _LONGEST_NAME = 63  # bytes, of a custom property
 
 
@@ -29,7 +30,8 @@ class Clear(OnSelection):
             forms = roles.forms_of(item)
             for form in filter(_FORMS[self.what].__contains__, forms):
                 shared = set().union(*(other.names for other in forms if other is not form))
-                properties.remove(item, {*form.names - shared, *_MARKS.get(self.what, ())})
+                marks = (name for name in properties.places(item) if name.partition("_")[0] == _MARKS.get(self.what))
+                properties.remove(item, {*form.names - shared, *marks})
         return {"FINISHED"}
 
 

@@ -9,8 +9,11 @@ from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context, Event, Menu
 
 from ..client.command import CommandError
-from ..storage import duplicates
+from ..client.snapshot import metres_per_unit
+from ..storage import duplicates, properties
 from .request import Request, first_error, list_findings
+
+_EMPTY_SIZE = 0.05  # m; at Blender's usual metre, the empties of a panel's controls would hide it
 
 
 def _absolute(filepath: str) -> str:
@@ -87,8 +90,12 @@ class Import(Request):
             raise CommandError(f"The asset was not imported. {error}")
         if "gltf" not in dir(bpy.ops.import_scene):
             raise CommandError("Import needs Blender's glTF 2.0 add-on. Turn it on under Preferences > Add-ons.")
+        earlier = set(bpy.data.objects)
         with duplicates.left_alone():
             bpy.ops.import_scene.gltf(filepath=answer["model"])
+        for item in set(bpy.data.objects) - earlier:
+            if item.type == "EMPTY" and not properties.has_any(item, ["shape"]):
+                item.empty_display_size = _EMPTY_SIZE / metres_per_unit()
         session = context.window_manager.jolt_assets
         session.exported_to = session.exported_to or _absolute(self.filepath)
         session.verdict = f"Imported {Path(self.filepath).name}"

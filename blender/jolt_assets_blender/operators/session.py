@@ -118,10 +118,12 @@ def register() -> None:
     bpy.utils.register_class(Session)
     bpy.types.WindowManager.jolt_assets = PointerProperty(type=Session)
     bpy.app.handlers.load_post.append(_forget)
+    bpy.app.handlers.undo_post.append(_offer_fixes_again)
 
 
 def unregister() -> None:
     bpy.app.handlers.load_post.remove(_forget)
+    bpy.app.handlers.undo_post.remove(_offer_fixes_again)
     bpy.context.window_manager.property_unset("jolt_assets")
     del bpy.types.WindowManager.jolt_assets
     bpy.utils.unregister_class(Session)
@@ -133,3 +135,9 @@ def _forget(*_: Any) -> None:
     session = bpy.context.window_manager.jolt_assets
     session.findings.clear()
     session.verdict = session.exported_to = ""
+
+
+@bpy.app.handlers.persistent
+def _offer_fixes_again(*_: Any) -> None:
+    for finding in bpy.context.window_manager.jolt_assets.findings:
+        finding.is_fixed = False

@@ -27,6 +27,7 @@ _COLOURS = {
     "belt": (1.0, 0.9, 0.2),
 }
 _GUIDES = ("travel", "ends", "joint", "belt")
+_HIDDEN = 0.25  # the opacity of a selected object's lines where something is in front of them
 _MOST_OBJECTS = 1000  # with more, only the selected ones are drawn, since each costs a few calls in every frame
 
 
@@ -96,12 +97,15 @@ def draw(context: Context, size: Sequence[float]) -> None:
             _canvas.batches[id(stroke)] = batch_for_shader(shader, "LINES", {"pos": stroke["points"]})
         is_bold = stroke["role"] in _GUIDES and stroke["role"] != "ends"
         opacity = (1.0 if is_selected else 0.6) * (0.5 if stroke["role"] == "ends" else 1)
-        gpu.state.depth_test_set("NONE" if is_selected or is_bold else "LESS_EQUAL")
+        colour = _COLOURS.get(stroke["role"], (1, 1, 1))
+        passes = {"NONE": opacity} if is_bold else {"LESS_EQUAL": opacity} | ({"NONE": _HIDDEN} if is_selected else {})
         shader.uniform_float("lineWidth", scale * (2.0 if is_bold else 1.3))
-        shader.uniform_float("color", (*_COLOURS.get(stroke["role"], (1, 1, 1)), opacity))
         with gpu.matrix.push_pop():
             gpu.matrix.multiply_matrix(matrix)
-            _canvas.batches[id(stroke)].draw(shader)
+            for depth_test, alpha in passes.items():
+                gpu.state.depth_test_set(depth_test)
+                shader.uniform_float("color", (*colour, alpha))
+                _canvas.batches[id(stroke)].draw(shader)
     gpu.state.depth_test_set("NONE")
     gpu.state.blend_set("NONE")
 

@@ -59,7 +59,8 @@ def _export(folder: Path, scene: OpenScene, output: str, cook: bool, force: bool
 def _import(folder: Path, source: str, original: str | None) -> Answer:
     model = folder / "asset.glb"
     result = jolt_assets.export(source, model, config=config_above(original, source))
-    return {"findings": listed_findings(result.findings), "model": str(model)}
+    findings = (one for one in result.findings if one.code != "extras-only")  # Blender reads just those extras
+    return {"findings": listed_findings(findings), "model": str(model)}
 
 
 def _report(folder: Path, scene: OpenScene) -> Answer:

@@ -33,7 +33,7 @@ def fit_colliders(
     whole = read_scene(source.model, blender=source.blender)
     # The member of a collection instance may have the name of the scene's own object, and lies deeper.
     deepest_first = sorted(whole.objects, key=lambda item: -len([*item.ancestors()]))
-    chosen = {item.name: item for item in deepest_first if item.name in names and item.surface}
+    chosen = {item.name: item for item in deepest_first if item.name in names and _has_faces(item)}
     scene = Scene(
         objects=[SceneObject(name=name, matrix=one.matrix, surface=one.surface) for name, one in chosen.items()]
     )
@@ -58,6 +58,10 @@ def fit_colliders(
         if one.severity is not Severity.NOTE and one.message not in shortfalls
     ]
     return {"fits": fits, "failures": failures}
+
+
+def _has_faces(item: SceneObject) -> bool:
+    return item.surface is not None and len(item.surface.triangles) > 0
 
 
 def _fit(colliders: list[Collider], scale: float, *, is_short: bool) -> dict[str, Any]:

@@ -89,6 +89,7 @@ def the_overlay_is_drawn(folder):
 def an_imported_asset_is_exported_unchanged(folder):
     new_scene()
     ops.import_asset(filepath=str(folder / "cockpit.json"))
+    assert findings() == []
     for item in bpy.data.objects:
         select(item)
         sidebar()

@@ -1,5 +1,7 @@
 """Stages that only edit properties, and need no command."""
 
+import shutil
+
 import bpy
 from kit import ADDON, box, module, new_scene, ops, select, session, sidebar, stored
 
@@ -42,6 +44,9 @@ def every_form_draws(folder):
     ops.make_belt()
     ops.make_body(motion="kinematic")
     fields["body"] = sidebar().fields
+    item["jolt_conveyor_order"] = 0
+    ops.clear(what="belt")
+    assert not any("conveyor" in name for name in stored(item))
     for kind in forms.JOINTS:
         ops.make_joint(type=kind)
         fields[f"{kind}_joint"] = sidebar().fields
@@ -110,11 +115,23 @@ def a_copy_gets_its_own_key_and_id(folder):
     assert objects["Boost.002"]["jolt_parent_control"] == "throttle_3"
     assert len({item["jolt_id"] for item in objects if "jolt_id" in item}) == 3
 
+    door = box("Door", (1, 0.1, 2))
+    ops.make_joint(type="hinge")
+    select(door, bpy.context.object)
+    bpy.ops.object.duplicate(linked=True)
+    bpy.context.view_layer.update()
+    copy = stored(objects["Door Hinge.001"])
+    assert (copy["jolt_key"], copy["jolt_joint_body_a"]) == ("door_hinge_2", objects["Door.001"])
+
     objects["Boost.001"]["jolt_key"] = "fuse_07"  # a clash that was typed is the artist's to settle
     bpy.ops.wm.save_as_mainfile(filepath=str(folder / "clash.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(folder / "clash.blend"))
     box("Other", (1, 1, 1))
     assert bpy.data.objects["Boost.001"]["jolt_key"] == bpy.data.objects["Boost"]["jolt_key"]
+    shutil.copy(folder / "clash.blend", folder / "parts.blend")
+    bpy.ops.wm.append(directory=str(folder / "parts.blend" / "Object"), filename="Throttle")
+    bpy.context.view_layer.update()
+    assert bpy.data.objects["Throttle.003"]["jolt_key"] == "throttle_4"
 
 
 def undo_takes_back_an_operator(folder):
