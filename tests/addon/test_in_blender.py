@@ -165,8 +165,10 @@ def test_an_imported_asset_is_exported_unchanged(stage, folder):
 
 
 def test_apply_fix_mends_what_check_found(stage):
-    facts = stage("a_fix_is_applied")
-    assert (facts["before"], facts["after"]) == ([["error", "rests-pressed", "Start"]], [])
+    facts = stage("fixes_are_applied")
+    before, after = ({code for severity, code, _ in facts[when] if severity != "note"} for when in ("before", "after"))
+    assert (before, after) == ({"rests-pressed", "body-starts-inside"}, set())
+    assert facts["crate"] == pytest.approx([-20, 0, 20], abs=0.5)  # on the desk
     assert facts["properties"]["jolt_drive_max_force"] > 9.81
 
 

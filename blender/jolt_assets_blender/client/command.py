@@ -57,9 +57,8 @@ class Job:
         """Start a request. Raises CommandError."""
         self._setting = setting()
         program = self._program()
-        self.folder = Path(
-            bpy.app.tempdir, f"jolt-assets-{uuid.uuid4().hex[:8]}"
-        )  # Blender clears that folder as it quits
+        # In the folder that Blender clears as it quits.
+        self.folder = Path(bpy.app.tempdir, f"jolt-assets-{uuid.uuid4().hex[:8]}")
         try:
             self.folder.mkdir(parents=True)
             request = {"protocol": PROTOCOL, "action": action, "folder": str(self.folder), **arguments}

@@ -76,7 +76,9 @@ class EditDetents(OnSelection):
         return str(chosen.bl_rna.properties["action"].enum_items[chosen.action].description)
 
     def invoke(self, context: Context, event: Event) -> set[str]:
-        return context.window_manager.invoke_props_dialog(self) if self.action == "SPREAD" else self.execute(context)
+        if self.action == "SPREAD":
+            return set(context.window_manager.invoke_props_dialog(self, title="Evenly Spaced Detents"))
+        return self.execute(context)
 
     def execute(self, context: Context) -> set[str]:
         session = context.window_manager.jolt_assets

@@ -32,6 +32,7 @@ class Export(Request):
 
     filepath: StringProperty(name="File", subtype="FILE_PATH")
     filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
+    check_existing: BoolProperty(default=True, options={"HIDDEN"})  # makes the file browser warn of a name in use
     cook: BoolProperty(name="Cook", description="Put geometry in .jcol buffers beside the document, which load faster")
     force: BoolProperty(
         name="Force",

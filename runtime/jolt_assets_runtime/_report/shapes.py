@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
@@ -82,9 +83,14 @@ def _hull(geometry: jcol.ConvexGeometry) -> Figure:
     """Return the figure of a hull as Jolt builds it, or else of its bare points."""
     with suppress(JoltAssetsError, ArithmeticError):
         if are_finite(geometry.points).all():
-            shape = Shape.convex(geometry.points)
-            return Figure(solid(*whole_surface(shape)), shape, geometry)
+            return Figure(*_built_hull(geometry.points.astype(np.float32).tobytes()), geometry)
     return Figure(authored_hull(geometry), None, geometry)
+
+
+@lru_cache(maxsize=256)  # a level has many copies of few hulls
+def _built_hull(points: bytes) -> tuple[Piece, Shape]:
+    shape = Shape.convex(np.frombuffer(points, np.float32).reshape(-1, 3))
+    return solid(*whole_surface(shape)), shape
 
 
 def authored_hull(geometry: jcol.ConvexGeometry) -> Piece:

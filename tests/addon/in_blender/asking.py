@@ -98,21 +98,28 @@ def an_imported_asset_is_exported_unchanged(folder):
     assert "not imported" in refusal(ops.import_asset, filepath=str(folder / "broken.json"))
 
 
-def a_fix_is_applied(folder):
+def fixes_are_applied(folder):
+    """Mend a weak button and a sunken crate, in centimetres, in the second scene of a file."""
     new_scene()
-    desk = box("Desk", (1, 1, 0.1))
-    button = box("Start", (0.06, 0.06, 0.03), (0.2, 0, 0.1))
+    box("Elsewhere", (1, 1, 1))["jolt_type"] = "nonsense"
+    bpy.ops.scene.new(type="NEW")
+    bpy.context.scene.unit_settings.scale_length = 0.01
+    button = box("Start", (6, 6, 3), (20, 0, 10))
     ops.make_control(type="button")
     button.jolt_assets_button_mass, button.jolt_assets_button_drive_max_force = 1, 2
-    select(desk)
+    crate = box("Crate", (30, 30, 30), (-20, 0, 10))
+    ops.make_body(motion="dynamic")
+    select(crate, box("Desk", (100, 100, 10)))
+    ops.make_collider(shape="box")
     ops.check()
     before = findings()
-    session().active_finding = 0
+    session().active_finding = before.index(("error", "rests-pressed", "Start"))
     assert bpy.context.selected_objects == [bpy.context.object] == [button]
     assert "jolt_assets.apply_fix" in sidebar().texts
-    ops.apply_fix()
+    for index in [index for index, finding in enumerate(before) if finding[0] != "note"] * 2:
+        ops.apply_fix(index=index)
     ops.check()
-    return {"before": before, "after": findings(), "properties": stored(button)}
+    return {"before": before, "after": findings(), "properties": stored(button), "crate": list(crate.location)}
 
 
 def auto_collider(folder):
@@ -283,7 +290,7 @@ STAGES = (
     cockpit,
     the_overlay_is_drawn,
     an_imported_asset_is_exported_unchanged,
-    a_fix_is_applied,
+    fixes_are_applied,
     auto_collider,
     an_assembly,
     the_users_file_is_left_alone,
