@@ -18,6 +18,7 @@ from jolt_assets._check.source import large_file_is_ours
 from jolt_assets._cook.buffer_names import cooked_names_in, is_intact
 
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
+_AFTER_A_SLASH = re.compile(r'(?<=[/\\])[^"/\\]*')
 _MOST_BYTES_HELD = 128 * limits.MEBIBYTE
 
 
@@ -76,7 +77,7 @@ class _Users:
 
     def __init__(self, suffixes: set[str]) -> None:
         self._suffixes = tuple(suffixes)
-        self._known: dict[Path, tuple[Stamp | None, set[str]]] = {}
+        self._known: dict[tuple[Path, bool], tuple[Stamp | None, set[str]]] = {}
 
     def names_used_in(self, folder: Path) -> set[str]:
         """Return the buffer names in the documents of a folder and of all above it. Raises OSError."""
@@ -85,17 +86,17 @@ class _Users:
         for above in {above for start in starts for above in (start, *start.parents)}:
             for name in os.listdir(above):
                 if ".json" in name.lower() or name.lower().endswith(self._suffixes):
-                    names |= self._names_in(above / name)
+                    names |= self._names_in(above / name, is_above=above not in starts)
         return names
 
-    def _names_in(self, path: Path) -> set[str]:
-        stamp = Stamp.of(path)
-        if path not in self._known or self._known[path][0] != stamp:
-            self._known[path] = stamp, _read_names(path) if os.path.isfile(path) else set()
-        return self._known[path][1]
+    def _names_in(self, path: Path, *, is_above: bool) -> set[str]:
+        key, stamp = (path, is_above), Stamp.of(path)
+        if key not in self._known or self._known[key][0] != stamp:
+            self._known[key] = stamp, _read_names(path, is_above=is_above) if os.path.isfile(path) else set()
+        return self._known[key][1]
 
 
-def _read_names(document: Path) -> set[str]:
+def _read_names(document: Path, *, is_above: bool) -> set[str]:
     """Return the buffer names in a file, however they are spelt. Raises OSError if there is no telling."""
     try:
         content = read_bounded(document, limits.MAX_DOCUMENT_BYTES)
@@ -108,5 +109,7 @@ def _read_names(document: Path) -> set[str]:
     if is_lfs_pointer(content):
         raise OSError("the file has not been fetched")
     text = _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), decode_text(content).text)
+    if is_above and not os.path.islink(document):  # a bare name is then of another buffer, in its own folder
+        text = '"'.join(_AFTER_A_SLASH.findall(text))
     links = filter(os.path.islink, buffers_named_in(content, document.parent))
     return cooked_names_in(text.lower()) | {os.path.basename(os.path.realpath(link)) for link in links}

@@ -108,3 +108,11 @@ def test_a_toml_that_belongs_to_no_model_is_reported(name):
     write(Path("art/pyproject.toml"), "[project]")
     write(Path("art", name), "[objects.Rock]\nmass = 20")
     assert found() == found("--check") == (0, {f"art/{name}": ["unused-tuning"]})
+
+
+def test_an_output_that_moves_up_a_folder_leaves_no_buffer_below():
+    model("art/a.obj")
+    for output in ("out/props", "out"):
+        config(recipe("cook = true", output=output))
+        assert build("--prune").status == 0
+    assert (len(tree("out")), tree("out/props")) == (2, {})
