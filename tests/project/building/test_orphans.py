@@ -116,3 +116,9 @@ def test_an_output_that_moves_up_a_folder_leaves_no_buffer_below():
         config(recipe("cook = true", output=output))
         assert build("--prune").status == 0
     assert (len(tree("out")), tree("out/props")) == (2, {})
+
+
+def test_the_last_recipe_may_go_too():
+    project("a")
+    config("strict = true")
+    assert (found("--check"), found("--prune"), tree("out")) == ((1, ORPHANED), (0, {}), {})

@@ -206,3 +206,11 @@ def test_a_model_that_kills_its_process_stops_no_other(monkeypatch):
     for name in "abcd":
         model(f"art/{name}.obj")
     assert found() == (1, {"art/b.obj": ["build-failed"], "art/c.obj": ["build-failed"]})
+
+
+def test_a_document_that_fails_validation_does_not_replace_a_good_one():
+    project("a")
+    good = tree("out")
+    write(Path("studio.json"), {"required": ["extras"]})
+    config('schemas = ["studio.json"]', recipe())
+    assert (found(), tree("out")) == ((1, {"art/a.obj": ["schema-violation"]}), good)

@@ -141,12 +141,11 @@ def test_a_model_that_is_saved_during_the_build_is_stale_even_if_it_is_put_back(
 
 
 def test_findings_of_every_stage_last_while_nothing_changes():
-    write(Path("studio.json"), {"required": ["body"]})
     write(Path("art/a.obj.toml"), "[objects.Rok]\nfriction = 1")
     model("art/a.obj")
-    config('schemas = ["studio.json"]', recipe('as = "box"\ncheck-fit = true'))
+    config("strict = true", recipe('as = "box"\ncheck-fit = true'))
     first = build("--format=json").json
-    assert found() == (1, {"out/a.json": ["schema-violation", "invisible-wall"], "art/a.obj.toml": ["unused-tuning"]})
+    assert found() == (1, {"out/a.json": ["invisible-wall"], "art/a.obj.toml": ["unused-tuning"]})
     assert build("--format=json").json == build("--format=json", "--check").json == first
     write(Path("studio.json"), {})
     config('schemas = ["studio.json"]', recipe('as = "box"'))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from jolt_assets._base.inputs import buffers_named_in
 from jolt_assets._check.run import Run
 from jolt_assets._check.source import Source
 from jolt_assets._convert.run import draft_conversion
+from jolt_assets._convert.tuning.source_map import SourceMap
 from jolt_assets._project.building.digests import content_digest
 from jolt_assets._project.building.edits import pack_outline
 from jolt_assets._project.building.findings import crash, failure
@@ -70,19 +72,33 @@ def _make(order: Order) -> Made:
     validation = Run(config)
     for path, source_map in zip(draft.output.paths, draft.output.source_maps, strict=True):
         source = Source(files[path])
-        buffers = {buffer: files[buffer] for buffer in buffers_named_in(files[path], path.parent)}
-        digests = {buffer.name: content_digest(content) for buffer, content in buffers.items()}
-        written = Written(
-            digest=content_digest(files[path]),
-            outline=pack_outline(source.data),
-            buffers=digests,
-            source_map=source_map,
-        )
-        products.append(Product(path, {**buffers, path: files[path]}, written))
         # `convert` has checked the buffers, and what it has said by object need not be said again by line.
-        findings += (found for found in validation.check_source(source, path, None).findings if found.code not in said)
+        faults = [found for found in validation.check_source(source, path, None).findings if found.code not in said]
+        if errors := [found for found in faults if found.severity is Severity.ERROR]:
+            findings += (_on_model(found, task.model) for found in errors)
+        else:
+            findings += faults
+            products.append(_product(path, source, files, source_map))
     documents = [product.path for product in products]
-    return Made(products, list(not_ignored(findings, config, task.model, documents)), not draft.log.has_errors)
+    is_whole = not draft.log.has_errors and len(products) == len(draft.output.paths)
+    return Made(products, list(not_ignored(findings, config, task.model, documents)), is_whole)
+
+
+def _product(path: Path, source: Source, files: dict[Path, bytes], source_map: SourceMap) -> Product:
+    buffers = {buffer: files[buffer] for buffer in buffers_named_in(files[path], path.parent)}
+    written = Written(
+        digest=content_digest(files[path]),
+        outline=pack_outline(source.data),
+        buffers={buffer.name: content_digest(content) for buffer, content in buffers.items()},
+        source_map=source_map,
+    )
+    return Product(path, {**buffers, path: files[path]}, written)
+
+
+def _on_model(error: Finding, model: Path) -> Finding:
+    """Return the error of a document that is not written, and so has no line to point at."""
+    message = f"{error.path} is not written: {error.message}"
+    return replace(error, path=model.as_posix(), message=message, line=None, column=None, source_line=None)
 
 
 def not_ignored(findings: list[Finding], config: Config, model: Path, documents: list[Path]) -> Iterator[Finding]:

@@ -20,7 +20,7 @@ from jolt_assets._base.patterns import split_pattern
 from jolt_assets._base.recipes import Recipe
 from jolt_assets._check.discovery import files_matching
 from jolt_assets._project.building.digests import Digests, value_digest
-from jolt_assets._project.building.lock import Entry, name_in
+from jolt_assets._project.building.lock import LOCK_NAME, Entry, name_in
 
 
 class Task(NamedTuple):
@@ -71,7 +71,7 @@ class Project:
         from_file = Config.load(self.file)  # whose errors name the file
         self.config = config or from_file
         self.recipes: list[Recipe] = read_settings(self.file).get("build", [])
-        if not self.recipes:
+        if not (self.recipes or os.path.lexists(self.root / LOCK_NAME)):  # the last recipe may have left orphans
             message = 'there is no recipe. Add a table [[build]] with, say, source = "art/*.glb" and output = "assets"'
             raise InputError("bad-config", message, str(self.file))
         self.digests = Digests(self.root)

@@ -88,8 +88,11 @@ def why_stale(project: Project, model: Model, entry: Entry | None) -> Iterator[F
         yield finding(MISSING_OUTPUT, task.model, f"this model has not been built into {target}, says {LOCK_NAME}")
         return
     source = task.model.as_posix()
+    missing = {output.name for output in model.outputs if output.condition is Condition.MISSING}
+    for name in missing & entry.documents.keys():  # a level has thousands of buffers, which went with it
+        missing -= entry.documents[name].buffers_beside(name).keys()
     for output in model.outputs:
-        if output.condition is Condition.MISSING:
+        if output.name in missing:
             yield finding(MISSING_OUTPUT, project.path(output.name), f"this file is missing; {source} gives it")
         elif output.condition is Condition.DAMAGED:
             yield finding("stale-output", project.path(output.name), f"this buffer of {source} is damaged", REBUILD)
