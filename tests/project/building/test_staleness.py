@@ -147,8 +147,7 @@ def test_findings_of_every_stage_last_while_nothing_changes():
     first = build("--format=json").json
     assert found() == (1, {"out/a.json": ["invisible-wall"], "art/a.obj.toml": ["unused-tuning"]})
     assert build("--format=json").json == build("--format=json", "--check").json == first
-    write(Path("studio.json"), {})
-    config('schemas = ["studio.json"]', recipe('as = "box"'))
+    config(recipe('as = "box"'))
     assert found() == (0, {"art/a.obj.toml": ["unused-tuning"]})
 
 
