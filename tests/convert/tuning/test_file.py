@@ -205,3 +205,10 @@ def test_its_settings_and_layers_win_over_those_of_other_objects(tuned):
 def test_a_key_that_no_object_takes_says_why(tuned, line, message, hint):
     (finding,) = tuned(f"[objects.Crate]\n{line}", crate()).findings
     assert (finding.line, message in finding.message, finding.hint.startswith(hint)) == (2, True, True)
+
+
+@pytest.mark.parametrize("limits", ["0,100", "-45,45"])
+def test_a_pair_that_reads_as_one_number_is_told_to_take_a_space(tuned, limits):
+    door = crate(shape="box", motion="dynamic", mass=20, joint="hinge")
+    (finding,) = tuned(f'[objects.Crate]\njoint_limits = "{limits}"', door).findings
+    assert "put a space after the comma" in finding.message

@@ -54,10 +54,14 @@ def read_field(model: type[BaseModel], name: str, typed: Any) -> Reading:
             errors.append(error.errors()[0])
     if _takes_keys(model, name):
         raise BadValueError("the keys of layers, with commas between them")
-    if isinstance(typed, str) and _MAY_BE_THOUSANDS.fullmatch(typed.strip()):
-        raise BadValueError("a number; in text, this comma could be a decimal one or set off thousands")
     # A reading that has the right type and the wrong size says the most.
-    raise BadValueError(_requirement(next((e for e in errors if not e["type"].endswith("_type")), errors[0])))
+    requirement = _requirement(next((e for e in errors if not e["type"].endswith("_type")), errors[0]))
+    text = typed.strip() if isinstance(typed, str) else ""
+    if requirement.startswith("a list") and "," in text and _NUMBER.fullmatch(text):
+        raise BadValueError(f"{requirement}; put a space after the comma, which could be a decimal one")
+    if _MAY_BE_THOUSANDS.fullmatch(text):
+        raise BadValueError("a number; in text, this comma could be a decimal one or set off thousands")
+    raise BadValueError(requirement)
 
 
 def as_word(text: str) -> str:
