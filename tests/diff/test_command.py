@@ -104,6 +104,7 @@ def test_a_buffer_that_is_missing_or_damaged():
         ("old gone", "no such file"),
         ("gone.json old/crate.json", "no such file"),
         ("old/crate.json package.json", "no document"),
+        ("old/crate.json crate.obj", "it is a model"),
         ("old/crate.json hull.jcol", "cannot be compared"),
         ("empty empty", "found no document"),
         ("--git --format json a.json", "only text"),
@@ -113,6 +114,7 @@ def test_a_buffer_that_is_missing_or_damaged():
 def test_a_run_that_cannot_work_says_why(arguments, cause):
     both(CRATE, HEAVY)
     write(Path("package.json"), {})
+    Path("crate.obj").write_text("v 0 0 0")
     Path("empty").mkdir()
     jcol.write("hull.jcol", jcol.ConvexGeometry(cube()))
     outcome = cli("diff", *arguments.split())

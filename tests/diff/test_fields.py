@@ -78,6 +78,8 @@ def test_what_a_field_stands_for_when_it_is_left_out():
     assert messages(old, edited(old, "controls/0/parent_body", "root")) == []
     assert messages(old, edited(old, "body", {})) == []
     assert messages(old, edited(old, "settings", {})) == ["settings added"]
+    on_the_moon = edited(old, "settings", {"object_gravity": [0, 0, -1.6]})
+    assert messages(old, on_the_moon) == ["settings added (object_gravity [0, 0, -1.6] m/s²)"]
 
 
 @pytest.mark.parametrize(

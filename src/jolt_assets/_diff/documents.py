@@ -153,7 +153,7 @@ class Comparison:
                 "removed", "removed", (), (node.path, None), (outline(node), None), breaking=breaking
             )
         else:
-            found = place.difference("added", "added", (), (None, node.path), (None, outline(node)))
+            found = place.difference("added", f"added{_values_of(node)}", (), (None, node.path), (None, outline(node)))
         self.differences.append(found)
 
     def _shape(self, old: Node, new: Node, place: Place) -> frozenset[str]:
@@ -193,6 +193,13 @@ class Comparison:
         if old_names == new_names:
             self.unread_buffers |= dict.fromkeys(old_names)
         return old_names == new_names
+
+
+def _values_of(node: Node) -> str:
+    """Return the values of a group such as a motor or the settings, in brackets. An entry of a list gives none."""
+    fields = [name for name in layout_of(node.model).fields if name in node.raw and isinstance(node.path[-1], str)]
+    words = ", ".join(f"{name} {in_short(value_of(node, name))}{values.unit_of(node, name)}" for name in fields)
+    return f" ({words})" if words else ""
 
 
 def _is_malformed(owner: Node, field: FieldLayout) -> bool:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from jolt_assets._base.errors import InputError, JoltAssetsError
 from jolt_assets._base.files import FileTooLargeError, StrPath, reason
+from jolt_assets._base.formats import DEFAULT_UP
 from jolt_assets._base.inputs import buffers_named_in
 from jolt_assets._check.discovery import discover, file_identity
 from jolt_assets._check.policy import display_path
@@ -51,6 +52,8 @@ def _version(side: StrPath | Document) -> Version | None:
         return None
     if not os.path.lexists(side):
         raise InputError("path-not-found", "no such file or folder", os.fspath(side))
+    if Path(side).suffix.lower() in DEFAULT_UP:
+        raise InputError("not-a-document", "it is a model: convert it, and compare the documents", os.fspath(side))
     return read_version(Path(side), display_path(Path(side)))
 
 
