@@ -152,3 +152,13 @@ def test_a_part_that_gltf_physics_gave_a_joint_can_be_removed(studio, field):
     assert build(adopt=True).ok
     assert f"joint_{field} = false" in studio.toml.read_text()
     assert getattr(load(studio.asset).joints[0], field) is None
+
+
+def test_an_edit_of_the_root_body_does_not_go_to_the_object_that_a_new_export_makes_the_root(studio):
+    crate = thing("Crate", box(), shape="box", motion="dynamic", mass=20)
+    studio.start(crate)
+    studio.edit(lambda data: data["body"].update(friction=0.9))
+    desk = thing("UBX_Desk", box(), thing("Lever", ARM, at=(0, 0, 0.5), type="lever"), at=(3, 0, 0))
+    Gltf(crate, desk).write(studio.model)
+    assert [finding.pointer for finding in build(adopt=True).findings] == ["/body/friction"]
+    assert not studio.toml.exists()

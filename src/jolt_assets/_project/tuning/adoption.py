@@ -24,6 +24,8 @@ class Edited(NamedTuple):
 
     data: Data
     edits: Sequence[HandEdit]
+    root: str | None
+    """The object that its root body was built from."""
 
 
 class Wish(NamedTuple):
@@ -58,10 +60,13 @@ class Adoption:
         if self._start.draft.log.has_errors:
             return
         wishes = []
-        for path, (data, edits) in self._documents.items():
+        for path, (data, edits, root) in self._documents.items():
             if path in self._start.documents and _filled(data):
-                for edit in edits:
-                    if self._start.tracers[path].trace(data, edit.path).property:
+                tracer = self._start.tracers[path]
+                # A new export may have made another object the root, which an edit of `body` was not meant for.
+                is_other_root = root != tracer.source_map.root and root in tracer.labels
+                for edit in (edit for edit in edits if not (is_other_root and edit.path[0] == "body")):
+                    if tracer.trace(data, edit.path).property:
                         wishes.append(Wish(path, edit))
                     else:  # it may follow from another, as a joint's body follows that body's key
                         self._untraced.add((path, edit.address))
@@ -88,7 +93,7 @@ class Adoption:
         What `convert` works out from a changed value, as it does a drive from a mass, is set to what it was.
         """
         wanted = dict(self._start.documents)
-        for path, (data, _) in self._documents.items():
+        for path, (data, *_) in self._documents.items():
             if edits := [wish.edit for wish in wishes if wish.document == path]:
                 wanted[path] = with_edits(wanted[path], data, edits)
         filled = {path: _filled(data) for path, data in wanted.items()}

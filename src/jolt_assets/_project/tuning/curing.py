@@ -18,14 +18,13 @@ from jolt_assets._base.findings import Finding, Severity
 from jolt_assets._base.writing.guard import Guard, Output
 from jolt_assets._convert.tuning.file import CODE_PAGE
 from jolt_assets._project.building.converting import read_in_blender
-from jolt_assets._project.building.edits import differences
+from jolt_assets._project.building.edits import HandEdit, differences
 from jolt_assets._project.building.ledger import Ledger, alone_in
 from jolt_assets._project.building.lock import Built
 from jolt_assets._project.building.project import Project, config_file
 from jolt_assets._project.building.result import Verify
 from jolt_assets._project.building.run import rebuild
 from jolt_assets._project.building.survey import Model, surveyed
-from jolt_assets._project.tuning.adoption import Edited
 from jolt_assets._project.tuning.tuner import Tuner
 
 
@@ -35,6 +34,10 @@ class Cured(NamedTuple):
     output: Output
     before: dict[str, Any]
     after: dict[str, Any]
+
+    def edits(self) -> list[HandEdit]:
+        """Return what the cures changed, without the version, which follows from that."""
+        return [edit for edit in differences(self.before, self.after) if edit.path != ("version",)]
 
 
 class Tuned(NamedTuple):
@@ -77,16 +80,13 @@ def _tuned(
     project: Project, ledger: Ledger, model: Model, documents: Sequence[Cured], proposed: dict[Path, bytes]
 ) -> tuple[list[Output], Tuned]:
     paths = [project.path(project.name(cured.output.path)) for cured in documents]
-    wanted = {
-        path: Edited(
-            cured.after, [edit for edit in differences(cured.before, cured.after) if edit.path != ("version",)]
-        )
-        for path, cured in zip(paths, documents, strict=True)
-    }
     with read_in_blender(project, [model], None) as dumps:
         _raise_first_error(model.findings)
         tuner = Tuner(project, ledger, model, dumps)
         tuner.content = proposed.get(tuner.path, tuner.content)
+        wanted = {
+            path: tuner.edited(path, cured.after, cured.edits()) for path, cured in zip(paths, documents, strict=True)
+        }
         while True:
             adoption = tuner.adoption(wanted)
             _raise_first_error(adoption.draft.log.findings())

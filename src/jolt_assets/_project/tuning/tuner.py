@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from jolt_assets._base.errors import InputError
@@ -13,12 +13,12 @@ from jolt_assets._base.writing.kinds import unchanged
 from jolt_assets._convert.run import Draft, draft_conversion
 from jolt_assets._convert.tuning.file import Tuning
 from jolt_assets._project.building.converting import Dumps, read_in_blender
-from jolt_assets._project.building.edits import parsed
+from jolt_assets._project.building.edits import HandEdit, parsed
 from jolt_assets._project.building.findings import failure
 from jolt_assets._project.building.ledger import Ledger
 from jolt_assets._project.building.project import Project
 from jolt_assets._project.building.survey import Model
-from jolt_assets._project.tuning.adoption import Adoption, Edited
+from jolt_assets._project.tuning.adoption import Adoption, Data, Edited
 from jolt_assets._scene.blender_process import reusing
 
 
@@ -29,9 +29,15 @@ class Tuner:
         self._project = project
         self._task = model.task
         self._id_name = ledger.entries[model.task.key].id_name
+        self._documents = ledger.entries[model.task.key].documents
         self._dumps = dumps.get(model.task.key, {})
         self.path = tuning_path(model.task.model)
         self.content = read_if_present(self.path)
+
+    def edited(self, path: Path, data: Data, edits: Sequence[HandEdit]) -> Edited:
+        """Return one of the model's documents with its edits, and with what the lock knows of it."""
+        written = self._documents.get(self._project.name(path))
+        return Edited(data, edits, written.source_map.root if written else None)
 
     def adoption(self, documents: Mapping[Path, Edited]) -> Adoption:
         """Return what can be adopted of some edits. Raises InputError if the model can't be converted."""
@@ -62,9 +68,9 @@ def adopt_edits(project: Project, ledger: Ledger, models: list[Model], blender: 
     edited = [model for model in models if not model.findings and any(output.edits for output in model.outputs)]
     with read_in_blender(project, edited, blender) as dumps:
         for model in (model for model in edited if not model.findings):
-            edits = {project.path(output.name): output.edits for output in model.outputs if output.edits}
-            documents = {path: Edited(parsed(read_if_present(path)) or {}, edits[path]) for path in edits}
             tuner = Tuner(project, ledger, model, dumps)
+            edits = {project.path(output.name): output.edits for output in model.outputs if output.edits}
+            documents = {path: tuner.edited(path, parsed(read_if_present(path)) or {}, edits[path]) for path in edits}
             try:
                 adoption = tuner.adoption(documents)
                 Guard().write(*(outputs := tuner.output(adoption)))
