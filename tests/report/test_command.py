@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from jolt_assets_runtime._report import markup
+from tests.convert.modelling import Gltf, box, thing
 from tests.report.reading import HOSTILE, Page, report_of
 from tests.support.cli import ROOT, SAMPLES, cli
 from tests.support.documents import body, cube, document, shape, write
@@ -59,6 +60,17 @@ def test_the_config_and_the_flags_count(flags, status, is_listed, here):
     write(here / "other.toml", 'ignore = ["unknown-field"]')
     assert cli("report", "asset.json", *flags).status == status
     assert ("unknown-field" in Page(here / "report.html").text()) == is_listed
+
+
+def test_a_finding_of_a_built_asset_says_what_to_change_in_the_model(here):
+    weak = thing("Start", box((0.03, 0.03, 0.01)), type="button", drive_max_force=0.01)
+    Gltf(weak).write(here / "panel.glb")
+    write(here / "jolt-assets.toml", '[[build]]\nsource = "*.glb"\noutput = "assets"')
+    cli("build")
+    assert cli("report", "assets").status == 1
+    rows = [row.text for row in Page(here / "report.html").sections[0].iter("dd")]
+    assert rows[0] == 'panel.glb, object "Start"'
+    assert rows[1].startswith('set jolt_drive_max_force of "Start" to ')
 
 
 def test_no_verify_only_validates(here):

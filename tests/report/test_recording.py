@@ -8,7 +8,7 @@ import pytest
 from jolt_assets_runtime import verify, write_report
 from jolt_assets_runtime._report import camera, entries
 from tests.report.reading import Page, report_of
-from tests.support.documents import control, periodic, write
+from tests.support.documents import control, document, periodic, shape, write
 from tests.verify.cases import FAULTY, button, notch, panel, slider
 
 pytestmark = pytest.mark.usefixtures("no_plotly_script")
@@ -71,6 +71,16 @@ def test_a_long_run_is_thinned_evenly_and_recordings_are_capped_in_words(tmp_pat
     assert 10 <= len(times) <= 20
     assert np.diff(times) == pytest.approx(times[1], abs=1e-5)
     assert "it lacks 1 of 2 plots" in page.text()
+
+
+def test_a_full_page_draws_coarsely_records_nothing_and_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr(entries, "PAGE_BYTES", 0)
+    land = shape("heightfield", sample_count=64, heights=[0] * 64**2, position=[0, 0, -1])
+    page = report_of(tmp_path, document(land, controls=FAULTY["weak button"].faulty["controls"]), verify=True)
+    assert sum(len(part.corners) for part in page.parts()) <= 4000
+    assert page.scene()["films"] == []
+    assert page.highlight("rests-pressed")["record"] == "/controls/0"
+    assert all(words in page.text() for words in ("drawn coarsely", "lacks 1 of 1 replay", "lacks 1 of 1 plot"))
 
 
 def test_a_failed_scenario_is_replayed_with_what_it_drops(tmp_path):
