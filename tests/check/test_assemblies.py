@@ -7,7 +7,7 @@ import pytest
 from jolt_assets import Document, cook, fix, inspect, load, save, validate
 from jolt_assets._fit.shapes import solid_shapes
 from tests.support.assemblies import box, doors, guard, guarded_switch, panel, throttle, trigger
-from tests.support.documents import MISSING, codes, control, cube, everything, findings, shape, write
+from tests.support.documents import MISSING, body, codes, control, cube, everything, findings, shape, write
 
 OWN = "/controls/0/shapes"
 GAME_DATA = {
@@ -81,6 +81,20 @@ def test_the_upstream_profile_says_what_that_loader_would_do():
     ]
     assert "on the root body" in found[0].message
     assert "built-in part" in found[1].message
+
+
+@pytest.mark.parametrize(
+    ("root", "parent", "ending"),
+    [
+        ("static", "static", 'can collide with "door"'),
+        ("static", "kinematic", "stays behind when that moves"),
+        ("dynamic", "static", "goes wherever the root goes"),
+    ],
+)
+def test_the_upstream_profile_says_that_a_parent_moves_only_if_it_does(root, parent, ending):
+    data = panel(throttle(parent_body="door"), body={"motion": root}, bodies=[body(motion=parent)])
+    (found,) = [one for one in findings(data, profile="upstream") if one.code == "ignored-upstream"]
+    assert found.message.endswith(ending)
 
 
 def with_game_data():

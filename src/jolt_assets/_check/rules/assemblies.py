@@ -49,14 +49,26 @@ def check_assemblies(tree: Tree) -> Problems:
 
 def check_for_upstream(tree: Tree) -> Problems:
     """Report the fields that would make an asset behave otherwise in the upstream loader."""
-    usual = "the root body" if tree.has_root_body else "the world"
     for control in tree.controls:
         for name in ("parent_body", "parent_control"):
             if (key := control.text(name)) and (name, key) != ("parent_body", ROOT_KEY):
-                outcome = f"mount the control on {usual}, where it stays behind when {show(key)} moves"
-                yield from _ignored(control, name, outcome)
+                yield from _ignored(control, name, _remounting(tree, key, is_body=name == "parent_body"))
         if control.children("shapes"):
             yield from _ignored(control, "shapes", "give the control the solid, built-in part of its type")
+
+
+def _remounting(tree: Tree, parent: str, *, is_body: bool) -> str:
+    """Say what becomes of a control that is mounted in the usual place, and not on its parent."""
+    usual = "the root body" if tree.has_root_body else "the world"
+    outcome = f"mount the control on {usual}, where it can collide with {show(parent)}"
+    if not is_body or _moves(tree, parent):
+        return f"{outcome} and stays behind when that moves"
+    return f"{outcome} and goes wherever the root goes" if _moves(tree, ROOT_KEY) else outcome
+
+
+def _moves(tree: Tree, key: str) -> bool:
+    body = tree.bodies_by_key.get(key)
+    return body is not None and body.options.get("motion") in ("dynamic", "kinematic")
 
 
 def _ignored(control: Node, name: str, outcome: str) -> Problems:
