@@ -54,7 +54,7 @@ class Instance:
 
 
 def instantiate(world: World, document: Document, position: Floats, rotation: Floats, bodies_only: bool) -> Instance:
-    settings = world._settings_with(document)
+    settings = world._settings.with_asset(document)
     new_layers = world.layers._missing(layer.key for layer in document.layers)
     records = _body_records(document)
     joints = {} if bodies_only else _joint_settings(document, records, position, rotation)
@@ -77,8 +77,8 @@ def instantiate(world: World, document: Document, position: Floats, rotation: Fl
         belts = {} if bodies_only else conveyor_specs(document, specs, [*world.layers, *new_layers])
 
     # Nothing can fail from here on.
-    if document.settings is not None:
-        world._adopt(settings, document)
+    if settings is not world._settings:
+        world._use(settings)
     for name in new_layers:
         world.layers.create(name)
     for layer in document.layers:

@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, Final, Self
 
-from pydantic import ValidationError
-
 from jolt_assets import Document, models
 from jolt_assets.models import Settings
 from jolt_assets.models._shared import DEFAULT_LAYER, IDENTITY, ORIGIN, Motion
@@ -27,7 +25,7 @@ from jolt_assets_runtime._engine.conveyors.conveyor import Conveyor, check_host
 from jolt_assets_runtime._engine.conveyors.spec import ConveyorSpec, Space
 from jolt_assets_runtime._engine.debug import DebugShape, debug_shapes
 from jolt_assets_runtime._engine.dynamics.simulation import Simulation
-from jolt_assets_runtime._engine.errors import InvalidOperationError, InvalidValueError, StaleHandleError
+from jolt_assets_runtime._engine.errors import InvalidOperationError, StaleHandleError
 from jolt_assets_runtime._engine.events import Collision, Events
 from jolt_assets_runtime._engine.extras import BodyExtras
 from jolt_assets_runtime._engine.instance import Instance, instantiate
@@ -37,6 +35,7 @@ from jolt_assets_runtime._engine.joints.links import Links
 from jolt_assets_runtime._engine.joints.settings import checked_copy
 from jolt_assets_runtime._engine.layers import Layers
 from jolt_assets_runtime._engine.raycast import RayHit, cast_ray
+from jolt_assets_runtime._engine.settings import WorldSettings
 from jolt_assets_runtime._engine.shapes.cache import ShapeCache
 from jolt_assets_runtime._engine.shapes.shape import Shape
 
@@ -68,17 +67,14 @@ class World:
         self._control_changes: list[Changes] = []
         self._control_events: tuple[ControlEvent, ...] | None = None
         self._time = self._owed = 0.0
-        self._settings_source = None if settings is None else "the call that made it"
-        """Where the settings came from, for messages. None while they are the defaults."""
-        self._settings_asset: str | None = None
-        self._set_settings(Settings() if settings is None else _checked_copy(settings))
+        self._use(WorldSettings.given(settings))
         self._touches = self._simulation().no_touches
         self._run([])
 
     @property
     def settings(self) -> Settings:
         """A copy of the settings in force."""
-        return self._settings.model_copy(deep=True)
+        return self._settings.values.model_copy(deep=True)
 
     @property
     def layers(self) -> Layers:
@@ -221,12 +217,12 @@ class World:
 
     def step(self) -> None:
         """Take one step of 1 / fixed_frame_rate, whatever the stepping mode."""
-        self._run([self._fixed_step])
+        self._run([self._settings.fixed_step])
 
     def update(self, seconds: float) -> int:
         """Let a frame's time pass, in the steps that the stepping mode asks for. Returns how many it took."""
         self._simulation()
-        steps, self._owed = plan_steps(self._settings, self._owed + check.number(seconds, "seconds", 0))
+        steps, self._owed = plan_steps(self._settings.values, self._owed + check.number(seconds, "seconds", 0))
         self._run(steps)
         return len(steps)
 
@@ -322,9 +318,13 @@ class World:
         self._control_events = None
         simulation.controls.changes = []
 
-    def _require_room(self, count: int, settings: Settings) -> None:
-        if (total := len(self._simulation().bodies) + count) > settings.max_bodies:
-            message = f"that would make {total} bodies, but max_bodies is {settings.max_bodies}"
+    def _use(self, settings: WorldSettings) -> None:
+        self._settings = settings
+        self._simulation().set_gravities(settings.values.object_gravity, settings.values.character_gravity)
+
+    def _require_room(self, count: int, settings: WorldSettings) -> None:
+        if (total := len(self._simulation().bodies) + count) > (most := settings.values.max_bodies):
+            message = f"that would make {total} bodies, but max_bodies is {most}"
             raise InvalidOperationError("too-many-bodies", message)
 
     def _make(self, spec: BodySpec, layer: str) -> Body:
@@ -353,36 +353,3 @@ class World:
         self._user_data.pop(slot, None)
         self._extras.pop(slot, None)
         self._bound.pop(slot, None)
-
-    def _settings_with(self, document: Document) -> Settings:
-        """The settings that the world would have with this asset in it."""
-        if document.settings is None:
-            return self._settings
-        settings = _checked_copy(document.settings)
-        is_same = self._settings_asset == document.configuration_id.lower() and settings == self._settings
-        if self._settings_source is not None and not is_same:
-            message = f"the asset has settings, but the world already took its own from {self._settings_source}"
-            raise InvalidOperationError("second-settings", message, document.name or "")
-        return settings
-
-    def _adopt(self, settings: Settings, document: Document) -> None:
-        if self._settings_source is None:
-            self._settings_asset = document.configuration_id.lower()
-            self._settings_source = f"the asset {document.name or document.configuration_id}"
-            self._set_settings(settings)
-
-    def _set_settings(self, settings: Settings) -> None:
-        self._settings = settings
-        self._fixed_step = 1 / settings.fixed_frame_rate
-        self._simulation().set_gravities(settings.object_gravity, settings.character_gravity)
-
-
-def _checked_copy(settings: Settings) -> Settings:
-    """Return a checked copy of settings. A model checks its values when it is made, but not when one is assigned."""
-    if not isinstance(settings, Settings):
-        raise check.bad_value("settings", "a jolt_assets.models.Settings", settings)
-    try:
-        return Settings.model_validate(vars(settings))
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise InvalidValueError("bad-value", first["msg"].lower(), f"settings.{first['loc'][0]}") from None

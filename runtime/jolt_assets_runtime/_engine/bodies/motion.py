@@ -99,7 +99,7 @@ class MovingBody(BodyHandle):
         bodies, slot = self._place_if("move_kinematic", Motion.KINEMATIC)
         origin = check.vector(position, "position")
         goal = bodies.rotation[slot] if rotation is None else check.rotation(rotation, "rotation")
-        duration = self._world._fixed_step if seconds is None else check.positive(seconds, "seconds")
+        duration = self._world._settings.fixed_step if seconds is None else check.positive(seconds, "seconds")
         path = origin + to_matrix(goal) @ bodies.local_center[slot] - bodies.position[slot]
         velocity = np.concatenate([path, turn_between(bodies.rotation[slot], goal)]) / duration
         bodies.velocity[slot] = check.vector(velocity, "the velocity to get there", 6)
