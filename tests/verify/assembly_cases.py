@@ -1,7 +1,7 @@
 """Assemblies by name, each with the findings that `verify` must give: their codes, and the keys that they are about."""
 
 from tests.support.assemblies import box, doors, drive, guard, guarded_switch, handle, panel, throttle, trigger
-from tests.support.documents import MISSING, body, control, document
+from tests.support.documents import MISSING, body, control, document, joint
 from tests.verify import kit
 
 ON_A_WALL = [0.7071068, 0, 0, 0.7071068]
@@ -37,6 +37,23 @@ def level_throttle(**fields):
     return throttle(**{"min_angle": 60, "max_angle": 120, "position": [0, 0, 0.3], "mass": 0.2} | fields)
 
 
+def under_hatch(limits):
+    """A pull handle that hits the hatch over it, unless that is open."""
+    hatch = body("hatch", mass=0.5, position=[0, 0, 0.02], shapes=[box((0.2, 0.2, 0.01))])
+    ends = {"anchor_a": [0, -0.1, 0], "anchor_b": [0, -0.1, 0.02], "axis_a": [1, 0, 0], "axis_b": [1, 0, 0]}
+    return panel(pull(position=[0, 0, 0.005]), bodies=[hatch], joints=[joint(body_a="hatch", limits=limits, **ends)])
+
+
+def pull(**fields):
+    return control("pull_handle", **{"size": [0.02, 0.02, 0.01], "travel": 0.05, "resistance": 3} | fields)
+
+
+def left_on_the_frame(y):
+    return doors(handles=[handle("left", -0.15, position=[-0.15, y, 1], parent_body=MISSING)])
+
+
+LATCH = {"position": [-0.3, -0.04, 2.1], "rotation": [0, 0, 0.7071068, 0.7071068], "resistance": 1, "initial_value": 1}
+LAMP = body("lamp", motion="static", shapes=[box((0.1, 0.04, 0.02), (0, 0.11, 0.215))])
 SPRUNG = {"auto_return": True, "target": 0.5, "resistance": 0, "drive": drive(0.3, 30)}
 HIGH_KNOB = {"position": [0, 0, 0.51]}
 SIDEWAYS = {"position": [0, -0.025, 0.15], "rotation": ON_A_WALL}
@@ -57,6 +74,8 @@ SOUND = {
         trigger(key="c", parent_control="b", position=[0.045, 0, 0.205]),
     ),
     "handles on doors": doors(),
+    "latch on a door's frame": doors(handles=[control("lever", min_angle=0, max_angle=180, **LATCH)]),
+    "handle under a hatch": under_hatch([0, 110]),
     "guard": panel(guard(), guarded_switch()),
     "guard modelled open": panel(guarded_switch(), guard(initial_value=1)),
     "sprung guard": panel(guarded_switch(), guard(auto_return=True, resistance=0)),
@@ -139,6 +158,19 @@ FAULTY = {
         "left_handle",
     ),
     "handle stops its door": (doors(box((0.02, 0.1, 0.1), (-0.17, -0.2, 1))), "joint-jammed", "left_hinge"),
+    "handle left on the frame": (left_on_the_frame(-0.03), "joint-jammed", "left_hinge"),
+    "handle left on the frame, in its door": (left_on_the_frame(-0.01), "control-blocked", "left_handle"),
+    "hatch hardly opens": (under_hatch([0, 5]), "control-blocked", "pull_handle"),
+    "rider is carried under a body": (
+        panel(throttle(), pull(parent_control="throttle", position=[0, 0, 0.205], mass=0.1), bodies=[LAMP]),
+        "controls-collide",
+        "pull_handle",
+    ),
+    "guard over a button hardly opens": (
+        panel(guard(max_angle=10), button(0.005, position=[0, -0.01, 0.005])),
+        "control-blocked",
+        "guard",
+    ),
     "guard hardly opens": (panel(guard(max_angle=15), guarded_switch()), "control-blocked", "guard"),
     "lid hardly opens": (panel(lid(max_angle=5), button(0.005)), "control-blocked", "guard"),
     "solid guard": (

@@ -57,6 +57,10 @@ def test_a_faulty_assembly_has_its_findings(findings, name):
         ("rider presses itself when it is tipped", 'with the lever "throttle" at 0, the button'),
         ("rider is too heavy", "20 times as heavy"),
         ("handle stops its door", 'a control on the body "left" is up against the root body'),
+        ("handle left on the frame", 'against the lever "left_handle"; if it belongs on the body "left", set its'),
+        ("handle left on the frame, in its door", 'set its `parent_body` to "left"'),
+        ("hatch hardly opens", 'with the body "hatch" wide open, the pull handle'),
+        ("rider is carried under a body", 'with the lever "throttle" at 0, the pull handle'),
         ("lid hardly opens", 'no finger gets to the button "button"; set `max_angle` to 90'),
         ("buried button", "3 mm under the surface of the root body"),
     ],
@@ -80,11 +84,35 @@ def test_a_chain_that_is_too_long_is_reported_once():
     assert [(one.code, one.key) for one in found] == [("not-verified", "c0")]
 
 
+def ramp(key, start, end, first):
+    return [action(first + step, "drive", key, at) for step, at in enumerate(np.linspace(start, end, 30).tolist())]
+
+
+def with_motor(data):
+    """The first joint is opened by about a hand's effort."""
+    return data | {"joints": [data["joints"][0] | {"motor": {"speed": 2, "max_effort": 20}}, *data["joints"][1:]]}
+
+
+@pytest.mark.jolt
+def test_real_jolt_agrees_on_what_is_in_the_way(tmp_path):
+    pulling = ramp("pull_handle", 0, 1, 60)
+    carried = FAULTY["rider is carried under a body"][0]
+    jobs = {
+        "hatch": (with_motor(SOUND["handle under a hatch"]), pulling),
+        "narrow hatch": (with_motor(FAULTY["hatch hardly opens"][0]), pulling),
+        "upright": (carried, pulling),
+        "carried": (carried, ramp("throttle", 0.5, 0, 0) + pulling),
+        "on the door": (with_motor(SOUND["handles on doors"]), []),
+        "on the frame": (with_motor(FAULTY["handle left on the frame"][0]), []),
+    }
+    results = in_loader({name: Job(data, 150, actions=acts) for name, (data, acts) in jobs.items()}, tmp_path)
+    pulled = [name for name in list(jobs)[:4] if results[name]["last"]["controls"]["pull_handle"]["value"] > 0.9]
+    opened = [name for name in list(jobs)[4:] if results[name]["last"]["joints"]["left_hinge"] > 80]
+    assert (pulled, opened) == (["hatch", "upright"], ["on the door"])
+
+
 @pytest.mark.jolt
 def test_real_jolt_shows_each_fault_and_not_once_it_is_mended(mended, tmp_path):
-    def ramp(key, start, end, first):
-        return [action(first + step, "drive", key, at) for step, at in enumerate(np.linspace(start, end, 30).tolist())]
-
     sags, is_heavy, is_tipped, is_shut = CURABLE
     signs = {
         sags: ([], lambda controls: abs(controls["throttle"]["value"] - 0.5) > 0.2),

@@ -126,6 +126,16 @@ class Rig:
         """Return the moving part's frame at a value, in the asset's."""
         return self.mount @ _moved(self.layout, value)
 
+    @cached_property
+    def resting_frame(self) -> Frame:
+        """The moving part's frame at rest, in the asset's."""
+        return self.frame_at(self.mounts.value_of(self.record))
+
+    @cached_property
+    def resting_center(self) -> Floats:
+        """The middle of the box around its moving part at rest, in the asset's frame."""
+        return self.resting_frame.place(np.mean(local_bounds(self.layout.shape), axis=0))
+
     def pieces_at(self, value: complex) -> list[Piece]:
         """Return its moving part at a value and its riders', in the asset's frame."""
         frame = self.frame_at(value)
@@ -172,13 +182,14 @@ class Rig:
         return np.concatenate([frame.place(list(itertools.product(*spans))) for frame, spans in boxes])
 
     @property
+    def reach(self) -> float:
+        """The farthest that any of it gets from its position."""
+        return float(length(self.corners).max()) + (self.part.scale if self.part.motion is Motion.SLIDES else 0)
+
+    @property
     def swept_bounds(self) -> Floats:
         """The least and the greatest corner of a box around all its poses, in the asset's frame."""
-        if self.is_built_in:
-            reach = np.abs(self.mount.axes) @ self.part.swept_extents
-        else:
-            slide = self.part.scale if self.part.motion is Motion.SLIDES else 0
-            reach = length(self.corners).max() + slide
+        reach = np.abs(self.mount.axes) @ self.part.swept_extents if self.is_built_in else self.reach
         return np.array([self.mount.position - reach, self.mount.position + reach])
 
     def controls(self, *, has_base: bool, locks_riders: bool = False) -> list[models.Control]:

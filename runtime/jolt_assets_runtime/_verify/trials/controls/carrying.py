@@ -63,15 +63,19 @@ class Stance(NamedTuple):
     words: str
 
 
-def stances(asset: Asset, rig: Rig) -> list[Stance]:
-    """Return the poses of a control's carriers in which gravity pulls it harder one way than it does at rest."""
-    if rig.is_balanced or not rig.carriers:
-        return []
-    found = [Stance(asset, "")]
+def all_stances(asset: Asset, rig: Rig) -> Iterator[Stance]:
+    """Yield poses along the whole travel of each of a control's carriers."""
     for carrier in map(Travel, rig.carriers):
         for value in _poses(carrier):
             mounts = asset.mounts.holding(carrier.record, value)
-            found.append(Stance(asset.with_mounts(mounts), f"with {carrier.label} at {carrier.words(value)}"))
+            yield Stance(asset.with_mounts(mounts), f"with {carrier.label} at {carrier.words(value)}")
+
+
+def hardest_stances(asset: Asset, rig: Rig) -> list[Stance]:
+    """Return the poses of a control's carriers in which gravity pulls it harder one way than it does at rest."""
+    if rig.is_balanced or not rig.carriers:
+        return []
+    found = [Stance(asset, ""), *all_stances(asset, rig)]
     rest = asset.mounts.value_of(rig.record)
     pulls = np.array([[-way @ asset.up for way in one.asset.rig(rig.record).ways(rest, 4)] for one in found])
     hardest = {int(pull.argmax()) for pull in pulls.T if pull.max() > max(pull[0], 0) + _OTHER_PULL}

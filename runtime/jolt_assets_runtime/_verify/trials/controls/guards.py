@@ -16,6 +16,7 @@ from jolt_assets_runtime._verify.checks import Check, Fault
 from jolt_assets_runtime._verify.cures import Cure, changed, rounded
 from jolt_assets_runtime._verify.engine import Floats, as_vector, center_and_extent, cross, length, perpendicular
 from jolt_assets_runtime._verify.rigs import Rig
+from jolt_assets_runtime._verify.scenery import Scenery
 from jolt_assets_runtime._verify.trials.controls.handling import Handling, control_trial
 from jolt_assets_runtime._verify.trials.controls.pairs import Sweep
 from jolt_assets_runtime._verify.trials.controls.reach import FINGER_LENGTH, directions, scenery_of
@@ -23,7 +24,7 @@ from jolt_assets_runtime._verify.trials.controls.sweeping import CONTROL_BLOCKED
 from jolt_assets_runtime._verify.trials.controls.travel import Travel
 
 _OVERHEAD: Final = directions(24, math.radians(30))
-_APPROACHES: Final = directions(64, math.radians(60))
+_APPROACHES: Final = directions(64, math.radians(45))
 _COVERED: Final = 0.5  # of the directions overhead
 _FINGER_RADIUS: Final = 0.006  # m
 _SWINGS: Final = (90, 110, 135, 160)  # degrees, through which a cure may open a guard
@@ -36,10 +37,9 @@ class Guard:
         self.cover = cover
         self.inner = inner
         self._scenery = scenery_of(cover.rig.pieces)
-        self._rest = inner.frame_at(inner.mounts.value_of(inner.record))
-        self._center = self._rest.place(center_and_extent(inner.layout.shape)[0])
+        self._center = inner.resting_center
         up = inner.mount.axes[:, 2]
-        self._top = self._center + up * float(((self._rest.place(inner.corners) - self._center) @ up).max())
+        self._top = self._center + up * float(((inner.resting_frame.place(inner.corners) - self._center) @ up).max())
         travel = cover.travel
         self._values = cover.values if isinstance(travel.part, Disc | Rotary) else [*travel.ends, travel.resting]
 
@@ -67,14 +67,9 @@ class Guard:
 
     def _covers_at(self, inward: Frame) -> bool:
         """Return whether it covers the neighbour. `inward` takes points from the asset's frame to the guard's."""
-        center = inward.place(self._center)
         middle, extent = center_and_extent(self.cover.rig.layout.shape)
-        if (np.abs(inward.place([self._center, self._top]) - middle) < extent).all():
-            return True
-        ways = inward.turn(self.inner.mount.turn(_OVERHEAD))
-        reach = float(length(self.inner.corners).max()) + FINGER_LENGTH
-        sight = self._scenery.look(np.broadcast_to(center, ways.shape), ways, reach)
-        return bool(np.isfinite(sight.clear).mean() >= _COVERED)
+        is_around = bool((np.abs(inward.place([self._center, self._top]) - middle) < extent).all())
+        return is_around or lies_over(self._scenery, inward, self.inner)
 
     def _ways_in(self, inward: Frame) -> int:
         """Return from how many directions a finger gets past the guard to the neighbour's highest point."""
@@ -84,6 +79,13 @@ class Guard:
         starts = inward.place((self._top + around).reshape(-1, 3))
         sight = self._scenery.look(starts, np.tile(inward.turn(ways), (len(around), 1)), FINGER_LENGTH)
         return int(np.isinf(sight.clear).reshape(len(around), -1).all(axis=0).sum())
+
+
+def lies_over(cover: Scenery, inward: Frame, inner: Rig) -> bool:
+    """Return whether some shapes lie close over a control. `inward` takes points from the asset's frame to theirs."""
+    ways = inward.turn(inner.mount.turn(_OVERHEAD))
+    starts = np.broadcast_to(inward.place(inner.resting_center), ways.shape)
+    return bool(np.isfinite(cover.look(starts, ways, inner.reach + FINGER_LENGTH).clear).mean() >= _COVERED)
 
 
 def examine_guard(asset: Asset, guard: Guard) -> Check[Fault | None]:

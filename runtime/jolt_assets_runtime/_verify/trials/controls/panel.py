@@ -41,7 +41,7 @@ def _check_family(asset: Asset, rig: Rig, indices: dict[str, int]) -> Check[list
 
 def _check_in_stances(asset: Asset, index: int, record: models.Control) -> Check[list[Verdict]]:
     """Check a control at rest and wherever its carriers make it harder. The hardest that fails gives the advice."""
-    stances = carrying.stances(asset, asset.rig(record))
+    stances = carrying.hardest_stances(asset, asset.rig(record))
     stances.sort(key=lambda stance: -Travel(record).load(stance.asset))
     at_rest, *others = yield from together(_check(one, index, record) for one in (asset, *(one for one, _ in stances)))
     for (_, words), verdicts in zip(stances, others, strict=True):

@@ -106,7 +106,7 @@ def _carrier(rig: Rig) -> _Parent:
 def _check(index: int, rig: Rig, parents: list[_Parent]) -> Check[list[Verdict]]:
     yield []
     is_button = isinstance(rig.record, models.Button)
-    frame = rig.frame_at(0 if is_button else rig.mounts.value_of(rig.record))  # a latched one may lie deeper
+    frame = rig.frame_at(0) if is_button else rig.resting_frame  # a latched one may lie deeper
     points = frame.place(_holds(rig))
     ways = frame.turn(_FROM_THE_FRONT if is_button else _ALL_WAYS)
     ahead = rig.mount.turn(_AHEAD)

@@ -13,7 +13,7 @@ from jolt_assets._base.rule import ENGINE, ERROR, Rules
 from jolt_assets.models._shared import ROOT_KEY
 from jolt_assets_runtime._verify.asset import Asset, held_still, label
 from jolt_assets_runtime._verify.checks import Check, measure
-from jolt_assets_runtime._verify.engine import Floats, contacts_of
+from jolt_assets_runtime._verify.engine import Body, Floats, contacts_of
 from jolt_assets_runtime._verify.rigs import Piece, Rig, without_detents
 from jolt_assets_runtime._verify.stage import Script, Take, Trial
 from jolt_assets_runtime._verify.trials.controls.handling import Handling
@@ -27,8 +27,10 @@ CONTROL_BLOCKED = RULES.define(
     ENGINE,
     summary="A control hits another control or a body within its travel, or its guard does not open.",
     explanation="A control collides with everything but its parent. Its riders go along, and the others are where they "
-    "rest. A guard, which is a control with `shapes` that closes over another, is opened first.",
-    hint="Move the two apart or shorten the travel, or let a guard open wider. A control's parent is never in its way.",
+    "rest. A guard, which is a control with `shapes` that closes over another, is opened first. So is a hatch: a body "
+    "on a hinge or slider that lies over it.",
+    hint="Move the two apart or shorten the travel. A guard needs `shapes` that leave it hollow, and must open wide "
+    "and away from what it covers. A control's parent is never in its way.",
 )
 
 OVERLAP: Final = 0.001  # m; parts that are modelled flush may overlap by less
@@ -75,6 +77,13 @@ def held_at(rig: Rig, value: complex) -> list[tuple[Piece, Obstacle]]:
         (piece, Obstacle(f"{control_label(piece.record)} on {held}" if number else held, is_held=True))
         for number, piece in enumerate(rig.pieces_at(value))
     ]
+
+
+def add_copy(take: Take, piece: Piece) -> Body:
+    """Add a still copy of a control's moving part to a trial."""
+    body = take.add(piece.shape, piece.frame.position, piece.frame.quaternion())
+    take.doubles[body] = piece.record
+    return body
 
 
 def find_stops(
@@ -135,10 +144,7 @@ def _sweep(
     take: Take,
 ) -> Script[Hit | None]:
     obstacles = {take.instance.bodies[key].handle: Obstacle(name) for key, name in names.items()}
-    for (record, shape, frame), obstacle in copies:
-        body = take.add(shape, frame.position, frame.quaternion())
-        take.doubles[body] = record
-        obstacles[body.handle] = obstacle
+    obstacles |= {add_copy(take, piece).handle: obstacle for piece, obstacle in copies}
     for key, obstacle in still.items():
         body = take.instance.controls[key].body
         body.motion = "static"

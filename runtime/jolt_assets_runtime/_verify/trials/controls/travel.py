@@ -11,7 +11,7 @@ from jolt_assets import models
 from jolt_assets._base.wording import show
 from jolt_assets._parts.controls import Disc, Motion, Rotary, part_of
 from jolt_assets.models._shared import RotaryControl
-from jolt_assets_runtime._verify.asset import Asset
+from jolt_assets_runtime._verify.asset import Asset, label
 from jolt_assets_runtime._verify.cures import Cure, lowered, rounded, spring_cures
 from jolt_assets_runtime._verify.engine import DEFAULT_HAND_FORCE, layout_of
 from jolt_assets_runtime._verify.rigs import as_point, as_value, home_value, resting_value, starting_at
@@ -132,6 +132,11 @@ class Travel:
 
 def control_label(record: models.Control) -> str:
     return f"the {record.type.replace('_', ' ')} {show(record.key)}"
+
+
+def mounting_advice(body: models.Body) -> str:
+    """Return the words for a control that may have been meant to stand on a body."""
+    return f"if it belongs on {label(body)}, set its `parent_body` to {show(body.key)}"
 
 
 def place_of(detent: Any) -> complex:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from typing import Final, NamedTuple
+from dataclasses import replace
+from typing import Any, Final, NamedTuple
 
 from jolt_assets._base.rule import ENGINE, WARNING, Rules
 from jolt_assets_runtime._verify.asset import Asset, label
@@ -12,7 +13,7 @@ from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, measure
 from jolt_assets_runtime._verify.coverage import TrialKind
 from jolt_assets_runtime._verify.cures import Cure, changed, lowered, rounded
 from jolt_assets_runtime._verify.engine import DEFAULT_HAND_FORCE
-from jolt_assets_runtime._verify.stage import Script
+from jolt_assets_runtime._verify.stage import Script, Trial
 from jolt_assets_runtime._verify.trials.joints.assembly import Assembly
 from jolt_assets_runtime._verify.trials.joints.axes import Axis, AxisJoint
 from jolt_assets_runtime._verify.trials.joints.running import Hindrance, Running, axis_trial
@@ -42,7 +43,7 @@ _LEAST_KEPT: Final = 0.5  # of the range; with less, it is the obstacle that mus
 _CLEARANCE: Final = 0.05  # of the range
 
 
-class _Stop(NamedTuple):
+class Stop(NamedTuple):
     """Where a push ended."""
 
     goal: float
@@ -56,18 +57,23 @@ def pushed_joints(asset: Asset, assembly: Assembly, joints: Mapping[int, AxisJoi
     for index, joint in joints.items():
         if joint.motor or joint.drive:
             continue
-        if reason := _reason_to_spare(Axis(asset, assembly, index), joints):
+        if reason := _reason_to_spare(Axis(asset, assembly, index)):
             asset.coverage.skipped(PUSH, reason, ("joints", index))
         else:
             pushed.append(index)
     return pushed
 
 
-def _reason_to_spare(axis: Axis, joints: Mapping[int, AxisJoint]) -> str | None:
+def is_pushed(axis: Axis) -> bool:
+    """Return whether a hand should be able to move a joint to its limits."""
+    return not (axis.joint.motor or axis.joint.drive or _reason_to_spare(axis))
+
+
+def _reason_to_spare(axis: Axis) -> str | None:
     if not 0 < axis.high - axis.low < math.inf:
         return "it has no range between two limits"
-    for index in axis.twins.keys() & joints.keys():
-        if joints[index].motor or joints[index].drive or (joints[index].limits and index < axis.index):
+    for index, twin in axis.twins.items():
+        if isinstance(twin, AxisJoint) and (twin.motor or twin.drive or (twin.limits and index < axis.index)):
             return "another joint between the same bodies was tried"
     if axis.loop_length > _LONGEST_LINKAGE:
         return "it is part of a span that is held at both ends"
@@ -79,44 +85,49 @@ def check(axis: Axis) -> Check[list[Verdict]]:
 
 
 def _examine(axis: Axis) -> Check[Fault | None]:
-    trial = axis_trial(axis, _push, DEFAULT_HAND_FORCE, JAMMED, gets_floor=False)
+    trial = axis_trial(axis, push_to_limits, DEFAULT_HAND_FORCE, JAMMED, gets_floor=False)
     (stop,) = yield from measure([trial])
     if stop is None:
         return None
-    found, expected = axis.words(stop.value), axis.words(stop.goal)
-    message = f"a hand of {DEFAULT_HAND_FORCE:g} N can't move {axis.label} to {expected}: it stops at {found}"
     friction = sum(getattr(joint, "friction", 0) for joint in axis.twins.values())
     is_stiff = friction > DEFAULT_HAND_FORCE * axis.grip_arm / 2
     obstacle = None if is_stiff and abs(stop.value - axis.start) < axis.near else stop.hindrance.obstacle
     load = stop.hindrance.load
     if obstacle:
         whose = "a control on " if stop.hindrance.is_by_control else ""
-        message += f", where {whose}{label(axis.body)} is up against {label(obstacle)}"
+        cause = f"where {whose}{label(axis.body)} is up against {label(obstacle)}"
         cures = narrowed(axis, stop.value, stop.goal)
     elif is_stiff:
-        message += f", held by a friction of {friction:g} {axis.effort_unit}"
+        cause = f"held by a friction of {friction:g} {axis.effort_unit}"
         cures = _eased(axis)
     else:
-        message += f", under the weight of {label(load)}" if load else ", as it is too heavy"
+        cause = f"under the weight of {label(load)}" if load else "as it is too heavy"
         cures = [*_eased(axis), _lightened(axis)]
-    return Fault(
-        JOINT_JAMMED, message, f"a stop at {found}", f"a free way to {expected}", trial, cures, obstacle=obstacle
-    )
+    return replace(jam(axis, stop, cause, trial), cures=cures, obstacle=obstacle)
+
+
+def jam(axis: Axis, stop: Stop, cause: str, trial: Trial[Any]) -> Fault:
+    """Return the fault of a joint that a hand could not move to a limit."""
+    found, expected = axis.words(stop.value), axis.words(stop.goal)
+    message = f"a hand of {DEFAULT_HAND_FORCE:g} N can't move {axis.label} to {expected}: it stops at {found}, {cause}"
+    return Fault(JOINT_JAMMED, message, f"a stop at {found}", f"a free way to {expected}", trial)
 
 
 def _is_cured(axis: Axis) -> Check[bool]:
-    (stop,) = yield from measure([axis_trial(axis, _push, DEFAULT_HAND_FORCE * _WEAK_HAND, _CURED, gets_floor=False)])
+    (stop,) = yield from measure(
+        [axis_trial(axis, push_to_limits, DEFAULT_HAND_FORCE * _WEAK_HAND, _CURED, gets_floor=False)]
+    )
     return stop is None
 
 
-def _push(running: Running, force: float, allowed: float) -> Script[_Stop | None]:
+def push_to_limits(running: Running, force: float, allowed: float) -> Script[Stop | None]:
     """Push to the farther limit and then to the other. Return the first stop that is over `allowed` short."""
     axis = running.axis
     span = axis.high - axis.low
     for goal in sorted((axis.high, axis.low), key=lambda end: -abs(end - axis.start)):
         yield from running.push(goal, span, force)
         if abs(goal - running.value) > allowed * span:
-            return _Stop(goal, running.value, running.hindrance(goal - running.value))
+            return Stop(goal, running.value, running.hindrance(goal - running.value))
     return None
 
 
