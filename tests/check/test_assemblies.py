@@ -33,6 +33,7 @@ BROKEN = [
     ("unknown-body", "/controls/0/parent_body", "`parent_control`", panel(guard(parent_body="throttle"), throttle())),
     ("unknown-body", "/controls/0/parent_body", "no root body", panel(throttle(parent_body="root"), shapes=[])),
     ("conflicting-fields", "/controls/1/parent_control", "both", panel(throttle(), trigger(parent_body="root"))),
+    ("wrong-type", "/controls/1/parent_body", "null", panel(throttle(), trigger(parent_body=None))),
     ("parent-cycle", "/controls/0/parent_control", "on itself", panel(throttle(parent_control="throttle"))),
     ("parent-cycle", "/controls/1/parent_control", 'through "trigger"', panel(
         guard(parent_control="throttle"), throttle(parent_control="trigger"), trigger())),

@@ -35,7 +35,7 @@ IGNORED_UPSTREAM = RULES.define(
 
 def check_assemblies(tree: Tree) -> Problems:
     for control in tree.controls:
-        if "parent_body" in control.raw and "parent_control" in control.raw:
+        if control.text("parent_body") and control.text("parent_control"):
             both = "both `parent_body` and `parent_control`"
             hint = "Keep the one that it is fixed to. A control that rides on another has that one's body already."
             message = f"the control has {both}"
