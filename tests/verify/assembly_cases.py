@@ -41,7 +41,11 @@ def under_hatch(limits):
     """A pull handle that hits the hatch over it, unless that is open."""
     hatch = body("hatch", mass=0.5, position=[0, 0, 0.02], shapes=[box((0.2, 0.2, 0.01))])
     ends = {"anchor_a": [0, -0.1, 0], "anchor_b": [0, -0.1, 0.02], "axis_a": [1, 0, 0], "axis_b": [1, 0, 0]}
-    return panel(pull(position=[0, 0, 0.005]), bodies=[hatch], joints=[joint(body_a="hatch", limits=limits, **ends)])
+    return panel(
+        pull(position=[0, 0, 0.005]),
+        bodies=[hatch],
+        joints=[joint(key="hatch_hinge", body_a="hatch", limits=limits, **ends)],
+    )
 
 
 def pull(**fields):
@@ -160,6 +164,7 @@ FAULTY = {
     "handle stops its door": (doors(box((0.02, 0.1, 0.1), (-0.17, -0.2, 1))), "joint-jammed", "left_hinge"),
     "handle left on the frame": (left_on_the_frame(-0.03), "joint-jammed", "left_hinge"),
     "handle left on the frame, in its door": (left_on_the_frame(-0.01), "control-blocked", "left_handle"),
+    "hatch opens inward": (under_hatch([-110, 0]), "joint-jammed", "hatch_hinge"),
     "hatch hardly opens": (under_hatch([0, 5]), "control-blocked", "pull_handle"),
     "rider is carried under a body": (
         panel(throttle(), pull(parent_control="throttle", position=[0, 0, 0.205], mass=0.1), bodies=[LAMP]),

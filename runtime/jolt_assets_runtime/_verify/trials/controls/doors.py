@@ -16,6 +16,7 @@ from jolt_assets_runtime._verify.checks import Check, Fault, Verdict, diagnose, 
 from jolt_assets_runtime._verify.engine import DEFAULT_HAND_FORCE, contacts_of
 from jolt_assets_runtime._verify.rigs import Piece
 from jolt_assets_runtime._verify.stage import Script, Trial
+from jolt_assets_runtime._verify.trials.controls.hatches import is_hatch
 from jolt_assets_runtime._verify.trials.controls.pairs import Sweep
 from jolt_assets_runtime._verify.trials.controls.surroundings import Surroundings
 from jolt_assets_runtime._verify.trials.controls.sweeping import OVERLAP, add_copy
@@ -28,7 +29,8 @@ _MOST_POSES: Final = 8  # between a control's ends, in which it may let the door
 
 
 class _Meeting(NamedTuple):
-    stop: Stop
+    stop: Stop | None
+    """None if the two overlap from the start."""
     control: str
     """The key of the control that is in the way."""
 
@@ -46,17 +48,26 @@ def checks(surroundings: Surroundings) -> Iterator[Check[list[Verdict]]]:
 
 
 def _examine(controls: dict[str, Sweep], leaf: Axis) -> Check[Fault | None]:
-    """Return the fault of a leaf that a control stops at every value. One that can be moved aside is a latch."""
+    """Return the fault of a leaf that runs into a control, unless that is its latch."""
     trial = _trial(leaf, [one.rig.pieces_at(one.travel.resting)[0] for one in controls.values()])
     (meeting,) = yield from measure([trial])
-    if meeting is None:
+    if meeting is None or meeting.stop is None:  # a control that starts inside it has a finding of its own
         return None
     other = controls[meeting.control]
-    values = [*other.values[:: math.ceil(len(other.values) / _MOST_POSES)], other.values[-1]]
-    if other.rig.carriers or not all((yield from measure(_trial(leaf, other.rig.pieces_at(one)) for one in values))):
+    cause = f"where {label(leaf.body)} is up against {other.travel.label}"
+    if is_hatch(leaf, other.rig):
+        return jam(leaf, meeting.stop, cause, trial)
+    if (yield from _is_latch(leaf, other)):
         return None
-    cause = f"where {label(leaf.body)} is up against {other.travel.label}; {mounting_advice(leaf.body)}"
-    return jam(leaf, meeting.stop, cause, trial)
+    return jam(leaf, meeting.stop, f"{cause}; {mounting_advice(leaf.body)}", trial)
+
+
+def _is_latch(leaf: Axis, control: Sweep) -> Check[bool]:
+    """Return whether a control lets a leaf by at some value. A rider is taken to, since it can be carried away."""
+    if control.rig.carriers:
+        return True
+    values = [*control.values[:: math.ceil(len(control.values) / _MOST_POSES)], control.values[-1]]
+    return None in (yield from measure(_trial(leaf, control.rig.pieces_at(value)) for value in values))
 
 
 def _trial(leaf: Axis, pieces: list[Piece]) -> Trial[_Meeting | None]:
@@ -72,8 +83,8 @@ def _push_among(running: Running, pieces: list[Piece]) -> Script[_Meeting | None
         return [one.other for one in contacts_of(take.world, body) if one.other in copies and one.depth > least_depth]
 
     yield from running.step()
-    if met(OVERLAP):  # a control that starts inside it has a finding of its own
-        return None
+    if handles := met(OVERLAP):
+        return _Meeting(None, copies[handles[0]])
     stop = yield from push_to_limits(running, DEFAULT_HAND_FORCE, JAMMED)
     if not stop or not (handles := met(-OVERLAP)):
         return None

@@ -27,11 +27,13 @@ def leaves_of(asset: Asset) -> dict[str, Axis]:
     return {axis.body.key: axis for axis in ranked}
 
 
-def opened_over(leaf: Axis, rig: Rig) -> models.Body | None:
-    """Return a leaf held as far from a control as its joint allows, or None if it is no hatch over that control."""
+def is_hatch(leaf: Axis, rig: Rig) -> bool:
+    return leaf.body.key != rig.base and lies_over(leaf.asset.scenery_of([leaf.body]), Frame(), rig)
+
+
+def wide_open(leaf: Axis, rig: Rig) -> models.Body:
+    """Return a leaf's body, held as far from a control as its joint allows."""
     body = leaf.body
-    if body.key == rig.base or not lies_over(leaf.asset.scenery_of([body]), Frame(), rig):
-        return None
     points = np.vstack([leaf.asset.center_of_mass(body), body.position, body.position + frame_of(body).T])
     poses = leaf.swept(points).reshape(-1, *points.shape)
     _, origin, *tips = poses[length(poses[:, 0] - rig.resting_center).argmax()]

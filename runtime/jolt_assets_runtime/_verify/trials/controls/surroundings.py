@@ -9,7 +9,7 @@ from jolt_assets.models._shared import DEFAULT_LAYER, ROOT_KEY
 from jolt_assets_runtime._verify.asset import Asset, held_still
 from jolt_assets_runtime._verify.engine import BoxTree, Floats, make_boxes
 from jolt_assets_runtime._verify.rigs import Rig
-from jolt_assets_runtime._verify.trials.controls.hatches import leaves_of, opened_over
+from jolt_assets_runtime._verify.trials.controls.hatches import is_hatch, leaves_of, wide_open
 from jolt_assets_runtime._verify.trials.controls.pairs import Sweep
 from jolt_assets_runtime._verify.trials.controls.sweeping import OVERLAP
 
@@ -47,8 +47,8 @@ class Surroundings:
 
     def hatches_over(self, rig: Rig, bodies: list[models.Body]) -> dict[str, models.Body]:
         """Return those of some bodies that are hatches over a control, wide open, by key."""
-        opened = (opened_over(self.leaves[body.key], rig) for body in bodies if body.key in self.leaves)
-        return {body.key: body for body in opened if body}
+        leaves = (self.leaves[body.key] for body in bodies if body.key in self.leaves)
+        return {leaf.body.key: wide_open(leaf, rig) for leaf in leaves if is_hatch(leaf, rig)}
 
     def leaf_at(self, rig: Rig, bodies: list[models.Body]) -> models.Body | None:
         """Return the door or drawer among some bodies on which a control stands without naming it, if there is one."""
