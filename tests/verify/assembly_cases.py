@@ -1,7 +1,7 @@
 """Assemblies by name, each with the findings that `verify` must give: their codes, and the keys that they are about."""
 
 from tests.support.assemblies import box, doors, drive, guard, guarded_switch, handle, panel, throttle, trigger
-from tests.support.documents import MISSING, body, control, document, joint
+from tests.support.documents import MISSING, body, control, document, joint, record
 from tests.verify import kit
 
 ON_A_WALL = [0.7071068, 0, 0, 0.7071068]
@@ -58,6 +58,7 @@ def left_on_the_frame(y):
 
 LATCH = {"position": [-0.3, -0.04, 2.1], "rotation": [0, 0, 0.7071068, 0.7071068], "resistance": 1, "initial_value": 1}
 LAMP = body("lamp", motion="static", shapes=[box((0.1, 0.04, 0.02), (0, 0.11, 0.215))])
+HULL = {"body": {"layer": "hull"}, "layers": [record(key="hull", ignores=["default"])]}
 SPRUNG = {"auto_return": True, "target": 0.5, "resistance": 0, "drive": drive(0.3, 30)}
 HIGH_KNOB = {"position": [0, 0, 0.51]}
 SIDEWAYS = {"position": [0, -0.025, 0.15], "rotation": ON_A_WALL}
@@ -91,6 +92,9 @@ SOUND = {
     "reversed knob": panel(knob(parent_control=MISSING, position=[0, 0, 0], rotation=UPSIDE_DOWN)),
     "flush button in a mesh": on([kit.mesh(CONSOLE)], button(-0.005)),
     "button in a cabin": on([kit.mesh(kit.box((2, 2, 2), (-1, -1, -1)))], button(0)),
+    "button under a low roof": with_shape(panel(button(0.005)), kit.mesh(kit.sheet(1, 1, (-0.5, -0.5, 0.15)))),
+    "button in a car's shell": on([kit.mesh(kit.box((1.6, 3, 1), (-0.8, -1.5, -0.65)))], button(0)),
+    "button in a hull that hands pass": on([box((1, 1, 1))], button(0)) | HULL,
     "lever under a sheet": on([kit.mesh(kit.sheet(1, 1, (-0.5, -0.5, 0)))], throttle(rotation=UPSIDE_DOWN)),
     "guarded button on a throttle": panel(
         throttle(size=[0.08, 0.08, 0.2]),

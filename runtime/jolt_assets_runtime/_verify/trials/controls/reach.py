@@ -13,6 +13,7 @@ from jolt_assets import models
 from jolt_assets._base.rule import ERROR, PROJECT, Rules
 from jolt_assets._base.wording import length as metres
 from jolt_assets._parts.controls import Arm, Joystick
+from jolt_assets.models._shared import DEFAULT_LAYER
 from jolt_assets_runtime._verify.asset import Asset, label
 from jolt_assets_runtime._verify.checks import Check, Fault, Verdict
 from jolt_assets_runtime._verify.coverage import TrialKind
@@ -38,7 +39,7 @@ REACH: Final = TrialKind("reach", "looked for from outside its parent")
 
 FINGER_LENGTH: Final = 0.08  # m
 _FLUSH: Final = 0.0011  # m by which a surface may lie under its parent's
-_CABIN: Final = 0.5  # m; a mesh with more room than this inside is something to sit in
+_CABIN: Final = 0.25  # m; a mesh with more room than this in front of a control is something to sit in
 _ENCLOSED: Final = 0.8  # of the directions ahead, in which a mesh shows its back
 _NEAR_CORNER: Final = 0.98  # of the way from a triangle's middle
 _FACE: Final = 0.9  # of a button's height, above which it is pushed
@@ -77,13 +78,16 @@ class _Parent(NamedTuple):
     solids: Scenery
     meshes: Scenery
     body: models.Body | None = None
+    thickest: float = _CABIN
+    """How far behind its meshes a point may be, and still count as inside."""
 
 
 def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
     bodies = cache(partial(_body, asset))
     for index, rig in asset.rigs():
         parents = [_carrier(asset.rig(carrier)) for carrier in rig.carriers]
-        if rig.base in asset.members and not asset.members[rig.base].record.sensor:
+        base = asset.members[rig.base].record if rig.base in asset.members else None
+        if base and not base.sensor and asset.layers_meet(DEFAULT_LAYER, base.layer):  # or else a hand passes through
             parents.append(bodies(rig.base))
         if parents:
             asset.coverage.tried(REACH, ("controls", index))
@@ -110,6 +114,7 @@ def _check(index: int, rig: Rig, parents: list[_Parent]) -> Check[list[Verdict]]
     points = frame.place(_holds(rig))
     ways = frame.turn(_FROM_THE_FRONT if is_button else _ALL_WAYS)
     ahead = rig.mount.turn(_AHEAD)
+    parents = [one._replace(thickest=FINGER_LENGTH) if _stands_on(rig, points[:1], one) else one for one in parents]
     first, later = _POINTS_AT_ONCE
     if any(_is_reached(some, ways, ahead, parents) for some in np.split(points, range(first, len(points), later))):
         return []
@@ -139,6 +144,14 @@ def _holds(rig: Rig) -> Floats:
     return chosen
 
 
+def _stands_on(rig: Rig, tip: Floats, parent: _Parent) -> bool:
+    """Return whether a parent with meshes has a panel behind a control. A mesh in front of it is then a roof."""
+    if not parent.meshes.solids:
+        return False
+    sights = (one.look(tip, -rig.mount.axes[:, 2], 2 * rig.reach) for one in (parent.solids, parent.meshes))
+    return any(sight.front[0] < sight.back[0] for sight in sights)
+
+
 def _is_reached(points: Floats, ways: Floats, ahead: Floats, parents: list[_Parent]) -> bool:
     """Return whether one of some points is outside the parents, with a finger's length of room along some way."""
     points = points[~np.any([_are_inside(points, ahead, parent) for parent in parents], axis=0)]
@@ -153,7 +166,7 @@ def _are_inside(points: Floats, ahead: Floats, parent: _Parent) -> Mask:
     """Return which points are in a parent's solids, or close behind its meshes, which need not be closed."""
     inside = parent.solids.contains(points)
     if parent.meshes.solids:
-        backs = parent.meshes.look(*_rays(points, ahead), _CABIN).back.reshape(len(points), -1)
+        backs = parent.meshes.look(*_rays(points, ahead), parent.thickest).back.reshape(len(points), -1)
         inside |= np.isfinite(backs).mean(axis=1) >= _ENCLOSED
     return inside
 
