@@ -49,7 +49,7 @@ def read_bounded(path: Path, limit: int) -> bytes:
         raise OSError(errno.EINVAL, "it is not a regular file")
     if status.st_size > limit:
         raise FileTooLargeError(status.st_size)
-    with open(path, "rb", buffering=0) as file:
+    with path.open("rb", buffering=0) as file:
         return file.read()
 
 
