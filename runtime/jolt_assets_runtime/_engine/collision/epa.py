@@ -19,6 +19,7 @@ from jolt_assets_runtime._engine.collision.supports import Difference, Farthest,
 from jolt_assets_runtime._engine.math import TINY, Floats, Indices, cross, dot, length, perpendicular
 
 _MAX_POINTS: Final = 48
+_MAX_FACETS: Final = 4 * _MAX_POINTS  # twice what a polytope can have: past it, rounding has torn the surface
 _TOLERANCE: Final = 1e-5  # m, and as a share of the depth
 _TETRAHEDRON: Final = np.array([[0, 2, 1], [0, 1, 3], [1, 2, 3], [2, 0, 3]])
 _NEXT: Final = np.array([1, 2, 0])
@@ -137,7 +138,7 @@ def _expand_alone(farthest: Farthest, start: Point) -> tuple[Point, list[Point],
     points = _tetrahedron(farthest, start)
     facets = [_facet(points, *corners) for corners in _TETRAHEDRON.tolist()]
     best = start, [points[0]] * 3, math.inf
-    while facets and len(points) < _MAX_POINTS:
+    while 0 < len(facets) <= _MAX_FACETS and len(points) < _MAX_POINTS:
         distance, x, y, z, i, j, k = min(facets)
         if distance == _NO_FACE:
             break
