@@ -43,6 +43,7 @@ _CURED_SHARE: Final = 0.5  # of each limit, within which a cure must bring it
 _CALMING_TIME: Final = 1.0  # s
 _JUDGED_TIME: Final = 0.5  # s
 _MASS_RATIOS: Final = (1, 0.2)  # of a rider to its parent
+_LEAST_MASS: Final = 0.001  # kg, below which a cure takes no control
 _POSES: Final = 9  # of a carrier, among which the hardest are looked for
 _OTHER_PULL: Final = 0.1  # of gravity; a pose that changes the pull by less shows nothing new
 
@@ -157,7 +158,7 @@ def _cures(rig: Rig, base_mass: float) -> list[Cure]:
         masses: dict[str | None, float] = {None: base_mass}
         cure = NO_CHANGE
         for record in (rig.record, *rig.riders):
-            masses[record.key] = min(record.mass, masses[record.parent_control] * ratio)
+            masses[record.key] = min(record.mass, max(masses[record.parent_control] * ratio, _LEAST_MASS))
             if masses[record.key] < record.mass:
                 lighter = lowered(("controls", indices[record.key], "mass"), masses[record.key], "kg")
                 cure += lighter.named(f"the `mass` of {control_label(record)}")
