@@ -66,7 +66,7 @@ def sketches_of(draft: Draft, metres_per_unit: float) -> Iterator[Sketch]:
         for record, collider in assembly.shapes:
             record.pop("buffer", None)
             record |= inline_fields(collider)
-        objects = {at: draft.log.shown_as.get(label, label) for at, label in _objects(assembly, assembly.fields, "")}
+        objects = dict(_objects(assembly, assembly.fields, ""))
         yield Sketch(assembly.fields, unplace @ assembly.origin.matrix(), objects)
 
 

@@ -80,11 +80,12 @@ class Log:
             self._recorded.append((rule, message, hint))
         if rule.severity is Severity.ERROR:
             self.failed.add(name)
+        name = name and self.shown_as.get(name, name)
         finding = Finding(
             code=rule.code,
             severity=rule.severity,
             basis=rule.bases[0],
-            message=message if name is None else f"{quoted(self.shown_as.get(name, name))}: {message}",
+            message=message if name is None else f"{quoted(name)}: {message}",
             hint=hint or rule.hint,
             path=self._source,
             pointer=pointer,

@@ -33,6 +33,7 @@ from jolt_assets._convert.tuning.overlay import apply_tuning
 from jolt_assets._cook.writer import AssetWriter, DocumentKind
 from jolt_assets._scene import read_scene
 from jolt_assets._scene.names import printable
+from jolt_assets._scene.one_node_bodies import separate_shapes
 from jolt_assets._scene.placement import place_scene
 from jolt_assets._scene.scene import MeshFileError, SceneObject
 
@@ -242,6 +243,7 @@ def _is_buffer(target: Path) -> bool:
 def _build(path: Path, name: str, target: Path | None, options: Options, log: Log) -> Output:
     scene = read_scene(path, up=options.up, blender=options.blender)
     log.tuned = apply_tuning(scene, log.tuning)
+    separate_shapes(scene)
     for loss in scene.losses:
         log.report(NOT_CONVERTED, None, loss)
     for note in scene.notes:

@@ -27,6 +27,7 @@ from jolt_assets._fit.visible import VisibleObject, visible_objects
 from jolt_assets._geometry.vectors import Floats
 from jolt_assets._scene import read_scene
 from jolt_assets._scene.names import PREFIX, derived_id, printable
+from jolt_assets._scene.one_node_bodies import separate_shapes
 from jolt_assets._scene.placement import mirrored, place_scene
 from jolt_assets._scene.scene import MeshFileError, Surface
 
@@ -72,6 +73,7 @@ class SourceModel:
         except MeshFileError as error:
             raise InputError(error.code, error.message, str(path)) from error
         apply_tuning(scene, tuning)
+        separate_shapes(scene)
         place_scene(scene, options.scale or scene.metres_per_unit, mirror_x=options.mirror_x, up=options.up)
         self.path = path
         self.mirror_x = options.mirror_x

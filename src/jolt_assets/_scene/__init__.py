@@ -20,7 +20,6 @@ from jolt_assets._scene.damage import likelier_cause
 from jolt_assets._scene.gltf import read_gltf
 from jolt_assets._scene.gltf_buffers import LFS_HINT
 from jolt_assets._scene.obj import read_obj
-from jolt_assets._scene.one_node_bodies import separate_shapes
 from jolt_assets._scene.placement import change_frames
 from jolt_assets._scene.ply import read_ply
 from jolt_assets._scene.scene import (
@@ -50,7 +49,6 @@ def read_scene(path: Path, *, up: UpAxis | None = None, blender: StrPath | None 
         _check(scene)
     if suffix != ".fbx" and (up or DEFAULT_UP[suffix]) == "y":
         change_frames(scene, _Y_UP_TO_Z_UP, _Y_UP_TO_Z_UP.T)  # which gives back Blender's local axes
-    separate_shapes(scene)
     return scene
 
 

@@ -31,7 +31,10 @@ def is_one_node_body(item: SceneObject) -> bool:
 
 
 def separate_shapes(scene: Scene) -> None:
-    """Make each such object a body with one child, as any other exported body is. The scene is in Blender's frame."""
+    """Make each such object a body with one child, as any other exported body is.
+
+    The scene is in Blender's frame. Tune it first, since a model's `.toml` knows only the objects of the file.
+    """
     scene.objects += [_separate(item) for item in scene.objects if is_one_node_body(item)]
 
 

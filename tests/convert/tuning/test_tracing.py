@@ -32,7 +32,17 @@ def machine():
     ]
 
 
+def exported_door():
+    """One object is both the body and its shape, as `export` writes it."""
+    ids = {"id": "ad000000-0000-4000-8000-000000000001", "shape_id": "ad000000-0000-4000-8000-000000000002"}
+    door = thing("door", box(), shape="box", motion="dynamic", mass=9, key="door", shape_key="leaf", **ids)
+    return [door, thing("UBX_Floor", box(), at=(0, 0, -2))]
+
+
 CASES = [
+    (exported_door, "bodies/0/shapes/0/type", "convex", "door", "shape"),
+    (exported_door, "bodies/0/shapes/0/key", "panel", "door", "shape_key"),
+    (exported_door, "bodies/0/key", "gate", "door", "key"),
     (lone_prop, "body/mass", 20, "Crate", "mass"),
     (lone_prop, "body/center_of_mass_offset", [0.1, 0.02, -0.05], "Crate", "center_of_mass_offset"),
     (lone_prop, "body/velocity", [1, 2, 3], "Crate", "velocity"),
@@ -104,3 +114,9 @@ def test_a_record_that_was_added_by_hand_has_no_object(traced):
     data, tracer = traced(machine())
     data["bodies"].insert(0, {**data["bodies"][0], "id": "00000000-0000-4000-8000-000000000000"})
     assert [tracer.trace(data, ("bodies", index, "mass")).object for index in (0, 1)] == [None, "Door"]
+
+
+def test_a_toml_knows_an_exported_body_and_its_shape_as_one_object(tuned):
+    result = tuned('[objects."door*"]\nmass = 3\nshape = "convex"\nshape_key = "panel"\n', *exported_door())
+    (door,) = result.documents[0].bodies
+    assert (result.findings, door.mass, door.shapes[0].type, door.shapes[0].key) == ((), 3, "convex", "panel")

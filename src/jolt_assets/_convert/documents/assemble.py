@@ -138,7 +138,8 @@ class _Assembler:
             summarise_body(body, self._placed[body][0], self._flags, self._log)
         summarise_shapes(self._content.colliders, self._owner_keys, self._log)
         identity = self._asset.identity if self._asset else None
-        return Assembly(fields, self._sources, self._shapes_made, root.label if root else None, identity, self._origin)
+        sources = {id_: self._log.shown_as.get(label, label) for id_, label in self._sources.items()}
+        return Assembly(fields, sources, self._shapes_made, root.label if root else None, identity, self._origin)
 
     def _place(self, body: Part | None, key: str, frame: Frame) -> None:
         """Note a record of a body. One with too many shapes has several, and joints and controls go on the first."""

@@ -36,11 +36,14 @@ def map_sources(content: Content, assembly: Assembly, mirror_x: bool) -> SourceM
     labels = ((record, assembly.sources.get(record["id"])) for record in records)
     axes = root.frame.axes.T.round(9) if root else np.eye(3)
     world = next(filter(None, [*(asset.part for asset in content.assets), root, *parts.values(), *content.controls]))
+    if world.item.split_from and world.parent:
+        world = world.parent
     return SourceMap(
         mirror_x=mirror_x,
         root=root.label if root else None,
         world=world.label,
         objects={record["id"]: label for record, label in labels if label and label != record.get("name")},
+        one_node_bodies=tuple(assembly.sources[id_] for id_, part in parts.items() if part.item.split_from),
         root_axes=() if np.array_equal(axes, np.eye(3)) else tuple(map(tuple, axes.tolist())),
         shifts=shifts,
         flipped=tuple(key for key, (part, _) in bodies.items() if part and part.is_conveyor and part.is_mirrored),

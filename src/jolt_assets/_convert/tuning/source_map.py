@@ -16,6 +16,8 @@ class SourceMap:
     """The object that takes the properties of the whole asset, such as its settings."""
     objects: dict[str, str] = field(default_factory=dict)
     """The object of each record that is not named after it, by the record's id."""
+    one_node_bodies: tuple[str, ...] = ()
+    """The objects that `export` made of a body and its only shape, whose own properties begin `shape_`."""
     root_axes: tuple[tuple[float, ...], ...] = ()
     """The root's object's X, Y and Z in the asset's frame, if it is turned. Any other body has its object's frame."""
     shifts: dict[str, tuple[float, ...]] = field(default_factory=dict)

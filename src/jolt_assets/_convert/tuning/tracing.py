@@ -76,7 +76,10 @@ class Tracer:
                 return Trace(owner.object, owner.object and "shape", record.get("type"))
             case "joints", ["type"]:
                 return Trace(owner.object, owner.object and "joint", record.get("type"))
-            case ("shapes", ["key" | "extras", *_]) | ("joints", ["key"]) | ("controls", _):
+            case "shapes", ["key" | "extras", *_]:
+                prefix = "shape_" if owner.object in self.source_map.one_node_bodies else ""
+                return self._typed(owner, prefix, record, rest)
+            case ("joints", ["key"]) | ("controls", _):
                 return self._typed(owner, "", record, rest)
             case "joints", _:
                 return self._typed(owner, "joint_", record, rest)
