@@ -12,7 +12,7 @@ from bpy.types import Depsgraph, Object, Scene
 from . import keys, properties, roles
 from .forms import BODY
 
-_IDS = ("id", "conveyor_id", "configuration_id")
+_IDS = ("id", "shape_id", "conveyor_id", "configuration_id")
 _REFERENCES = {
     "end_of": "id",
     "parent_control": "control",
@@ -21,20 +21,29 @@ _REFERENCES = {
 
 _known: set[int] = set()
 """The `session_uid` of each object that is not new. Blender counts those upwards, and keeps them through an undo."""
+_copies: set[int] = set()
+"""Those that got a new key or id. Blender takes its undo step before that, so an undo brings the old ones back."""
 
 
 def register() -> None:
     bpy.app.handlers.depsgraph_update_post.append(_on_update)
     bpy.app.handlers.load_post.append(_accept_all)
-    bpy.app.timers.register(_accept_all)  # Blender hides its data while it enables an add-on
+    for handlers in (bpy.app.handlers.undo_post, bpy.app.handlers.redo_post):
+        handlers.append(_on_undo)
+    # While it enables an add-on, Blender hides all its data but the windows. In a script no timer runs.
+    _known.update(item.session_uid for window in bpy.context.window_manager.windows for item in window.scene.objects)
+    bpy.app.timers.register(_accept_all)
 
 
 def unregister() -> None:
     bpy.app.handlers.depsgraph_update_post.remove(_on_update)
     bpy.app.handlers.load_post.remove(_accept_all)
+    for handlers in (bpy.app.handlers.undo_post, bpy.app.handlers.redo_post):
+        handlers.remove(_on_undo)
     if bpy.app.timers.is_registered(_accept_all):
         bpy.app.timers.unregister(_accept_all)
     _known.clear()
+    _copies.clear()
 
 
 @contextmanager
@@ -55,8 +64,17 @@ def _accept_all(*_: Any) -> None:
 
 @bpy.app.handlers.persistent
 def _on_update(scene: Scene, depsgraph: Depsgraph) -> None:
-    if not (depsgraph.id_type_updated("COLLECTION") or depsgraph.id_type_updated("SCENE")):
-        return
+    if depsgraph.id_type_updated("COLLECTION") or depsgraph.id_type_updated("SCENE"):
+        _take_in_new_objects(scene)
+
+
+@bpy.app.handlers.persistent
+def _on_undo(scene: Scene, *_: Any) -> None:
+    _known.difference_update(_copies)
+    _take_in_new_objects(scene)
+
+
+def _take_in_new_objects(scene: Scene) -> None:
     new = [item for item in scene.objects if item.session_uid not in _known]
     if any(properties.has_any(item, keys.NAMES + _IDS) for item in new):
         old = [item for item in scene.objects if item.session_uid in _known]
@@ -78,6 +96,7 @@ def _make_distinct(new: list[Object], old: list[Object]) -> None:
                 changed[category, value] = str(uuid.uuid4()) if name in _IDS else keys.free_key(value, in_use)
                 value = changed[category, value]
                 in_use.add(value)
+                _copies.add(item.session_uid)
                 properties.write(item, name, value)
                 if name == "id":
                     properties.write(item, "name", item.name)
@@ -95,7 +114,7 @@ def _identities(item: Object) -> Iterator[tuple[str, str, str]]:
             if name in _IDS:
                 yield name, "id", value.lower()
             else:
-                yield name, _category(item) if name == "key" else "belt", keys.key_from(value)
+                yield name, _category(item) if name == "key" else name.removesuffix("_key"), keys.key_from(value)
 
 
 def _category(item: Object) -> str:

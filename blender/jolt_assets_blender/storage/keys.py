@@ -10,7 +10,7 @@ from bpy.types import Object
 from . import properties
 from .forms import LIMITS
 
-NAMES = ("key", "conveyor_key")
+NAMES = ("key", "shape_key", "conveyor_key")
 """The properties that hold an object's own keys."""
 _NUMBER_ROOM = 8
 

@@ -1,6 +1,7 @@
 """Stages that only edit properties, and need no command."""
 
 import shutil
+import uuid
 
 import bpy
 from kit import ADDON, box, module, new_scene, ops, select, session, sidebar, stored
@@ -134,6 +135,27 @@ def a_copy_gets_its_own_key_and_id(folder):
     assert bpy.data.objects["Throttle.003"]["jolt_key"] == "throttle_4"
 
 
+def a_copy_of_an_imported_body_stays_distinct_through_undo(folder):
+    new_scene()
+    door = box("Door", (1, 1, 1))
+    typed = {
+        "motion": "dynamic",
+        "key": "door",
+        "shape_key": "leaf",
+        "shape_id": str(uuid.UUID(int=1)),
+    }
+    for name, value in typed.items():
+        door[f"jolt_{name}"] = value
+    bpy.ops.ed.undo_push()
+    bpy.ops.object.duplicate("EXEC_DEFAULT", True)
+    for step in (bpy.ops.ed.undo, bpy.ops.ed.redo, bpy.ops.ed.undo_push, bpy.ops.ed.undo):
+        step()
+    original, copy = (stored(bpy.data.objects[name]) for name in ("Door", "Door.001"))
+    assert original == {f"jolt_{name}": value for name, value in typed.items()}
+    assert (copy["jolt_key"], copy["jolt_shape_key"]) == ("door_2", "leaf_2")
+    assert copy["jolt_shape_id"] != original["jolt_shape_id"]
+
+
 def undo_takes_back_an_operator(folder):
     new_scene()
     box("Start", (1, 1, 1))
@@ -152,11 +174,15 @@ def disabling_leaves_nothing_behind(folder):
         return sorted(name for name in names if "jolt" in name.lower())
 
     new_scene()
+    for name in ("One", "Two"):
+        box(name, (1, 1, 1))["jolt_key"] = "same"
     enabled = traces()
     bpy.ops.preferences.addon_disable(module=ADDON)
     assert traces() == []
     bpy.ops.preferences.addon_enable(module=ADDON)
     assert traces() == enabled
+    bpy.ops.object.duplicate()
+    assert [item["jolt_key"] for item in bpy.data.objects] == ["same", "same", "same_2"]
 
 
 STAGES = (
@@ -165,6 +191,7 @@ STAGES = (
     several_objects_are_edited_at_once,
     sloppy_properties_open_in_the_panel,
     a_copy_gets_its_own_key_and_id,
+    a_copy_of_an_imported_body_stays_distinct_through_undo,
     undo_takes_back_an_operator,
     disabling_leaves_nothing_behind,
 )

@@ -33,7 +33,9 @@ class Keys:
                     RESERVED_KEY, part.label, f"{PREFIX}key is {show(key)}, which is reserved", "Choose another."
                 )
             elif owners.setdefault(key, part) is not part:
-                message = f"duplicate key: {PREFIX}key is {show(key)}, as on {quoted(owners[key].label)}"
+                name = "shape_key" if part.item.split_from else "key"
+                other = log.shown_as.get(owners[key].label, owners[key].label)
+                message = f"duplicate key: {PREFIX}{name} is {show(key)}, as on {quoted(other)}"
                 log.report(DUPLICATE_KEY, part.label, message, "Change one of them. Shift+D copies custom properties.")
             else:
                 self._typed[part] = key
