@@ -65,10 +65,14 @@ class Job:
             if with_scene:
                 request["scene"] = save_scene(self.folder)
             (self.folder / "request").write_text(json.dumps(request), encoding="utf-8")
-            self._process = self._start(program)
         except (OSError, RuntimeError) as error:
             shutil.rmtree(self.folder, ignore_errors=True)
-            raise self._unusable(f"{program} could not be started on a copy of the scene: {error}") from error
+            raise CommandError(f"A copy of the scene could not be saved in {bpy.app.tempdir}: {error}") from error
+        try:
+            self._process = self._start(program)
+        except OSError as error:
+            shutil.rmtree(self.folder, ignore_errors=True)
+            raise self._unusable(f"{program} could not be started: {error}. Choose a working {_PROGRAM}.") from error
         _running.add(self)
 
     @property
@@ -102,11 +106,13 @@ class Job:
         """Stop the command and the Blender that it started, if they still run, and delete the files."""
         if not self.is_done:
             if sys.platform == "win32":
-                stop = ["taskkill", "/T", "/F", "/PID", str(self._process.pid)]
+                taskkill = os.path.expandvars(r"%SystemRoot%\System32\taskkill.exe")  # not one beside the .blend
+                stop = [taskkill, "/T", "/F", "/PID", str(self._process.pid)]
                 subprocess.run(stop, capture_output=True, creationflags=subprocess.CREATE_NO_WINDOW, check=False)
             else:
                 with suppress(ProcessLookupError, PermissionError):
                     os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.kill()  # so that the wait is short even if that failed
             self._process.wait()
         shutil.rmtree(self.folder, ignore_errors=True)
         _running.discard(self)
@@ -114,7 +120,7 @@ class Job:
     def _program(self) -> str:
         given = os.path.expanduser(bpy.path.abspath(self._setting))
         # Not `shutil.which` on the bare name: on Windows that looks in the current folder first, beside the .blend.
-        on_path = filter(os.path.isabs, os.get_exec_path())
+        on_path = filter(os.path.isabs, (folder.strip('"') for folder in os.get_exec_path()))
         folders = [os.path.join(given, inner) for inner in ("", "Scripts", "bin")] if given else on_path
         places = [*filter(None, [given]), *(os.path.join(folder, _PROGRAM) for folder in folders)]
         for candidate in (place + ending for place in places for ending in _ENDINGS):

@@ -36,10 +36,11 @@ def metres_per_unit() -> float:
 
 @contextmanager
 def _unnoticed() -> Iterator[None]:
-    """Keep other add-ons from taking a copy for a save, and Blender from making a thumbnail of it."""
+    """Keep other add-ons from taking a copy for a save, and Blender from making a thumbnail or packing files."""
     handlers = [(hooks, list(hooks)) for hooks in (bpy.app.handlers.save_pre, bpy.app.handlers.save_post)]
     preferences = bpy.context.preferences
     preview, was_dirty = preferences.filepaths.file_preview_type, preferences.is_dirty
+    packs, bpy.data.use_autopack = bpy.data.use_autopack, False
     for hooks, _ in handlers:
         hooks.clear()
     preferences.filepaths.file_preview_type = "NONE"
@@ -47,6 +48,7 @@ def _unnoticed() -> Iterator[None]:
         yield
     finally:
         preferences.filepaths.file_preview_type = preview
+        bpy.data.use_autopack = packs
         preferences.is_dirty = was_dirty
         for hooks, functions in handlers:
             hooks.extend(functions)
