@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -55,6 +56,7 @@ def stage(folder):
         "several_objects_are_edited_at_once",
         "sloppy_properties_open_in_the_panel",
         "a_copy_gets_its_own_key_and_id",
+        "a_copy_of_an_imported_body_stays_distinct_through_undo",
         "undo_takes_back_an_operator",
         "disabling_leaves_nothing_behind",
         "errors_are_shown_by_object",
@@ -156,7 +158,7 @@ def test_the_overlay_is_drawn_off_screen(stage):
 
 def test_an_imported_asset_is_exported_unchanged(stage, folder):
     stage("an_imported_asset_is_exported_unchanged")
-    first, again = (load(folder / name) for name in ("cockpit.json", "again.json"))
+    first, again = (load(folder / name) for name in ("cockpit.json", "again.v2.json"))
     assert again.configuration_id == first.configuration_id
     for one, other in zip(first.controls, again.controls, strict=True):
         assert other.model_dump(exclude={"position", "rotation"}) == one.model_dump(exclude={"position", "rotation"})
@@ -184,6 +186,11 @@ def test_fitted_colliders_convert_back_to_the_same_shapes(stage, folder):
         assert bounds(placed) == pytest.approx(bounds(facts["corners"][shape.name]), abs=3e-3)
     (head,) = (shape for shape in shapes if shape.type == "sphere")
     assert (*head.position, head.radius) == pytest.approx((-3, 0, 1.2, 0.2), abs=0.01)
+
+
+def test_an_edited_collider_is_measured_again(stage):
+    fit = re.fullmatch(r"Fit: .* within (.+?) (m|mm) .*misses the tolerance", stage("an_edit_outdates_the_fit"))
+    assert float(fit[1]) * {"m": 1, "mm": 0.001}[fit[2]] == pytest.approx(0.1, abs=0.015)  # half of the head's radius
 
 
 def test_an_assembly_is_exported_and_previewed_as_one(stage, folder):

@@ -73,3 +73,11 @@ def test_a_moved_collider_is_reported(case, tmp_path):
 @pytest.mark.parametrize("case", SOUND)
 def test_a_rough_collider_is_not(case, tmp_path):
     assert warnings(SOUND[case], tmp_path) == []
+
+
+def test_a_fitted_model_that_was_copied_without_its_colliders_is_reported(tmp_path):
+    fitted = {"shape": "none", "measured_fit": {"summary": "1 box"}}
+    crate = thing("Crate", CUBE, thing("Collider 01 Crate", CUBE, shape="box", auto_fit=True), **fitted)
+    model = Gltf(crate, thing("Crate.001", CUBE, at=(3, 0, 0), **fitted)).write(tmp_path / "model.glb")
+    (finding,) = convert(model).findings
+    assert finding.message.startswith('"Crate.001": it no longer collides')

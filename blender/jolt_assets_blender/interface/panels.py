@@ -6,11 +6,10 @@ from typing import Any
 from bpy.types import Context, Object, Panel, UILayout, UIList
 
 from ..client import command, preferences
-from ..operators.colliders import fitted_colliders
-from ..operators.request import under_way
+from ..operators.request import named, under_way
 from ..overlay import drawing, survey
-from ..storage import properties, roles
-from ..storage.forms import AUTO_COLLIDER, BELT, BODY, COLLIDER, FIT_PROPERTY, PREFIX, WORLD, Form
+from ..storage import fits, properties, roles
+from ..storage.forms import AUTO_COLLIDER, BELT, BODY, COLLIDER, FIT_PROPERTY, MEASURED_PROPERTY, PREFIX, WORLD, Form
 from .widgets import ICONS, draw_form, draw_raw, labelled, paragraph
 
 _EXTRAS = "extras_"
@@ -56,6 +55,8 @@ class AssetPanel(JoltPanel):
         row.operator("jolt_assets.import_asset", text="Import", icon="IMPORT")
         if session.verdict:
             paragraph(layout, context, session.verdict)
+        if session.unmarked:
+            paragraph(layout, context, f"Left out for having no Shape: {session.unmarked}", "INFO")
         if session.findings:
             rows = min(len(session.findings), 4)
             layout.template_list(Findings.bl_idname, "", session, "findings", session, "active_finding", rows=rows)
@@ -126,11 +127,8 @@ class ObjectPanel(JoltPanel):
             paragraph(layout.box(), context, survey.latest.error, "CANCEL")
         _draw_problems(layout, context, survey.latest.sights.get("", survey.Sight()))  # those of the whole scene
         if dropped := survey.latest.dropped:
-            names = f'"{dropped[0]}"' + (f" and {len(dropped) - 1} more" if dropped[1:] else "")
             advice = "Once any object has a Shape, each needs one. Choose None if that is meant."
-            paragraph(
-                layout.box(), context, f"{names} no longer collide{'' if dropped[1:] else 's'}. {advice}", "ERROR"
-            )
+            paragraph(layout.box(), context, f"No longer solid: {named(dropped)}. {advice}", "ERROR")
         if not (item := context.object):
             layout.label(text="Select an object")
             return
@@ -159,7 +157,7 @@ def _draw_outcome(layout: UILayout, context: Context, item: Object) -> None:
         text=f"{item.name}, and {others} more" if others > 0 else item.name, icon="OBJECT_DATA", translate=False
     )
     sight = survey.sight_of(item)
-    if not sight.became and fitted_colliders(item):
+    if not sight.became and fits.fitted_colliders(item):
         paragraph(layout, context, "Collides as the colliders below it")
     elif sight.reason:
         paragraph(layout, context, f"Becomes: {sight.became}" if sight.became else f"Left out: {sight.reason}")
@@ -215,9 +213,9 @@ def _draw_collider(layout: UILayout, context: Context, item: Object) -> None:
         return
     draw_form(body, item, COLLIDER)
     session = context.window_manager.jolt_assets
-    fitted = fitted_colliders(item) or [item]
-    if isinstance(fit := properties.read(fitted[0], FIT_PROPERTY), str):
-        paragraph(body, context, f"As fitted: {fit}", "MOD_WIREFRAME")
+    model = item.parent if fits.is_fitted(item) else item
+    if model and context.mode == "OBJECT" and properties.has_any(model, [MEASURED_PROPERTY]):
+        _draw_fit(body, context, model)
     header, options = body.panel("jolt_assets_auto_collider", default_closed=True)
     button = header.operator("jolt_assets.auto_collider", icon="MESH_ICOSPHERE")
     for name in AUTO_COLLIDER:
@@ -226,9 +224,19 @@ def _draw_collider(layout: UILayout, context: Context, item: Object) -> None:
             labelled(options, AUTO_COLLIDER[name].label).prop(session, name, text="")
 
 
+def _draw_fit(layout: UILayout, context: Context, model: Object) -> None:
+    if fit := fits.current_fit(model):
+        paragraph(layout, context, f"Fit: {fit}", "MOD_WIREFRAME")
+    elif fits.colliders_of(model):
+        session = context.window_manager.jolt_assets
+        paragraph(layout, context, "Edited since the fit was measured", "MOD_WIREFRAME")
+        button = layout.operator("jolt_assets.measure_fit", icon="DRIVER_DISTANCE")
+        button.tolerance, button.opening = session.tolerance, session.opening
+
+
 def _draw_other_properties(layout: UILayout, item: Object, forms: list[Form]) -> None:
     """Draw the game's extras, and whatever no form shows, so that nothing in a file is hidden."""
-    known = {"type", "joint", FIT_PROPERTY}.union(*(form.names for form in forms))
+    known = {"type", "joint", FIT_PROPERTY, MEASURED_PROPERTY}.union(*(form.names for form in forms))
     rest = sorted(name for name in properties.places(item) if name not in known)
     extras = [name for name in rest if name.startswith(_EXTRAS)]
     header, body = layout.panel("jolt_assets_extras")

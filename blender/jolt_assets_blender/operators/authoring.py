@@ -7,8 +7,8 @@ from bpy.types import Context, Object, Operator
 from mathutils import Vector
 
 from ..client.snapshot import metres_per_unit
-from ..storage import keys, properties, roles
-from ..storage.forms import BELT, BODY, COLLIDER, CONTROLS, FIT_PROPERTY, JOINTS, Form
+from ..storage import fits, keys, properties, roles
+from ..storage.forms import BELT, BODY, COLLIDER, CONTROLS, JOINTS, Form
 from .objects import add_object, select_only
 
 _JOINT_SIZE = 0.25  # of the size of the body that it moves
@@ -25,7 +25,7 @@ def _choices(form: Form, name: str) -> list[tuple[str, ...]]:
 def _subjects(context: Context) -> list[Object]:
     """Return the selected objects, without lights and the like, and without colliders that Auto Collider made."""
     selected = [item for item in properties.selection(context) if item.type not in ("CAMERA", "LIGHT", "LIGHT_PROBE")]
-    return [item for item in selected if not (item.parent in selected and properties.has_any(item, [FIT_PROPERTY]))]
+    return [item for item in selected if not (item.parent in selected and fits.is_fitted(item))]
 
 
 def _plain_subjects(context: Context) -> list[Object]:

@@ -26,7 +26,7 @@ class Check(Request):
 
     def finish(self, context: Context, answer: dict[str, Any]) -> None:
         is_clean = all(finding["severity"] == "note" for finding in answer["findings"])
-        self.report({"INFO" if is_clean else "WARNING"}, list_findings(context, answer["findings"]))
+        self.report({"INFO" if is_clean else "WARNING"}, list_findings(context, answer))
 
 
 class ApplyFix(Operator):
@@ -79,7 +79,7 @@ class OpenReport(Request):
 
     def finish(self, context: Context, answer: dict[str, Any]) -> None:
         if not answer["page"]:
-            list_findings(context, answer["findings"])
+            list_findings(context, answer)
             raise CommandError(f"There is no asset to report on. {first_error(answer['findings'])}")
         page = Path(bpy.app.tempdir, "jolt-assets-report.html")  # Blender clears that folder as it quits
         shutil.copyfile(answer["page"], page)

@@ -10,6 +10,7 @@ from mathutils import Matrix
 from ..client.command import CommandError
 from ..storage import properties
 from ..storage.declaring import declared
+from ..storage.fits import colliders_of, fit_state, fitted_colliders, is_fitted, record_fit
 from ..storage.forms import AUTO_COLLIDER, FIT_PROPERTY
 from .objects import add_object, select_only
 from .request import Request
@@ -18,20 +19,11 @@ _WITH_SURFACE = ("MESH", "CURVE", "SURFACE", "FONT", "META")
 _FLAT = 1e-3  # radians between two triangles that are one face
 
 
-def fitted_colliders(item: Object) -> list[Object]:
-    """Return the colliders that Auto Collider made for an object."""
-    return [child for child in item.children if _is_fitted(child)]
-
-
-def _is_fitted(item: Object) -> bool:
-    return properties.has_any(item, [FIT_PROPERTY])
-
-
 def _models(context: Context) -> list[Object]:
     """Return the selected models. An empty stands for the meshes below it, and a fitted collider for its model."""
     found: list[Object] = []
     for item in properties.selection(context):
-        if _is_fitted(item):
+        if is_fitted(item):
             found += filter(None, [item.parent])
         else:
             found += _meshes_below(item) if item.type == "EMPTY" else [item]
@@ -45,20 +37,41 @@ def _meshes_below(item: Object) -> list[Object]:
     return [*bare, *(deeper for child in children for deeper in _meshes_below(child))]
 
 
-class AutoCollider(Request):
+def _option(name: str) -> Any:
+    return declared(AUTO_COLLIDER[name], default=AUTO_COLLIDER[name].default, options={"SKIP_SAVE"})
+
+
+class FitRequest(Request):
+    """The base of the operators whose answer has the `fits` of some models, and the `failures`."""
+
+    bl_options = {"UNDO"}
+
+    def apply(self, context: Context, model: Object, fit: dict[str, Any]) -> None:
+        raise NotImplementedError
+
+    def finish(self, context: Context, answer: dict[str, Any]) -> None:
+        found = {name: fit for name, fit in answer["fits"].items() if name in context.scene.objects}
+        if not found:
+            raise CommandError(" ".join(answer["failures"]) or "The model is no longer in the scene")
+        for warning in answer["failures"]:
+            self.report({"WARNING"}, warning)
+        for name, fit in found.items():
+            self.apply(context, context.scene.objects[name], fit)
+            self.report({"INFO" if fit["is_within_tolerance"] else "WARNING"}, f'"{name}": {fit["summary"]}')
+        context.view_layer.update()
+
+
+class AutoCollider(FitRequest):
     """Fit a few boxes, round shapes and hulls to each selected model, in place of those from an earlier run"""
 
     bl_idname = "jolt_assets.auto_collider"
     bl_label = "Auto Collider"
-    bl_options = {"UNDO"}
     action = "fit"
     activity = "Fitting colliders"
 
-    tolerance: declared(AUTO_COLLIDER["tolerance"], default=AUTO_COLLIDER["tolerance"].default, options={"SKIP_SAVE"})
-    opening: declared(AUTO_COLLIDER["opening"], default=AUTO_COLLIDER["opening"].default, options={"SKIP_SAVE"})
-    max_shapes: declared(
-        AUTO_COLLIDER["max_shapes"], default=AUTO_COLLIDER["max_shapes"].default, options={"SKIP_SAVE"}
-    )
+    tolerance: _option("tolerance")
+    opening: _option("opening")
+    max_shapes: _option("max_shapes")
 
     def arguments(self, context: Context) -> dict[str, Any]:
         context.view_layer.update()
@@ -67,20 +80,37 @@ class AutoCollider(Request):
         self._poses = {item.name: item.matrix_world.inverted_safe() for item in models}
         return {"objects": list(self._poses), **{name: getattr(self, name) for name in AUTO_COLLIDER}}
 
-    def finish(self, context: Context, answer: dict[str, Any]) -> None:
-        fits = {name: fit for name, fit in answer["fits"].items() if name in context.scene.objects}
-        active = context.view_layer.objects.active
-        if active and _is_fitted(active) and active.parent and active.parent.name in fits:
-            select_only(context, active.parent)  # since the collider is about to go
-        for name, fit in fits.items():
-            _replace_colliders(context.scene.objects[name], fit, self._poses[name])
+    def apply(self, context: Context, model: Object, fit: dict[str, Any]) -> None:
+        earlier = fitted_colliders(model)
+        if any(collider.mode != "OBJECT" for collider in earlier):
+            bpy.ops.object.mode_set(mode="OBJECT")
+        if context.view_layer.objects.active in earlier:
+            select_only(context, model)  # since the collider is about to go
+        _replace_colliders(model, fit, self._poses[model.name])
+        record_fit(model, fit["summary"], fit_state(model))
+
+
+class MeasureFit(FitRequest):
+    """Measure how well the colliders below each selected model fit it, as they are now"""
+
+    bl_idname = "jolt_assets.measure_fit"
+    bl_label = "Measure Fit"
+    action = "measure"
+    activity = "Measuring the fit"
+
+    tolerance: _option("tolerance")
+    opening: _option("opening")
+
+    def arguments(self, context: Context) -> dict[str, Any]:
         context.view_layer.update()
-        if not fits:
-            raise CommandError(" ".join(answer["failures"]) or "The model is no longer in the scene")
-        for warning in answer["failures"]:
-            self.report({"WARNING"}, warning)
-        for name, fit in fits.items():
-            self.report({"INFO" if fit["is_within_tolerance"] else "WARNING"}, f'"{name}": {fit["summary"]}')
+        if not (models := [model for model in _models(context) if colliders_of(model)]):
+            raise CommandError("Select a model that Auto Collider has fitted")
+        self._states = {model.name: fit_state(model) for model in models}
+        objects = {model.name: [collider.name for collider in colliders_of(model)] for model in models}
+        return {"objects": objects, "tolerance": self.tolerance, "opening": self.opening}
+
+    def apply(self, context: Context, model: Object, fit: dict[str, Any]) -> None:
+        record_fit(model, fit["summary"], self._states[model.name])
 
 
 def _replace_colliders(model: Object, fit: dict[str, Any], undo_pose: Matrix) -> None:
@@ -105,7 +135,7 @@ def _replace_colliders(model: Object, fit: dict[str, Any], undo_pose: Matrix) ->
         collider.display_type = "WIRE"
         collider.hide_render = True
         properties.write(collider, "shape", shape["type"])
-        properties.write(collider, FIT_PROPERTY, fit["summary"])
+        properties.write(collider, FIT_PROPERTY, True)
     properties.write(model, "shape", "none")
 
 
@@ -122,4 +152,4 @@ def _mesh(name: str, shape: dict[str, Any]) -> Mesh:
     return mesh
 
 
-CLASSES = (AutoCollider,)
+CLASSES = (AutoCollider, MeasureFit)

@@ -48,14 +48,15 @@ class Export(Request):
 
     def arguments(self, context: Context) -> dict[str, Any]:
         output = _absolute(self.filepath)
-        if not (os.path.splitext(output)[1] or os.path.isdir(output)):
+        is_folder = os.path.isdir(output) or not os.path.basename(self.filepath)
+        if not (is_folder or output.lower().endswith((".json", ".jcol"))):
             output += ".json"
         context.window_manager.jolt_assets.exported_to = output
         return {"output": output, "cook": self.cook, "force": self.force}
 
     def finish(self, context: Context, answer: dict[str, Any]) -> None:
         session = context.window_manager.jolt_assets
-        count = list_findings(context, answer["findings"])
+        count = list_findings(context, answer)
         if error := first_error(answer["findings"]):
             raise CommandError(f"{'Some props were' if answer['written'] else 'The asset was'} not written. {error}")
         documents = [Path(path).name for path in answer["written"] if not path.endswith(".jcol")]
@@ -86,7 +87,7 @@ class Import(Request):
         return {"source": _absolute(self.filepath), "original": bpy.data.filepath or None}
 
     def finish(self, context: Context, answer: dict[str, Any]) -> None:
-        list_findings(context, answer["findings"])
+        list_findings(context, answer)
         if error := first_error(answer["findings"]):
             raise CommandError(f"The asset was not imported. {error}")
         if "gltf" not in dir(bpy.ops.import_scene):

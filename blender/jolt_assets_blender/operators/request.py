@@ -89,9 +89,11 @@ class Request(Operator):
         return {"CANCELLED"}
 
 
-def list_findings(context: Context, findings: list[dict[str, Any]]) -> str:
-    """Put findings in the panel's list, the worst first, and return their count in words."""
+def list_findings(context: Context, answer: dict[str, Any]) -> str:
+    """Put an answer's findings in the panel's list, the worst first, and return their count in words."""
     session = context.window_manager.jolt_assets
+    findings = answer["findings"]
+    session.unmarked = named(answer.get("unmarked", []))
     session.findings.clear()
     session.active_finding = -1
     for finding in sorted(findings, key=lambda finding: _SEVERITIES.index(finding["severity"])):
@@ -104,6 +106,11 @@ def list_findings(context: Context, findings: list[dict[str, Any]]) -> str:
     words = [f"{counts[name]} {name}{'s' if counts[name] > 1 else ''}" for name in _SEVERITIES if counts[name]]
     session.verdict = ", ".join(words) or "No problems found"
     return str(session.verdict)
+
+
+def named(names: list[str]) -> str:
+    """Return the first of some objects' names, and how many more there are. Empty if there are none."""
+    return "".join(f'"{name}"' for name in names[:1]) + (f" and {len(names) - 1:,} more" if names[1:] else "")
 
 
 def first_error(findings: list[dict[str, Any]]) -> str:

@@ -68,6 +68,7 @@ class Session(PropertyGroup):
     findings: CollectionProperty(type=Finding)
     active_finding: IntProperty(name="Finding", description="Select its object", update=_select_finding)
     verdict: StringProperty(description="What the last check or export came to")
+    unmarked: StringProperty(description="The meshes that it left out for want of a Shape, in words")
     exported_to: StringProperty(description="The file that Export offers")
 
     show_overlay: BoolProperty(
@@ -134,7 +135,7 @@ def unregister() -> None:
 def _forget(*_: Any) -> None:
     session = bpy.context.window_manager.jolt_assets
     session.findings.clear()
-    session.verdict = session.exported_to = ""
+    session.verdict = session.unmarked = session.exported_to = ""
 
 
 @bpy.app.handlers.persistent

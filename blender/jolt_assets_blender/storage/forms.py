@@ -88,7 +88,9 @@ SPELLINGS: dict[str, str] = _DATA["spellings"]
 """The name that each other spelling of a property stands for."""
 LIMITS: dict[str, int] = _DATA["limits"]
 FIT_PROPERTY: str = _DATA["fit_property"]
-"""Marks a collider that Auto Collider made, and says how well it fitted."""
+"""Marks a collider that Auto Collider made."""
+MEASURED_PROPERTY: str = _DATA["measured_property"]
+"""Holds how well they fit, on their model."""
 AUTO_COLLIDER: dict[str, Field] = {field.name: field for field in _fields(_DATA["auto_collider"])}
 COLLIDER, BODY, BELT, WORLD = (_form(_DATA[name]) for name in ("collider", "body", "belt", "world"))
 CONTROLS = {entry["name"]: _form(entry) for entry in _DATA["controls"]}

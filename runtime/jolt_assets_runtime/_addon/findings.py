@@ -4,17 +4,23 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
-from jolt_assets import Finding
-from jolt_assets._addon.toolkit import PREFIX
+from jolt_assets import Finding, ObjectOutcome
+from jolt_assets._addon.toolkit import PREFIX, UNMARKED, owner_names, without_mark
 
 _ABOUT_OBJECT = re.compile(r'"(.*?)": ', re.DOTALL)  # as `convert` begins such a message
 
 
 def listed_findings(findings: Iterable[Finding]) -> list[dict[str, Any]]:
     return [_listed(finding) for finding in findings]
+
+
+def unmarked_meshes(outcomes: Collection[ObjectOutcome]) -> list[str]:
+    """Return the meshes that are left out for want of a mark, and that no collider is named after."""
+    served = {name for one in outcomes if one.became for name in (without_mark(one.name), *owner_names(one.name))}
+    return [one.name for one in outcomes if one.reason == UNMARKED and one.name not in served]
 
 
 def _listed(finding: Finding) -> dict[str, Any]:

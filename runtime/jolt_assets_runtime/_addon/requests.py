@@ -14,8 +14,8 @@ from typing import Any
 
 import jolt_assets
 from jolt_assets import InputError, JoltAssetsError
-from jolt_assets._addon.toolkit import PROTOCOL, OpenScene, config_above, fit_colliders
-from jolt_assets_runtime._addon.findings import listed_findings
+from jolt_assets._addon.toolkit import PROTOCOL, OpenScene, config_above, fit_colliders, measure_colliders
+from jolt_assets_runtime._addon.findings import listed_findings, unmarked_meshes
 from jolt_assets_runtime._addon.survey import survey
 
 Answer = dict[str, Any]
@@ -48,12 +48,17 @@ def _check(folder: Path, scene: OpenScene) -> Answer:
     from jolt_assets_runtime._verify.model import verify_model
 
     conversion, reports = verify_model(scene.model, scene.config, scene.recipe, blender=scene.blender, cook=False)
-    return {"findings": listed_findings([*conversion.findings, *(one for file in reports for one in file.findings)])}
+    findings = listed_findings([*conversion.findings, *(one for file in reports for one in file.findings)])
+    return {"findings": findings, "unmarked": unmarked_meshes(conversion.objects)}
 
 
 def _export(folder: Path, scene: OpenScene, output: str, cook: bool, force: bool) -> Answer:
     draft = scene.write(Path(output), cook=cook or None, force=force)
-    return {"findings": listed_findings(draft.log.findings()), "written": [*map(str, draft.output.files)]}
+    return {
+        "findings": listed_findings(draft.log.findings()),
+        "unmarked": unmarked_meshes(draft.log.outcomes()),
+        "written": [*map(str, draft.output.files)],
+    }
 
 
 def _import(folder: Path, source: str, original: str | None) -> Answer:
@@ -86,6 +91,7 @@ _ACTIONS: dict[str | None, Callable[..., Answer]] = {
     "greet": lambda folder: {},
     "survey": lambda folder, scene: survey(scene),
     "fit": lambda folder, scene, objects, **options: fit_colliders(scene, objects, **options),
+    "measure": lambda folder, scene, objects, **options: measure_colliders(scene, objects, **options),
     "check": _check,
     "export": _export,
     "import": _import,

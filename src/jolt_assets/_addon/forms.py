@@ -15,7 +15,7 @@ from jolt_assets._base import limits
 from jolt_assets._base.lengths import DEFAULT_OPENING, DEFAULT_TOLERANCE
 from jolt_assets._convert.controls.fields import CONTROL_MODELS, CONTROL_SYNONYMS, MOTOR_MODELS
 from jolt_assets._convert.joints.typed import JOINT_MODELS, JOINT_SYNONYMS, USUAL_AXES
-from jolt_assets._convert.objects.marks import FIT_PROPERTY
+from jolt_assets._convert.objects.marks import FIT_PROPERTY, MEASURED_PROPERTY
 from jolt_assets._convert.objects.roles import SHAPE_SYNONYMS, SHAPES
 from jolt_assets._convert.objects.spelling import OTHER_SPELLINGS
 from jolt_assets._parts.controls import CONTROL_PARTS, Motion, Rotary
@@ -52,6 +52,7 @@ def panel_data() -> dict[str, Any]:
         "spellings": OTHER_SPELLINGS,
         "limits": {"key_length": limits.MAX_KEY_LENGTH, "detents": limits.MAX_DETENTS},
         "fit_property": FIT_PROPERTY,
+        "measured_property": MEASURED_PROPERTY,
         "auto_collider": _auto_collider(),
         "collider": _collider(),
         "body": _body(),

@@ -50,6 +50,8 @@ def _separate(body: SceneObject) -> SceneObject:
         body.losses.append(
             f"{_OF_SHAPE}position or {_OF_SHAPE}rotation is damaged, so the body's origin is its shape's"
         )
+    if own.get(_SHAPE) == "none":  # as when other colliders stand in for it, so its id and key are of no use
+        own = {_SHAPE: "none"}
     frame = Frame.at(pose.position, pose.rotation)
     shape = SceneObject(
         name=f"{body.name} shape",

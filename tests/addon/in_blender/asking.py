@@ -93,7 +93,7 @@ def an_imported_asset_is_exported_unchanged(folder):
     for item in bpy.data.objects:
         select(item)
         sidebar()
-    ops.export(filepath=str(folder / "again.json"))
+    ops.export(filepath=str(folder / "again.v2"))
     (folder / "broken.json").write_text('{"format": "joltphysics-authoring"}', encoding="utf-8")
     assert "not imported" in refusal(ops.import_asset, filepath=str(folder / "broken.json"))
 
@@ -132,8 +132,10 @@ def auto_collider(folder):
     model.scale.x, model.rotation_euler.z, model.location.x = -2, 0.5, 300
     ops.auto_collider(max_shapes=1)
     assert len(model.children) == 1
+    select(model.children[0])
+    bpy.ops.object.mode_set(mode="EDIT")
     ops.auto_collider()
-    assert any(text.startswith("As fitted: 1 box") for text in sidebar().texts)
+    assert any(text.startswith("Fit: 1 box") for text in sidebar().texts)
     assert len(bpy.data.objects) == 1 + len(model.children)
     assert bpy.context.selected_objects == [model]
     ops.export(filepath=str(folder / "lamp.json"))
@@ -146,6 +148,27 @@ def auto_collider(folder):
         "corners": corners,
         "types": {one.name: one["jolt_shape"] for one in model.children},
     }
+
+
+def an_edit_outdates_the_fit(folder):
+    """Go on with the fitted lamp."""
+
+    def shown():
+        bpy.context.view_layer.update()
+        return next(text for text in sidebar().texts if text.startswith(("Fit:", "Edited")))
+
+    model = bpy.data.objects["Lamp"]
+    fitted = shown()
+    model.location.y, model.rotation_euler.z = 123, 2
+    assert shown() == fitted
+    (head,) = (collider for collider in model.children if collider["jolt_shape"] == "sphere")
+    select(head).scale *= 1.5
+    assert shown().startswith("Edited")
+    ops.measure_fit()
+    measured = shown()
+    model.data.vertices[0].co *= 0.99
+    assert shown().startswith("Edited")
+    return measured
 
 
 def the_users_file_is_left_alone(folder):
@@ -167,6 +190,9 @@ def the_users_file_is_left_alone(folder):
     floor = box("Floor", (4, 4, 0.2))
     ops.make_collider(shape="box")
     bpy.ops.wm.save_mainfile()
+    texture = bpy.data.images.new("Lost", 1, 1)
+    texture.source, texture.filepath, texture.use_fake_user = "FILE", "//lost.png", True
+    bpy.data.use_autopack = True  # which makes a save report an error
     saves = []
     bpy.app.handlers.save_post.append(lambda *_: saves.append(True))
     bpy.ops.object.mode_set(mode="EDIT")
@@ -181,6 +207,8 @@ def the_users_file_is_left_alone(folder):
     ops.export(filepath=str(folder / "room.json"))
     assert state() == before
     assert not saves
+    assert bpy.data.use_autopack
+    bpy.data.use_autopack = False
     assert bpy.data.libraries[0].filepath.startswith("//")
     bpy.ops.object.mode_set(mode="OBJECT")
     bpy.ops.wm.save_mainfile()
@@ -209,7 +237,8 @@ def an_assembly(folder):
     ops.make_joint(type="rope")
     ops.export(filepath=str(folder / "assembly.json"))
     ops.refresh()
-    assert any(text.startswith('"Desk" no longer collides') for text in sidebar().texts)
+    assert any(text.startswith('No longer solid: "Desk".') for text in sidebar().texts)
+    assert 'Left out for having no Shape: "Desk"' in sidebar().texts
     for item in (lever, guard):
         select(item)
         session().preview = 1
@@ -292,6 +321,7 @@ STAGES = (
     an_imported_asset_is_exported_unchanged,
     fixes_are_applied,
     auto_collider,
+    an_edit_outdates_the_fit,
     an_assembly,
     the_users_file_is_left_alone,
     errors_are_shown_by_object,

@@ -164,7 +164,7 @@ class Layout:
 def sidebar():
     """Return what the panels draw, with all their sections open."""
     layout, context = Layout(), bpy.context
-    names = ("window_manager", "scene", "view_layer", "object", "selected_objects", "preferences")
+    names = ("window_manager", "scene", "view_layer", "object", "selected_objects", "preferences", "mode")
     context = SimpleNamespace(region=SimpleNamespace(width=5000), **{name: getattr(context, name) for name in names})
     for panel in module("interface.panels").CLASSES:
         for method in ("draw_header", "draw_header_preset", "draw"):

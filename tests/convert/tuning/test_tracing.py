@@ -120,3 +120,10 @@ def test_a_toml_knows_an_exported_body_and_its_shape_as_one_object(tuned):
     result = tuned('[objects."door*"]\nmass = 3\nshape = "convex"\nshape_key = "panel"\n', *exported_door())
     (door,) = result.documents[0].bodies
     assert (result.findings, door.mass, door.shapes[0].type, door.shapes[0].key) == ((), 3, "convex", "panel")
+
+
+def test_an_exported_body_can_have_its_shape_replaced(tuned):
+    door, floor = exported_door()
+    door.children += (thing("UBX_Leaf", box()),)
+    result = tuned('[objects.door]\nshape = "none"\n', door, floor)
+    assert (result.findings, [shape.name for shape in result.documents[0].bodies[0].shapes]) == ((), ["UBX_Leaf"])

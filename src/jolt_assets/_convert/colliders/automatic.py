@@ -176,7 +176,7 @@ class _Fitter:
                 return []
             self._fitted[key] = _Fitted(made)
         fitted = self._fitted[key]
-        reached = _share(max(fitted.made.fit.depth, _FINEST_READING * tolerance), diagonal)
+        reached = fit_in_words(fitted.made.fit.depth, tolerance, diagonal)
         self._report_shortfall(leader.label, fitted.made, reached, most, opening)
         for part in group.meshes:
             if part.mark:
@@ -207,7 +207,9 @@ class _Fitter:
             self._log.report(TOLERANCE_NOT_REACHED, name, message)
 
 
-def _share(metres: float, diagonal: float) -> str:
+def fit_in_words(depth: float, tolerance: float, diagonal: float) -> str:
+    """Return how far shapes are from their model at most, as a length and as a share of its diagonal."""
+    metres = max(depth, _FINEST_READING * tolerance)
     return f"{length(float(f'{metres:.2g}'))} ({float(f'{100 * metres / diagonal:.2g}'):g}%)"
 
 

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 NO_SHAPE = "none"
 FIT_PROPERTY = "auto_fit"
 """What the Blender add-on knows the colliders that it fitted by. It has no effect on a conversion."""
+MEASURED_PROPERTY = "measured_fit"
+"""Where the add-on keeps the fit of those colliders, on their model."""
 
 _UNREAL_SHAPES = {"ucx": "convex", "ubx": "box", "usp": "sphere", "ucp": "capsule"}
 # In the order in which Godot's importer tries them.

@@ -11,7 +11,7 @@ from jolt_assets._convert.gltf_physics.shapes import volume_mark
 from jolt_assets._convert.log import NOT_CONVERTED, Log, quoted
 from jolt_assets._convert.objects.control_marks import mark_control
 from jolt_assets._convert.objects.detail_levels import later_level_marks
-from jolt_assets._convert.objects.marks import FIT_PROPERTY, NO_SHAPE, Mark, name_mark
+from jolt_assets._convert.objects.marks import FIT_PROPERTY, MEASURED_PROPERTY, NO_SHAPE, Mark, name_mark
 from jolt_assets._convert.objects.parts import Part
 from jolt_assets._convert.objects.properties import Properties
 from jolt_assets._convert.objects.references import resolve_references
@@ -231,6 +231,7 @@ def _is_in_compound(part: Part) -> bool:
 
 
 def _own_mark(part: Part) -> Mark | None:
+    part.properties.take(MEASURED_PROPERTY)
     if "shape" in part.properties:
         part.properties.take(FIT_PROPERTY)
         shape = part.properties.choice("shape", SHAPES, SHAPE_SYNONYMS)

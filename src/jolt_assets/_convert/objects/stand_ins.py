@@ -11,10 +11,12 @@ import numpy as np
 
 from jolt_assets._base.rule import PROJECT, WARNING, Rules
 from jolt_assets._base.wording import length
-from jolt_assets._convert.log import Log, quoted
+from jolt_assets._convert.log import NOT_CONVERTED, Log, quoted
+from jolt_assets._convert.objects.marks import MEASURED_PROPERTY, NO_SHAPE
 from jolt_assets._convert.objects.parts import Part
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.vectors import Floats, dot
+from jolt_assets._scene.names import PREFIX
 
 _COLLIDER_WORD = re.compile(r"collider|collision|hitbox|proxy", re.IGNORECASE)
 # A rough collider is larger or smaller than its mesh. One that was moved has both ends displaced the same way.
@@ -47,7 +49,11 @@ def is_stand_in(part: Part) -> bool:
 
 
 def check_stand_ins(parts: list[Part], log: Log) -> None:
-    """Warn of each collider that is far from its own visible mesh. Only bounding boxes are compared."""
+    """Warn of each collider that is far from its own visible mesh, or is gone. Only bounding boxes are compared."""
+    for part in filter(_has_lost_its_colliders, parts):
+        message = "it no longer collides, as the colliders that Auto Collider made are not below it"
+        hint = f"Copy a model with its children, or fit it again. If that is meant, delete {PREFIX}{MEASURED_PROPERTY}."
+        log.report(NOT_CONVERTED, part.label, message, hint)
     stand_ins = [part for part in parts if _is_marked(part) and _has_mesh(part) and _is_named_stand_in(part)]
     if not stand_ins:
         return
@@ -118,6 +124,11 @@ class _Meshes:
         middle = _bounds([collider], Frame()).mean(axis=0)
         holders = np.flatnonzero(((self._bounds[:, 0] <= middle) & (middle <= self._bounds[:, 1])).all(axis=1))
         return any(self._parts[index] not in served for index in holders)
+
+
+def _has_lost_its_colliders(part: Part) -> bool:
+    was_fitted = MEASURED_PROPERTY in part.properties and part.properties.peek("shape") == NO_SHAPE
+    return was_fitted and not any(child.mark for child in part.children)
 
 
 def _is_named_stand_in(part: Part) -> bool:
