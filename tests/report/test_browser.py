@@ -173,6 +173,8 @@ def test_hostile_names_stay_text_and_the_keys_orbit(tab):
     after = tab.scene()["camera"]["eye"]
     assert after["z"] == pytest.approx(before["z"])
     assert after["x"] > before["x"] + 0.1
+    tab.open("floor.json")  # plotly now finds the floor where the pointer left the view
+    assert not tab.page.locator("#tip").is_visible()
 
 
 def test_without_webgl_a_narrow_page_keeps_its_findings_and_plots_and_may_not_fetch(browser, report):

@@ -43,6 +43,12 @@ def test_every_shape_and_control_is_drawn(tmp_path):
     assert page.parts("missing") == []
 
 
+def test_a_knob_has_a_line_on_each_face_that_turns_with_it(tmp_path):
+    knob = control("knob", radius=0.05, min_angle=0, max_angle=180, initial_value=0.5)
+    lines = report_of(tmp_path, panel(knob)).parts("travel")[-1].lines
+    assert lines[:, :, :2] == near([[[0, 0], [0, 0.05]]] * 2)
+
+
 def test_bodies_stand_in_place_with_their_roles_and_centres_of_mass(tmp_path):
     crate = body(position=[5, 0, 0], rotation=turn("z", 90), center_of_mass_offset=[0, 0, 0.25])
     crate["shapes"] = [shape(position=[1, 0, 0])]

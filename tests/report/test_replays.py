@@ -48,6 +48,9 @@ REPLAYS = [
     Replay("controls-collide", "facing levers", "“near”", "“far”", (0.05, 1)),
     Replay("control-blocked", "guard hardly opens", "“guard”", "“arm”", (0.05, 0.5)),
     Replay("control-blocked", "rider hits the root", "“throttle”", "root body", (0.05, 0.5)),
+    Replay("control-blocked", "lid hardly opens", "“guard”", "“button”"),
+    Replay("control-buried", "buried button", "“button”", "root body"),
+    Replay("control-buried", "button in its throttle", "“trigger”", "“throttle”"),
     Replay("control-unstable", "rider is too heavy", "“throttle”", "“knob”", (1.5, 3)),
     Replay("body-topples", "lopsided post", "dynamic body", "test floor", (0.3, 0.8)),
     Replay("body-tunnels", "coin", "root body", "test floor", (0.3, 0.34)),  # a fall of half a metre
@@ -73,7 +76,6 @@ REPLAYS = [
 ]
 # These are measured, and not simulated.
 HIGHLIGHTS = {
-    "control-buried": "buried button",
     "joint-starts-apart": "hinge apart",
     "tunnels-from-height": "lopsided post",
     "thin-sensor": "thin sensor",
@@ -147,7 +149,7 @@ def test_a_replay_paints_the_fault_and_what_it_meets_and_marks_the_moment(tab, r
     earliest, latest = replay.seconds or (length - 0.26, length - 0.22)
     assert earliest <= seconds <= latest
     assert tab.page.locator("#flag").is_visible()
-    at_fault, _, meets = tab.page.locator("#caption").inner_text().partition("It meets")
+    at_fault, _, meets = tab.page.locator("#caption").inner_text().partition(" meets ")
     assert replay.at_fault in at_fault
     assert replay.meets in meets
     assert is_in_view(tab, tab.points("fault"))
@@ -159,7 +161,14 @@ def test_a_replay_paints_the_fault_and_what_it_meets_and_marks_the_moment(tab, r
 def test_what_needs_no_trial_is_painted_where_it_is(tab, code):
     press(tab, HIGHLIGHTS[code], code, "highlight")
     assert is_in_view(tab, tab.points("fault", "scatter3d"))
-    assert bool(len(tab.points("obstacle"))) == (code == "control-buried")
+
+
+def test_a_finger_stops_on_the_surface_over_a_buried_button(tab):
+    go_to_the_fault(tab, "buried button", "control-buried")
+    surface = tab.points("obstacle")[:, 2].max()
+    assert tab.points("prop")[:, 2].min() == pytest.approx(surface, abs=1e-4)
+    assert tab.points("place", "scatter3d")[:, 2] == pytest.approx(surface, abs=1e-4)
+    assert tab.points("fault")[:, 2].max() == pytest.approx(surface - 0.003, abs=1e-4)
 
 
 def test_a_control_that_is_in_the_way_is_painted_where_it_rests_too(tab):
@@ -175,6 +184,7 @@ def test_of_a_body_of_several_shapes_only_the_one_in_the_way_is_painted(tab):
 def test_a_guard_shows_the_switch_inside_it(tab):
     go_to_the_fault(tab, "guard hardly opens", "control-blocked")
     assert tab.page.evaluate("document.getElementById('stage').data.find((one) => one.meta === 'fault').opacity") < 1
+    assert all(is_in_view(tab, corner[None]) for corner in tab.points("fault"))
 
 
 def test_a_coin_is_seen_on_both_sides_of_the_floor_with_nothing_over_it(tab):

@@ -18,13 +18,16 @@ from jolt_assets_runtime._report.guides import crossing_guide
 from jolt_assets_runtime._report.highlights import record_at
 from jolt_assets_runtime._report.pieces import Piece, bounds, packed
 from jolt_assets_runtime._report.store import Store
-from jolt_assets_runtime._verify.engine import Floats
-from jolt_assets_runtime._verify.stage import Moment
+from jolt_assets_runtime._verify.asset import UP
+from jolt_assets_runtime._verify.engine import Floats, cross, length, perpendicular, unit
+from jolt_assets_runtime._verify.stage import Crossing, Moment
 
 _SHOWN_BEFORE: Final = 1.5  # s before the moment, for which what moves is kept in view
 _SHOWN_AFTER: Final = 0.25  # s
 _MARGIN: Final = 0.2  # of the view's size, on each side
 _NEARLY_AS_CLOSE: Final = 0.03  # m
+_AROUND_A_FINGER: Final = 0.02  # m
+_GRAZING: Final = 0.06  # the slope of a look along a surface
 
 
 class Blame(NamedTuple):
@@ -38,25 +41,35 @@ class Blame(NamedTuple):
     guides: Sequence[Piece] = ()
     expected: Sequence[float] = ()
     """The values that a scenario expects of a control."""
+    finger: str = ""
+    """The body that comes for the part at fault, and meets the obstacles in its stead."""
 
     def packed(self, film: Film, store: Store) -> dict[str, Any]:
         """Return it as `page/replay.js` reads it."""
         frame = film.frame_at(self.moment.seconds)
         culprits = _pieces(film, self.culprits)
         obstacles = _nearest_shapes(film, self.obstacles, culprits, frame)
-        # What stands still may be a whole level, so the view is of what moves.
+        obstacles += [self.finger] if self.finger else []
+        # What stands still may be a whole level, so the view is of what moves, and of the controls.
         parties = [*culprits, *_pieces(film, obstacles)]
         actors = [piece for piece in parties if piece.body in film.moving] or culprits or film.pieces
-        focus, marks = self._close_up(film, actors, frame) if self.moment.place else (self._overview(film, actors), [])
+        controls = [piece for piece in parties if piece.role in ("control", "double")]
+        focus, marks = self._overview(film, [*actors, *controls]), []
+        if self.moment.place and not self.finger:
+            focus, marks = self._close_up(film, actors, frame)
+        elif self.moment.place:
+            marks = [_ring(self.moment.place, _AROUND_A_FINGER)]
+        meets = "A finger first meets" if self.finger else "The ray meets" if self.guides else "It meets"
         return {
             "culprits": self.culprits,
             "obstacles": obstacles,
             "originals": self.originals,
             "atFault": _sentence("At fault:", self.culprits, film),
-            "meets": _sentence("The ray meets" if self.guides else "It meets", self.obstacles, film),
+            "meets": _sentence(meets, self.obstacles, film),
             "seconds": self.moment.seconds,
             "frame": frame,
             "focus": focus.tolist(),
+            "look": _along(self.moment.place.normal).tolist() if self.finger and self.moment.place else None,
             "layers": packed([*self.guides, *marks], store),
             "expected": self.expected,
         }
@@ -71,14 +84,13 @@ class Blame(NamedTuple):
     def _close_up(self, film: Film, actors: list[Piece], frame: int) -> tuple[Floats, list[Piece]]:
         """Return a box around the actor that crosses a surface, and a mark on that surface to suit its size."""
         assert self.moment.place
-        point, normal = self.moment.place
+        point = self.moment.place.point
         now = slice(frame, frame + 1)
         nearest = min(actors, key=lambda piece: _gap(film.box([piece], now), np.array([point, point])))
         body = [piece for piece in actors if piece.body == nearest.body]
         size = float(np.ptp(film.box(body, now), axis=0).max())
         passage = np.vstack([film.box(body, slice(max(frame - 1, 0), frame + 2)), point])
-        mark = crossing_guide(point, normal, size).named("place", "", "where it meets the surface", "")
-        return _around(passage, 0.7 * size), [mark]
+        return _around(passage, 0.7 * size), [_ring(self.moment.place, size)]
 
 
 def body_pointers(document: Document) -> dict[str, str]:
@@ -125,6 +137,16 @@ def _nearest_shapes(film: Film, obstacles: Sequence[str], culprits: list[Piece],
         # What it stood on all along is not what has stopped it.
         names += [shape for shape in near if _gap(boxes[shape], now) < _gap(boxes[shape], at_first) - 1e-3] or near
     return names
+
+
+def _ring(place: Crossing, radius: float) -> Piece:
+    return crossing_guide(*place, radius).named("place", "", "where it meets the surface", "")
+
+
+def _along(normal: Floats) -> Floats:
+    """Return a direction from which a surface is seen nearly edge on, so that the depth beneath it shows."""
+    level = cross(normal, UP)
+    return (unit(level) if length(level) > 0.1 else perpendicular(normal)) + _GRAZING * normal
 
 
 def _gap(one: Floats, other: Floats) -> float:

@@ -16,6 +16,7 @@ from jolt_assets._check.records import parents_first
 from jolt_assets._check.toolkit import BodyView, Node, pointer, read_tree
 from jolt_assets._format.shape_geometry import shape_type
 from jolt_assets._geometry.toolkit import Frame
+from jolt_assets._parts.controls import Disc
 from jolt_assets.models._shared import ORIGIN, AnyControl
 from jolt_assets_runtime._report import guides
 from jolt_assets_runtime._report.guides import Site
@@ -193,6 +194,8 @@ class _Draughtsman:
         lines = guides.travel_guide(layout, part, guides.notches_of(node, layout))
         for role, piece in zip(("travel", "ends"), lines, strict=False):
             self._add([piece.placed(mount)], role, own, f"travel of {label}", own, [carrier])
+        if isinstance(layout.part, Disc) and not figures:
+            self._add([guides.spokes(part).placed(rest)], "travel", own, label, own)
 
     def _joint(self, node: Node) -> None:
         label = label_of(node, "ball").replace(" ", " joint ", 1)

@@ -31,11 +31,14 @@ class Footage(NamedTuple):
     met: list[str]
     doubled: list[str]
     """The keys of the controls whose copies are among those."""
+    finger: str
+    """The name of the player's finger, if the trial has one."""
 
     def blame(self, verdict: Verdict, document: Document) -> Blame:
         obstacles = [body_pointers(document)[verdict.obstacle.key]] if verdict.obstacle else self.met
         originals = [f"/controls/{at}" for at, control in enumerate(document.controls) if control.key in self.doubled]
-        return Blame(culprits_at(document, verdict.problem.path), obstacles, verdict.moment or self.moment, originals)
+        culprits = culprits_at(document, verdict.problem.path)
+        return Blame(culprits, obstacles, verdict.moment or self.moment, originals, finger=self.finger)
 
 
 def filmed(trial: Trial[Any]) -> Trial[Footage]:
@@ -55,10 +58,13 @@ def _film(trial: Trial[Any], take: Take) -> Script[Footage]:
     moment = take.moment or Moment(take.world.time)
     yield from shooting(take.wait(_TAIL))
     doubled = [take.doubles[body].key for body in take.met if body in take.doubles]
-    return Footage(camera, moment, [camera.names[body] for body in take.met], doubled)
+    finger = camera.names[take.finger] if take.finger else ""
+    return Footage(camera, moment, [camera.names[body] for body in take.met], doubled, finger)
 
 
 def _label(take: Take, prop: Body) -> str:
+    if prop is take.finger:
+        return "a finger"
     if control := take.doubles.get(prop):
         return f"the {control.type.replace('_', ' ')} “{control.name or control.key}”"
     return "the test floor" if is_floor(prop.shape) else f"a test {prop.shape.type.replace('_', ' ')}"

@@ -14,7 +14,7 @@ from jolt_assets._check.toolkit import Node
 from jolt_assets._geometry.toolkit import Frame
 from jolt_assets._parts.controls import Arm, Motion, Sliding, Z
 from jolt_assets.models._shared import ALONG_Y, ORIGIN
-from jolt_assets_runtime._report.pieces import Piece, arrowhead, dots, joined, path, rim, segments
+from jolt_assets_runtime._report.pieces import Piece, arrowhead, bounds, dots, joined, path, rim, segments
 from jolt_assets_runtime._verify.engine import Floats, Layout, cross, length, perpendicular, unit
 from jolt_assets_runtime._verify.trials.free_bodies import BASE_HEIGHT
 
@@ -22,6 +22,7 @@ _ARC_POINTS: Final = 33
 _OUTSIDE: Final = 1.25  # of the grip's reach, which keeps an arc clear of the moving part
 _MOST_NOTCHES: Final = 72  # more would merge into a line
 _LOOKING_DOWN: Final = 0.35  # the slope of a view that is to show a floor plan too
+_LIFT: Final = 0.02  # of a radius, which keeps a line out of the face that it lies on
 _UP: Final = np.array([0.0, 0, 1])
 
 
@@ -61,6 +62,13 @@ def travel_guide(layout: Layout, part: Piece, notches: list[complex]) -> Iterato
     if isinstance(layout.part, Sliding | Arm):
         outline = replace(part, triangles=part.triangles[:0])
         yield joined([outline.placed(pose_at(layout, end)) for end in (0, 1)])
+
+
+def spokes(part: Piece) -> Piece:
+    """Return a line from the middle to the rim on each face of a disc, which would otherwise not be seen to turn."""
+    low, high = bounds([part])
+    lift = _LIFT * high[0]
+    return segments([[(0, 0, z), (high[0], 0, z)] for z in (low[2] - lift, high[2] + lift)])
 
 
 def _routes(layout: Layout) -> list[list[complex]]:

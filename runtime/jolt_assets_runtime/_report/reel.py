@@ -68,7 +68,7 @@ class Recorder:
 
 
 def _blamed_controls(camera: Camera, blames: Mapping[int, Blame]) -> list[str]:
-    blamed = {name for blame in blames.values() for name in blame.culprits}
+    blamed = {name for blame in blames.values() if not blame.finger for name in blame.culprits}
     return [name for name in camera.frames[0].readings if name in blamed]
 
 

@@ -69,6 +69,8 @@ class Take:
         self.props: list[Body] = []
         self.doubles: dict[Body, models.Control] = {}
         """The control that a prop is a still copy of."""
+        self.finger: Body | None = None
+        """The prop that stands for the player's finger."""
         self.moment: Moment | None = None
         self.met: Sequence[Body] = ()
 

@@ -55,6 +55,7 @@ class Stage {
     this.parts = parts;
     this.focus = focus;
     this.cache = new Map();
+    this.tell();
     for (const role of ["fault", "obstacle"]) this.hiddenRoles.delete(role); // they are another finding's now
     this.writeLegend();
     this.frame();
@@ -109,8 +110,9 @@ class Stage {
     }
   }
 
+  // Plotly goes on reporting what lies where the pointer last was, even after it has left.
   tell(part) {
-    byId("tip").hidden = !part?.label;
+    byId("tip").hidden = !part?.label || !this.element.matches(":hover");
     byId("tip").textContent = part?.label ?? "";
   }
 
@@ -120,6 +122,7 @@ class Stage {
       title: { text: `${name} (m)` },
       range: this.box.map((corner) => corner[n]),
       nticks: Math.max(Math.round(9 * shares[n]), 2),
+      exponentformat: "none",
       tickfont: { size: 10 },
       color: "#596475",
       gridcolor: "#e6e9ee",

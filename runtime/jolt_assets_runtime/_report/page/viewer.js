@@ -84,6 +84,7 @@ class Viewer {
       const replay = await readReplay(film, parts, blames[number], await readParts(highlights[number]?.layers ?? []));
       if (isStale()) return;
       this.caption(blames[number]?.atFault || `${film.title}.`, blames[number]?.meets, replay.isCropped && CROPPED);
+      if (blames[number]?.look) this.stage.orbit.face(blames[number].look);
       const opening = this.player.open(replay, card ?? figure ?? button.closest("section").querySelector(".plots") ?? button);
       bringTogether(card ?? figure ?? button);
       await opening;

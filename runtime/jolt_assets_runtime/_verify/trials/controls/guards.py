@@ -17,16 +17,17 @@ from jolt_assets_runtime._verify.cures import Cure, changed, rounded
 from jolt_assets_runtime._verify.engine import Floats, as_vector, center_and_extent, cross, length, perpendicular
 from jolt_assets_runtime._verify.rigs import Rig
 from jolt_assets_runtime._verify.scenery import Scenery
+from jolt_assets_runtime._verify.stage import Script
+from jolt_assets_runtime._verify.trials.controls.finger import FINGER_RADIUS
 from jolt_assets_runtime._verify.trials.controls.handling import Handling, control_trial
 from jolt_assets_runtime._verify.trials.controls.pairs import Sweep
 from jolt_assets_runtime._verify.trials.controls.reach import FINGER_LENGTH, directions, scenery_of
-from jolt_assets_runtime._verify.trials.controls.sweeping import CONTROL_BLOCKED, find_stops, held_at
+from jolt_assets_runtime._verify.trials.controls.sweeping import CONTROL_BLOCKED, add_copy, find_stops, held_at
 from jolt_assets_runtime._verify.trials.controls.travel import Travel
 
 _OVERHEAD: Final = directions(24, math.radians(30))
 _APPROACHES: Final = directions(64, math.radians(45))
 _COVERED: Final = 0.5  # of the directions overhead
-_FINGER_RADIUS: Final = 0.006  # m
 _SWINGS: Final = (90, 110, 135, 160)  # degrees, through which a cure may open a guard
 
 
@@ -75,7 +76,7 @@ class Guard:
         """Return from how many directions a finger gets past the guard to the neighbour's highest point."""
         ways = self.inner.mount.turn(_APPROACHES)
         side = np.array([perpendicular(way) for way in ways])
-        around: Floats = np.array([0 * side, side, -side, cross(ways, side), cross(side, ways)]) * _FINGER_RADIUS
+        around: Floats = np.array([0 * side, side, -side, cross(ways, side), cross(side, ways)]) * FINGER_RADIUS
         starts = inward.place((self._top + around).reshape(-1, 3))
         sight = self._scenery.look(starts, np.tile(inward.turn(ways), (len(around), 1)), FINGER_LENGTH)
         return int(np.isinf(sight.clear).reshape(len(around), -1).all(axis=0).sum())
@@ -105,8 +106,15 @@ def examine_guard(asset: Asset, guard: Guard) -> Check[Fault | None]:
     else:
         return None
     message = f"{cover.label} is a guard that does not open far enough: with it at {cover.words(value)}, {outcome}"
-    trial = stop.trial if stop else control_trial(asset, cover.record, Handling.move, value)
+    trial = stop.trial if stop else control_trial(asset, cover.record, _open_over, guard.inner, value)
     return Fault(CONTROL_BLOCKED, message, "a guard in the way", "a guard that opens clear", trial, _widening(cover))
+
+
+def _open_over(hand: Handling, inner: Rig, value: complex) -> Script[None]:
+    """Open a guard over a still copy of the control that it covers, for a replay."""
+    covered = add_copy(hand.take, inner.pieces_at(inner.mounts.value_of(inner.record))[0])
+    yield from hand.move(value)
+    hand.take.mark(covered)
 
 
 def _widening(cover: Travel) -> list[Cure]:

@@ -17,9 +17,11 @@ from jolt_assets.models._shared import DEFAULT_LAYER
 from jolt_assets_runtime._verify.asset import Asset, label
 from jolt_assets_runtime._verify.checks import Check, Fault, Verdict
 from jolt_assets_runtime._verify.coverage import TrialKind
-from jolt_assets_runtime._verify.engine import Floats, Mask, length, surface_mesh
+from jolt_assets_runtime._verify.engine import Floats, Mask, center_and_extent, length, surface_mesh
 from jolt_assets_runtime._verify.rigs import Piece, Rig
 from jolt_assets_runtime._verify.scenery import Scenery, Solid
+from jolt_assets_runtime._verify.stage import Crossing
+from jolt_assets_runtime._verify.trials.controls.finger import finger_trial
 from jolt_assets_runtime._verify.trials.controls.travel import control_label
 
 RULES = Rules("Verifying")
@@ -74,10 +76,10 @@ def scenery_of(pieces: Iterable[Piece]) -> Scenery:
 class _Parent(NamedTuple):
     """Something that a control is mounted on, directly or not."""
 
+    record: models.Body | models.Control
     label: str
     solids: Scenery
     meshes: Scenery
-    body: models.Body | None = None
     thickest: float = _CABIN
     """How far behind its meshes a point may be, and still count as inside."""
 
@@ -91,7 +93,7 @@ def checks(asset: Asset) -> Iterator[Check[list[Verdict]]]:
             parents.append(bodies(rig.base))
         if parents:
             asset.coverage.tried(REACH, ("controls", index))
-            yield _check(index, rig, parents)
+            yield _check(asset, index, rig, parents)
 
 
 def _body(asset: Asset, key: str) -> _Parent:
@@ -99,18 +101,19 @@ def _body(asset: Asset, key: str) -> _Parent:
     solids = asset.scenery_of([body]).solids
     meshes = [one for one in solids if one.shape.type in ("mesh", "heightfield")]
     others = [one for one in solids if one.shape.type not in ("mesh", "heightfield")]
-    return _Parent(label(body), Scenery(others), Scenery(meshes), body)
+    return _Parent(body, label(body), Scenery(others), Scenery(meshes))
 
 
 def _carrier(rig: Rig) -> _Parent:
     own = rig.pieces_at(rig.mounts.value_of(rig.record))[:1]
-    return _Parent(control_label(rig.record), scenery_of(own), Scenery([]))
+    return _Parent(rig.record, control_label(rig.record), scenery_of(own), Scenery([]))
 
 
-def _check(index: int, rig: Rig, parents: list[_Parent]) -> Check[list[Verdict]]:
+def _check(asset: Asset, index: int, rig: Rig, parents: list[_Parent]) -> Check[list[Verdict]]:
     yield []
     is_button = isinstance(rig.record, models.Button)
-    frame = rig.frame_at(0) if is_button else rig.resting_frame  # a latched one may lie deeper
+    value = 0 if is_button else rig.mounts.value_of(rig.record)  # a latched one may lie deeper
+    frame = rig.frame_at(value)
     points = frame.place(_holds(rig))
     ways = frame.turn(_FROM_THE_FRONT if is_button else _ALL_WAYS)
     ahead = rig.mount.turn(_AHEAD)
@@ -123,8 +126,18 @@ def _check(index: int, rig: Rig, parents: list[_Parent]) -> Check[list[Verdict]]
     depth = min(float(sight.back[0]) for sight in sights) + _FLUSH
     found = f"{metres(depth)} under the surface of" if math.isfinite(depth) else "shut in by"
     message = f"no hand can get at {control_label(rig.record)}: it is {found} {parent.label}"
-    fault = Fault(CONTROL_BURIED, message, "no part in reach", "a part in reach", None, obstacle=parent.body)
-    return [fault.verdict(("controls", index))]
+    middle = frame.place(center_and_extent(rig.layout.shape)[0])
+    trial = finger_trial(asset, rig, value, parent.record, _surface_over(middle, points[0], ahead[0], depth, parent))
+    return [Fault(CONTROL_BURIED, message, "no part in reach", "a part in reach", trial).verdict(("controls", index))]
+
+
+def _surface_over(middle: Floats, hold: Floats, way: Floats, depth: float, parent: _Parent) -> Crossing:
+    """Return where a parent stops what comes from outside for a control's middle, or else for a hold at some depth."""
+    reach = FINGER_LENGTH + (depth if math.isfinite(depth) else FINGER_LENGTH)
+    starts = np.array([middle + way * ((hold - middle) @ way), hold]) + way * reach
+    clear = np.minimum(*(one.look(starts, -way, reach).clear for one in (parent.solids, parent.meshes)))
+    ray = int(np.isinf(clear[0]))
+    return Crossing(starts[ray] - way * min(clear[ray], reach), way)
 
 
 def _holds(rig: Rig) -> Floats:
