@@ -45,7 +45,7 @@ def test_every_shape_and_control_is_drawn(tmp_path):
 
 def test_a_knob_has_a_line_on_each_face_that_turns_with_it(tmp_path):
     knob = control("knob", radius=0.05, min_angle=0, max_angle=180, initial_value=0.5)
-    lines = report_of(tmp_path, panel(knob)).parts("travel")[-1].lines
+    lines = min((part.lines for part in report_of(tmp_path, panel(knob)).parts("travel")), key=len)
     assert lines[:, :, :2] == near([[[0, 0], [0, 0.05]]] * 2)
 
 

@@ -73,14 +73,16 @@ def test_a_long_run_is_thinned_evenly_and_recordings_are_capped_in_words(tmp_pat
     assert "it lacks 1 of 2 plots" in page.text()
 
 
-def test_a_full_page_draws_coarsely_records_nothing_and_says_so(tmp_path, monkeypatch):
+def test_a_full_page_draws_coarsely_and_says_so_but_still_replays_a_fault(tmp_path, monkeypatch):
     monkeypatch.setattr(entries, "PAGE_BYTES", 0)
     land = shape("heightfield", sample_count=64, heights=[0] * 64**2, position=[0, 0, -1])
     page = report_of(tmp_path, document(land, controls=FAULTY["weak button"].faulty["controls"]), verify=True)
     assert sum(len(part.corners) for part in page.parts()) <= 4000
-    assert page.scene()["films"] == []
+    assert page.scene()["films"] == [page.film("rests-pressed")]
     assert page.highlight("rests-pressed")["record"] == "/controls/0"
-    assert all(words in page.text() for words in ("drawn coarsely", "lacks 1 of 1 replay", "lacks 1 of 1 plot"))
+    assert all(words in page.text() for words in ("drawn coarsely", "lacks 1 of 1 plot"))
+    monkeypatch.setattr(entries, "PAGE_BYTES_WITH_REPLAYS", 0)
+    assert "lacks 1 of 1 replay" in report_of(tmp_path, FAULTY["weak button"].faulty, verify=True).text()
 
 
 def test_a_failed_scenario_is_replayed_with_what_it_drops(tmp_path):

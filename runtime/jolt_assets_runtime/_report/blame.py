@@ -50,15 +50,7 @@ class Blame(NamedTuple):
         culprits = _pieces(film, self.culprits)
         obstacles = _nearest_shapes(film, self.obstacles, culprits, frame)
         obstacles += [self.finger] if self.finger else []
-        # What stands still may be a whole level, so the view is of what moves, and of the controls.
-        parties = [*culprits, *_pieces(film, obstacles)]
-        actors = [piece for piece in parties if piece.body in film.moving] or culprits or film.pieces
-        controls = [piece for piece in parties if piece.role in ("control", "double")]
-        focus, marks = self._overview(film, [*actors, *controls]), []
-        if self.moment.place and not self.finger:
-            focus, marks = self._close_up(film, actors, frame)
-        elif self.moment.place:
-            marks = [_ring(self.moment.place, _AROUND_A_FINGER)]
+        focus, marks = self._view(film, culprits, _pieces(film, obstacles), frame)
         meets = "A finger first meets" if self.finger else "The ray meets" if self.guides else "It meets"
         return {
             "culprits": self.culprits,
@@ -74,23 +66,23 @@ class Blame(NamedTuple):
             "expected": self.expected,
         }
 
+    def _view(self, film: Film, culprits: list[Piece], met: list[Piece], frame: int) -> tuple[Floats, list[Piece]]:
+        """Return the box to look at, and the mark of the fault's place if it has one."""
+        # What stands still may be a whole level, so the view is of what moves, and of the controls.
+        parties = [*culprits, *met]
+        actors = [piece for piece in parties if piece.body in film.moving] or culprits or film.pieces
+        place = self.moment.place
+        if place and not self.finger:
+            return _close_up(film, actors, frame, place)
+        controls = [piece for piece in parties if piece.role in ("control", "double")]
+        return self._overview(film, [*actors, *controls]), [_ring(place, _AROUND_A_FINGER)] if place else []
+
     def _overview(self, film: Film, actors: list[Piece]) -> Floats:
         """Return a box around the actors' way to the moment, or around a scenario's ray."""
         seconds = self.moment.seconds
         frames = slice(film.frame_at(seconds - _SHOWN_BEFORE), film.frame_at(seconds + _SHOWN_AFTER) + 1)
         box = bounds(self.guides) if self.guides else film.box(actors, frames)
         return _around(box, _MARGIN * float(np.ptp(box, axis=0).max()))
-
-    def _close_up(self, film: Film, actors: list[Piece], frame: int) -> tuple[Floats, list[Piece]]:
-        """Return a box around the actor that crosses a surface, and a mark on that surface to suit its size."""
-        assert self.moment.place
-        point = self.moment.place.point
-        now = slice(frame, frame + 1)
-        nearest = min(actors, key=lambda piece: _gap(film.box([piece], now), np.array([point, point])))
-        body = [piece for piece in actors if piece.body == nearest.body]
-        size = float(np.ptp(film.box(body, now), axis=0).max())
-        passage = np.vstack([film.box(body, slice(max(frame - 1, 0), frame + 2)), point])
-        return _around(passage, 0.7 * size), [_ring(self.moment.place, size)]
 
 
 def body_pointers(document: Document) -> dict[str, str]:
@@ -137,6 +129,16 @@ def _nearest_shapes(film: Film, obstacles: Sequence[str], culprits: list[Piece],
         # What it stood on all along is not what has stopped it.
         names += [shape for shape in near if _gap(boxes[shape], now) < _gap(boxes[shape], at_first) - 1e-3] or near
     return names
+
+
+def _close_up(film: Film, actors: list[Piece], frame: int, place: Crossing) -> tuple[Floats, list[Piece]]:
+    """Return a box around the actor that crosses a surface, and a mark on that surface to suit its size."""
+    now = slice(frame, frame + 1)
+    nearest = min(actors, key=lambda piece: _gap(film.box([piece], now), np.array([place.point, place.point])))
+    body = [piece for piece in actors if piece.body == nearest.body]
+    size = float(np.ptp(film.box(body, now), axis=0).max())
+    passage = np.vstack([film.box(body, slice(max(frame - 1, 0), frame + 2)), place.point])
+    return _around(passage, 0.7 * size), [_ring(place, size)]
 
 
 def _ring(place: Crossing, radius: float) -> Piece:

@@ -31,9 +31,11 @@ from jolt_assets_runtime._verify.stage import BreakdownError, Trial, run_trials
 FINDINGS_PER_FILE: Final = 200
 TRIANGLES_PER_VIEW: Final = 270_000
 RECORDINGS_PER_FILE: Final = 40  # replays; and as many tours again
-RECORDINGS_PER_PAGE: Final = 2500
-# Past this much data, further assets are drawn coarsely and nothing more is recorded.
+RECORDINGS_PER_PAGE: Final = 2500  # likewise
+# Past this much data, further assets are drawn coarsely and get no tours.
 PAGE_BYTES: Final = 48 * 2**20
+# Findings get replays up to this much, so that sound assets can't crowd out a faulty one that comes later.
+PAGE_BYTES_WITH_REPLAYS: Final = 64 * 2**20
 _TRIANGLES_ON_A_FULL_PAGE: Final = 4000
 _MOST_NOTES: Final = 10
 
@@ -97,7 +99,7 @@ class Entries:
         self.all: list[Entry] = []
         self._store = store
         self._simulate = simulate
-        self._recordings = 0
+        self._recordings: Counter[str] = Counter()
         self._overlays: dict[object, tuple[list[dict[str, Any]], str]] = {}
 
     def add(self, batch: Sequence[Examined]) -> None:
@@ -169,7 +171,8 @@ class Entries:
             _Shot(curves.tour(asset, record), entry, recorder, f"The tour of “{record.key}”", toured=f"/controls/{at}")
             for at, record in enumerate(asset.document.controls)
         ]
-        return self._allowed(entry, _replays(entry, recorder, shown), "replay") + self._allowed(entry, tours, "plot")
+        replays = self._allowed(entry, _replays(entry, recorder, shown), "replay", PAGE_BYTES_WITH_REPLAYS)
+        return replays + self._allowed(entry, tours, "plot", PAGE_BYTES)
 
     def _draw(self, entry: Entry, drawing: Drawing) -> None:
         pieces, coarse = within(drawing.pieces, self._triangle_budget)
@@ -191,12 +194,13 @@ class Entries:
             if found:
                 entry.highlights[number] = found.packed(self._store)
 
-    def _allowed(self, entry: Entry, shots: list[_Shot], noun: str) -> list[_Shot]:
-        room = min(RECORDINGS_PER_FILE, RECORDINGS_PER_PAGE - self._recordings) if self._store.size < PAGE_BYTES else 0
+    def _allowed(self, entry: Entry, shots: list[_Shot], noun: str, most_bytes: int) -> list[_Shot]:
+        left = RECORDINGS_PER_PAGE - self._recordings[noun] if self._store.size < most_bytes else 0
+        room = min(RECORDINGS_PER_FILE, left)
         if len(shots) > room:
             lacking = f"{len(shots) - room:,} of {counted(len(shots), noun)}"
             entry.notes.append(f"To keep the page light, it lacks {lacking}.")
-        self._recordings += min(len(shots), room)
+        self._recordings[noun] += min(len(shots), room)
         return shots[:room]
 
     def _enter_scenario(self, entry: Entry, path: Path) -> None:
@@ -211,7 +215,7 @@ class Entries:
         entry.name = scenario.name or ""
         entry.contents = f"A scenario of {scenario.duration:g} s for {scenario.asset}"
         entry.was_tried = self._simulate
-        if self._simulate and self._store.size >= PAGE_BYTES:
+        if self._simulate and self._store.size >= (PAGE_BYTES_WITH_REPLAYS if entry.listed else PAGE_BYTES):
             entry.notes.append("To keep the page light, it lacks its replay.")
         elif self._simulate and (recording := film_scenario(scenario, asset)):
             camera, blames = recording

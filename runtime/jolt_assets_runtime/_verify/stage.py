@@ -54,7 +54,7 @@ class Moment(NamedTuple):
 
     seconds: float
     place: Crossing | None = None
-    """Where a body goes through a surface, or catches on it."""
+    """Where a body goes through a surface, catches on it or is stopped by it."""
 
 
 class Take:
