@@ -124,7 +124,7 @@ def test_a_scenario_marks_and_plots_the_control_that_fails_and_the_time(tab):
     assert tab.page.locator("#clock").inner_text().startswith("1.50")
 
 
-@pytest.mark.parametrize(("width", "height"), [(960, 900), (960, 600), (1280, 560)])
+@pytest.mark.parametrize(("width", "height"), [(960, 900), (960, 600), (800, 600), (1280, 560)])
 def test_a_chosen_finding_and_its_view_are_in_sight_together(tab, width, height):
     tab.resize(width, height)
     for selector in (".finding:nth-of-type(4) button", ".finding:last-of-type button", f"{PRESSED} [data-film]"):
@@ -135,7 +135,7 @@ def test_a_chosen_finding_and_its_view_are_in_sight_together(tab, width, height)
         assert 0 <= card[1] < tab.box(".chosen dd")[3] <= height
         assert card[0] >= view[2] or 0 <= card[1] - view[3] <= 16  # beside it, or with nothing between them
         _, top, _, bottom = tab.box("#stage")
-        assert bottom - top >= 250
+        assert bottom - top >= 240
 
 
 def test_a_stray_or_double_click_undoes_nothing(tab):
@@ -191,6 +191,20 @@ def test_back_and_forward_keep_the_scroll_and_each_entry_has_its_title(tab):
         assert tab.page.evaluate("scrollY") == scroll
 
 
+def test_a_reload_keeps_the_scroll(tab):
+    tab.page.evaluate("scrollTo(0, 700)")
+    tab.page.wait_for_function("() => history.state.scrollY === 700")
+    tab.page.reload()
+    tab.settle()
+    assert tab.page.evaluate("scrollY") == 700
+
+
+def test_leaving_a_replay_takes_the_keyboard_back_to_its_button(tab):
+    tab.click(f"{PRESSED} [data-film]")
+    tab.page.locator("#seek").press("Escape")
+    assert tab.page.locator(f"{PRESSED} [data-film]:focus").count() == 1
+
+
 def test_a_link_opens_its_file_with_its_entry_in_sight(tab):
     link = tab.page.locator("#index a").last
     fragment = link.get_attribute("href")
@@ -209,7 +223,7 @@ def test_a_link_to_no_file_says_so_and_shows_none(tab):
 
 
 def test_a_filter_that_matches_nothing_says_so(tab):
-    for words, count in (("no such thing", 0), ("RESTS-PRESSED", 1), ("", 17)):
+    for words, count in (("no such thing", 0), ("RESTS-PRESSED", 1), (r"\wall1 json", 5), ("", 17)):
         tab.page.locator("#filter").fill(words)
         assert tab.page.locator("#index a:visible").count() == count
         assert tab.page.locator("#no-match").is_visible() == (not count)

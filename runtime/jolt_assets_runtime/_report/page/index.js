@@ -15,6 +15,8 @@ class Index {
       this.follow();
       document.querySelector("main > :not([hidden]) h2").focus({ preventScroll: true });
     });
+    // The history itself remembers it through a reload, or a visit to another page.
+    addEventListener("scrollend", () => history.state?.visit === this.visit && history.replaceState({ ...history.state, scrollY }, ""));
     this.follow();
   }
 
@@ -29,18 +31,20 @@ class Index {
     byId("lost").hidden = Boolean(section);
     document.title = `${section?.dataset.path ?? "No such file"} · ${this.title}`;
     this.onOpen(section);
-    if (!history.state) history.replaceState(Date.now() + Math.random(), "");
-    this.visit = history.state;
+    if (!history.state) history.replaceState({ visit: Date.now() + Math.random(), scrollY: 0 }, "");
+    this.visit = history.state.visit;
+    const top = this.scrolls.get(this.visit) ?? history.state.scrollY;
     this.links[number]?.scrollIntoView({ block: "nearest" });
     // The browser scrolls to the link's target after this.
-    requestAnimationFrame(() => scrollTo(0, this.scrolls.get(this.visit) ?? 0));
+    requestAnimationFrame(() => scrollTo(0, top));
   }
 
   filter() {
-    const wanted = byId("filter").value.trim().toLowerCase();
+    const wanted = byId("filter").value.toLowerCase().replaceAll("\\", "/").split(/\s+/);
     this.sections.forEach((section, n) => {
       const words = [this.links[n], ...section.querySelectorAll("h2, .head code")].map((element) => element.textContent);
-      this.links[n].parentElement.hidden = ![section.dataset.path, ...words].join("\n").toLowerCase().includes(wanted);
+      const text = [section.dataset.path, ...words].join("\n").toLowerCase();
+      this.links[n].parentElement.hidden = !wanted.every((word) => text.includes(word));
     });
     byId("no-match").hidden = this.links.some((link) => !link.parentElement.hidden);
   }

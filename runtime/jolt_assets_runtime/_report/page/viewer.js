@@ -10,8 +10,8 @@ class Viewer {
     this.stage = new Stage();
     this.player = new Player(this.stage);
     this.latestRequest = 0;
-    byId("clear").addEventListener("click", () => this.showAll());
-    addEventListener("keydown", ({ key }) => key === "Escape" && !byId("caption").hidden && this.showAll());
+    byId("clear").addEventListener("click", () => this.leave());
+    addEventListener("keydown", ({ key }) => key === "Escape" && !byId("caption").hidden && this.leave());
   }
 
   // `scene` is the promise of the section's data.
@@ -47,12 +47,19 @@ class Viewer {
     byId("caption").firstElementChild.textContent = sentences.filter(Boolean).join(" ");
   }
 
+  // The caption and the player vanish, so the keyboard goes back to the button that opened them.
+  leave() {
+    if (document.activeElement.closest("#caption, #player")) this.opener.focus({ preventScroll: true });
+    this.showAll();
+  }
+
   showAll() {
     this.caption();
     return this.change(null, ({ parts, box }) => this.stage.show(parts, box, box));
   }
 
   highlight(button) {
+    this.opener = button;
     const card = button.closest(".finding");
     return this.change(card, async ({ parts, box, highlights, blames }, isStale) => {
       const highlight = highlights[card.dataset.finding];
@@ -76,6 +83,7 @@ class Viewer {
   }
 
   replay(button) {
+    this.opener = button;
     const card = button.closest(".finding");
     const figure = button.closest("figure");
     return this.change(card, async ({ parts, films, highlights, blames }, isStale) => {
