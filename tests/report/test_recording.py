@@ -85,6 +85,15 @@ def test_a_full_page_draws_coarsely_and_says_so_but_still_replays_a_fault(tmp_pa
     assert "lacks 1 of 1 replay" in report_of(tmp_path, FAULTY["weak button"].faulty, verify=True).text()
 
 
+def test_both_parts_of_what_a_scenario_expects_of_a_joystick_are_marked(tmp_path):
+    write(tmp_path / "panel.json", panel(control("joystick", key="stick")))
+    expected = {"type": "value", "at": 0.1, "control": "stick", "equals": [0.5, -0.25]}
+    scenario = {"format": "jolt-assets-scenario", "version": 1, "asset": "panel.json", "duration": 0.1}
+    page = report_of(tmp_path, scenario | {"expectations": [expected]}, "tilt.scenario.json", verify=True)
+    assert page.blame("scenario-failed")["expected"] == [0.5, -0.25]
+    assert "The scenario expects this." in page.text()
+
+
 def test_a_failed_scenario_is_replayed_with_what_it_drops(tmp_path):
     write(tmp_path / "panel.json", panel(button()))
     scenario = {

@@ -7,6 +7,8 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, Final, NamedTuple
 
+import numpy as np
+
 from jolt_assets import Document, JoltAssetsError
 from jolt_assets._check.toolkit import frame_rate, pointer
 from jolt_assets._format.scenarios import RayExpectation, Scenario, ValueExpectation
@@ -128,7 +130,8 @@ def _blame_for(record: Any, asset: Document, stage: Stage, names: Mapping[Body, 
         return blame._replace(obstacles=[names[hit.body]] if hit else [], guides=[ray])
     if isinstance(record, ValueExpectation):
         values = record.equals, record.at_least, record.at_most
-        return blame._replace(expected=[value for value in values if isinstance(value, float | int)])
+        parts = (np.ravel(value).tolist() for value in values if value is not None)  # a joystick's has two
+        return blame._replace(expected=[part for some in parts for part in some])
     return blame
 
 

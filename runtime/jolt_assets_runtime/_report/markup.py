@@ -20,6 +20,7 @@ from jolt_assets._base.wording import counted, listed, shorten
 from jolt_assets._check.toolkit import origin_details
 from jolt_assets_runtime._report.entries import Entry
 from jolt_assets_runtime._report.store import Store
+from jolt_assets_runtime._verify.scenarios.run import SCENARIO_FAILED
 
 FINDINGS_PER_PAGE: Final = 4000
 _LEAST_PER_FILE: Final = 3
@@ -209,7 +210,8 @@ def _finding(entry: Entry, number: int, finding: Finding) -> Element:
     hint = f"{finding.hint} `jolt-assets fix` does this." if finding.fixable else finding.hint
     where = ", ".join(filter(None, [finding.pointer, finding.key and f"key {finding.key}"]))
     in_model = {label.capitalize(): text for label, text in origin_details(finding.origin)} if finding.origin else {}
-    rows = {**in_model, "Fix": hint, "Found": values, "At": where, "Why": _BASES[finding.basis]}
+    why = "The scenario expects this." if finding.code == SCENARIO_FAILED.code else _BASES[finding.basis]
+    rows = {**in_model, "Fix": hint, "Found": values, "At": where, "Why": why}
     details = [tag for name, text in rows.items() if text for tag in (_tag("dt", name), _tag("dd", *_prose(text)))]
     head = (_tag("b", finding.severity), " ", _tag("code", finding.code), " ", _tag("span", place))
     blame = entry.reel.blames.get(number)
