@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 import uuid
 from contextlib import suppress
 from dataclasses import dataclass
@@ -73,6 +74,7 @@ class Job:
         except OSError as error:
             shutil.rmtree(self.folder, ignore_errors=True)
             raise self._unusable(f"{program} could not be started: {error}. Choose a working {_PROGRAM}.") from error
+        self.started_at = time.monotonic()
         _running.add(self)
 
     @property

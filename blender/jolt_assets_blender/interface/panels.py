@@ -54,7 +54,8 @@ class AssetPanel(JoltPanel):
         row.operator("jolt_assets.export", text="Export", icon="EXPORT")
         row.operator("jolt_assets.import_asset", text="Import", icon="IMPORT")
         if session.verdict:
-            paragraph(layout, context, session.verdict)
+            since = ", but the scene has changed since" if survey.is_edited_since_check() else ""
+            paragraph(layout, context, session.verdict + since)
         if session.unmarked:
             paragraph(layout, context, f"Left out for having no Shape: {session.unmarked}", "INFO")
         if session.findings:
@@ -100,9 +101,8 @@ class OverlayPanel(JoltPanel):
             self.layout.label(text="Updating…")
         else:
             is_left = latest.is_stale and not survey.is_automatic()
-            self.layout.operator(
-                "jolt_assets.refresh", text="Out of date" if is_left else "", icon="FILE_REFRESH", emboss=is_left
-            )
+            remark = "Out of date" if is_left else "Selected only" if drawing.is_crowded() else ""
+            self.layout.operator("jolt_assets.refresh", text=remark, icon="FILE_REFRESH", emboss=is_left)
 
     def draw(self, context: Context) -> None:
         session = context.window_manager.jolt_assets

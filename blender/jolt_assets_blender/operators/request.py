@@ -76,7 +76,7 @@ class Request(Operator):
 
     def _complete(self, context: Context, job: Job) -> set[str]:
         try:
-            self.finish(context, job.answer())
+            self.finish(context, job.answer() | {"scene_at": job.started_at if self.with_scene else None})
         except CommandError as error:
             return self._failed(error)
         finally:
@@ -94,6 +94,7 @@ def list_findings(context: Context, answer: dict[str, Any]) -> str:
     session = context.window_manager.jolt_assets
     findings = answer["findings"]
     session.unmarked = named(answer.get("unmarked", []))
+    survey.latest.checked_at = answer["scene_at"]
     session.findings.clear()
     session.active_finding = -1
     for finding in sorted(findings, key=lambda finding: _SEVERITIES.index(finding["severity"])):

@@ -1,7 +1,8 @@
 """Draws the survey's lines over the viewport."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, NamedTuple
 
 import bpy
@@ -28,7 +29,7 @@ _COLOURS = {
 }
 _GUIDES = ("travel", "ends", "joint", "belt")
 _HIDDEN = 0.25  # the opacity of a selected object's lines where something is in front of them
-_MOST_OBJECTS = 1000  # with more, only the selected ones are drawn, since each costs a few calls in every frame
+_MOST_OBJECTS = 1000  # with more, only so many selected ones are drawn, since each costs a few calls in every frame
 
 
 class Line(NamedTuple):
@@ -71,7 +72,10 @@ def lines(context: Context) -> Iterator[Line]:
     objects = dict(context.scene.objects.items())
     selected = set(context.view_layer.objects.selected)
     chosen = {name for name, item in objects.items() if item in selected or item.parent in selected}
-    for name in chosen.intersection(sights) if session.only_selected or is_crowded() else sights:
+    names: Iterable[str] = sights
+    if session.only_selected or is_crowded():
+        names = islice((name for name in sights if name in chosen and sights[name].strokes), _MOST_OBJECTS)
+    for name in names:
         item, sight = objects.get(name), sights[name]
         if sight.undo_pose and not (item and _is_in_sight(item)):
             continue

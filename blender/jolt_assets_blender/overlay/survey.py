@@ -57,6 +57,9 @@ class Survey:
     is_stale: bool = True
     is_slow: bool = False
     changed_at: float = 0.0
+    """When the scene was last edited, by `time.monotonic`."""
+    checked_at: float | None = None
+    """When the copy was saved that the listed findings are about, if they are about the scene."""
     job: Job | None = None
     started_at: float = 0.0
     poses: dict[str, Matrix] | None = None
@@ -69,15 +72,17 @@ latest = Survey()
 def register() -> None:
     bpy.app.handlers.depsgraph_update_post.append(_on_update)
     bpy.app.handlers.load_pre.append(_forget)
-    for handlers in (bpy.app.handlers.undo_post, bpy.app.handlers.redo_post, bpy.app.handlers.save_post):
+    for handlers in (bpy.app.handlers.undo_post, bpy.app.handlers.redo_post):
         handlers.append(_on_change)
+    bpy.app.handlers.save_post.append(_on_save)
 
 
 def unregister() -> None:
     bpy.app.handlers.depsgraph_update_post.remove(_on_update)
     bpy.app.handlers.load_pre.remove(_forget)
-    for handlers in (bpy.app.handlers.undo_post, bpy.app.handlers.redo_post, bpy.app.handlers.save_post):
+    for handlers in (bpy.app.handlers.undo_post, bpy.app.handlers.redo_post):
         handlers.remove(_on_change)
+    bpy.app.handlers.save_post.remove(_on_save)
     _forget()
 
 
@@ -103,6 +108,10 @@ def refresh(*, wait: bool) -> None:
 def is_automatic() -> bool:
     chosen = preferences.current()
     return (chosen is None or chosen.refreshes_itself) and not latest.is_slow
+
+
+def is_edited_since_check() -> bool:
+    return latest.checked_at is not None and latest.changed_at > latest.checked_at
 
 
 def is_dragging() -> bool:
@@ -210,6 +219,11 @@ def _on_update(scene: Scene, depsgraph: Depsgraph) -> None:
 def _on_change(*_: Any) -> None:
     latest.is_stale = True
     latest.changed_at = time.monotonic()
+
+
+@bpy.app.handlers.persistent
+def _on_save(*_: Any) -> None:
+    latest.is_stale = True  # in another folder, another config may apply
 
 
 @bpy.app.handlers.persistent

@@ -48,7 +48,7 @@ def survey(scene: OpenScene) -> dict[str, Any]:
             objects[sketch.objects[pointer]]["motion"] = _motion(sketch, drawing, pointer, layout)
         strokes += [(sketch, piece, _lines(piece)) for piece in drawing.pieces]
     room = _MOST_LINES
-    for sketch, piece, lines in sorted(strokes, key=lambda stroke: len(stroke[2])):
+    for sketch, piece, lines in sorted(strokes, key=lambda stroke: (stroke[1].role == "static", len(stroke[2]))):
         if (room := room - len(lines)) < 0:
             break
         owner = sketch.objects.get(piece.pointer) or sketch.objects.get(piece.body, "")

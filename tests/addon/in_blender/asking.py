@@ -116,8 +116,10 @@ def fixes_are_applied(folder):
     session().active_finding = before.index(("error", "rests-pressed", "Start"))
     assert bpy.context.selected_objects == [bpy.context.object] == [button]
     assert "jolt_assets.apply_fix" in sidebar().texts
+    assert not any("has changed since" in text for text in sidebar().texts)
     for index in [index for index, finding in enumerate(before) if finding[0] != "note"] * 2:
         ops.apply_fix(index=index)
+    assert any("has changed since" in text for text in sidebar().texts)
     ops.check()
     return {"before": before, "after": findings(), "properties": stored(button), "crate": list(crate.location)}
 
