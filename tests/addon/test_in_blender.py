@@ -57,6 +57,7 @@ def stage(folder):
         "sloppy_properties_open_in_the_panel",
         "a_copy_gets_its_own_key_and_id",
         "a_copy_of_an_imported_body_stays_distinct_through_undo",
+        "a_library_override_is_not_edited",
         "undo_takes_back_an_operator",
         "disabling_leaves_nothing_behind",
         "errors_are_shown_by_object",

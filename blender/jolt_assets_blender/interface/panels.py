@@ -133,8 +133,10 @@ class ObjectPanel(JoltPanel):
             layout.label(text="Select an object")
             return
         _draw_outcome(layout, context, item)
+        if is_linked := properties.is_linked(item):
+            paragraph(layout, context, "It is linked from another file, so edit it there", "LINKED")
         layout = layout.column()
-        layout.enabled = not item.library
+        layout.enabled = not is_linked
         forms = roles.forms_of(item)
         if properties.has_any(item, ["type"]):
             _draw_typed(layout, context, item, "control", roles.control_form(item))

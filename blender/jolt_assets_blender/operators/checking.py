@@ -50,7 +50,7 @@ class ApplyFix(Operator):
         changes = json.loads(finding.fix)
         items: list[Any] = [properties.named_object(context, change["object"]) for change in changes]
         for item, change in zip(items, changes, strict=True):
-            if item is None or item.library:
+            if item is None or properties.is_linked(item):
                 cause = "is linked from another file, so change it there" if item else "is gone. Check again"
                 self.report({"ERROR"}, f'"{change["object"]}" {cause}')
                 return {"CANCELLED"}

@@ -27,7 +27,7 @@ def _models(context: Context) -> list[Object]:
             found += filter(None, [item.parent])
         else:
             found += _meshes_below(item) if item.type == "EMPTY" else [item]
-    return [item for item in dict.fromkeys(found) if item.type in _WITH_SURFACE and not item.library]
+    return [item for item in dict.fromkeys(found) if item.type in _WITH_SURFACE and not properties.is_linked(item)]
 
 
 def _meshes_below(item: Object) -> list[Object]:
@@ -76,9 +76,8 @@ class AutoCollider(FitRequest):
     def arguments(self, context: Context) -> dict[str, Any]:
         context.view_layer.update()
         if not (models := _models(context)):
-            raise CommandError("Select a model that has a mesh")
-        self._poses = {item.name: item.matrix_world.inverted_safe() for item in models}
-        return {"objects": list(self._poses), **{name: getattr(self, name) for name in AUTO_COLLIDER}}
+            raise CommandError("Select a model of this file that has a mesh")
+        return {"objects": [item.name for item in models], **{name: getattr(self, name) for name in AUTO_COLLIDER}}
 
     def apply(self, context: Context, model: Object, fit: dict[str, Any]) -> None:
         earlier = fitted_colliders(model)
@@ -86,7 +85,7 @@ class AutoCollider(FitRequest):
             bpy.ops.object.mode_set(mode="OBJECT")
         if context.view_layer.objects.active in earlier:
             select_only(context, model)  # since the collider is about to go
-        _replace_colliders(model, fit, self._poses[model.name])
+        _replace_colliders(model, fit)
         record_fit(model, fit["summary"], fit_state(model))
 
 
@@ -113,7 +112,9 @@ class MeasureFit(FitRequest):
         record_fit(model, fit["summary"], self._states[model.name])
 
 
-def _replace_colliders(model: Object, fit: dict[str, Any], undo_pose: Matrix) -> None:
+def _replace_colliders(model: Object, fit: dict[str, Any]) -> None:
+    # An animated or simulated model may stand elsewhere in the copy than it does here.
+    undo_pose = Matrix(fit["pose"]).inverted_safe()
     for earlier in fitted_colliders(model):
         mesh = earlier.data
         for child in earlier.children:

@@ -78,7 +78,8 @@ def _take_in_new_objects(scene: Scene) -> None:
     new = [item for item in scene.objects if item.session_uid not in _known]
     if any(properties.has_any(item, keys.NAMES + _IDS) for item in new):
         old = [item for item in scene.objects if item.session_uid in _known]
-        _make_distinct(sorted((item for item in new if not item.library), key=lambda item: item.session_uid), old)
+        local = (item for item in new if not properties.is_linked(item))
+        _make_distinct(sorted(local, key=lambda item: item.session_uid), old)
     _known.update(item.session_uid for item in new)
 
 

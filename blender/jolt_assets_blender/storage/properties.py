@@ -44,9 +44,14 @@ def write(item: ID, name: str, value: Any) -> None:
 def remove(item: ID, names: Iterable[str]) -> None:
     unwanted = set(names)
     for name, owner, key in list(_stored(item)):
-        if name in unwanted and not owner.library:
+        if name in unwanted and not is_linked(owner):
             del owner[key]
     item.update_tag()
+
+
+def is_linked(item: ID) -> bool:
+    """Return whether something is of another file. So is a library override, whose new properties are not saved."""
+    return bool(item.library or item.override_library)
 
 
 def selection(context: Context) -> list[Object]:
@@ -54,7 +59,7 @@ def selection(context: Context) -> list[Object]:
     # A timer's context has no window, and so no selection of its own.
     selected = getattr(context, "selected_objects", context.view_layer.objects.selected)
     active = context.view_layer.objects.active
-    return sorted((item for item in selected if not item.library), key=lambda item: item != active)
+    return sorted((item for item in selected if not is_linked(item)), key=lambda item: item != active)
 
 
 def named_object(context: Context, label: str) -> Object | None:

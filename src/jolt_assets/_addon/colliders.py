@@ -60,6 +60,7 @@ def fit_colliders(
     ]
     fits = {
         name: _fit(colliders, scale, is_short=any(text.startswith(f"{quoted(name)}:") for text in shortfalls))
+        | {"pose": chosen[name].matrix.tolist()}
         for name, colliders in by_object.items()
     }
     failures = [f"{quoted(name)} has no faces." for name in names if name not in chosen]

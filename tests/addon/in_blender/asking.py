@@ -136,7 +136,11 @@ def auto_collider(folder):
     assert len(model.children) == 1
     select(model.children[0])
     bpy.ops.object.mode_set(mode="EDIT")
+    model.keyframe_insert("location")
+    model.location.y = 50  # which is not keyed, so a saved copy does not have it
     ops.auto_collider()
+    model.animation_data_clear()
+    model.location.y = 0
     assert any(text.startswith("Fit: 1 box") for text in sidebar().texts)
     assert len(bpy.data.objects) == 1 + len(model.children)
     assert bpy.context.selected_objects == [model]

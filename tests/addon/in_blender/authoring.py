@@ -4,7 +4,7 @@ import shutil
 import uuid
 
 import bpy
-from kit import ADDON, box, module, new_scene, ops, select, session, sidebar, stored
+from kit import ADDON, box, module, new_scene, ops, refusal, select, session, sidebar, stored
 
 
 def fields_store_only_custom_properties(folder):
@@ -156,6 +156,16 @@ def a_copy_of_an_imported_body_stays_distinct_through_undo(folder):
     assert copy["jolt_shape_id"] != original["jolt_shape_id"]
 
 
+def a_library_override_is_not_edited(folder):
+    new_scene()
+    with bpy.data.libraries.load(str(folder / "parts.blend"), link=True) as (_, linked):
+        linked.objects = ["Door"]
+    bpy.context.scene.collection.objects.link(override := linked.objects[0].override_create())
+    select(override)
+    assert "of this file" in refusal(ops.make_control, type="button")
+    assert any("edit it there" in text for text in sidebar().texts)
+
+
 def undo_takes_back_an_operator(folder):
     new_scene()
     box("Start", (1, 1, 1))
@@ -192,6 +202,7 @@ STAGES = (
     sloppy_properties_open_in_the_panel,
     a_copy_gets_its_own_key_and_id,
     a_copy_of_an_imported_body_stays_distinct_through_undo,
+    a_library_override_is_not_edited,
     undo_takes_back_an_operator,
     disabling_leaves_nothing_behind,
 )
