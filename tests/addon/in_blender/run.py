@@ -17,9 +17,10 @@ def main(archive, folder, *wanted):
     bpy.ops.extensions.package_install_files(filepath=archive, repo="user_default", enable_on_install=True)
     import asking
     import authoring
+    import failing
 
     results = {}
-    for stage in (*authoring.STAGES, *asking.STAGES):
+    for stage in (*authoring.STAGES, *asking.STAGES, *failing.STAGES):
         if stage.__name__ in wanted or not wanted:
             try:
                 results[stage.__name__] = {"facts": stage(folder)}
