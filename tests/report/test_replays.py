@@ -67,6 +67,7 @@ REPLAYS = [
     Replay("joint-unstable", "ropes too short", "rope joint", seconds=(2, 4)),
     Replay("motor-stalls", "overloaded lift", "slider joint", "“crate0”"),
     Replay("joint-jammed", "door at a step", "hinge joint", "“chest”"),
+    Replay("joint-jammed", "handle left on the frame", "hinge joint", "“left_handle”"),
     Replay("joint-freezes", "slow lift", "slider joint", seconds=(0.45, 0.6)),  # Jolt sleeps after half a second
     Replay("drive-falls-short", "sagging hatch", "hinge joint"),
     Replay("conveyor-stalls", "icy belt", "conveyor", "test box"),

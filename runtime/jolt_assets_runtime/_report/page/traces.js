@@ -21,7 +21,7 @@ const ROLES = {
   floor: { name: "Test floor", color: "#8fa3b8", line: "#5d7186", opacity: 0.3 },
   trail: { name: "Path", sign: "∿", line: "#7a5400", width: 2 },
   fault: { name: "At fault", color: "#e8380d", line: "#8f1d00", opacity: 1, width: 4, size: 5 },
-  obstacle: { name: "What it meets", color: "#ff7a70", line: "#d11a00", opacity: 0.3, width: 2.5 },
+  obstacle: { name: "What it meets", color: "#ff7a70", line: "#38000a", opacity: 0.3, width: 2.5 }, // dark lines show through red
   place: { name: "Where", sign: "○", line: "#000000", width: 4 },
   ghost: { name: "Just before and after", sign: "□", line: "#8f1d00", width: 1.5 },
   support: { name: "Base and plumb line", sign: "⊥", line: "#003f7d", width: 6, size: 4 },
