@@ -1,4 +1,6 @@
+import os
 import signal
+from importlib.util import find_spec
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -9,6 +11,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 # A shell has a job in the background ignore Ctrl-C, and the processes that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("coacd") and not find_spec("coacd"):
+        stop = pytest.fail if os.environ.get("JOLT_ASSETS_REQUIRE_TOOLS") else pytest.skip
+        stop("needs the extra `decompose`")
 
 
 @pytest.hookimpl(optionalhook=True)

@@ -259,7 +259,6 @@ def test_a_speck_is_left_out_of_a_level_unless_it_was_marked(converted):
 
 @pytest.mark.coacd
 def test_decomposed_objects_share_a_moving_bodys_shapes(document):
-    pytest.importorskip("coacd")
     row = joined(*(box((0.1,) * 3, (index, 0, 0)) for index in range(40)))
     rows = [thing(name, row, at=(0, y, 0), shape="decompose") for y, name in enumerate("AB")]
     made = document(thing("Cart", None, *rows, thing("UBX_Cart", box()), motion="dynamic", mass=40))

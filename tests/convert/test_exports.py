@@ -195,7 +195,6 @@ def test_flat_hulls_are_named_and_can_be_thickened(ending):
 
 @pytest.mark.coacd
 def test_decomposed_props_keep_their_openings():
-    pytest.importorskip("coacd")
     result = convert(FOLDER / "concave_props.glb", shape="decompose", split=True)
     documents = {document.name: document for document in result.documents}
     assert result.findings == ()

@@ -1,7 +1,5 @@
 import json
-import os
 import subprocess
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -19,12 +17,6 @@ from tests.support.real_jolt import run_script
 EXPORTS = Path(__file__).parents[1] / "data" / "blender"
 PROPS = json.loads((EXPORTS / "expected.json").read_bytes())["scenes"]["concave_props"]["objects"]
 coacd = pytest.mark.coacd
-
-
-@pytest.fixture(autouse=True)
-def _needs_coacd(request):
-    if request.node.get_closest_marker("coacd") and not find_spec("coacd"):
-        (pytest.fail if os.environ.get("JOLT_ASSETS_REQUIRE_TOOLS") else pytest.skip)("needs the extra `decompose`")
 
 
 def modelled(prop):
