@@ -32,7 +32,7 @@ def run(scratch: Path) -> Iterator[Comparison]:
         folder = scratch / label
         files = _write_documents(folder, _DOCUMENTS, with_geometry)
         work = f"Validate {_DOCUMENTS:,} documents of 10 controls and 10 shapes ({label})"
-        yield _compare(work, folder, files, rounds=1, target=1 / 30)
+        yield _compare(work, folder, files, rounds=3, target=1 / 30)
     yield _ten_times_as_many(folder, scratch / "many")
     yield from _many_faults(scratch)
 

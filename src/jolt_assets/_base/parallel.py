@@ -20,7 +20,7 @@ _LIGHT_IMPORT_SECONDS = 0.4
 _HEAVY_IMPORT_SECONDS = 1.0
 _WORTHWHILE_STARTS = 3.0  # the work that pays for a pool, as a multiple of the time that a process takes to start
 _LEAST_SAMPLE_STARTS = 0.1
-_SECONDS_PER_MESSAGE = 0.02  # of work, so that sending it costs little beside doing it
+_SECONDS_PER_MESSAGE = 0.03  # of work, so that sending it costs little beside doing it
 _MOST_ITEMS_PER_MESSAGE = 64
 _MOST_PROCESSES = 61  # on Windows
 

@@ -68,8 +68,11 @@ def _check_control(control: Node, hulls: SoundHulls) -> Problems:
         options = replace(control, values={"mass": mass, "center_of_mass_offset": ORIGIN})
         problems = _check_body(BodyView(None, options, control), hulls)
         yield from (problem for problem in problems if turns or problem.rule is not FALSE_INERTIA)
-    elif turns and all(map(control.get, kind.dimensions)):
-        yield from _check_size(kind(control.values).inertia_size(mass), mass, control.at("mass"), "the control")
+    elif turns and all(dimensions := [*map(control.get, kind.dimensions)]):
+        # No moment of its boxes and cylinders is below that of a cube with the least of their dimensions.
+        least = min(control.get("size") or dimensions)
+        if mass * least**2 / 6 <= limits.MIN_INERTIA:
+            yield from _check_size(kind(control.values).inertia_size(mass), mass, control.at("mass"), "the control")
 
 
 def _check_body(body: BodyView, hulls: SoundHulls) -> Problems:
