@@ -8,7 +8,7 @@ import pytest
 from jolt_assets import Config, Document, InputError
 from jolt_assets_runtime import verify, verify_each
 from jolt_assets_runtime._verify import engine, run, stage
-from tests.support.cli import ROOT, SAMPLES, cli
+from tests.support.cli import ROOT, SAMPLES, cli, python_process
 from tests.support.documents import document, record, shape, write
 from tests.test_docs import blocks
 from tests.verify.cases import FAULTY, button, force, grid, panel, prop
@@ -187,3 +187,8 @@ def test_the_example_in_the_docs_runs(tmp_path, monkeypatch, capsys):
     (example,) = blocks(ROOT / "docs" / "verify.md", "python")
     exec(example, {})
     assert "raise `drive.frequency`" in capsys.readouterr().out
+
+
+def test_a_panel_of_plain_parts_is_verified_without_the_slow_imports():
+    code = "import sys, jolt_assets_runtime as r; r.verify(sys.argv[1]); print({'trimesh', 'scipy'} & {*sys.modules})"
+    assert python_process("-c", code, SAMPLES / "cockpit_panel.json").stdout.strip() == b"set()"

@@ -45,7 +45,7 @@ _CABIN: Final = 0.25  # m; a mesh with more room than this in front of a control
 _ENCLOSED: Final = 0.8  # of the directions ahead, in which a mesh shows its back
 _NEAR_CORNER: Final = 0.98  # of the way from a triangle's middle
 _FACE: Final = 0.9  # of a button's height, above which it is pushed
-_POINTS_AT_ONCE: Final = (4, 32)  # at first, which settles nearly all controls, and from then on
+_POINTS_AT_ONCE: Final = 32
 _MOST_POINTS: Final = 256
 
 
@@ -114,12 +114,15 @@ def _check(asset: Asset, index: int, rig: Rig, parents: list[_Parent]) -> Check[
     is_button = isinstance(rig.record, models.Button)
     value = 0 if is_button else rig.mounts.value_of(rig.record)  # a latched one may lie deeper
     frame = rig.frame_at(value)
-    points = frame.place(_holds(rig))
     ways = frame.turn(_FROM_THE_FRONT if is_button else _ALL_WAYS)
     ahead = rig.mount.turn(_AHEAD)
+    # This settles nearly all, and spares the import of trimesh, which a round part's surface needs.
+    if not rig.record.shapes and _is_reached(frame.place(_top(rig)), ways, ahead, parents):
+        return []
+    points = frame.place(_holds(rig))
     parents = [one._replace(thickest=FINGER_LENGTH) if _stands_on(rig, points[:1], one) else one for one in parents]
-    first, later = _POINTS_AT_ONCE
-    if any(_is_reached(some, ways, ahead, parents) for some in np.split(points, range(first, len(points), later))):
+    groups = np.split(points, range(_POINTS_AT_ONCE, len(points), _POINTS_AT_ONCE))
+    if any(_is_reached(some, ways, ahead, parents) for some in groups):
         return []
     parent = next((one for one in parents if _are_inside(points[:1], ahead, one)[0]), parents[0])
     sights = [one.look_far(points[:1], ahead[0], FINGER_LENGTH) for one in (parent.solids, parent.meshes)]
@@ -138,6 +141,13 @@ def _surface_over(middle: Floats, hold: Floats, way: Floats, depth: float, paren
     clear = np.minimum(*(one.look(starts, -way, reach).clear for one in (parent.solids, parent.meshes)))
     ray = int(np.isinf(clear[0]))
     return Crossing(starts[ray] - way * min(clear[ray], reach), way)
+
+
+def _top(rig: Rig) -> Floats:
+    """Return the one point just above the middle of a built-in part's face, tip or handle."""
+    kind, dimensions, (x, y, z) = rig.part.primitives[-1]
+    height = dimensions[0][2] if kind == "box" else dimensions[1]
+    return np.array([[x, y, z + height / 2 + _FLUSH]])
 
 
 def _holds(rig: Rig) -> Floats:
