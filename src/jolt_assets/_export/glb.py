@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jolt_assets._base.errors import InputError
-from jolt_assets._scene.gltf_json import CHUNK_HEADER, GLB_HEADER
+from jolt_assets._scene.gltf_file import CHUNK_HEADER, GLB_HEADER
 from jolt_assets._scene.names import PREFIX, Distinct, printable
 from jolt_assets._scene.scene import Surface
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from jolt_assets._scene.gltf_buffers import Buffers
+from jolt_assets._scene.gltf_file import parse_gltf
 from jolt_assets._scene.gltf_json import (
     IMPLICIT_SHAPES,
     MESHOPT,
@@ -19,7 +20,6 @@ from jolt_assets._scene.gltf_json import (
     Instancing,
     Node,
     item_at,
-    parse_gltf,
 )
 from jolt_assets._scene.gltf_meshes import WITHOUT_COMPRESSION, MeshReader
 from jolt_assets._scene.gltf_nodes import NodeMeshes, compose, local_matrix, met_twice

@@ -7,7 +7,8 @@ from typing import Annotated, Any, TypeAlias, TypeVar
 
 from pydantic import AfterValidator, ValidationError, ValidationInfo
 
-from jolt_assets._scene.gltf_json import JsonPart, first_fault
+from jolt_assets._scene.gltf_file import first_fault
+from jolt_assets._scene.gltf_json import JsonPart
 from jolt_assets._scene.scene import MeshFileError
 from jolt_assets.models._values import Whole
 
