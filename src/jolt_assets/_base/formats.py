@@ -21,6 +21,7 @@ DEFAULT_UP: dict[str, UpAxis] = {
     ".fbx": "z",
 }
 
+READ_BY_BLENDER: Final = (".blend", ".fbx")
 WITHOUT_PROPERTIES: Final = (".obj", ".stl", ".ply")
 """The models that can't hold custom properties."""
 

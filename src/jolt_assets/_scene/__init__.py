@@ -14,7 +14,7 @@ import numpy as np
 from jolt_assets._base import limits
 from jolt_assets._base.errors import InputError
 from jolt_assets._base.files import FileTooLargeError, StrPath, is_lfs_pointer, read_bounded, reason
-from jolt_assets._base.formats import DEFAULT_UP, UpAxis
+from jolt_assets._base.formats import DEFAULT_UP, READ_BY_BLENDER, UpAxis
 from jolt_assets._scene.blender import read_with_blender
 from jolt_assets._scene.damage import likelier_cause
 from jolt_assets._scene.gltf import read_gltf
@@ -58,7 +58,7 @@ def _read(path: Path, suffix: str, up: UpAxis | None, blender: StrPath | None) -
         raise MeshFileError("the file is empty")
     if is_lfs_pointer(data):
         raise MeshFileError("the file is a Git LFS pointer, not the model itself", LFS_HINT)
-    if suffix in (".blend", ".fbx"):
+    if suffix in READ_BY_BLENDER:
         return read_with_blender(path, blender, up)
     try:
         if suffix in (".glb", ".gltf"):
@@ -76,7 +76,7 @@ def _content(path: Path, suffix: str) -> bytes:
         if is_file and suffix not in DEFAULT_UP:
             message = f"cannot tell the format from the file's ending, which must be one of {', '.join(DEFAULT_UP)}"
             raise InputError("unknown-format", message, str(path))
-        if is_file and suffix in (".blend", ".fbx"):
+        if is_file and suffix in READ_BY_BLENDER:
             with path.open("rb") as file:
                 return file.read(_SNIFFED_BYTES)
         return read_bounded(path, limits.MAX_MESH_FILE_BYTES)

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from jolt_assets._base.errors import InputError
 from jolt_assets._base.files import StrPath
+from jolt_assets._base.formats import READ_BY_BLENDER
 from jolt_assets._base.inputs import used_by_model
 from jolt_assets._base.parallel import in_order
 from jolt_assets._convert.tuning.file import read_tuning
@@ -22,7 +23,6 @@ from jolt_assets._project.building.survey import Model, own_inputs
 from jolt_assets._scene.blender_process import Dump, Request, dumped
 from jolt_assets._version import __version__
 
-_NEEDS_BLENDER = (".blend", ".fbx")
 _IMAGES = (".png", ".jpg", ".jpeg", ".webp", ".avif", ".ktx2", ".dds", ".tga", ".tif", ".tiff", ".bmp", ".exr")
 _SECONDS_PER_MODEL = 0.01  # the least that converting one takes
 _SECONDS_PER_AUTOMATIC_COLLIDER = 1.5
@@ -38,7 +38,7 @@ def read_in_blender(project: Project, models: list[Model], blender: StrPath | No
     for model in models:
         task = model.task
         is_fetched = project.digests.of(task.source) != LFS_POINTER
-        if task.model.suffix.lower() in _NEEDS_BLENDER and is_fetched:
+        if task.model.suffix.lower() in READ_BY_BLENDER and is_fetched:
             up = (task.recipe.options | read_tuning(task.model).options).get("up")
             requests[task.key] = Request.of(task.model, up)
     with ExitStack() as stack:
