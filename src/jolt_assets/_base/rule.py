@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
-from jolt_assets._base.findings import Basis, Severity
+from jolt_assets._base.findings import Basis, Finding, Severity
 
 JsonPath: TypeAlias = tuple[str | int, ...]
 
@@ -81,6 +81,20 @@ class Rule:
         hint = hint or self.hint
         basis = basis or self.bases[0]
         return Problem(self, path, message, actual, expected, hint, basis, repair, at_name, offset, looks_foreign)
+
+    def finding(self, path: str, message: str, hint: str = "", line: int | None = None, pointer: str = "") -> Finding:
+        """Return a finding about a whole file or line. For a value of a document, use `at`."""
+        return Finding(
+            code=self.code,
+            severity=self.severity,
+            basis=self.bases[0],
+            message=message,
+            hint=hint or self.hint,
+            path=path,
+            pointer=pointer,
+            line=line,
+            column=line and 1,
+        )
 
 
 class Rules(list[Rule]):

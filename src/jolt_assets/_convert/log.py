@@ -81,18 +81,8 @@ class Log:
         if rule.severity is Severity.ERROR:
             self.failed.add(name)
         name = name and self.shown_as.get(name, name)
-        finding = Finding(
-            code=rule.code,
-            severity=rule.severity,
-            basis=rule.bases[0],
-            message=message if name is None else f"{quoted(name)}: {message}",
-            hint=hint or rule.hint,
-            path=self._source,
-            pointer=pointer,
-            line=line,
-            column=line and 1,
-        )
-        self._findings.append((name or "", finding))
+        message = message if name is None else f"{quoted(name)}: {message}"
+        self._findings.append((name or "", rule.finding(self._source, message, hint, line, pointer)))
 
     def problem(self, problem: Problem, name: str | None) -> None:
         """Pass on what validating or cooking found."""

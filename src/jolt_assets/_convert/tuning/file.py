@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import os
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -65,15 +65,7 @@ class Tuning:
 
     def finding(self, rule: Rule, keys: KeyPath, message: str, hint: str = "") -> Finding:
         """Return a finding on the line of a key, or about the whole file if `keys` is empty."""
-        finding = Finding(
-            code=rule.code,
-            severity=rule.severity,
-            basis=rule.bases[0],
-            message=message,
-            hint=hint.strip() or rule.hint,
-            path=self.path.as_posix(),
-        )
-        return _on_line(finding, self._lines.get(keys)) if keys else finding
+        return rule.finding(self.path.as_posix(), message, hint.strip(), self._lines.get(keys) if keys else None)
 
     @cached_property
     def _lines(self) -> dict[KeyPath, int]:
@@ -92,7 +84,7 @@ def read_tuning(model: Path, content: bytes | None = None) -> Tuning:
     except OSError as error:
         tuning.report(BAD_TUNING, (), f"cannot read the file: {reason(error)}")
     except TomlError as error:
-        tuning.findings.append(_on_line(tuning.finding(BAD_TUNING, (), f"the file {error}"), error.line))
+        tuning.findings.append(BAD_TUNING.finding(tuning.path.as_posix(), f"the file {error}", line=error.line))
     else:
         _read_tables(tuning, data)
     return tuning
@@ -109,11 +101,7 @@ def report_misnamed(tuning: Tuning) -> None:
     for path in (right.with_suffix(".toml.txt"), right.with_suffix("").with_suffix(".toml")):
         if not tuning.text and looks_like_tuning(path):
             message = f"this file is not read, because a model's settings are in {right.name}"
-            tuning.findings.append(Tuning(path).finding(UNUSED_TUNING, (), message, "Rename it."))
-
-
-def _on_line(finding: Finding, line: int | None) -> Finding:
-    return replace(finding, line=line, column=line and 1)
+            tuning.findings.append(UNUSED_TUNING.finding(path.as_posix(), message, "Rename it."))
 
 
 def _read_tables(tuning: Tuning, data: dict[str, Any]) -> None:

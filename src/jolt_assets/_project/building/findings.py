@@ -75,16 +75,7 @@ REBUILD = MISSING_OUTPUT.hint
 def finding(rule: Rule | str, path: Path, message: str, hint: str = "", line: int | None = None) -> Finding:
     """Return a finding about a file. A rule of another layer is given by its code, which spares importing it."""
     rule = find_rule(rule) if isinstance(rule, str) else rule
-    return Finding(
-        code=rule.code,
-        severity=rule.severity,
-        basis=rule.bases[0],
-        message=message,
-        hint=hint or rule.hint,
-        path=path.as_posix(),
-        line=line,
-        column=line and 1,
-    )
+    return rule.finding(path.as_posix(), message, hint, line)
 
 
 def clash(task: Task, other: Task, path: Path) -> Finding:
