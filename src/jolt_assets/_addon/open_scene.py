@@ -14,7 +14,7 @@ from jolt_assets._base.inputs import model_files, tuning_path
 from jolt_assets._base.writing.guard import Guard, Output
 from jolt_assets._base.writing.kinds import new_file
 from jolt_assets._convert.documents.replacing import conversion
-from jolt_assets._convert.run import Draft, draft_conversion
+from jolt_assets._convert.steps import Draft, draft_conversion
 from jolt_assets._cook.writer import AssetWriter
 from jolt_assets._project.building.project import Project
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from jolt_assets._convert.documents.assemble import Assembly
 from jolt_assets._convert.documents.storage import inline_fields
-from jolt_assets._convert.run import Draft
+from jolt_assets._convert.steps import Draft
 from jolt_assets._export.extras import flattened
 from jolt_assets._geometry.frames import Frame
 from jolt_assets._geometry.vectors import Floats

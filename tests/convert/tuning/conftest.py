@@ -1,7 +1,7 @@
 import pytest
 
 from jolt_assets import Config
-from jolt_assets._convert.run import draft_conversion
+from jolt_assets._convert.steps import draft_conversion
 from tests.convert.modelling import Gltf
 
 

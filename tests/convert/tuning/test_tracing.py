@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from jolt_assets import Config
-from jolt_assets._convert.run import draft_conversion
+from jolt_assets._convert.steps import draft_conversion
 from jolt_assets._convert.tuning.tracing import Trace, Tracer
 from jolt_assets._format.serialization import plain
 from tests.convert.modelling import Gltf, box, thing

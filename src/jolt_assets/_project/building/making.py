@@ -12,7 +12,7 @@ from jolt_assets._base.findings import Finding, Severity
 from jolt_assets._base.inputs import buffers_named_in
 from jolt_assets._check.run import Run
 from jolt_assets._check.source import Source
-from jolt_assets._convert.run import draft_conversion
+from jolt_assets._convert.steps import draft_conversion
 from jolt_assets._convert.tuning.source_map import SourceMap
 from jolt_assets._project.building.digests import content_digest
 from jolt_assets._project.building.edits import pack_outline

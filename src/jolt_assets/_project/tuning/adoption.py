@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-from jolt_assets._convert.run import Draft
+from jolt_assets._convert.steps import Draft
 from jolt_assets._convert.tuning.editing import with_properties
 from jolt_assets._convert.tuning.file import Tuning, read_tuning
 from jolt_assets._convert.tuning.tracing import Trace, Tracer

@@ -10,7 +10,7 @@ from jolt_assets._base.files import StrPath, read_if_present
 from jolt_assets._base.inputs import tuning_path
 from jolt_assets._base.writing.guard import Guard, Output
 from jolt_assets._base.writing.kinds import unchanged
-from jolt_assets._convert.run import Draft, draft_conversion
+from jolt_assets._convert.steps import Draft, draft_conversion
 from jolt_assets._convert.tuning.file import Tuning
 from jolt_assets._project.building.converting import Dumps, read_in_blender
 from jolt_assets._project.building.edits import HandEdit, parsed
