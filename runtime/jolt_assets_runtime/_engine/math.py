@@ -6,19 +6,25 @@ from typing import Final
 
 import numpy as np
 
-from jolt_assets._geometry.rotations import (
+from jolt_assets._geometry.toolkit import (
     SKEW_COMPONENT,
     SKEW_SIGN,
+    TINY,
+    Floats,
+    Indices,
+    Mask,
+    cross,
     from_euler,
     from_matrix,
+    length,
     multiply,
     swing,
     to_euler,
     to_matrix,
     turn_between,
     turned_by,
+    unit,
 )
-from jolt_assets._geometry.vectors import TINY, Floats, Indices, Mask, cross, length, unit
 
 __all__ = [
     "SKEW_COMPONENT",

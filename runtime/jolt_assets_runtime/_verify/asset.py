@@ -13,8 +13,7 @@ import numpy as np
 from jolt_assets import Document, models
 from jolt_assets._base.rule import JsonPath
 from jolt_assets._base.wording import show
-from jolt_assets._geometry.rotations import turn_onto
-from jolt_assets._geometry.toolkit import Frame
+from jolt_assets._geometry.toolkit import Frame, turn_onto
 from jolt_assets.models._shared import DEFAULT_LAYER, ORIGIN, ROOT_KEY
 from jolt_assets_runtime._verify.coverage import Coverage
 from jolt_assets_runtime._verify.engine import (

@@ -18,7 +18,7 @@ from jolt_assets_runtime._verify.engine import triangle_count
 from jolt_assets_runtime._verify.rewriting import with_values
 
 if TYPE_CHECKING:
-    from jolt_assets._convert.toolkit import Origins
+    from jolt_assets._project.toolkit import Origins
 
 _BYTES_PER_TRIANGLE: Final = 250  # with its tree, normal and edges
 _BYTES_PER_CHARACTER: Final = 20  # of a document, once it is parsed

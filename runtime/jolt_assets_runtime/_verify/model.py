@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from jolt_assets import Config, Conversion, FileReport
+from jolt_assets._addon.toolkit import Origins, draft_conversion
 from jolt_assets._check.toolkit import Run, Source, document_bytes
-from jolt_assets._convert.toolkit import Origins, draft_conversion
 from jolt_assets_runtime._verify.asset_file import AssetFile
 from jolt_assets_runtime._verify.checks import complete, together
 from jolt_assets_runtime._verify.run import tried
