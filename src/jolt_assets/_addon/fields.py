@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 from pydantic import BaseModel
 
 from jolt_assets._base import limits
+from jolt_assets.models._units import UNITS
 
 Entry: TypeAlias = dict[str, Any]
 """The arguments of one of the classes in the add-on's `storage/forms.py`."""
@@ -16,16 +17,6 @@ Entry: TypeAlias = dict[str, Any]
 _SMALLEST = 1e-5  # what a field takes in place of "just above 0"; Blender shows nothing finer
 _MARGIN = 1e-3  # what it stays below a limit that is not allowed itself
 _LABELS = {"ccd": "Swept (CCD)", "restitution": "Bounciness", "center_of_mass_offset": "Mass Offset"}
-_UNITS = {
-    "m": ("travel", "size", "radius", "height", "handle_radius", "handle_height", "length", "center_of_mass_offset"),
-    "kg": ("mass",),
-    "°": ("min_angle", "max_angle", "initial_angle", "capture_angle", "release_angle", "rotation_step"),
-    "Hz": ("frequency", "fixed_frame_rate"),
-    "N": ("max_force", "center_strength"),
-    "N·m": ("max_torque", "rotation_strength"),
-    "m/s": ("velocity",),
-    "rad/s": ("angular_velocity",),
-}
 
 
 def model_fields(model: type[BaseModel], names: Iterable[str], group: str = "", **units: str) -> list[Entry]:
@@ -33,7 +24,7 @@ def model_fields(model: type[BaseModel], names: Iterable[str], group: str = "", 
 
     `units` are for the fields whose name does not tell theirs.
     """
-    units = {name: unit for unit, fields in _UNITS.items() for name in fields} | units
+    units = UNITS | units
     entries = []
     for name in filter(model.model_fields.__contains__, names):
         schema = _schemas(model)[name]

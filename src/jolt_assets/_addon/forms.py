@@ -133,7 +133,7 @@ def _body() -> Entry:
     groups = [
         _group("", "", main),
         _group("", "More", [*model_fields(models.Body, ["key"]), *rest]),
-        _optional("impact_sensor", "Impact Sensor", models.ImpactSensor, 0.0, min_value="N·s"),
+        _optional("impact_sensor", "Impact Sensor", models.ImpactSensor, 0.0),
     ]
     return _form("body", model, groups)
 

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 from jolt_assets._base import limits
 from jolt_assets._base.wording import format_inline, shorten
 from jolt_assets._check.rules.tree import Node
-from jolt_assets.models import HingeDrive, HingeJoint, SliderDrive, SliderJoint
+from jolt_assets.models import HingeDrive, HingeJoint, Settings, SliderDrive, SliderJoint
 from jolt_assets.models._base import Record
 from jolt_assets.models._bodies import ROOT_KEY
 from jolt_assets.models._layout import layout_of
+from jolt_assets.models._units import UNITS
 from jolt_assets.models._world import Conveyor
 
 FLOAT32_NOISE = 2.0**-22  # as a share: two steps of a float32
@@ -23,30 +24,18 @@ _LONGEST_VALUE = 60
 _IDS = ("id", "configuration_id")
 _DIRECTIONS = ("axis_a", "axis_b", "direction")
 _KEY_SETS = ("ignores", "layers")
-_FIELDS_BY_UNIT = {
-    " kg": "mass",
-    " m": "position size radius height top_radius bottom_radius handle_radius handle_height travel "
-    "anchor_a anchor_b length center_of_mass_offset",
-    "°": "min_angle max_angle initial_angle capture_angle release_angle rotation_step",
-    " m/s": "velocity",
-    " rad/s": "angular_velocity",
-    " m/s²": "object_gravity character_gravity",
-    " N": "max_force center_strength",
-    " N·m": "max_torque rotation_strength",
-    " N·s": "min_value",
-    " Hz": "frequency fixed_frame_rate",
-}
-_UNITS = {name: unit for unit, names in _FIELDS_BY_UNIT.items() for name in names.split()}
 _OWN_UNITS = {
     (HingeJoint, "limits"): "°",
-    (HingeJoint, "friction"): " N·m",
+    (HingeJoint, "friction"): "N·m",
     (HingeDrive, "target"): "°",
-    (HingeDrive, "max_effort"): " N·m",
-    (SliderJoint, "limits"): " m",
-    (SliderJoint, "friction"): " N",
-    (SliderDrive, "target"): " m",
-    (SliderDrive, "max_effort"): " N",
-    (Conveyor, "speed"): " m/s",
+    (HingeDrive, "max_effort"): "N·m",
+    (SliderJoint, "limits"): "m",
+    (SliderJoint, "friction"): "N",
+    (SliderDrive, "target"): "m",
+    (SliderDrive, "max_effort"): "N",
+    (Conveyor, "speed"): "m/s",
+    (Settings, "object_gravity"): "m/s²",
+    (Settings, "character_gravity"): "m/s²",
 }
 
 
@@ -116,7 +105,8 @@ def turn_in_words(old: Sequence[float], new: Sequence[float]) -> str:
 
 def unit_of(node: Node, name: str) -> str:
     """Return what follows a field's number, with its space."""
-    return _OWN_UNITS.get((node.model, name)) or (_UNITS.get(name, "") if name in layout_of(node.model).names else "")
+    unit = _OWN_UNITS.get((node.model, name)) or (UNITS.get(name, "") if name in layout_of(node.model).names else "")
+    return unit if unit in ("", "°") else f" {unit}"
 
 
 def from_to(old: Any, new: Any, unit: str = "") -> str:
