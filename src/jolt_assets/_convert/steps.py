@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -27,7 +26,7 @@ from jolt_assets._convert.result import Conversion
 from jolt_assets._convert.tuning.file import Tuning, read_tuning
 from jolt_assets._convert.tuning.overlay import apply_tuning
 from jolt_assets._scene import read_scene
-from jolt_assets._scene.names import printable
+from jolt_assets._scene.names import name_for_ids
 from jolt_assets._scene.one_node_bodies import separate_shapes
 from jolt_assets._scene.placement import place_scene
 from jolt_assets._scene.scene import MeshFileError, SceneObject
@@ -142,7 +141,7 @@ def _build(path: Path, name: str, target: Path | None, options: Options, log: Lo
         check_stand_ins(parts, log)
         apply_motion(parts, options, log)
         masses.report_idle_flag(parts, options, log)
-        name = printable(unicodedata.normalize("NFC", name))  # macOS may store accents apart
+        name = name_for_ids(name)
         of_scene = Properties(SceneObject(name=name, properties=scene.properties), None, log)
         made = build(contents.build_content(parts, of_scene, options, log), name, target, options, log)
         report_unused_properties(parts, of_scene)

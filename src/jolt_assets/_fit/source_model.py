@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -26,7 +25,7 @@ from jolt_assets._convert.tuning.overlay import apply_tuning
 from jolt_assets._fit.visible import VisibleObject, visible_objects
 from jolt_assets._geometry.vectors import Floats
 from jolt_assets._scene import read_scene
-from jolt_assets._scene.names import PREFIX, derived_id, printable
+from jolt_assets._scene.names import PREFIX, derived_id, name_for_ids
 from jolt_assets._scene.one_node_bodies import separate_shapes
 from jolt_assets._scene.placement import mirrored, place_scene
 from jolt_assets._scene.scene import MeshFileError, Surface
@@ -84,7 +83,7 @@ class SourceModel:
         # Assigning roles puts a glTF collider's geometry in place of the mesh that is drawn.
         self._meshes = {item: item.surface for item in scene.objects if item.surface is not None}
         self._parts = assign_roles(scene, None, options.hints, Log(path.as_posix(), ()))
-        name = printable(unicodedata.normalize("NFC", path.name))
+        name = name_for_ids(path.name)
         # What came from `export` keeps the id of the document that it was.
         kept = (item.properties.get(f"{PREFIX}configuration_id") for item in scene.objects)
         self._whole_ids = {derived_id("document", name, ""), *(one.lower() for one in kept if isinstance(one, str))}

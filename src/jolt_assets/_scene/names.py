@@ -26,6 +26,11 @@ _MAX_NAME_LENGTH = 255
 _MAX_STEM_BYTES = 100  # leaves room in Windows' 260 characters for a path
 
 
+def name_for_ids(file_name: str) -> str:
+    """Return a model's file name as its documents' ids take it, which is the same on every system."""
+    return printable(unicodedata.normalize("NFC", file_name))  # macOS may store accents apart
+
+
 def derived_id(*names: str) -> str:
     return str(uuid.uuid5(_NAMESPACE, ascii(names)))
 
