@@ -79,6 +79,13 @@ def test_a_capsules_height_without_a_radius_depends_on_the_spelling(gltf, physic
     assert [shape.height for shape in physics(NOTE).shapes] == [4, 3]
 
 
+def test_a_capsule_with_a_pointed_end_is_a_hull(gltf, physics):
+    gltf.node("Drop", collider=gltf.volume("capsule", height=1, radiusTop=0, radiusBottom=0.25))
+    (shape,) = physics().shapes
+    assert shape.type == "convex"
+    assert np.ptp(shape.points, axis=0) == pytest.approx([0.5, 0.5, 1.25], abs=0.01)
+
+
 def test_hulls_and_meshes_are_scaled_with_their_nodes(gltf, physics):
     mesh = gltf.mesh()
     gltf.node("A", collider=gltf.volume("convex", mesh=mesh), scale=[2, 1, 1])

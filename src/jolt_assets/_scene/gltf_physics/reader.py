@@ -241,5 +241,5 @@ def _round(kind: str, shape: json.Round) -> Primitive | Surface:
     height = shape.height + (top + bottom if kind == "capsule" else 0)  # ours is from tip to tip
     dimensions = {"top_radius": top, "bottom_radius": bottom, "height": height}
     if kind == "capsule" and not (top and bottom):  # a drop, which only a hull can be
-        return Surface(*primitive_triangles(kind, dimensions)).transformed(_ALONG_Y.matrix())
+        return Surface(*primitive_triangles("tapered_capsule", dimensions)).transformed(_ALONG_Y.matrix())
     return Primitive(f"tapered_{kind}", dimensions, _ALONG_Y)
